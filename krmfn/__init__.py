@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from krmfn.cli.main import run
     from krmfn.core.errors import InputError
     from krmfn.core.findings import Finding, Rule
+    from krmfn.functions.builtin_rules import Check
     from krmfn.functions.custom import Function
-    from krmfn.functions.ready_rules import Check
     from krmfn.functions.resource_list import ResourceList
     from krmfn.kube.resource import Field, Resource
     from krmfn.kube.stream import dumps, loads
@@ -39,7 +39,7 @@ _HOMES = {
     "core.errors": "InputError",
     "core.findings": "Finding Rule",
     "functions.custom": "Function",
-    "functions.ready_rules": "Check",
+    "functions.builtin_rules": "Check",
     "functions.resource_list": "ResourceList",
     "kube.resource": "Field Resource",
     "kube.stream": "dumps loads",

@@ -12,6 +12,7 @@ from krmfn.cli.flags import Flag
 from krmfn.config import schemas
 from krmfn.config.kinds import KINDS
 from krmfn.core.data import Data
+from krmfn.core.rules import BY_TOPIC
 from krmfn.scaffold.new_repo import schema_text
 
 ROOT = Path(__file__).parents[1]
@@ -74,7 +75,7 @@ def _fields(schema: Data, above: str) -> Iterator[tuple[str, ...]]:
 
 def _rules() -> Iterator[str]:
     yield from ("# Rules", "", f"{NOTE} A Platform's exception can lift those marked with †.")
-    for title, rules in explain.CHAPTERS.items():
+    for title, rules in BY_TOPIC.items():
         rows = [
             (f"`{one.id}`" + " †" * one.waivable, one.severity, one.reason, one.fix)
             for one in rules

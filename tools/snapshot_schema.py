@@ -8,9 +8,9 @@ Use a server with default flags and no CRDs.
 import json
 import sys
 
-from krmfn.cluster.client import Client
 from krmfn.core.data import Data
 from krmfn.kube.openapi import SECTIONS, snapshot
+from krmfn.live.client import Client
 
 
 def as_text(content: Data) -> str:

@@ -1,17 +1,17 @@
 """`krmfn build`."""
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.options import Options
 from krmfn.core.findings import refused
 from krmfn.core.words import counted
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.repo import losses, output
 from krmfn.repo.build import build
 
 
 def run(options: Options) -> int:
-    built = build(options.dir or ".", given.platform(options), report.progress_bar())
-    findings = report.weighed(options, built.judged(Definitions(given.crds(options))))
+    built = build(options.dir or ".", inputs.platform(options), report.progress_bar())
+    findings = report.weighed(options, built.judged(KubeAPI(inputs.crds(options))))
     if options.out is None:
         return report.finish(
             options, findings, [item for one in built.members for item in one.deployed]

@@ -2,39 +2,40 @@
 
 from collections.abc import Iterator
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.options import Options
 from krmfn.cli.tables import bar, table
+from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.words import listed
 from krmfn.kube.checks import objects
 from krmfn.kube.pods import Amounts, added
-from krmfn.members import allowance, rules
-from krmfn.members.allowance import Load
-from krmfn.members.platform import Platform
 from krmfn.repo.build import build
 from krmfn.repo.contents import require_rendered
+from krmfn.tenancy import budget
+from krmfn.tenancy.budget import Load
+from krmfn.tenancy.platform import Platform
 
 _ALWAYS_SHOWN = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory", "pods")
 
 
 def run(options: Options) -> int:
-    built = build(options.dir or ".", given.platform(options))
+    built = build(options.dir or ".", inputs.platform(options))
     quotas = (
         item for member in built.members for item in member.objects if item.is_a("ResourceQuota")
     )
     require_rendered(
         built.traced(built.faults + [found for item in quotas for found in objects.check(item)])
     )
-    shares = {member.name: allowance.granted(member) for member in built.members}
+    shares = {member.name: budget.granted(member) for member in built.members}
     totals = added(*shares.values())
     platform, used = built.platform, dict[str, Amounts]()
     if options.live:
         platform, used = _live(options, platform)
-    loads = list(allowance.loads(totals, platform))
-    findings = [*allowance.excesses(shares, platform), *_remarks(loads, shares)]
+    loads = list(budget.loads(totals, platform))
+    findings = [*budget.excesses(shares, platform), *_remarks(loads, shares)]
     data: Data = {
         "totals": {key: str(amount) for key, amount in totals.items()},
         "members": [
@@ -53,8 +54,8 @@ def run(options: Options) -> int:
 
 def _live(options: Options, platform: Platform) -> tuple[Platform, dict[str, Amounts]]:
     """The nodes say what there is. What they do not know of, such as storage, stays as written."""
-    client = given.cluster(options)
-    from krmfn.cluster import facts
+    client = inputs.cluster(options)
+    from krmfn.live import facts
 
     written = platform.spec["capacity"].mapping
     allocatable = {
@@ -77,13 +78,13 @@ def _remarks(loads: list[Load], shares: dict[str, Amounts]) -> Iterator[Finding]
                 f"the quotas add up to {load.total} of {load.key}, above the capacity of "
                 f"{load.available}"
             )
-            yield load.capacity.breaks(rules.OVERCOMMITTED, message)
+            yield load.capacity.breaks(rules.LIMITS_OVERCOMMITTED, message)
         if unlimited := [name for name, share in shares.items() if load.key not in share]:
             message = (
                 f"the sum of {load.key} leaves out {listed(unlimited)}, whose use has no limit"
             )
             yield load.capacity.breaks(
-                rules.UNJUDGED, message, "add the key to the template's quota"
+                rules.CANNOT_JUDGE, message, "add the key to the template's quota"
             )
 
 

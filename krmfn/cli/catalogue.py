@@ -10,8 +10,9 @@ from krmfn.config import extensions, kinds, schemas
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import refused
+from krmfn.core.settings import Settings
 from krmfn.core.suggest import did_you_mean
-from krmfn.functions import custom, switched
+from krmfn.functions import custom, optional_rules
 from krmfn.kube.resource import Resource
 from krmfn.sources.address import is_remote
 
@@ -30,7 +31,7 @@ def functions(options: Options) -> int:
         if name not in kinds.KINDS and (own := custom.registered(name)):
             head = {"kind": name, "apiVersion": kinds.API_VERSION}
             listed.append({**head, "modes": own.modes, "description": own.description})
-    checks = filter(None, map(switched.named, switched.names()))
+    checks = filter(None, map(optional_rules.named, optional_rules.names()))
     switches = [{"id": check.rule.id, "reason": check.rule.reason} for check in checks]
     rows = [[one["kind"], ", ".join(one["modes"]), _first(one["description"])] for one in listed]
     lines = [
@@ -62,7 +63,9 @@ def _of_module(source: str, options: Options) -> int:
     from krmfn.kcl.program import Program
 
     path = source if is_remote(source) else os.path.abspath(source)
-    program = Program(Resource({"kind": "KCLRun", "spec": {"source": path}}), [""])
+    program = Program(
+        Resource({"kind": "KCLRun", "spec": {"source": path}}), [""], Settings().with_environment()
+    )
     converted = OpenApi(program)
     if not converted.schemas:
         raise UsageError(f"{source} defines no schema")

@@ -1,17 +1,17 @@
 """`krmfn check`."""
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.options import Options
 from krmfn.cli.tables import table
-from krmfn.cluster import health
+from krmfn.live import health
 from krmfn.repo.build import build
 from krmfn.repo.contents import require_rendered
 
 
 def run(options: Options) -> int:
-    built = build(options.dir or ".", given.platform(options))
+    built = build(options.dir or ".", inputs.platform(options))
     require_rendered(built.faults)
-    client = given.cluster(options)
+    client = inputs.cluster(options)
     outcomes = health.check(client, built.members, built.platform)
     findings = [found for one in outcomes for found in one.findings]
     findings += health.strays(client, built.members) if built.is_whole_repo else ()

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from krmfn.cli import report
 from krmfn.cli.commands import COMMANDS, FILTER, Command
-from krmfn.cli.explain import RULES
 from krmfn.cli.options import Options
 from krmfn.config.kinds import KINDS
+from krmfn.core.rules import BY_ID
 
 _BASH = """\
 _krmfn() {{
@@ -21,7 +21,7 @@ _krmfn() {{
 }}
 complete -o default -F _krmfn krmfn
 """
-_TOPICS = {"explain": [*KINDS, *RULES], "schema": list(KINDS)}
+_TOPICS = {"explain": [*KINDS, *BY_ID], "schema": list(KINDS)}
 
 
 def run(options: Options) -> int:

@@ -5,45 +5,15 @@ import textwrap
 
 from krmfn.cli import report
 from krmfn.cli.options import Options
-from krmfn.cluster import rules as cluster_rules
 from krmfn.config import kinds, schemas
-from krmfn.config import rules as config_rules
-from krmfn.core import limits
+from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Rule
 from krmfn.core.suggest import did_you_mean
-from krmfn.functions import ready_rules, switched
-from krmfn.kcl import rules as kcl_rules
-from krmfn.krm import rules as krm_rules
-from krmfn.kube import rules as kube_rules
-from krmfn.members import rules as member_rules
-from krmfn.members.platform import POLICY_PREFIX
-from krmfn.repo import rules as repo_rules
-from krmfn.review import rules as review_rules
-from krmfn.sources import rules as source_rules
-from krmfn.yaml import rules as yaml_rules
+from krmfn.functions import optional_rules
 
 _WIDTH = 88
-_CHAPTERS = {
-    "Members": member_rules,
-    "Objects and patches": kube_rules,
-    "Configs": config_rules,
-    "KCL": kcl_rules,
-    "Sources": source_rules,
-    "Repos": repo_rules,
-    "Reviews": review_rules,
-    "A live cluster": cluster_rules,
-    "YAML": yaml_rules,
-    "Input": krm_rules,
-}
-CHAPTERS = {
-    title: [rule for rule in vars(module).values() if isinstance(rule, Rule)]
-    for title, module in _CHAPTERS.items()
-}
-CHAPTERS["Input"].append(limits.EXCEEDED)
-CHAPTERS["To switch on"] = [check.rule for check in ready_rules.READY.values()]
-RULES = {rule.id: rule for rules in CHAPTERS.values() for rule in rules}
 
 
 def run(options: Options) -> int:
@@ -52,7 +22,7 @@ def run(options: Options) -> int:
     if not topic:
         data: Data = {
             "kinds": list(kinds.KINDS),
-            "rules": [rule._asdict() for rule in RULES.values()],
+            "rules": [rule._asdict() for rule in rules.BY_ID.values()],
         }
         text = _index()
     elif rule := _rule_named(topic):
@@ -61,19 +31,19 @@ def run(options: Options) -> int:
         name, data = _descend(kind, steps)
         text = _field(name, data if steps else schemas.schema_of(kind)["properties"]["spec"])
     else:
-        hint = did_you_mean(first, [*kinds.KINDS, *RULES]) or "; `krmfn explain` lists them"
+        hint = did_you_mean(first, [*kinds.KINDS, *rules.BY_ID]) or "; `krmfn explain` lists them"
         raise UsageError(f'there is no kind or rule "{first}"{hint}')
     report.out(json.dumps(data, indent=2) + "\n" if options.format == "json" else text)
     return 0
 
 
 def _rule_named(name: str) -> Rule | None:
-    if name.startswith(POLICY_PREFIX):
+    if name.startswith(rules.POLICY_PREFIX):
         reason = "One of the Platform's own `policies` refuses the object."
         return Rule(name, reason, "change the object, as the message says", waivable=True)
-    if name in RULES or kinds.by_any_spelling(name.partition(".")[0]):
-        return RULES.get(name)
-    check = switched.named(name)
+    if name in rules.BY_ID or kinds.by_any_spelling(name.partition(".")[0]):
+        return rules.BY_ID.get(name)
+    check = optional_rules.named(name)
     return check.rule if check else None
 
 
@@ -82,8 +52,8 @@ def _index() -> str:
     lines += [
         _wrapped(schemas.schema_of(kind)["description"], f"  {kind:<27}") for kind in kinds.KINDS
     ]
-    for title, rules in CHAPTERS.items():
-        lines += ["", f"Rules: {title}", _wrapped(", ".join(rule.id for rule in rules), "  ")]
+    for title, topic in rules.BY_TOPIC.items():
+        lines += ["", f"Rules: {title}", _wrapped(", ".join(rule.id for rule in topic), "  ")]
     return "\n".join([*lines, "", "For more: krmfn explain KIND[.FIELD] or krmfn explain RULE", ""])
 
 

@@ -3,31 +3,33 @@
 import sys
 from collections.abc import Sequence
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.options import Options
 from krmfn.config import kinds
+from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
 from krmfn.core.findings import STDIN, Finding, Place, refused
 from krmfn.core.words import counted
-from krmfn.functions import table
+from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
-from krmfn.krm import protocol, rules
-from krmfn.kube import bookkeeping, schema, stream
+from krmfn.krm import protocol
+from krmfn.kube import krm_annotations, stream
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.members.reach import Reach
+from krmfn.tenancy.context import Reach
 
 _MAY_NEED_NO_INPUT = ("Member", "WebService", "Pipeline", "KCLRun", "ConfigMap")
 
 
 def run(options: Options) -> int:
-    configs = given.configs(options.config) if options.config else []
+    configs = inputs.configs(options.config) if options.config else []
     config = next(iter(configs), None)
     files = [path for path in options.paths if path != "-"]
     makes_objects = config is not None and config.kind in _MAY_NEED_NO_INPUT
     makes_objects |= options.function is not None
-    reads_stdin = "-" in options.paths or not (files or (makes_objects and given.is_terminal()))
-    documents = given.stdin() if reads_stdin else []
+    reads_stdin = "-" in options.paths or not (files or (makes_objects and inputs.is_terminal()))
+    documents = inputs.stdin() if reads_stdin else []
     if protocol.is_resource_list(documents) and not files:
         request = protocol.Request(documents)
         if request.config and not configs and _is_rendered(documents[0].value, options):
@@ -37,10 +39,10 @@ def run(options: Options) -> int:
     items = [item for each in documents for item in stream.unwrap(each.value, each.spot)]
     reach = Reach("pipe", mount=protocol.mount())
     if files:
-        from krmfn.repo import inputs
+        from krmfn.repo import inputs as repo_inputs
 
         expands = options.command != "mutate" and (config is None or config.kind == "Platform")
-        items += inputs.read_paths(files, with_workloads=expands)
+        items += repo_inputs.read_paths(files, with_workloads=expands)
     if files or (config and config.kind == "Member"):
         reach = Reach("files")
     if not (items or documents or makes_objects):
@@ -51,7 +53,7 @@ def run(options: Options) -> int:
         )
     answer = call(items, reach, configs, options)
     if files:
-        left_out = report.weighed(options, inputs.left_out(files, answer.results))
+        left_out = report.weighed(options, repo_inputs.left_out(files, answer.results))
         answer = answer._replace(results=(*answer.results, *left_out))
 
     objects: Sequence[Resource] | None = answer.items
@@ -59,12 +61,12 @@ def run(options: Options) -> int:
         # In a pipe the objects go on to the next command. Otherwise only the findings matter.
         objects = None if files or sys.stdout.isatty() else objects
     elif _generates(answer) and not options.function:
-        objects = list(filter(bookkeeping.is_deployable, answer.items))
+        objects = list(filter(krm_annotations.is_deployable, answer.items))
     code = report.finish(options, answer.results, objects)
     if objects is None and not answer.results and options.format != "json":
         report.note(
             f"{counted(len(items), 'object')} checked for Kubernetes "
-            f"{schema.version()}, no findings"
+            f"{KubeAPI().version}, no findings"
         )
     return code
 
@@ -73,11 +75,11 @@ def call(
     items: list[Resource], reach: Reach, configs: Sequence[Resource], options: Options
 ) -> ResourceList:
     reach = reach._replace(
-        platform=given.platform(options), crds=given.crds(options), trusts_kcl=options.trust_kcl
+        platform=inputs.platform(options), crds=inputs.crds(options), trusts_kcl=options.trust_kcl
     )
     mode = next((mode for mode in kinds.MODES if mode == options.command), None)
     asked = ResourceList(items, next(iter(configs), None), mode, (), reach, configs[1:])
-    answer = table.run(asked, options.function)
+    answer = registry.run(asked, options.function)
     return answer._replace(results=tuple(report.weighed(options, answer.results)))
 
 

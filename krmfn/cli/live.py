@@ -3,22 +3,23 @@
 import sys
 from collections.abc import Iterator, Sequence
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.options import Options
-from krmfn.cluster import applying, inventory, ownership, readiness, rules
-from krmfn.cluster.client import Client
-from krmfn.cluster.plan import Leave, Plan, Step
-from krmfn.cluster.removal import Removal
-from krmfn.cluster.targeting import Targeted, Wishes, targeted
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, distinct, refused
 from krmfn.core.words import listed
 from krmfn.kube import diff as differences
-from krmfn.kube import names, schema
-from krmfn.kube import rules as kube_rules
+from krmfn.kube import names
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.members.reach import Reach
+from krmfn.live import applying, inventory, ownership, readiness
+from krmfn.live.client import Client
+from krmfn.live.plan import ApplyOptions, Plan, Step
+from krmfn.live.removal import Removal
+from krmfn.live.targeting import Targeted, TargetOptions, targeted
 from krmfn.repo import losses
+from krmfn.tenancy.context import Reach
 from krmfn.yaml import reader
 
 _MOST_LISTED = 30
@@ -127,12 +128,12 @@ def _wanted(options: Options) -> tuple[Client, Targeted, list[Finding]]:
             raise UsageError(f'{flag} "{name}" {fault}')
     reader.takes_placeholders.set(True)
     is_judged = options.command != "delete"  # What is refused today must still be removable.
-    found = given.deployable(
-        options, Reach("files", platform=given.platform(options)) if is_judged else None
+    found = inputs.deployable(
+        options, Reach("files", platform=inputs.platform(options)) if is_judged else None
     )
     if refused(findings := report.weighed(options, found.findings)):
         raise InputError(*findings)
-    client, scopes = given.cluster(options), schema.Scopes(found.objects)
+    client, scopes = inputs.cluster(options), KubeAPI(found.objects)
     kinds = {(item.api_version, item.kind): item for item in found.objects}
     served = {key: client.kind_of(item) for key, item in kinds.items()}
 
@@ -140,7 +141,7 @@ def _wanted(options: Options) -> tuple[Client, Targeted, list[Finding]]:
         kind = served[item.api_version, item.kind]
         return kind.is_namespaced if kind else scopes.is_namespaced(item) is not False
 
-    wishes = Wishes(
+    wishes = TargetOptions(
         client.namespace,
         options.namespace,
         options.allow_namespace,
@@ -148,7 +149,7 @@ def _wanted(options: Options) -> tuple[Client, Targeted, list[Finding]]:
         options.create_namespace,
     )
     # The server judges the kinds that krmfn cannot.
-    findings = [one for one in findings if one.rule is not kube_rules.UNKNOWN_KIND]
+    findings = [one for one in findings if one.rule is not rules.UNKNOWN_KIND]
     return client, targeted(found.objects, wishes, is_namespaced), findings
 
 
@@ -157,7 +158,7 @@ def _planned(options: Options, *, force: bool) -> tuple[Client, Plan, list[Findi
     plan = Plan(
         client,
         wanted,
-        Leave(
+        ApplyOptions(
             options.create_namespace,
             options.adopt or options.command == "diff",
             force,
@@ -206,7 +207,7 @@ def _may_lose_data(plan: Plan, options: Options) -> bool:
 def _kept_for_data(plan: Plan) -> Iterator[Finding]:
     for live in plan.data:
         message = f"{live.ref} is not in the input, and is not pruned: it holds data"
-        yield live.at().breaks(rules.KEPT, message, "if the data may go, pass --yes")
+        yield live.at().breaks(rules.NOT_DELETED, message, "if the data may go, pass --yes")
 
 
 def _can_ask() -> bool:

@@ -15,7 +15,7 @@ from krmfn.core import limits
 from krmfn.core.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from krmfn.functions.table import Run
+    from krmfn.functions.registry import Run
 
 _FILTER = "function.run"
 _FRAMES_PER_LEVEL = 10

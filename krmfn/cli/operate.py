@@ -8,19 +8,19 @@ import signal
 import threading
 from collections.abc import Iterable
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.options import Options
-from krmfn.cluster.client import Client
 from krmfn.core import limits
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.krm import protocol
 from krmfn.kube import names, stream
 from krmfn.kube.resource import Resource
-from krmfn.members import omissions
-from krmfn.repo.mounted import Mounted
+from krmfn.live.client import Client
+from krmfn.repo.mounted import PlatformConfig
 from krmfn.scaffold import crds as definitions
 from krmfn.scaffold import operator
+from krmfn.tenancy import omissions
 from krmfn.webhook import EXEMPT, configs
 from krmfn.yaml import source
 
@@ -50,7 +50,7 @@ def manifests(options: Options) -> int:
         bool(options.trust_kcl),
     )
     objects = operator.manifests(settings)
-    report.tell(omissions.in_whole_repo(Mounted(options.dir).library))
+    report.tell(omissions.in_whole_repo(PlatformConfig(options.dir).library))
     return _print(objects)
 
 
@@ -88,14 +88,14 @@ def _print(objects: Iterable[Data]) -> int:
     return 0
 
 
-def _mounted(options: Options) -> Mounted:
-    mounted = Mounted(options.dir or protocol.mount(), options.platform)
+def _mounted(options: Options) -> PlatformConfig:
+    mounted = PlatformConfig(options.dir or protocol.mount(), options.platform)
     report.tell(mounted.warnings)
     return mounted
 
 
 def _cluster(options: Options) -> Client:
-    client = given.cluster(options)
+    client = inputs.cluster(options)
     logging.getLogger("krmfn").info("using %s", client.description)
     return client
 

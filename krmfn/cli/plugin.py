@@ -5,14 +5,14 @@ import sys
 from contextlib import redirect_stderr
 from io import StringIO
 
-from krmfn.cli import function, given, report
+from krmfn.cli import function, inputs, report
 from krmfn.cli.options import Options
 from krmfn.core import atomic
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
 from krmfn.krm import plugin
 from krmfn.kube import stream
-from krmfn.members.reach import Reach
+from krmfn.tenancy.context import Reach
 from krmfn.yaml import source
 
 
@@ -28,7 +28,7 @@ def install(options: Options) -> int:
 
 def serve(options: Options) -> int:
     """No ResourceList here: the config is a temporary file, and the objects are a plain stream."""
-    configs = given.configs(options.config or "", "<config>")
+    configs = inputs.configs(options.config or "", "<config>")
     items = stream.read(source.from_stream(sys.stdin.buffer, STDIN))
     answer = function.call(items, Reach("kustomize"), configs, options)
     return report.finish(options, answer.results, answer.items)

@@ -7,12 +7,13 @@ from ipaddress import ip_address
 from krmfn.cli import report
 from krmfn.cli.options import Options
 from krmfn.cli.tables import table
+from krmfn.core import rules
 from krmfn.core.data import Data, format_path
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.core.words import listed
-from krmfn.kube import names, pods, rules
+from krmfn.kube import names, pods
 from krmfn.kube.checks import objects
 from krmfn.kube.entries import with_entries
 from krmfn.kube.network import samples
@@ -29,7 +30,6 @@ from krmfn.kube.network.policy import (
     rules_of,
 )
 from krmfn.kube.network.reach import Attempt, End, Network, open_ports
-from krmfn.members import rules as member_rules
 from krmfn.repo.contents import contents
 
 _IN_EVERY_CLUSTER = ("default", "kube-system", "kube-public")
@@ -109,7 +109,7 @@ def _end(text: str, network: Network, findings: list[Finding]) -> End:
     host_network = (pods.template(matching[0]) or matching[0].at())["spec"]["hostNetwork"]
     if host_network:
         message = "cannot judge a pod on the host's network: most network plugins exempt it"
-        findings.append(host_network.breaks(member_rules.UNJUDGED, message))
+        findings.append(host_network.breaks(rules.CANNOT_JUDGE, message))
     return network.pod_of(matching[0])
 
 
@@ -137,7 +137,7 @@ def _doubts(attempt: Attempt) -> Iterator[Finding]:
                     "this ipBlock is taken to cover no pods; some network plugins match their "
                     "addresses too"
                 )
-                yield peer.field.breaks(member_rules.UNJUDGED, message)
+                yield peer.field.breaks(rules.CANNOT_JUDGE, message)
 
 
 def _why(decision: Decision, direction: Direction) -> str:

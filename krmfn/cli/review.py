@@ -1,9 +1,9 @@
 """`krmfn review`."""
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.formats import machines, markdown, terminal
 from krmfn.cli.options import Options
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.review.comparison import review
 
 _FORMATS = {
@@ -16,14 +16,14 @@ _FORMATS = {
 
 
 def run(options: Options) -> int:
-    definitions = Definitions(given.crds(options))
+    definitions = KubeAPI(inputs.crds(options))
     outcome = review(
         options.dir or ".", options.base, options.allow_delete, definitions, report.progress_bar()
     )
     if options.live:
         from krmfn.review.live import with_facts
 
-        outcome = with_facts(outcome, given.cluster(options))
+        outcome = with_facts(outcome, inputs.cluster(options))
     report.out(_FORMATS.get(options.format, terminal.render)(outcome))
     if options.format in _FORMATS:
         report.tell([finding for finding in outcome.results if finding.severity != "info"])

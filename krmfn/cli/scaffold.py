@@ -7,23 +7,22 @@ import subprocess
 
 from krmfn.cli import report
 from krmfn.cli.options import Options
-from krmfn.core import atomic
+from krmfn.core import atomic, rules
 from krmfn.core.data import Data, show
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, refused
 from krmfn.core.words import counted
 from krmfn.kube import names
-from krmfn.kube import rules as kube_rules
-from krmfn.kube.checks.custom import Definitions
-from krmfn.members import layout, omissions
-from krmfn.members.expand import expand
-from krmfn.members.library import Library
-from krmfn.members.member import Member
+from krmfn.kube.api import KubeAPI
 from krmfn.repo import applications
 from krmfn.repo.build import Build, library_of
 from krmfn.repo.folders import Folder
 from krmfn.repo.inputs import DISK
 from krmfn.scaffold import conversion, new_repo, requests
+from krmfn.tenancy import layout, omissions
+from krmfn.tenancy.expand import expand
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.tenant import Tenant
 
 _SUBJECTS = {"group": "Group", "user": "User", "serviceaccount": "ServiceAccount"}
 
@@ -78,7 +77,7 @@ def convert(options: Options) -> int:
     return _convert(*_folder_of(os.path.basename(os.path.normpath(options.name)), options))
 
 
-def _folder_of(name: str, options: Options) -> tuple[str, Library]:
+def _folder_of(name: str, options: Options) -> tuple[str, TemplateLoader]:
     root = layout.find_root(DISK, options.dir or ".")
     if root is None:
         raise UsageError(
@@ -87,9 +86,9 @@ def _folder_of(name: str, options: Options) -> tuple[str, Library]:
     return os.path.normpath(os.path.join(root, layout.MEMBERS, name)), library_of(root)
 
 
-def _add(options: Options, folder: str, library: Library) -> int:
+def _add(options: Options, folder: str, library: TemplateLoader) -> int:
     if fault := names.dns_label(options.name):
-        raise InputError(kube_rules.NAME.found(f"the namespace {show(options.name)} {fault}"))
+        raise InputError(rules.INVALID_NAME.found(f"the namespace {show(options.name)} {fault}"))
     if os.path.lexists(folder):
         raise UsageError(f"{folder} exists already; edit it, or choose another name")
     spec = {
@@ -103,7 +102,7 @@ def _add(options: Options, folder: str, library: Library) -> int:
     text = requests.text(options.name, spec, library.root or ".")
     expanded, findings = expand(requests.parsed(text, path), library)
     new = [Folder(folder, options.name, expanded, findings)]
-    findings = Build(new, library.platform, shared=omissions.in_repo(library)).judged(Definitions())
+    findings = Build(new, library.platform, shared=omissions.in_repo(library)).judged(KubeAPI())
     if expanded is None or refused(findings):
         raise InputError(*(found._replace(place=None) for found in findings))
     atomic.create({path: text})
@@ -112,7 +111,7 @@ def _add(options: Options, folder: str, library: Library) -> int:
     return 0
 
 
-def _convert(folder: str, library: Library) -> int:
+def _convert(folder: str, library: TemplateLoader) -> int:
     done = conversion.convert(folder, library)
     atomic.create({done.path: done.text})
     for path in done.obsolete:
@@ -124,9 +123,9 @@ def _convert(folder: str, library: Library) -> int:
     return 0
 
 
-def _argo_warnings(expanded: Member, folder: str, library: Library) -> list[Finding]:
+def _argo_warnings(expanded: Tenant, folder: str, library: TemplateLoader) -> list[Finding]:
     sets, _ = applications.find(library.root or ".", prefix=".")
-    found = (one.cannot_expand(os.path.basename(folder), expanded.named_at) for one in sets)
+    found = (one.cannot_expand(os.path.basename(folder), expanded.name_field) for one in sets)
     return [one._replace(severity="warning") for one in found if one]
 
 

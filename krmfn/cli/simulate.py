@@ -2,31 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-from krmfn.cli import given, report
+from krmfn.cli import inputs, report
 from krmfn.cli.options import Options
 from krmfn.cli.tables import bar, table
+from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, distinct
 from krmfn.core.words import counted
-from krmfn.kube import rules, schema
 from krmfn.kube.admission import headroom
 from krmfn.kube.admission.ledger import Account
 from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
-from krmfn.kube.checks.custom import Definitions
 from krmfn.kube.pods import Amounts
-from krmfn.members import fit
+from krmfn.tenancy import fit
 from krmfn.yaml.emitter import scalar
 
 
 def run(options: Options) -> int:
-    found = given.deployable(options)
-    definitions = Definitions([*given.crds(options), *found.objects])
+    found = inputs.deployable(options)
+    definitions = KubeAPI([*inputs.crds(options), *found.objects])
     nodes, namespace, existing = options.nodes, options.namespace or "default", []
     if options.live:
-        from krmfn.cluster import facts
+        from krmfn.live import facts
 
-        client = given.cluster(options)
+        client = inputs.cluster(options)
         namespace = options.namespace or client.namespace
         existing = facts.around(client, found.objects, namespace)
         if nodes is None and any(item.kind == "DaemonSet" for item in found.objects):
@@ -118,7 +118,7 @@ def _texts(amounts: Amounts) -> dict[str, str]:
 
 
 def _text(simulation: Simulation, smallest: dict[tuple[str, str], Amounts]) -> Iterator[str]:
-    yield f"As Kubernetes {schema.version()} would admit it:"
+    yield f"As Kubernetes {KubeAPI().version} would admit it:"
     outcomes: dict[str, list[Outcome]] = {name: [] for name in simulation.cluster.namespaces}
     for outcome in simulation.outcomes:
         if outcome.message or outcome.resource.kind not in GUARDS:

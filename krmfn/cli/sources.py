@@ -4,10 +4,11 @@ import os
 
 from krmfn.cli import report
 from krmfn.cli.options import Options
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.words import counted
 from krmfn.repo.prefetch import Prefetch
-from krmfn.sources import address, cache, resolver, rules
+from krmfn.sources import address, cache, resolver
 from krmfn.sources.failure import SourceError
 
 
@@ -34,6 +35,6 @@ def push(options: Options) -> int:
         pinned = resolver.publish(folder, target)
     except SourceError as error:
         message = f"cannot push to {address.without_password(options.address)}: {error}"
-        raise InputError(rules.UNAVAILABLE.found(message, None, error.fix)) from None
+        raise InputError(rules.SOURCE_UNAVAILABLE.found(message, None, error.fix)) from None
     data = {"pinned": str(pinned), "digest": pinned.version}
     return report.conclude(options, [], data, [str(pinned)])

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from krmfn.config import extensions, kinds, rules, schemas
+from krmfn.config import extensions, kinds, schemas
+from krmfn.core import rules
 from krmfn.core.data import Data, Path, dig, show
 from krmfn.core.errors import InputError
 from krmfn.core.suggest import did_you_mean

@@ -5,7 +5,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from krmfn.config import rules
+from krmfn.core import rules
 from krmfn.core.data import Data, format_path, show
 from krmfn.core.findings import Finding, distinct
 from krmfn.core.suggest import closest, did_you_mean
@@ -30,9 +30,9 @@ def explain(config: Resource, schema: Data) -> list[Finding]:
         manual = ".".join(step for step in (config.kind, *parent.path[:2]) if isinstance(step, str))
         for field, message, fix in _faults(parent, error, schema):
             findings.append(
-                field.breaks(rules.INVALID, message, fix or f"see `krmfn explain {manual}`")
+                field.breaks(rules.INVALID_CONFIG, message, fix or f"see `krmfn explain {manual}`")
             )
-    findings = findings or [config.at().breaks(rules.INVALID, "it does not fit its schema")]
+    findings = findings or [config.at().breaks(rules.INVALID_CONFIG, "it does not fit its schema")]
     return sorted(distinct(findings), key=lambda found: (found.place and found.place.line) or 0)
 
 

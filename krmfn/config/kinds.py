@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from krmfn.kube import bookkeeping
+from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 
 API_VERSION = "krmfn.dev/v1alpha1"
@@ -46,7 +46,7 @@ def is_built_in(config: Resource) -> bool:
     """True for a wrong version too, which the schema then explains."""
     kind = KINDS.get(config.kind)
     return kind is not None and (
-        bookkeeping.is_ours(config) or config.group == kind.api_version.partition("/")[0]
+        krm_annotations.is_ours(config) or config.group == kind.api_version.partition("/")[0]
     )
 
 

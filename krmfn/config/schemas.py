@@ -6,8 +6,9 @@ from typing import Any
 
 import jsonschema_rs
 
-from krmfn.config import extensions, rules
+from krmfn.config import extensions
 from krmfn.config.kinds import KINDS
+from krmfn.core import rules
 from krmfn.core.bundled import CATALOG
 from krmfn.core.data import Data, show
 from krmfn.core.findings import Finding

@@ -8,11 +8,11 @@ import time
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from krmfn.cluster.client import Client, Kind
-from krmfn.cluster.connection import ApiError
 from krmfn.core.data import Data
 from krmfn.core.errors import KrmfnError
 from krmfn.kube.resource import Resource
+from krmfn.live.client import Client, Kind
+from krmfn.live.connection import ApiError
 
 NAME = "krmfn-controller"
 

@@ -3,8 +3,6 @@
 import logging
 import threading
 
-from krmfn.cluster.client import Client
-from krmfn.cluster.mirror import Mirror
 from krmfn.config.kinds import API_VERSION
 from krmfn.controller.lease import Lease
 from krmfn.controller.owned import Owned
@@ -14,7 +12,9 @@ from krmfn.controller.shares import Shares
 from krmfn.core.errors import KrmfnError, UsageError
 from krmfn.kube import pods
 from krmfn.kube.resource import Resource
-from krmfn.repo.mounted import Mounted
+from krmfn.live.client import Client
+from krmfn.live.informer import Informer
+from krmfn.repo.mounted import PlatformConfig
 
 _TICK_SECONDS = 1
 _FAREWELL_SECONDS = 5
@@ -23,7 +23,7 @@ log = logging.getLogger("krmfn")
 
 
 def run(
-    client: Client, mounted: Mounted, namespace: str, workers: int, stop: threading.Event
+    client: Client, mounted: PlatformConfig, namespace: str, workers: int, stop: threading.Event
 ) -> None:
     """Until `stop` is set. A process that does not lead watches nothing but the lease."""
     if client.kind(API_VERSION, "Member") is None:
@@ -56,7 +56,7 @@ def _keep_renewing(lease: Lease, stop: threading.Event) -> None:
         lease.renew()
 
 
-def _refreshed(mounted: Mounted) -> Mounted:
+def _refreshed(mounted: PlatformConfig) -> PlatformConfig:
     try:
         return mounted.refreshed()
     except KrmfnError as error:
@@ -65,7 +65,7 @@ def _refreshed(mounted: Mounted) -> Mounted:
 
 
 def _begun(
-    client: Client, mounted: Mounted, lease: Lease, workers: int, stop: threading.Event
+    client: Client, mounted: PlatformConfig, lease: Lease, workers: int, stop: threading.Event
 ) -> "_Term | None":
     try:
         return _Term(client, mounted, lease, workers)
@@ -78,14 +78,14 @@ def _begun(
 class _Term:
     """One stretch of leading. It starts from the cluster, for another may have led in between."""
 
-    def __init__(self, client: Client, mounted: Mounted, lease: Lease, workers: int) -> None:
+    def __init__(self, client: Client, mounted: PlatformConfig, lease: Lease, workers: int) -> None:
         self._mounted, self._lease = mounted, lease
         self._queue, self._over = Queue(), threading.Event()
         self._newest: dict[str, tuple[Resource, Resource]] = {}  # As mirrored, and as written.
         kind = client.kind(API_VERSION, "Member")
         assert kind
         try:
-            self._members = Mirror(client, kind, self._over, listener=self._changed)
+            self._members = Informer(client, kind, self._over, listener=self._changed)
             self._owned = Owned(client, self._over, self._queue.add)
             granted = {
                 one.name: pods.amounts(one.at("status", "quota")) for one in self._members.all()
@@ -99,7 +99,7 @@ class _Term:
         for worker in self._workers:
             worker.start()
 
-    def use(self, mounted: Mounted) -> None:
+    def use(self, mounted: PlatformConfig) -> None:
         if mounted is not self._mounted:
             self._mounted = mounted
             for stored in self._members.all():

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Callable, Iterable
 
-from krmfn.cluster import ownership
-from krmfn.cluster.client import Client
-from krmfn.cluster.mirror import Mirror
 from krmfn.core.data import Data
 from krmfn.kube.defaults import defaulted
 from krmfn.kube.resource import Resource
-from krmfn.members import marks
+from krmfn.live import ownership
+from krmfn.live.client import Client
+from krmfn.live.informer import Informer
+from krmfn.tenancy import labels
 
 MANAGER = "krmfn-controller"
 USUAL_KINDS = (
@@ -40,13 +40,13 @@ class Owned:
         with self._starting:
             for key in set(kinds) - self._followed:
                 if kind := self._client.kind(*key):
-                    Mirror(self._client, kind, self._stop, marks.MEMBER, self._changed)
+                    Informer(self._client, kind, self._stop, labels.MEMBER, self._changed)
                     self._followed.add(key)
 
     def of(self, member: str) -> dict[Identity, Resource]:
         return dict(self._live.get(member, ()))
 
-    def put_right(self, item: Resource, live: Resource | None) -> bool:
+    def ensure(self, item: Resource, live: Resource | None) -> bool:
         """Gives whether it had drifted. An object that is as it was left costs no request."""
         sent, result = self._written.get(item.identity, (None, None))
         if live and sent == item.data and result == _essence(live):
@@ -78,7 +78,7 @@ class Owned:
 
 
 def _member(live: Resource) -> str:
-    return str(live.labels.get(marks.MEMBER))
+    return str(live.labels.get(labels.MEMBER))
 
 
 def _essence(live: Resource) -> Data:

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from krmfn.cluster import ownership
-from krmfn.cluster.client import Client
-from krmfn.cluster.connection import ApiError
 from krmfn.controller import status
 from krmfn.controller.owned import MANAGER, Identity, Owned
 from krmfn.controller.shares import Shares
@@ -14,10 +11,13 @@ from krmfn.core.findings import Finding, refused
 from krmfn.core.words import counted, listed
 from krmfn.kube import order, pods
 from krmfn.kube.resource import Resource
-from krmfn.members import allowance, judge, marks
-from krmfn.members.member import Member
+from krmfn.live import ownership
+from krmfn.live.client import Client
+from krmfn.live.connection import ApiError
 from krmfn.repo import losses
-from krmfn.repo.mounted import Mounted
+from krmfn.repo.mounted import PlatformConfig
+from krmfn.tenancy import budget, judge, labels
+from krmfn.tenancy.tenant import Tenant
 
 FINALIZER = "krmfn.dev/delete-namespace"
 ANCHOR = "kube-system"
@@ -32,9 +32,9 @@ class Reconciler:
         # never goes, a namespace is safe however its Member is deleted, and while nothing runs.
         self._anchor = _reference(Resource(client.get(f"api/v1/namespaces/{ANCHOR}")))
 
-    def reconcile(self, stored: Resource, mounted: Mounted) -> tuple[Resource, bool]:
+    def reconcile(self, stored: Resource, mounted: PlatformConfig) -> tuple[Resource, bool]:
         """Gives the Member as it is afterwards, and whether to try again later."""
-        if ownership.is_going(stored):
+        if ownership.is_terminating(stored):
             return self._finalized(stored), False
         stored = self._with_finalizer(stored, is_wanted=_deletes(stored))
         try:
@@ -47,7 +47,7 @@ class Reconciler:
             state = State("Failed", str(error))
         return status.report(self._client, stored, state), state.reason in PASSING
 
-    def _state(self, stored: Resource, mounted: Mounted) -> State:
+    def _state(self, stored: Resource, mounted: PlatformConfig) -> State:
         member, findings = mounted.judged(stored)
         findings = judge.in_own_namespace(stored, self._home) or findings
         if member is None or refused(findings):
@@ -59,11 +59,11 @@ class Reconciler:
             return State(
                 "NamespaceNotOwned", f"the namespace is someone else's; to hand it over, {how}"
             )
-        if namespace and ownership.is_going(namespace):
+        if namespace and ownership.is_terminating(namespace):
             return State(
                 "NamespaceTerminating", "the namespace is being deleted, and is then made anew"
             )
-        granted, live = allowance.granted(member), self._live(stored, member)
+        granted, live = budget.granted(member), self._live(stored, member)
         before = [item for item in live.values() if ownership.was_applied(item, MANAGER)]
         quota = pods.amounts(stored.at("status", "quota"))
         if lost := losses.of_member(member, findings, before, quota):
@@ -76,7 +76,7 @@ class Reconciler:
         kinds = sorted({f"{item.api_version} {item.kind}" for item in member.objects})
         applied = {
             "quota": {key: str(amount) for key, amount in granted.items()},
-            "template": member.objects[0].annotations.get(marks.TEMPLATE, ""),
+            "template": member.objects[0].annotations.get(labels.TEMPLATE, ""),
             "kinds": kinds,
             "accepted": stored.at("spec").mapping,
         }
@@ -86,7 +86,7 @@ class Reconciler:
         blank = ownership.namespace_named(name)
         return self._owned.of(name).get(blank.identity) or self._client.read(blank)
 
-    def _live(self, stored: Resource, member: Member) -> dict[Identity, Resource]:
+    def _live(self, stored: Resource, member: Tenant) -> dict[Identity, Resource]:
         earlier = (text.partition(" ")[::2] for text in stored.at("status", "kinds").texts)
         self._owned.follow([*earlier, *((item.api_version, item.kind) for item in member.objects)])
         return self._owned.of(stored.name)
@@ -94,7 +94,7 @@ class Reconciler:
     def _apply(
         self,
         stored: Resource,
-        member: Member,
+        member: Tenant,
         claim: ownership.Claim,
         live: dict[Identity, Resource],
     ) -> None:
@@ -103,7 +103,7 @@ class Reconciler:
         for item in sorted(member.objects, key=order.stage):
             wanted = item.put(("metadata", "ownerReferences"), owners)
             wanted = ownership.claimed(wanted, claim) if item.is_a("Namespace") else wanted
-            if self._owned.put_right(wanted, live.pop(item.identity, None)):
+            if self._owned.ensure(wanted, live.pop(item.identity, None)):
                 healed.append(f"{item.kind} {item.name}")
         for item in live.values():
             if item.namespace == stored.name and ownership.was_applied(item, MANAGER):
@@ -119,7 +119,7 @@ class Reconciler:
             return stored
         namespace = self._client.read(ownership.namespace_named(stored.name))
         is_own = namespace and _claim(namespace, stored.name) == "created"
-        if namespace and is_own and _deletes(stored) and not ownership.is_going(namespace):
+        if namespace and is_own and _deletes(stored) and not ownership.is_terminating(namespace):
             self._client.delete(namespace)
             status.announce(
                 self._client, stored, "Deleted", "the namespace is deleted", is_normal=True
@@ -146,7 +146,7 @@ def _claim(namespace: Resource | None, name: str) -> ownership.Claim | None:
     if namespace is None:
         return "created"
     claim = ownership.claim_on(namespace)
-    is_ours = marks.member_of(namespace) == name or ownership.was_applied(namespace, MANAGER)
+    is_ours = labels.member_of(namespace) == name or ownership.was_applied(namespace, MANAGER)
     return claim if claim == "adopted" or is_ours else None
 
 

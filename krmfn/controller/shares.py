@@ -5,8 +5,8 @@ import threading
 from krmfn.core.findings import Finding
 from krmfn.kube.pods import Amounts
 from krmfn.kube.quantity import ZERO
-from krmfn.members import allowance
-from krmfn.members.platform import Platform
+from krmfn.tenancy import budget
+from krmfn.tenancy.platform import Platform
 
 
 class Shares:
@@ -21,7 +21,7 @@ class Shares:
             raised = {key for key, amount in wanted.items() if amount > held.get(key, ZERO)}
             is_capped = raised and platform.spec["capacity"]
             excesses = (
-                allowance.excesses({**self._granted, name: wanted}, platform) if is_capped else ()
+                budget.excesses({**self._granted, name: wanted}, platform) if is_capped else ()
             )
             findings = [found for found in excesses if found.excess and found.excess[0] in raised]
             if not findings:

@@ -4,11 +4,11 @@ import logging
 import time
 from typing import NamedTuple
 
-from krmfn.cluster.client import Client
 from krmfn.controller.owned import MANAGER
 from krmfn.core.data import Data
 from krmfn.core.errors import KrmfnError
 from krmfn.kube.resource import Resource
+from krmfn.live.client import Client
 
 EVENTS = "default"  # Where Kubernetes keeps the Events of what has no namespace.
 

@@ -62,6 +62,8 @@ class Finding(NamedTuple):
     member: str = ""
     # What is too much and by how much, so that a review can tell better from worse.
     excess: tuple[str, int] | None = None
+    # Names the fault for code, which never reads a message. Most findings need none.
+    cause: str = ""
 
 
 def refused(findings: Iterable[Finding]) -> bool:

@@ -4,13 +4,8 @@ import os
 from typing import NamedTuple
 
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Place, Rule
-
-EXCEEDED = Rule(
-    "input-limit",
-    "Size, depth and aliases are limited, so that a small file cannot use up a CI runner.",
-    "split the input, or raise the limit with the variable that the message names",
-)
+from krmfn.core.findings import Place
+from krmfn.core.rules.inputs import INPUT_LIMIT
 
 
 class Limit(NamedTuple):
@@ -18,10 +13,10 @@ class Limit(NamedTuple):
     default: int
     unit: str
 
-    def value(self) -> int:
+    def value(self, default: int | None = None) -> int:
         text = os.environ.get(self.variable)
         if not text:
-            return self.default
+            return self.default if default is None else default
         if not (text.isascii() and text.isdigit() and len(text) < 19):
             raise UsageError(f"{self.variable} must be a whole number of {self.unit}")
         return int(text)
@@ -29,7 +24,7 @@ class Limit(NamedTuple):
     def exceeded(self, what: str, place: Place | None) -> InputError:
         message = f"{what} more than {self.value():,} {self.unit}"
         fix = f"if that is meant, set {self.variable} to a larger number"
-        return InputError(EXCEEDED.found(message, place, fix))
+        return InputError(INPUT_LIMIT.found(message, place, fix))
 
 
 SIZE = Limit("KRMFN_MAX_BYTES", 64 * 1024 * 1024, "bytes")

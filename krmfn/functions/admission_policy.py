@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, refused
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping, pods, rules
+from krmfn.kube import krm_annotations, pods
 from krmfn.kube.admission import controllers, pod
-from krmfn.kube.admission.gate import Gate, is_binding, is_policy
+from krmfn.kube.admission.policy_evaluator import PolicyEvaluator, is_binding, is_policy
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
 
@@ -20,20 +21,20 @@ def admission_policy(given: ResourceList) -> ResourceList:
     ranges = [item for item in given.items if item.is_a("LimitRange")]
     findings = [
         found
-        for item in filter(bookkeeping.is_deployable, given.items)
+        for item in filter(krm_annotations.is_deployable, given.items)
         for found in _judged(item, gate, ranges)
     ]
     return given.answer(given.items, [*_not_for_creation(given), *findings])
 
 
-def gate_of(given: ResourceList) -> Gate:
+def gate_of(given: ResourceList) -> PolicyEvaluator:
     """The items may hold params and Namespaces. Only the config's file may bind the policy."""
     own = [_named(given.spec.resource), *given.beside]
     parts = [item for item in own if is_policy(item) or is_binding(item)]
-    faults = [found for item in parts for found in objects.check(bookkeeping.stripped(item))]
+    faults = [found for item in parts for found in objects.check(krm_annotations.stripped(item))]
     if refused(faults):
         raise InputError(*faults)
-    gate = Gate(given.definitions)
+    gate = PolicyEvaluator(given.definitions)
     for item in (*(one for one in given.items if not (is_policy(one) or is_binding(one))), *own):
         gate.add(item)
     gate.bind_the_unbound(given.beside)
@@ -47,7 +48,7 @@ def _not_for_creation(given: ResourceList) -> Iterator[Finding]:
         matched = policy.at("spec", "matchConstraints", "resourceRules")
         if not any({"CREATE", "*"} & set(rule["operations"].texts) for rule in matched):
             message = f"the policy {policy.name} is only for changes, and judges no file"
-            found = matched.breaks(rules.POLICY_UNKNOWABLE, message, "leave it to the cluster")
+            found = matched.breaks(rules.POLICY_NOT_EVALUATED, message, "leave it to the cluster")
             yield found._replace(severity="warning")
 
 
@@ -56,7 +57,7 @@ def _named(config: Resource) -> Resource:
     return config if config.name else config.put(("metadata", "name"), "policy")
 
 
-def _judged(item: Resource, gate: Gate, ranges: Sequence[Resource]) -> Iterator[Finding]:
+def _judged(item: Resource, gate: PolicyEvaluator, ranges: Sequence[Resource]) -> Iterator[Finding]:
     """The server would take a workload whose pods it denies, so that is only a warning."""
     request = gate.request(item)
     if not item.is_a("Pod"):

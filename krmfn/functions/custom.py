@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import NamedTuple
 
-from krmfn.config import extensions, rules
+from krmfn.config import extensions
 from krmfn.config.kinds import MODES, Mode
-from krmfn.core import bundled
+from krmfn.core import bundled, rules
 from krmfn.core.data import Data, same
 from krmfn.core.errors import InputError, KrmfnError
 from krmfn.core.findings import Place

@@ -4,18 +4,17 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from krmfn.core import trust
+from krmfn.core import rules, trust
 from krmfn.core.data import Data, dig, drop, put, same, type_name
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
+from krmfn.core.settings import Settings
 from krmfn.functions import placement
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kcl import rules
 from krmfn.kcl.program import Program
-from krmfn.kube import bookkeeping
+from krmfn.kube import krm_annotations
 from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Cause, Field, Resource
-from krmfn.members import rules as member_rules
 
 _MOST_TO_BLAME = 200
 
@@ -28,7 +27,7 @@ def kcl_run(given: ResourceList) -> ResourceList:
     outcome = program.run(_numbered(chosen))
     notes = list(program.warnings)
     if outcome.printed.strip():
-        notes.append(given.spec["source"].breaks(rules.PRINTED, outcome.printed.strip()))
+        notes.append(given.spec["source"].breaks(rules.KCL_PRINTED, outcome.printed.strip()))
     if outcome.fault:
         return given.answer(given.items, [*notes, *_blamed(outcome.fault, program, chosen)])
     if given.mode == "validate" or outcome.documents in ([], [{}]):
@@ -43,13 +42,13 @@ def program_of(given: ResourceList) -> Program:
     config = given.spec.resource
     if trust.is_untrusted():
         message = "a KCLRun in a member's folder is never run"
-        raise InputError(config.at("kind").breaks(member_rules.FUNCTION_CONFIG, message))
+        raise InputError(config.at("kind").breaks(rules.FUNCTION_IN_MEMBER, message))
     homes = [os.path.dirname(config.file), given.reach.home]
-    return Program(config, homes, confined=given.reach.confines_kcl)
+    return Program(config, homes, Settings().with_environment(), confined=given.reach.confines_kcl)
 
 
 def _matches(spec: Field, item: Resource) -> bool:
-    if item.group in ("krm.kcl.dev", "kpt.dev") or bookkeeping.is_kustomization(item):
+    if item.group in ("krm.kcl.dev", "kpt.dev") or krm_annotations.is_kustomization(item):
         return False
     wanted = {"apiVersions": item.api_version, "kinds": item.kind}
     resource_rules = spec["matchConstraints"]["resourceRules"]
@@ -62,7 +61,7 @@ def _matches(spec: Field, item: Resource) -> bool:
 def _numbered(items: Sequence[Resource]) -> list[Data]:
     """Programs expect the annotations of kyaml's reader. They also tell which item came back."""
     return [
-        bookkeeping.annotated(item, dict.fromkeys(bookkeeping.INDEX, str(index))).data
+        krm_annotations.annotated(item, dict.fromkeys(krm_annotations.INDEX, str(index))).data
         if isinstance(item.data.get("metadata"), dict | None)
         else item.data
         for index, item in enumerate(items)
@@ -74,11 +73,15 @@ def _blamed(fault: Finding, program: Program, items: list[Resource]) -> Iterator
 
     That is done only for a fault that needs an item, and that one item alone gives too.
     """
-    if fault.rule is rules.ASSERTION and len(items) <= _MOST_TO_BLAME and not program.run([]).fault:
+    if (
+        fault.rule is rules.KCL_ASSERTION
+        and len(items) <= _MOST_TO_BLAME
+        and not program.run([]).fault
+    ):
         alone = {item: program.run(_numbered([item])).fault for item in items}
         if fault in alone.values():
             for item, own in alone.items():
-                if own and own.rule is rules.ASSERTION and _needs(program, item, own, alone):
+                if own and own.rule is rules.KCL_ASSERTION and _needs(program, item, own, alone):
                     fix = f"change the object, or the assertion at {own.place}"
                     yield item.at().breaks(own.rule, own.message, fix)
             return
@@ -101,7 +104,7 @@ def _objects(documents: list[Any], source: Field) -> list[Resource]:
         if not (isinstance(value, dict) and "kind" in value):
             what = "a mapping with no kind" if isinstance(value, dict) else type_name(value)
             message, fix = f"the program gives {what}", "put the objects in a list named `items`"
-            raise InputError(source.breaks(rules.FAILED, message, fix))
+            raise InputError(source.breaks(rules.KCL_FAILED, message, fix))
     return [Resource(value) for value in values if value is not None]
 
 
@@ -115,7 +118,7 @@ def _merged(
     new = []
     # Those that kept their name go first, so that a copy cannot take the original's place.
     for result in sorted(made, key=lambda result: result.identity not in by_identity):
-        index = bookkeeping.annotation(result, bookkeeping.INDEX)
+        index = krm_annotations.annotation(result, krm_annotations.INDEX)
         if index not in waiting or waiting[index].kind != result.kind:
             index = by_identity.get(result.identity, "")
         if original := waiting.pop(index, None):
@@ -124,18 +127,20 @@ def _merged(
                 original if same(data, original.data) else original.edited(data, cause)
             )
         else:
-            new.append(bookkeeping.stripped(result) if _is_copy(result) else result)
+            new.append(krm_annotations.stripped(result) if _is_copy(result) else result)
     gone = set(waiting.values())
     return [*(returned.get(item, item) for item in items if item not in gone), *new]
 
 
 def _is_copy(item: Resource) -> bool:
-    return bool(bookkeeping.annotation(item, bookkeeping.INDEX))
+    return bool(krm_annotations.annotation(item, krm_annotations.INDEX))
 
 
 def _unnumbered(result: Resource, original: Resource) -> Data:
-    own = {key: text for key, text in result.annotations.items() if key not in bookkeeping.INDEX}
-    annotations = bookkeeping.of(original) | own
+    own = {
+        key: text for key, text in result.annotations.items() if key not in krm_annotations.INDEX
+    }
+    annotations = krm_annotations.of(original) | own
     data: Data = result.data
     if not isinstance(data.get("metadata"), dict):
         return data

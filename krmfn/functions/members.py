@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from krmfn.functions import placement
 from krmfn.functions.mutators import accepted, quota_faults
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube import krm_annotations
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
-from krmfn.members import marks
-from krmfn.members.expand import with_quota
-from krmfn.members.library import Library
-from krmfn.members.rendering import Rendering, render
+from krmfn.tenancy import labels
+from krmfn.tenancy.expand import with_quota
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.rendering import Rendering, render
 
 if TYPE_CHECKING:
     from krmfn.functions.policies import Policies
@@ -39,7 +39,7 @@ def platform(given: ResourceList) -> ResourceList:
 
 
 def requests_among(items: Sequence[Resource]) -> list[Resource]:
-    return [item for item in items if item.kind == "Member" and bookkeeping.is_ours(item)]
+    return [item for item in items if item.kind == "Member" and krm_annotations.is_ours(item)]
 
 
 def rendered(
@@ -58,12 +58,12 @@ def rendered(
     return judged(rendering, given.definitions)
 
 
-def judged(rendering: Rendering, definitions: Definitions) -> Rendering:
+def judged(rendering: Rendering, definitions: KubeAPI) -> Rendering:
     own = policies_of(rendering.library)
     return rendering.judged(definitions, own.findings(rendering.everyone, None) if own else [])
 
 
-def policies_of(library: Library, *, fetches: bool = True) -> "Policies | None":
+def policies_of(library: TemplateLoader, *, fetches: bool = True) -> "Policies | None":
     """Most Platforms have none, and do not pay for the import."""
     if not (library.platform.spec["rules"] or library.platform.spec["policies"]):
         return None
@@ -84,9 +84,9 @@ def _mutated(given: ResourceList, request: Resource) -> ResourceList:
     warnings = accepted(quota_faults(spec["quota"]))
     own = [
         item
-        for item in filter(bookkeeping.is_deployable, given.items)
+        for item in filter(krm_annotations.is_deployable, given.items)
         if item.namespace in ("", request.name)
-        and (marks.member_of(item) or request.name) == request.name
+        and (labels.member_of(item) or request.name) == request.name
     ]
     changed = with_quota(own, spec["quota"]) if spec["quota"] else own
     changed, findings = engine.apply_all(changed, spec["patches"], home=request.name)

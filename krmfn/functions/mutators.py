@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from krmfn.core import rules
 from krmfn.core.data import Path
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, refused
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping, names, namespaces, quota, rules
+from krmfn.kube import krm_annotations, names, namespaces, quota
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
 from krmfn.kube.patches import engine
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
-from krmfn.kube.schema import Scopes
 from krmfn.kube.target import Target
 
 
@@ -42,18 +43,18 @@ def set_annotations(given: ResourceList) -> ResourceList:
 def set_namespace(given: ResourceList) -> ResourceList:
     namespace, keep_explicit = given.spec["namespace"], bool(given.spec["keepExplicit"])
     accepted(metadata.name(namespace, names.dns_label, "the namespace"))
-    scopes = Scopes([*given.reach.crds, *given.items])
+    scopes = KubeAPI([*given.reach.crds, *given.items])
     guesses = [
         item.at("kind").breaks(
             rules.UNKNOWN_KIND,
             f"cannot tell whether {item.kind} is namespaced, and takes it that it is",
             "add its CustomResourceDefinition to the input, or give the object a namespace",
         )
-        for item in filter(bookkeeping.is_deployable, given.items)
+        for item in filter(krm_annotations.is_deployable, given.items)
         if not item.namespace and scopes.is_namespaced(item) is None
     ]
     moved = namespaces.move(
-        given.items, namespace.text, namespace.cause(), scopes=scopes, keep_explicit=keep_explicit
+        given.items, namespace.text, namespace.cause(), api=scopes, keep_explicit=keep_explicit
     )
     return given.answer(moved, guesses)
 

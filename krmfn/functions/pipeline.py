@@ -1,9 +1,10 @@
 """Pipeline: several functions in one process."""
 
-from krmfn.config import kinds, rules
+from krmfn.config import kinds
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.functions import table
+from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube.resource import Field, Resource
 
@@ -11,7 +12,7 @@ from krmfn.kube.resource import Field, Resource
 def pipeline(given: ResourceList) -> ResourceList:
     for prepared in steps_of(given):
         try:
-            answer = table.call(prepared._replace(items=given.items, results=()))
+            answer = registry.call(prepared._replace(items=given.items, results=()))
         except InputError as error:
             raise InputError(*given.results, *error.findings) from None
         given = given.answer(answer.items, answer.results)
@@ -35,7 +36,7 @@ def steps_of(given: ResourceList) -> list[ResourceList]:
 def _prepared(step: Field, given: ResourceList) -> ResourceList:
     version = kinds.api_version_of(step["kind"].text)
     config = Resource({"apiVersion": version, **step.mapping}, step.spot)
-    if (output := table.output_of(config)).text == "none":
+    if (output := registry.output_of(config)).text == "none":
         message = "output: none would leave the next step nothing"
-        raise InputError(output.breaks(rules.INVALID, message, "remove it from the step"))
-    return table.prepare(given._replace(config=config, mode=None))
+        raise InputError(output.breaks(rules.INVALID_CONFIG, message, "remove it from the step"))
+    return registry.prepare(given._replace(config=config, mode=None))

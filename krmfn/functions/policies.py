@@ -6,23 +6,24 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import chdir, nullcontext
 
 from krmfn.config import extensions, kinds
-from krmfn.core import trust
+from krmfn.core import rules, trust
 from krmfn.core.data import show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
+from krmfn.core.settings import Settings
 from krmfn.core.suggest import did_you_mean
-from krmfn.functions import ready_rules, switched, table
+from krmfn.functions import builtin_rules, optional_rules, registry
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping, rules
-from krmfn.kube.admission.gate import is_binding, is_policy
+from krmfn.kube import krm_annotations
+from krmfn.kube.admission.policy_evaluator import is_binding, is_policy
 from krmfn.kube.resource import Field, Resource
-from krmfn.members import layout
-from krmfn.members.files import Disk, Files, is_inside, manifests_below, objects_in
-from krmfn.members.library import Library
-from krmfn.members.member import Member
-from krmfn.members.platform import POLICY_PREFIX
-from krmfn.members.reach import Reach, UntrustedPlatform
 from krmfn.sources import address
+from krmfn.tenancy import layout
+from krmfn.tenancy.context import Reach, UntrustedPlatform
+from krmfn.tenancy.files import Disk, Files, is_inside, manifests_below, objects_in
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.platform import POLICY_PREFIX
+from krmfn.tenancy.tenant import Tenant
 
 # These are about the policy. Any other finding is about the member.
 _BROKEN = ("kcl-failed", "function-failed", "policy-not-evaluated")
@@ -31,17 +32,17 @@ _BROKEN = ("kcl-failed", "function-failed", "policy-not-evaluated")
 class Policies:
     """What cannot be loaded is in `faults`. Without `fetches`, remote ones are passed over."""
 
-    def __init__(self, library: Library, *, fetches: bool = True) -> None:
+    def __init__(self, library: TemplateLoader, *, fetches: bool = True) -> None:
         self._library, self._spec = library, library.platform.spec
         self._workplace = os.getcwd()  # A review loads them in the base, and runs them later.
         self._home = library.policy_home
         self._is_input = isinstance(library.platform, UntrustedPlatform)
         self.paths: list[str] = []
         self.faults: list[Finding] = []
-        self._checks: list[tuple[ready_rules.Check, Field]] = []
+        self._checks: list[tuple[builtin_rules.Check, Field]] = []
         self._prepared: list[ResourceList] = []
         try:
-            self._checks = switched.switched_on(self._spec["rules"])
+            self._checks = optional_rules.switched_on(self._spec["rules"])
             # The krmfn that started this one judges the result, by the policies that it trusts.
             entries = () if trust.is_untrusted() else self._spec["policies"]
             chosen = [one for one in entries if fetches or not address.is_remote(one.text)]
@@ -51,12 +52,14 @@ class Policies:
         except InputError as error:
             self.faults += map(_not_evaluated, error.findings)
 
-    def findings(self, members: Sequence[Member], only: Container[str] | None) -> list[Finding]:
+    def findings(self, members: Sequence[Tenant], only: Container[str] | None) -> list[Finding]:
         """The rules see all members at once, and a policy sees one at a time."""
         objects = [(member.name, member.deployed) for member in members]
         owners = {item.ref: name for name, own in objects for item in own}
         try:
-            found = switched.findings(self._checks, [item for _, own in objects for item in own])
+            found = optional_rules.findings(
+                self._checks, [item for _, own in objects for item in own]
+            )
         except InputError as error:
             found = list(map(_not_evaluated, error.findings))
         found = [
@@ -75,7 +78,9 @@ class Policies:
             from krmfn.sources import resolver
 
             resolve = anonymous.resolve if self._is_input else resolver.resolve
-            fetched = resolve(entry.text, entry, resolver.login_for(""))
+            fetched = resolve(
+                entry.text, entry, Settings().with_environment(), resolver.login_for("")
+            )
             self.faults += fetched.warnings(entry)
             files, path = Disk(), fetched.path
         else:
@@ -86,7 +91,7 @@ class Policies:
             return [_program(path, entry)]
         if not (files.is_file(path) or files.is_folder(path)):
             message = f"there is no file or folder {show(path)}"
-            raise InputError(entry.breaks(rules.POLICY_UNKNOWABLE, message, "correct the path"))
+            raise InputError(entry.breaks(rules.POLICY_NOT_EVALUATED, message, "correct the path"))
         paths = manifests_below(files, path) if files.is_folder(path) else [path]
         paths = [each for each in paths if not layout.is_test_case(files, os.path.dirname(each))]
         items = [item for each in paths for item in objects_in(files, each)]
@@ -94,12 +99,14 @@ class Policies:
             if os.path.isdir(path) and any(name.endswith(".k") for name in os.listdir(path)):
                 return [_program(path, entry)]
             fix = "put a KCLRun, a ValidatingAdmissionPolicy or a Pipeline there, or a KCL module"
-            raise InputError(entry.breaks(rules.POLICY_UNKNOWABLE, f"{path} holds no policy", fix))
+            raise InputError(
+                entry.breaks(rules.POLICY_NOT_EVALUATED, f"{path} holds no policy", fix)
+            )
         if not any(
             item.kind in ("KCLRun", "Pipeline") or item.at("data", "function") for item in items
         ):
             self._refuse_idle_programs(path, entry)
-        return [item for item in items if not bookkeeping.is_kustomization(item)]
+        return [item for item in items if not krm_annotations.is_kustomization(item)]
 
     def _refuse_idle_programs(self, folder: str, entry: Field) -> None:
         """KCL beside other policies, which nothing runs, would seem to be in force."""
@@ -110,7 +117,7 @@ class Policies:
                 if not any(is_inside(path, other) for other in others):
                     fix = "list it under `policies` too, or write a KCLRun for it"
                     raise InputError(
-                        entry.breaks(rules.POLICY_UNKNOWABLE, f"nothing runs {path}", fix)
+                        entry.breaks(rules.POLICY_NOT_EVALUATED, f"nothing runs {path}", fix)
                     )
 
     def _require_in_repo(self, path: str, entry: Field) -> None:
@@ -119,12 +126,12 @@ class Policies:
             is_beside = is_inside(files.real(path), files.real(self._home or "."))
             if not is_beside:
                 message = f"{entry.text} is outside the repo"
-                raise InputError(entry.breaks(rules.POLICY_UNKNOWABLE, message, "move it in"))
+                raise InputError(entry.breaks(rules.POLICY_NOT_EVALUATED, message, "move it in"))
         members = files.real(os.path.join(root or self._home, layout.MEMBERS))
         if is_inside(files.real(path), members) or is_inside(members, files.real(path)):
             message = f"{entry.text} takes in what members write"
             fix = "keep the policies in a folder of their own"
-            raise InputError(entry.breaks(rules.POLICY_UNKNOWABLE, message, fix))
+            raise InputError(entry.breaks(rules.POLICY_NOT_EVALUATED, message, fix))
 
     def _prepare(self, items: list[Resource]) -> None:
         beside = [item for item in items if not _is_config(item)]
@@ -136,18 +143,18 @@ class Policies:
             ):
                 message = f"{item.ref} binds a policy that is not here"
                 raise InputError(
-                    item.at("spec", "policyName").breaks(rules.POLICY_UNKNOWABLE, message)
+                    item.at("spec", "policyName").breaks(rules.POLICY_NOT_EVALUATED, message)
                 )
             if not (is_binding(item) or item.kind in params):
                 message = f"{item.ref} is neither a policy nor the params of one"
-                raise InputError(item.at("kind").breaks(rules.POLICY_UNKNOWABLE, message))
+                raise InputError(item.at("kind").breaks(rules.POLICY_NOT_EVALUATED, message))
         reach = Reach("files", home=self._home, is_input=self._is_input)
         for config in filter(_is_config, items):
-            prepared = table.prepare(ResourceList([], config, reach=reach, beside=beside))
+            prepared = registry.prepare(ResourceList([], config, reach=reach, beside=beside))
             full = prepared.spec.resource
-            if "validate" not in table.modes_of(full) or full.kind in ("Member", "Platform"):
+            if "validate" not in registry.modes_of(full) or full.kind in ("Member", "Platform"):
                 message = f"{full.kind} is no validator, and a Platform changes nothing"
-                raise InputError(config.at("kind").breaks(rules.POLICY_UNKNOWABLE, message))
+                raise InputError(config.at("kind").breaks(rules.POLICY_NOT_EVALUATED, message))
             self._prepared.append(prepared._replace(mode="validate"))
 
     def _stray_exceptions(self) -> Iterator[Finding]:
@@ -155,13 +162,13 @@ class Policies:
         for rule in (exception["rule"] for exception in self._spec["exceptions"]):
             if rule.text.startswith(POLICY_PREFIX) and rule.text not in known:
                 message = f"there is no {rule.text}{did_you_mean(rule.text, known)}"
-                yield rule.breaks(rules.POLICY_UNKNOWABLE, message, "name one of `policies`")
+                yield rule.breaks(rules.POLICY_NOT_EVALUATED, message, "name one of `policies`")
 
 
 def _is_config(item: Resource) -> bool:
     if item.is_a("ConfigMap") or is_binding(item):
         return bool(item.at("data", "function"))
-    is_known = kinds.is_built_in(item) or bookkeeping.is_ours(item)
+    is_known = kinds.is_built_in(item) or krm_annotations.is_ours(item)
     return is_known or item.kind in extensions.names(extensions.FUNCTIONS)
 
 
@@ -183,7 +190,7 @@ def _judged(policy: ResourceList, members: list[tuple[str, list[Resource]]]) -> 
     """A policy that cannot run at all is tried once, and not for a thousand members."""
     for name, objects in members:
         try:
-            results = table.call(policy._replace(items=objects)).results
+            results = registry.call(policy._replace(items=objects)).results
         except InputError as error:
             yield from map(_not_evaluated, error.findings)
             return
@@ -200,4 +207,4 @@ def _judged(policy: ResourceList, members: list[tuple[str, list[Resource]]]) -> 
 
 
 def _not_evaluated(finding: Finding) -> Finding:
-    return finding._replace(rule=rules.POLICY_UNKNOWABLE)
+    return finding._replace(rule=rules.POLICY_NOT_EVALUATED)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 from krmfn.config.kinds import Mode
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Field, Resource
-from krmfn.members.reach import Reach
+from krmfn.tenancy.context import Reach
 
 
 class ResourceList(NamedTuple):
@@ -26,8 +26,8 @@ class ResourceList(NamedTuple):
         return config.at("data" if config.is_a("ConfigMap") else "spec")
 
     @property
-    def definitions(self) -> Definitions:
-        return Definitions([*self.reach.crds, *self.items])
+    def definitions(self) -> KubeAPI:
+        return KubeAPI([*self.reach.crds, *self.items])
 
     def answer(
         self, items: Iterable[Resource | Data], findings: Iterable[Finding] = ()

@@ -1,11 +1,12 @@
 """InjectSidecar. A container or a volume of the same name is replaced, so it can run again."""
 
 from krmfn.config import kinds
+from krmfn.core import rules
 from krmfn.core.data import Data, type_name
 from krmfn.core.errors import InputError
 from krmfn.functions.mutators import accepted
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import pods, rules
+from krmfn.kube import pods
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.target import Target

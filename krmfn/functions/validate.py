@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from krmfn.config import schemas
 from krmfn.core.findings import Finding, strictly
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping
+from krmfn.kube import krm_annotations
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
-from krmfn.kube.checks.custom import Definitions
 from krmfn.kube.resource import Resource
 
 
@@ -16,10 +16,10 @@ def validate(given: ResourceList) -> ResourceList:
     return given.answer(given.items, strictly(findings) if given.spec["strict"] else findings)
 
 
-def faults(items: Sequence[Resource], definitions: Definitions) -> list[Finding]:
-    partial = bookkeeping.patch_files(items)
+def faults(items: Sequence[Resource], definitions: KubeAPI) -> list[Finding]:
+    partial = krm_annotations.patch_files(items)
     deployed = [
-        item for item in items if bookkeeping.is_deployable(item) and item.file not in partial
+        item for item in items if krm_annotations.is_deployable(item) and item.file not in partial
     ]
     return [
         *(found for item in items if _has_schema(item) for found in schemas.check(item)),
@@ -29,4 +29,4 @@ def faults(items: Sequence[Resource], definitions: Definitions) -> list[Finding]
 
 
 def _has_schema(item: Resource) -> bool:
-    return bookkeeping.is_ours(item) or item.is_a("KCLRun", "krm.kcl.dev")
+    return krm_annotations.is_ours(item) or item.is_a("KCLRun", "krm.kcl.dev")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from krmfn.config import rules
+from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
 from krmfn.functions import placement, validate
@@ -23,7 +23,7 @@ def web_service(given: ResourceList) -> ResourceList:
     containers = [_container(entry.key, entry, spec) for entry in spec["containers"]]
     containers[:0] = [_container(config.name, spec, spec)] if spec["image"] else []
     if not containers:
-        raise InputError(spec.breaks(rules.INVALID, "spec needs `image` or `containers`"))
+        raise InputError(spec.breaks(rules.INVALID_CONFIG, "spec needs `image` or `containers`"))
     labels = {_NAME: config.name, **spec["labels"].mapping}
     selector = {_NAME: labels[_NAME]}  # Only this, so that the labels can change later.
     template = {"metadata": {"labels": labels}, "spec": {"containers": containers}}
@@ -40,7 +40,7 @@ def web_service(given: ResourceList) -> ResourceList:
         parts["v1", "Service"] = _filled(service)
     if spec["ingress"] and not ports:
         raise InputError(
-            spec["ingress"].breaks(rules.INVALID, "an Ingress needs a port to lead to")
+            spec["ingress"].breaks(rules.INVALID_CONFIG, "an Ingress needs a port to lead to")
         )
     if spec["ingress"]:
         parts["networking.k8s.io/v1", "Ingress"] = _ingress(spec["ingress"], config.name, ports[0])

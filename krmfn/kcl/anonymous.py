@@ -11,12 +11,13 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
-from krmfn.kcl import rules, runtime
+from krmfn.core.settings import Settings
+from krmfn.kcl import runtime
 from krmfn.kube.resource import Field
 from krmfn.sources import address as addresses
 from krmfn.sources import cache, resolver
-from krmfn.sources import rules as source_rules
 from krmfn.sources.address import Address, Login
 from krmfn.sources.failure import SourceError
 
@@ -44,27 +45,31 @@ def login_for(source: str, url: str, username: str, password: str) -> Login | No
 
 
 def resolve(
-    text: str, asked_by: Field, login: Login | None, *, plain_http: bool = False
+    text: str, asked_by: Field, settings: Settings, login: Login | None, *, plain_http: bool = False
 ) -> resolver.Fetched:
     """Raises InputError at the field that holds the address."""
     shown = addresses.without_password(text.strip())
     try:
         if reason := _objection(address := addresses.parse(text)):
-            raise InputError(asked_by.breaks(rules.CONFINED, f"cannot fetch {shown}: {reason}"))
-        return _fetched(address, login, plain_http, int(time.monotonic() / _FRESH_SECONDS))
+            raise InputError(asked_by.breaks(rules.KCL_CONFINED, f"cannot fetch {shown}: {reason}"))
+        return _fetched(
+            address, settings, login, plain_http, int(time.monotonic() / _FRESH_SECONDS)
+        )
     except SourceError as error:
-        fix = f"{error.fix or source_rules.UNAVAILABLE.fix}. "
+        fix = f"{error.fix or rules.SOURCE_UNAVAILABLE.fix}. "
         fix += f"A confined program is fetched without your logins; {rules.TRUST_IT}"
         message = f"cannot fetch {shown}: {error}"
-        raise InputError(asked_by.breaks(source_rules.UNAVAILABLE, message, fix)) from None
+        raise InputError(asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix)) from None
 
 
 def serve() -> None:
     """The child process."""
-    address, login, plain_http = json.load(sys.stdin)
+    address, settings, login, plain_http = json.load(sys.stdin)
     sys.addaudithook(_outward_only())
     try:
-        found = resolver.fetch(Address(*address), login and Login(*login), plain_http=plain_http)
+        found = resolver.fetch(
+            Address(*address), Settings(*settings), login and Login(*login), plain_http=plain_http
+        )
         answer: Any = {"fetched": [found.pinned.version, found.root, found.path]}
     except SourceError as error:
         answer = {"failure": [str(error), error.fix]}
@@ -104,7 +109,9 @@ def _objection(address: Address) -> str:
 
 
 @lru_cache(maxsize=256)
-def _fetched(address: Address, login: Login | None, plain_http: bool, _: int) -> resolver.Fetched:
+def _fetched(
+    address: Address, settings: Settings, login: Login | None, plain_http: bool, _: int
+) -> resolver.Fetched:
     """The last argument changes with time, so that the webhook sees a tag move."""
     environment = {
         name: value
@@ -115,7 +122,7 @@ def _fetched(address: Address, login: Login | None, plain_http: bool, _: int) ->
     environment |= {cache.VARIABLE: cache.home(), "GIT_ALLOW_PROTOCOL": ":".join(_OPEN_PROTOCOLS)}
     done = subprocess.run(
         runtime.command("anonymous.serve"),
-        input=json.dumps([address, login, plain_http]).encode(),
+        input=json.dumps([address, settings, login, plain_http]).encode(),
         env=environment,
         capture_output=True,
         check=False,

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from krmfn.core import rules
 from krmfn.core.data import Data, dig_list, dig_map, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
-from krmfn.kcl import access, anonymous, rules
+from krmfn.core.settings import Settings
+from krmfn.kcl import access, anonymous
 from krmfn.kcl.access import INLINE, Access
 from krmfn.kube.resource import Field, Resource
 from krmfn.sources import address, resolver
-from krmfn.sources import rules as source_rules
 
 _INSECURE = "krm.kcl.dev/allow-insecure-source"
 _SETTINGS = r"""(?m)^(?:\{\s*)?["']?kcl_(?:options|cli_configs)["']?\s*:"""
@@ -26,8 +27,10 @@ class Module:
     For a confined program only KCL is read, and nothing is fetched with the caller's logins.
     """
 
-    def __init__(self, config: Resource, homes: Sequence[str], *, confined: bool = False) -> None:
-        self._config, self._homes = config, homes
+    def __init__(
+        self, config: Resource, homes: Sequence[str], settings: Settings, *, confined: bool = False
+    ) -> None:
+        self._config, self._homes, self._settings = config, homes, settings
         self.access = Access() if confined else None
         self._source = config.at("spec", "source")
         self._shown: dict[str, str] = {}  # How findings name the files of a folder.
@@ -109,11 +112,11 @@ class Module:
         plain = str(self._config.annotations.get(_INSECURE, "")).lower() in ("true", "1", "yes")
         if self.access:
             login = anonymous.login_for(self._source.text, *own)
-            fetched = anonymous.resolve(text, asked_by, login, plain_http=plain)
+            fetched = anonymous.resolve(text, asked_by, self._settings, login, plain_http=plain)
             self._grant(data=fetched.root)
         else:
             login = resolver.login_for(self._source.text, *own)
-            fetched = resolver.resolve(text, asked_by, login, plain_http=plain)
+            fetched = resolver.resolve(text, asked_by, self._settings, login, plain_http=plain)
         self.fetched.append(fetched)
         self.warnings += fetched.warnings(asked_by)
         self._shown[fetched.root + os.sep] = fetched.label
@@ -127,7 +130,7 @@ class Module:
             if name.endswith(".k") and not (name.endswith("_test.k") or name.startswith("_"))
         ]
         if not names:
-            raise InputError(self._source.breaks(rules.FAILED, "the source has no .k file"))
+            raise InputError(self._source.breaks(rules.KCL_FAILED, "the source has no .k file"))
         return [self.local(name, self._source, [self.folder]) for name in names]
 
     def _read_manifest(self, folder: str) -> Data:
@@ -160,7 +163,7 @@ def _first(found: Iterable[str], tried: list[str], asked_by: Field, only: str = 
     if only:
         message = f"there is no file or folder of {only} at {places}"
         fix += f". A confined program can name no other file; {rules.TRUST_IT}"
-    raise InputError(asked_by.breaks(source_rules.UNAVAILABLE, message, fix))
+    raise InputError(asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix))
 
 
 def _folder_of(path: str) -> str:
@@ -204,5 +207,5 @@ def _toml(text: str, asked_by: Field, what: str = "dependencies") -> Data:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         fix = 'write a line like `k8s = "1.31"` for each package'
         raise InputError(
-            asked_by.breaks(rules.FAILED, f"{what} is not TOML: {error}", fix)
+            asked_by.breaks(rules.KCL_FAILED, f"{what} is not TOML: {error}", fix)
         ) from None

@@ -7,9 +7,9 @@ import json
 import re
 from collections.abc import Iterator
 
+from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
-from krmfn.kcl import rules
 from krmfn.kcl.program import Program
 
 _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
@@ -89,10 +89,10 @@ class OpenApi:
             place = self._program.module.place(
                 kind["filename"], text.count("\n", 0, block.end()) + 1
             )
-            yield rules.SCHEMA_LOSS.found(f"the `check` block of {name} is left out", place)
+            yield rules.SCHEMA_INCOMPLETE.found(f"the `check` block of {name} is left out", place)
 
     def _lose(self, message: str) -> None:
-        self.losses.append(rules.SCHEMA_LOSS.found(message))
+        self.losses.append(rules.SCHEMA_INCOMPLETE.found(message))
 
 
 def _either(choices: list[Data]) -> Data:

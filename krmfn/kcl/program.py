@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.data import Data, dig_list, dig_map, dig_text
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.kcl import access, diagnostics, rules, runtime
+from krmfn.core.settings import Settings
+from krmfn.kcl import access, diagnostics, runtime
 from krmfn.kcl.module import Module
 from krmfn.kube.resource import Resource
 
@@ -36,9 +38,11 @@ class Program:
     A confined one also raises it for an attempt that is denied.
     """
 
-    def __init__(self, config: Resource, homes: Sequence[str], *, confined: bool = False) -> None:
+    def __init__(
+        self, config: Resource, homes: Sequence[str], settings: Settings, *, confined: bool = False
+    ) -> None:
         self._config, self._source = config, config.at("spec", "source")
-        self.module = Module(config, homes, confined=confined)
+        self.module = Module(config, homes, settings, confined=confined)
         self._arguments = self._configured()
 
     @property
@@ -53,7 +57,7 @@ class Program:
         if not (is_withheld and self._mentions(_READS_ENVIRONMENT)):
             return self.module.warnings
         message = f"a confined program gets no variables, not even those of {runtime.ENVIRONMENT}"
-        found = self._source.breaks(rules.CONFINED, message)
+        found = self._source.breaks(rules.KCL_CONFINED, message)
         return [*self.module.warnings, found._replace(severity="warning")]
 
     def run(self, items: list[Data]) -> Outcome:
@@ -91,9 +95,9 @@ class Program:
         try:
             answer = runtime.call(name, arguments, self.module.access)
         except runtime.CrashError as crash:
-            raise InputError(self._source.breaks(rules.FAILED, str(crash), crash.fix)) from None
+            raise InputError(self._source.breaks(rules.KCL_FAILED, str(crash), crash.fix)) from None
         if self.module.access and (message := _refusal(answer, self.module.access)):
-            raise InputError(self._source.breaks(rules.CONFINED, message))
+            raise InputError(self._source.breaks(rules.KCL_CONFINED, message))
         return answer
 
     def _mentions(self, pattern: str) -> bool:
@@ -111,7 +115,7 @@ class Program:
         settings = self.call("load_settings_files", loaded) if paths else {}
         if error := dig_text(settings, "err_message"):
             message = " ".join(error.split())
-            raise InputError(config["settings"].breaks(rules.FAILED, message, self._fix(error)))
+            raise InputError(config["settings"].breaks(rules.KCL_FAILED, message, self._fix(error)))
         flags = dig_map(settings, "kcl_cli_configs")
         options = [(one["key"], one.get("value", "")) for one in dig_list(settings, "kcl_options")]
         options += (text.partition("=")[::2] for text in config["arguments"].texts)
@@ -137,9 +141,9 @@ class Program:
     def _fault(self, error: str) -> Finding:
         if (found := diagnostics.parse(error)) is None:
             message = " ".join(diagnostics.plain(error).split())
-            return self._source.breaks(rules.FAILED, message, self._fix(error))
+            return self._source.breaks(rules.KCL_FAILED, message, self._fix(error))
         text = self.module.text_of(found.file)
-        rule = rules.ASSERTION if found.is_assertion(text) else rules.FAILED
+        rule = rules.KCL_ASSERTION if found.is_assertion(text) else rules.KCL_FAILED
         message = found.message.removeprefix("Check failed on the condition: ")
         place = self.module.place(found.file, found.line)
         return rule.found(message or "an assertion does not hold", place, self._fix(error))
@@ -147,7 +151,7 @@ class Program:
     def _fix(self, error: str) -> str:
         fix = "list the package in `dependencies`" if "CannotFindModule" in error else ""
         if self.module.access and re.search(_NOT_FOUND, error):
-            fix = fix or rules.FAILED.fix
+            fix = fix or rules.KCL_FAILED.fix
             return f"{fix}. A confined program sees only its own source; {rules.TRUST_IT}"
         return fix
 

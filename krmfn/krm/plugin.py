@@ -63,7 +63,7 @@ def _kustomize_homes() -> list[str]:
 
 
 def _helm_homes() -> list[str]:
-    usual = "~/Library" if sys.platform == "darwin" else "~/.local/share"
+    usual = "~/TemplateLoader" if sys.platform == "darwin" else "~/.local/share"
     shared = os.environ.get("XDG_DATA_HOME") or os.path.expanduser(usual)
     data = os.environ.get("HELM_DATA_HOME") or os.path.join(shared, "helm")
     return (os.environ.get("HELM_PLUGINS") or os.path.join(data, "plugins")).split(os.pathsep)

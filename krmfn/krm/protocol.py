@@ -5,17 +5,17 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from krmfn.core import rules
 from krmfn.core.data import Data, dig, dig_list, dig_map, show, type_name
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place, refused
 from krmfn.core.suggest import did_you_mean
 from krmfn.core.text import printable, without_commands
-from krmfn.krm import rules
 from krmfn.krm.results import as_result
-from krmfn.kube import bookkeeping, stream
+from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Resource
-from krmfn.members.files import Package
-from krmfn.members.reach import Reach
+from krmfn.tenancy.context import Reach
+from krmfn.tenancy.files import Package
 from krmfn.yaml import reader, writer
 from krmfn.yaml.document import Document
 from krmfn.yaml.source import Source
@@ -43,7 +43,7 @@ class Request:
         self._list = stream.as_resource(documents[0].value, documents[0].spot)
         if len(documents) > 1:
             message = "a ResourceList must be the only document of the input"
-            raise InputError(rules.PROTOCOL.found(message, documents[1].spot.place))
+            raise InputError(rules.INVALID_RESOURCE_LIST.found(message, documents[1].spot.place))
         _check(self._list)
         self.items = [stream.as_resource(item.value, item.spot) for item in self._list.at("items")]
         config = self._list.at("functionConfig")
@@ -62,9 +62,13 @@ class Request:
 
     def _detect_route(self) -> Reach:
         """Nothing names the caller, so its annotations have to tell."""
-        function = bookkeeping.annotation(self.config, bookkeeping.FUNCTION) if self.config else ""
-        has_ids = any(bookkeeping.KUSTOMIZE_ID in item.annotations for item in self.items)
-        has_paths = any(bookkeeping.annotation(item, bookkeeping.PATH) for item in self.items)
+        function = (
+            krm_annotations.annotation(self.config, krm_annotations.FUNCTION) if self.config else ""
+        )
+        has_ids = any(krm_annotations.KUSTOMIZE_ID in item.annotations for item in self.items)
+        has_paths = any(
+            krm_annotations.annotation(item, krm_annotations.PATH) for item in self.items
+        )
         # Under kustomize, the paths that some items have are made up.
         if has_paths and not has_ids:
             self._restore_files()
@@ -75,7 +79,8 @@ class Request:
     def _restore_files(self) -> None:
         """Lets findings name the package's files. Lines of stdin would mean nothing there."""
         packages = [
-            item.at("metadata", "annotations", bookkeeping.PACKAGE_PATH).text for item in self.items
+            item.at("metadata", "annotations", krm_annotations.PACKAGE_PATH).text
+            for item in self.items
         ]
         top = min(filter(None, packages), key=len, default="")
         self.items = [_in_file(item, top) for item in self.items]
@@ -103,27 +108,27 @@ def _check(resource_list: Resource) -> None:
     if resource_list.api_version not in VERSIONS:
         version = resource_list.at("apiVersion")
         message = f"a ResourceList of apiVersion {show(version.value)} is not supported"
-        findings.append(version.breaks(rules.PROTOCOL, message))
+        findings.append(version.breaks(rules.INVALID_RESOURCE_LIST, message))
     for field in resource_list.at():
         if field.key not in _FIELDS:
             message = f'unknown field "{field.key}"{did_you_mean(field.key, _FIELDS)}'
-            findings.append(field.breaks(rules.PROTOCOL, message))
+            findings.append(field.breaks(rules.INVALID_RESOURCE_LIST, message))
         elif field.key == "items" and not isinstance(field.value, list | None):
             message = f"items must be a list, not {type_name(field.value)}"
-            findings.append(field.breaks(rules.PROTOCOL, message))
+            findings.append(field.breaks(rules.INVALID_RESOURCE_LIST, message))
     if findings:
         raise InputError(*findings)
 
 
 def _in_file(item: Resource, top_package: str) -> Resource:
-    path = bookkeeping.annotation(item, bookkeeping.PATH)
+    path = krm_annotations.annotation(item, krm_annotations.PATH)
     if not (path and item.spot):
         return item
     # In a subpackage, the path starts at the subpackage.
-    package = item.at("metadata", "annotations", bookkeeping.PACKAGE_PATH).text
+    package = item.at("metadata", "annotations", krm_annotations.PACKAGE_PATH).text
     if package and top_package:
         path = os.path.join(os.path.relpath(package, top_package), path)
-    index = bookkeeping.annotation(item, bookkeeping.INDEX)
+    index = krm_annotations.annotation(item, krm_annotations.INDEX)
     place = Place(
         os.path.normpath(path), None, int(index) if re.fullmatch("[0-9]{1,9}", index) else 0
     )

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from krmfn.core import rules
 from krmfn.core.data import Data, Path, format_path, put, same, type_name
 from krmfn.core.errors import InputError
-from krmfn.kube import rules
 from krmfn.kube.resource import Cause, Resource
 
 LABELS: Path = ("metadata", "labels")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError
-from krmfn.kube import bookkeeping, rules
+from krmfn.kube import krm_annotations
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.entries import with_entries
 from krmfn.kube.resource import Cause, Field, Resource
-from krmfn.kube.schema import Scopes
 
 RBAC = "rbac.authorization.k8s.io"
 
@@ -21,18 +22,18 @@ def move(
     namespace: str,
     cause: Cause | None = None,
     *,
-    scopes: Scopes | None = None,
+    api: KubeAPI | None = None,
     keep_explicit: bool = False,
 ) -> list[Resource]:
     """An object of unknown scope is taken for namespaced, as in kustomize.
 
     A reference follows only if it points into a namespace that moves.
     """
-    scopes = scopes or Scopes(resources)
+    api = api or KubeAPI(resources)
     moved, left = list(resources), set()
     for index, resource in enumerate(resources):
-        key = _namespace_key(resource, scopes)
-        if key is None or not bookkeeping.is_deployable(resource):
+        key = _namespace_key(resource, api)
+        if key is None or not krm_annotations.is_deployable(resource):
             continue
         old = resource.name if key == "name" else resource.namespace
         if not (keep_explicit and old):
@@ -53,10 +54,10 @@ def move(
     return moved
 
 
-def _namespace_key(resource: Resource, scopes: Scopes) -> str | None:
+def _namespace_key(resource: Resource, api: KubeAPI) -> str | None:
     if resource.is_a("Namespace"):
         return "name"
-    return None if scopes.is_namespaced(resource) is False else "namespace"
+    return None if api.is_namespaced(resource) is False else "namespace"
 
 
 def _references(resource: Resource) -> Iterator[tuple[str, Field]]:

@@ -45,7 +45,7 @@ def redacted(data: Data, earlier: Data | None = None) -> Data:
     return result
 
 
-def concealed(findings: Iterable[Finding], objects: Iterable[Data]) -> list[Finding]:
+def redact_findings(findings: Iterable[Finding], objects: Iterable[Data]) -> list[Finding]:
     """The findings without the objects' secret values, whoever wrote the message."""
     findings = list(findings)
     return without(findings, values_in(objects)) if findings else []

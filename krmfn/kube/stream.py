@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from krmfn.core import rules
 from krmfn.core.data import type_name
 from krmfn.core.errors import InputError
-from krmfn.kube import lists, rules, skip_marker
+from krmfn.kube import lists, skip_marker
 from krmfn.kube.resource import Resource
 from krmfn.yaml import reader, writer
 from krmfn.yaml.document import Spot

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from krmfn.core import patterns
+from krmfn.core import patterns, rules
 from krmfn.core.data import show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import bookkeeping, rules, schema, selectors
+from krmfn.kube import krm_annotations, schema, selectors
 from krmfn.kube.resource import Field, Resource
 
 _PATTERNS = ("group", "version", "kind", "name", "namespace")
@@ -28,7 +28,7 @@ class Target:
             and self._labels.selects(resource.labels)
             and self._annotations.selects(resource.annotations)
             # Only a target that names their kind reaches configs, Kptfiles and kustomizations.
-            and ("kind" in self._patterns or bookkeeping.is_deployable(resource))
+            and ("kind" in self._patterns or krm_annotations.is_deployable(resource))
         )
 
     def no_match(self, resources: Sequence[Resource], what: str = "object") -> Finding:
@@ -67,7 +67,7 @@ def _pattern(field: Field) -> Callable[[str], object]:
     except ValueError as error:
         message = f"{show(field.text)} is not a regular expression: {error}"
         fix = "write .* for any text"
-        raise InputError(field.breaks(rules.PATCH, message, fix)) from None
+        raise InputError(field.breaks(rules.INVALID_PATCH, message, fix)) from None
 
 
 def _selector(field: Field) -> selectors.Selector:
@@ -76,4 +76,4 @@ def _selector(field: Field) -> selectors.Selector:
     except ValueError as error:
         fix = "write it like `app=shop,tier in (web, api),!legacy`"
         message = f"{field.key} is not a selector: {error}"
-        raise InputError(field.breaks(rules.PATCH, message, fix)) from None
+        raise InputError(field.breaks(rules.INVALID_PATCH, message, fix)) from None

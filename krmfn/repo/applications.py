@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.kube.resource import Field, Resource
-from krmfn.members import layout
-from krmfn.members.files import MANIFEST_ENDINGS, objects_in
-from krmfn.repo import rules
 from krmfn.repo.inputs import DISK
+from krmfn.tenancy import layout
+from krmfn.tenancy.files import MANIFEST_ENDINGS, objects_in
 
 KIND = "ApplicationSet"
 
@@ -51,7 +51,7 @@ class ApplicationSet:
             f"the ApplicationSet {self.resource.name} ({self.resource.file}) hands members/{name} "
             "to stock Argo CD, which cannot expand a Member"
         )
-        return request.breaks(rules.STOCK_ARGO, message)
+        return request.breaks(rules.STOCK_ARGO_CANNOT_EXPAND, message)
 
     def _selects(self, folder: str) -> bool:
         for generator in self._generators:

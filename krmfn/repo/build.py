@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding, distinct
 from krmfn.functions.members import policies_of
-from krmfn.kube import bookkeeping
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube import krm_annotations
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.members import layout, omissions, waivers
-from krmfn.members.files import MANIFEST_ENDINGS
-from krmfn.members.judge import judge
-from krmfn.members.library import Library
-from krmfn.members.member import Member
-from krmfn.members.platform import Platform
-from krmfn.members.reach import platform_in
 from krmfn.repo.folders import Folder, Progress, render
 from krmfn.repo.inputs import DISK
+from krmfn.tenancy import exceptions, layout, omissions
+from krmfn.tenancy.context import platform_in
+from krmfn.tenancy.files import MANIFEST_ENDINGS
+from krmfn.tenancy.judge import judge
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import Tenant
 
 if TYPE_CHECKING:
     from krmfn.functions.policies import Policies
@@ -32,7 +32,7 @@ class Build(NamedTuple):
     shared: Sequence[Finding] = ()  # About the Platform, the templates and the top of the repo.
 
     @property
-    def members(self) -> list[Member]:
+    def members(self) -> list[Tenant]:
         return [folder.member for folder in self.folders if folder.member]
 
     @property
@@ -41,12 +41,14 @@ class Build(NamedTuple):
         own = (finding for folder in self.folders for finding in folder.findings)
         return [*self.shared, *omissions.unshared(own, self.shared)]
 
-    def judged(self, definitions: Definitions, only: Container[str] | None = None) -> list[Finding]:
+    def judged(self, definitions: KubeAPI, only: Container[str] | None = None) -> list[Finding]:
         """With `only`, the other members count just for what all share, such as the capacity."""
         findings = self.faults + judge(self.members, self.platform, definitions, only)
         findings += self.policies.findings(self.members, only) if self.policies else []
         findings = self.traced(findings)
-        return distinct(waivers.apply(findings, self.platform, {one.name for one in self.members}))
+        return distinct(
+            exceptions.apply(findings, self.platform, {one.name for one in self.members})
+        )
 
     def traced(self, findings: Sequence[Finding]) -> list[Finding]:
         by_file = {one.built.file: one.built for one in self.folders if one.built}
@@ -68,10 +70,10 @@ def build(folder: str, platform: Resource | None = None, progress: Progress | No
     return Build(folders, library.platform, policies_of(library), homes is not None, shared)
 
 
-def library_of(root: str | None, platform: Resource | None = None) -> Library:
+def library_of(root: str | None, platform: Resource | None = None) -> TemplateLoader:
     if root is not None and (path := layout.platform_file(DISK, root)):
         platform = platform or platform_in(DISK, path)
-    return Library(DISK, Platform(platform), root)
+    return TemplateLoader(DISK, Platform(platform), root)
 
 
 def is_repo_or_member(folder: str) -> bool:
@@ -86,7 +88,10 @@ def homes_under(members: str) -> list[str]:
         path
         for name in names
         if os.path.isdir(path := os.path.normpath(os.path.join(members, name)))
-        or (name.lower().endswith(MANIFEST_ENDINGS) and name not in bookkeeping.KUSTOMIZATION_FILES)
+        or (
+            name.lower().endswith(MANIFEST_ENDINGS)
+            and name not in krm_annotations.KUSTOMIZATION_FILES
+        )
     ]
 
 
@@ -99,7 +104,7 @@ def _homes_in(folder: str) -> list[str] | None:
     if os.path.basename(os.path.abspath(folder)) == layout.MEMBERS:
         return homes_under(folder)
     if any(
-        name in (*layout.MEMBER_FILES, *bookkeeping.KUSTOMIZATION_FILES)
+        name in (*layout.MEMBER_FILES, *krm_annotations.KUSTOMIZATION_FILES)
         for name in DISK.entries(folder)
     ):
         return None

@@ -11,15 +11,15 @@ from krmfn.core import atomic
 from krmfn.core.data import same
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, refused
-from krmfn.functions import table
+from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping, stream
+from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Resource
 from krmfn.kube.secrets import redacted
-from krmfn.members import layout
-from krmfn.members.files import objects_in
-from krmfn.members.reach import Reach
 from krmfn.repo.inputs import DISK, read_paths
+from krmfn.tenancy import layout
+from krmfn.tenancy.context import Reach
+from krmfn.tenancy.files import objects_in
 from krmfn.yaml import source, writer
 
 OBJECTS, FINDINGS = layout.EXPECTED_FILES
@@ -72,13 +72,17 @@ def _result() -> tuple[list[Resource], list[Finding]]:
     if not (os.path.isfile(INPUT) or os.path.isfile(CONFIG)):
         raise UsageError(f"the case has neither {INPUT} nor {CONFIG}")
     try:
-        own = table.config_first(objects_in(DISK, CONFIG), CONFIG) if os.path.isfile(CONFIG) else []
+        own = (
+            registry.config_first(objects_in(DISK, CONFIG), CONFIG)
+            if os.path.isfile(CONFIG)
+            else []
+        )
         items = read_paths([INPUT] * os.path.isfile(INPUT), with_workloads=False)
         given = ResourceList(items, next(iter(own), None), reach=Reach("files"), beside=own[1:])
-        answer = table.run(given)
+        answer = registry.run(given)
     except InputError as error:
         return [], list(error.findings)
-    kept = [] if refused(answer.results) else filter(bookkeeping.is_deployable, answer.items)
+    kept = [] if refused(answer.results) else filter(krm_annotations.is_deployable, answer.items)
     return list(kept), list(answer.results)
 
 

@@ -5,26 +5,27 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from krmfn.config import schemas
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
+from krmfn.functions import default, placement
 from krmfn.functions import members as members_function
-from krmfn.functions import placement, unconfigured
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube import krm_annotations
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.members import fit, omissions, rules
-from krmfn.members.files import kustomization_in
-from krmfn.members.member import Member
-from krmfn.members.reach import Reach
-from krmfn.members.rendering import render
 from krmfn.repo import inputs
 from krmfn.repo.build import build, is_repo_or_member
+from krmfn.tenancy import fit, omissions
+from krmfn.tenancy.context import Reach
+from krmfn.tenancy.files import kustomization_in
+from krmfn.tenancy.rendering import render
+from krmfn.tenancy.tenant import Tenant
 
 
 class Contents(NamedTuple):
     objects: list[Resource]
-    members: list[Member]
+    members: list[Tenant]
     findings: list[Finding]  # What was left out, and the Platform's verdict if that was asked for.
 
 
@@ -37,7 +38,7 @@ def contents(
 ) -> Contents:
     """Folders that are built come first, then the files in their order. Raises InputError."""
     objects: list[Resource] = []
-    members: list[Member] = []
+    members: list[Tenant] = []
     findings: list[Finding] = []
     files, reach = [], judged_with or Reach("files")
     for path in paths:
@@ -46,9 +47,7 @@ def contents(
             require_rendered(built.faults)
             members += built.members
             findings += (
-                built.judged(Definitions(reach.crds))
-                if judged_with
-                else omissions.among(built.faults)
+                built.judged(KubeAPI(reach.crds)) if judged_with else omissions.among(built.faults)
             )
             objects += (
                 item for member in built.members for item in fit.in_apply_order(member.objects)
@@ -62,13 +61,13 @@ def contents(
 
     reach = reach._replace(route="files" if files else "pipe", trusts_kcl=trusts_kcl)
     given = ResourceList([*inputs.read_paths(files, with_workloads=True), *piped], reach=reach)
-    given = unconfigured.with_configs_run(given)
+    given = default.with_configs_run(given)
     items, requests = given.items, list(filter(inputs.is_request, given.items))
     others = [item for item in items if not inputs.is_request(item)]
     rendering = render(requests, others, reach, whole=False)
     if judged_with:
         findings += members_function.judged(rendering, given.definitions).findings
-        findings += unconfigured.not_run(rendering.others, given)
+        findings += default.not_run(rendering.others, given)
     else:
         findings += omissions.among(rendering.findings)
     findings += inputs.left_out(files, findings)
@@ -79,15 +78,15 @@ def contents(
             *(
                 found
                 for item in others
-                if bookkeeping.is_ours(item)
+                if krm_annotations.is_ours(item)
                 for found in schemas.check(item)
             ),
         ]
     )
-    partial = bookkeeping.patch_files(items)
+    partial = krm_annotations.patch_files(items)
     placed = placement.in_stream(items, rendering, requests)
     objects += (
-        item for item in placed if bookkeeping.is_deployable(item) and item.file not in partial
+        item for item in placed if krm_annotations.is_deployable(item) and item.file not in partial
     )
     return Contents(objects, [*members, *rendering.members.values()], [*given.results, *findings])
 

@@ -5,17 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from krmfn.config import schemas
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
-from krmfn.kube import bookkeeping
+from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
-from krmfn.members import layout, omissions, rules, workloads
-from krmfn.members.expand import expand
-from krmfn.members.files import kustomization_in
-from krmfn.members.library import Library
-from krmfn.members.member import Member
 from krmfn.repo import inputs
 from krmfn.repo.inputs import DISK
+from krmfn.tenancy import layout, omissions, workloads
+from krmfn.tenancy.expand import expand
+from krmfn.tenancy.files import kustomization_in
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.tenant import Tenant
 
 if TYPE_CHECKING:
     from krmfn.repo.kustomize import Kustomized
@@ -28,13 +29,13 @@ class Folder(NamedTuple):
 
     path: str
     name: str
-    member: Member | None  # None if it cannot be rendered.
+    member: Tenant | None  # None if it cannot be rendered.
     findings: list[Finding]
     built: "Kustomized | None" = None
 
 
 def render(
-    paths: Sequence[str], library: Library, progress: Progress | None = None
+    paths: Sequence[str], library: TemplateLoader, progress: Progress | None = None
 ) -> list[Folder]:
     plain = [path for path in paths if kustomization_in(DISK, path)]
     built = _built_in_parallel(plain, library.root, progress) if plain else {}
@@ -62,9 +63,11 @@ def _built_in_parallel(
     return built
 
 
-def _rendered(path: str, built: "Kustomized | InputError | None", library: Library) -> list[Folder]:
+def _rendered(
+    path: str, built: "Kustomized | InputError | None", library: TemplateLoader
+) -> list[Folder]:
     name, is_folder = os.path.basename(os.path.abspath(path)), os.path.isdir(path)
-    outcomes: Sequence[tuple[Member | None, list[Finding]]]
+    outcomes: Sequence[tuple[Tenant | None, list[Finding]]]
     try:
         if isinstance(built, InputError):
             raise built
@@ -78,7 +81,9 @@ def _rendered(path: str, built: "Kustomized | InputError | None", library: Libra
         misnamed = []
         if member and member.name != name and is_folder and layout.is_member_folder(DISK, path):
             message = f"the folder is named {name}, but its namespace is {member.name}"
-            misnamed = [member.named_at.breaks(rules.FOLDER, message)._replace(severity="warning")]
+            misnamed = [
+                member.name_field.breaks(rules.MEMBER_FOLDER, message)._replace(severity="warning")
+            ]
         tagged = [
             found._replace(member=member.name if member else name)
             for found in (*findings, *misnamed, *left_out)
@@ -90,8 +95,8 @@ def _rendered(path: str, built: "Kustomized | InputError | None", library: Libra
 
 
 def _expanded(
-    path: str, library: Library, *, is_folder: bool
-) -> list[tuple[Member | None, list[Finding]]]:
+    path: str, library: TemplateLoader, *, is_folder: bool
+) -> list[tuple[Tenant | None, list[Finding]]]:
     """A member's folder, or a file of requests directly under `members`."""
     files = inputs.member_files(path, library.root or path) if is_folder else [path]
     items, findings = inputs.read_files(map(os.path.normpath, files))
@@ -101,11 +106,13 @@ def _expanded(
     others = [item for item in items if item not in requests and not library.holds(item.file)]
     if is_folder and len(requests) > 1:
         message = f"a second Member is in the folder; the first is at {requests[0].place()}"
-        raise InputError(requests[1].at().breaks(rules.FOLDER, message))
+        raise InputError(requests[1].at().breaks(rules.MEMBER_FOLDER, message))
     if others and len(requests) != 1:
         raise InputError(*_ownerless(others))
     if not requests:
-        empty = rules.RENDERS_NOTHING.found("there is no Member or kustomization here", Place(path))
+        empty = rules.NO_MEMBER_IN_FOLDER.found(
+            "there is no Member or kustomization here", Place(path)
+        )
         return [(None, [empty if files else empty._replace(severity="warning")])]
 
     outcomes = []
@@ -119,8 +126,8 @@ def _expanded(
 
 def _ownerless(items: list[Resource]) -> list[Finding]:
     misspelt = [
-        found for item in items if bookkeeping.is_ours(item) for found in schemas.check(item)
+        found for item in items if krm_annotations.is_ours(item) for found in schemas.check(item)
     ]
     message = f"{items[0].ref} belongs to no single Member"
     fix = "put it beside a member.yaml, in a folder under members/"
-    return misspelt or [items[0].at().breaks(rules.RENDERS_NOTHING, message, fix)]
+    return misspelt or [items[0].at().breaks(rules.NO_MEMBER_IN_FOLDER, message, fix)]

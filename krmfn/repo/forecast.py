@@ -6,13 +6,13 @@ folder that no change reaches, without running kustomize.
 
 import os
 
-from krmfn.core import limits
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.kube import bookkeeping, namespaces, rules, stream
+from krmfn.kube import krm_annotations, namespaces, stream
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
-from krmfn.members.files import Files, Parsed, is_inside, kustomization_in, objects_in
+from krmfn.tenancy.files import Files, Parsed, is_inside, kustomization_in, objects_in
 
 _FOLLOWED = (
     "apiVersion",
@@ -50,7 +50,7 @@ class Forecast:
         self.unsure: list[Field] = []  # Entries of `patches` whose input is not known.
         self._files, self._home = files, files.real(folder)
         self.objects = [
-            item for item in self._follow(folder, [], ()) if not bookkeeping.is_local(item)
+            item for item in self._follow(folder, [], ()) if not krm_annotations.is_local(item)
         ]
 
     def _follow(
@@ -98,7 +98,7 @@ class Forecast:
             objects, faults = engine.apply_all(objects, [entry], read_file=read_file)
             for fault in faults:
                 is_idle = fault.rule is rules.NO_MATCH and "target" in fault.field
-                is_unreadable = fault.rule.id.startswith("yaml-") or fault.rule is limits.EXCEEDED
+                is_unreadable = fault.rule.id.startswith("yaml-") or fault.rule is rules.INPUT_LIMIT
                 is_bent = is_unreadable or fault.message.startswith("cannot replace")
                 if is_own and self.is_exact and (is_idle or is_bent):
                     self.findings.append(fault)

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place
-from krmfn.kube import bookkeeping
-from krmfn.kube import rules as kube_rules
+from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
-from krmfn.members import layout, unread, workloads
-from krmfn.members.files import (
+from krmfn.tenancy import layout, unread, workloads
+from krmfn.tenancy.files import (
     MANIFEST_ENDINGS,
     Disk,
     Parsed,
@@ -17,7 +17,6 @@ from krmfn.members.files import (
     manifests_below,
     objects_in,
 )
-from krmfn.repo import rules
 
 DISK = Disk()
 
@@ -44,11 +43,13 @@ def read_paths(paths: Iterable[str], *, with_workloads: bool) -> list[Resource]:
         for file in manifests_below(DISK, path) if os.path.isdir(path) else [path]:
             files.setdefault(os.path.realpath(file), os.path.normpath(file))
     items, findings = read_files(files.values())
-    patches = bookkeeping.patch_files(items)  # A JSON patch is a list, and no fault of the input.
+    patches = krm_annotations.patch_files(
+        items
+    )  # A JSON patch is a list, and no fault of the input.
     findings = [
         found
         for found in findings
-        if found.rule is not kube_rules.NOT_AN_OBJECT
+        if found.rule is not rules.NOT_AN_OBJECT
         or not found.place
         or found.place.file not in patches
     ]
@@ -57,8 +58,8 @@ def read_paths(paths: Iterable[str], *, with_workloads: bool) -> list[Resource]:
         files |= {os.path.realpath(file): file for file in beside}
         more, faults = read_files(beside)
         if workloads.own_folder(request) is None:
-            more = [item for item in more if item.kind and bookkeeping.is_deployable(item)]
-            faults = [found for found in faults if found.rule is not kube_rules.NOT_AN_OBJECT]
+            more = [item for item in more if item.kind and krm_annotations.is_deployable(item)]
+            faults = [found for found in faults if found.rule is not rules.NOT_AN_OBJECT]
         items, findings = items + more, findings + faults
     if findings:
         raise InputError(*findings)
@@ -86,7 +87,7 @@ def read_files(files: Iterable[str]) -> tuple[list[Resource], list[Finding]]:
 
 
 def is_request(item: Resource) -> bool:
-    return item.kind == "Member" and bookkeeping.is_ours(item)
+    return item.kind == "Member" and krm_annotations.is_ours(item)
 
 
 def member_files(folder: str, root: str) -> list[str]:

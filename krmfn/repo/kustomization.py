@@ -4,16 +4,15 @@ import os
 import re
 
 from krmfn.config import kinds
+from krmfn.core import rules
 from krmfn.core.data import dig, dig_map, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
-from krmfn.kube import bookkeeping, stream
+from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Field, Resource
-from krmfn.members import rules as member_rules
-from krmfn.members import template, unread
-from krmfn.members.files import Files, is_inside, kustomization_in, objects_in
-from krmfn.repo import rules
 from krmfn.repo.inputs import DISK
+from krmfn.tenancy import template, unread
+from krmfn.tenancy.files import Files, is_inside, kustomization_in, objects_in
 from krmfn.yaml import reader
 from krmfn.yaml.source import Source
 
@@ -52,7 +51,7 @@ class Survey:
         self._refuse_urls(kustomization.at())
         if template.lists_nothing(kustomization):
             self._gives_nothing(path)
-        for patch in sorted(bookkeeping.patch_files([kustomization])):
+        for patch in sorted(krm_annotations.patch_files([kustomization])):
             is_beside = os.path.isfile(patch) and is_inside(DISK.real(patch), DISK.real(folder))
             if is_beside and unread.is_empty(DISK, patch):
                 self._gives_nothing(patch)
@@ -102,17 +101,15 @@ class Survey:
         else:
             # A folder would be built first, and could turn into any config.
             message = f"{show(entry.value)} is not a file with a function config"
-            self._findings.append(
-                entry.breaks(member_rules.FUNCTION_CONFIG, message, "name the file")
-            )
+            self._findings.append(entry.breaks(rules.FUNCTION_IN_MEMBER, message, "name the file"))
             return
         for config in configs:
             self._refuse_urls(config.at())
-            self.calls_krmfn |= bookkeeping.is_ours(config)
+            self.calls_krmfn |= krm_annotations.is_ours(config)
             if fault := _plugin_fault(config):
                 fix = "call krmfn through the plugin directory, or with `exec: {path: krmfn}`"
                 self._findings.append(
-                    config.at("kind").breaks(member_rules.FUNCTION_CONFIG, fault, fix)
+                    config.at("kind").breaks(rules.FUNCTION_IN_MEMBER, fault, fix)
                 )
 
     def _gives_nothing(self, path: str) -> None:
@@ -141,7 +138,7 @@ def _names_file(field: Field) -> bool:
 
 def _plugin_fault(config: Resource) -> str | None:
     annotations = config.annotations
-    functions = [annotations[key] for key in bookkeeping.FUNCTION if key in annotations]
+    functions = [annotations[key] for key in krm_annotations.FUNCTION if key in annotations]
     # An older way to name a function, which kustomize still follows.
     is_old_style = "config.kubernetes.io/container" in annotations or config.at(
         "metadata", "configFn"
@@ -149,7 +146,7 @@ def _plugin_fault(config: Resource) -> str | None:
     if not is_old_style:
         if config.api_version == "builtin" and not functions:
             return None
-        if bookkeeping.is_ours(config) and all(map(_is_plain_krmfn, functions)):
+        if krm_annotations.is_ours(config) and all(map(_is_plain_krmfn, functions)):
             return None
     return f"{config.ref} runs something other than the local krmfn"
 

@@ -5,22 +5,20 @@ import shutil
 import subprocess
 import tempfile
 
-from krmfn.core import atomic, trust
+from krmfn.core import atomic, rules, trust
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place
 from krmfn.krm import plugin
 from krmfn.kube import namespaces, stream
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.target import Target
-from krmfn.members import marks, rendered
-from krmfn.members import rules as member_rules
-from krmfn.members.files import Files
-from krmfn.members.library import Library
-from krmfn.members.member import Member
-from krmfn.repo import rules
 from krmfn.repo.forecast import Forecast
 from krmfn.repo.kustomization import Survey
 from krmfn.repo.kustomize_errors import without_secrets
+from krmfn.tenancy import labels, rendered
+from krmfn.tenancy.files import Files
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
 
 _SECONDS = 120
@@ -39,18 +37,18 @@ class Kustomized:
             raise InputError(*without_secrets(error.findings, self._survey, files)) from None
         self._forecast = Forecast(folder, files)
 
-    def member(self, library: Library) -> tuple[Member, list[Finding]]:
+    def member(self, library: TemplateLoader) -> tuple[Tenant, list[Finding]]:
         found = [item for item in self.objects if item.is_a("Namespace")]
         if not found:
             message = "the folder makes no Namespace"
-            fault = self._survey.kustomization.at().breaks(member_rules.RENDERS_NOTHING, message)
+            fault = self._survey.kustomization.at().breaks(rules.NO_MEMBER_IN_FOLDER, message)
             raise InputError(fault, *self._survey.warnings)
         wanted = self._survey.kustomization.at("namespace")
         namespace = next((item for item in found if item.name == wanted.text), found[0])
         baseline, findings = self._baseline(namespace, library)
-        named_at = wanted if wanted.text == namespace.name else namespace.at("metadata", "name")
+        name_field = wanted if wanted.text == namespace.name else namespace.at("metadata", "name")
         findings += self._survey.warnings + self._idle_patches()
-        return Member(namespace.name, named_at, self.objects, baseline), findings
+        return Tenant(namespace.name, name_field, self.objects, baseline), findings
 
     def traced(self, finding: Finding) -> Finding:
         """kustomize's output has no file or line, so the value is looked for in its input."""
@@ -85,7 +83,7 @@ class Kustomized:
         return self._forecast.findings + idle
 
     def _baseline(
-        self, namespace: Resource, library: Library
+        self, namespace: Resource, library: TemplateLoader
     ) -> tuple[list[Resource] | None, list[Finding]]:
         included = self._survey.templates
         findings = [
@@ -98,7 +96,7 @@ class Kustomized:
                 for item in _template(folder, entry, library)
             ]
             return namespaces.move(objects, namespace.name), findings
-        if self._survey.calls_krmfn and marks.TEMPLATE in namespace.annotations:
+        if self._survey.calls_krmfn and labels.TEMPLATE in namespace.annotations:
             baseline, findings = rendered.baseline_of(namespace, library)
             # Here every allowed template is in reach, so one that is not has been made up.
             is_in_repo = library.root is not None
@@ -108,11 +106,11 @@ class Kustomized:
         message = "the kustomization includes no template, so nothing guards its namespace"
         fix = "list one of the Platform's templates under `components`"
         return None, [
-            self._survey.kustomization.at().breaks(member_rules.TEMPLATE_NOT_ALLOWED, message, fix)
+            self._survey.kustomization.at().breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
         ]
 
 
-def _template(folder: str, entry: Field, library: Library) -> list[Resource]:
+def _template(folder: str, entry: Field, library: TemplateLoader) -> list[Resource]:
     """kustomize itself builds a template that uses more than krmfn reads."""
     try:
         return library.load(folder, entry).objects

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from krmfn.core.findings import Finding
 from krmfn.kube import secrets
 from krmfn.kube.resource import Field
-from krmfn.members.files import Files, is_inside, kustomization_in, objects_in
 from krmfn.repo.inputs import DISK
 from krmfn.repo.kustomization import Survey
+from krmfn.tenancy.files import Files, is_inside, kustomization_in, objects_in
 
 _BYTES = r"\[\d+(?: \d+)+\]"  # As Go prints them.
 _HARMLESS = r"(?:apiVersion|kind|name|namespace|op|path): [-./\w]+$|\w+:$"

@@ -4,18 +4,19 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.words import listed
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
-from krmfn.members import allowance, layout, marks, rules
-from krmfn.members.files import objects_in
-from krmfn.members.member import Member
-from krmfn.members.template import GUARDS, TIERS
 from krmfn.repo.build import Build
 from krmfn.repo.inputs import DISK
+from krmfn.tenancy import budget, labels, layout
+from krmfn.tenancy.files import objects_in
+from krmfn.tenancy.template import GUARDS, TIERS
+from krmfn.tenancy.tenant import Tenant
 
 
 def in_output(built: Build, out: str) -> list[Finding]:
@@ -26,13 +27,13 @@ def in_output(built: Build, out: str) -> list[Finding]:
             path = os.path.join(out, member.name, layout.RENDERED_FILE)
             with suppress(InputError):  # What cannot be read was not deployed.
                 before = objects_in(DISK, path) if os.path.isfile(path) else []
-                quota = allowance.granted(member._replace(objects=before))
+                quota = budget.granted(member._replace(objects=before))
                 errors += of_member(member, folder.findings, before, quota)
     return errors
 
 
 def of_member(
-    member: Member, findings: Sequence[Finding], before: Sequence[Resource], quota: Amounts
+    member: Tenant, findings: Sequence[Finding], before: Sequence[Resource], quota: Amounts
 ) -> list[Finding]:
     """`before` and `quota` are what the member has so far."""
     if not (empty := _empty_files(findings)):
@@ -41,8 +42,8 @@ def of_member(
     lost = _from_a_template(item for item in before if item.identity not in stays)
     tier = _tier(member.objects)
     if tier and tier == _tier(before) and any(_is_tier(found, tier) for found in empty):
-        given = allowance.granted(member._replace(objects=member.baseline or []))
-        now = allowance.granted(member)
+        given = budget.granted(member._replace(objects=member.baseline or []))
+        now = budget.granted(member)
         if any(now.get(key) == given.get(key) != quota[key] for key in quota):
             lost.append(f"the quota of its tier {tier}")
     return _errors(empty, member.name, lost)
@@ -67,13 +68,13 @@ def _from_a_template(items: Iterable[Resource]) -> list[str]:
     return [
         f"{item.kind} {item.name}"
         for item in items
-        if item.kind in GUARDS or (marks.member_of(item) and item.group != RBAC)
+        if item.kind in GUARDS or (labels.member_of(item) and item.group != RBAC)
     ]
 
 
 def _tier(objects: Iterable[Resource]) -> str:
     namespaces = (item for item in objects if item.is_a("Namespace"))
-    return next((str(item.annotations.get(marks.TIER, "")) for item in namespaces), "")
+    return next((str(item.annotations.get(labels.TIER, "")) for item in namespaces), "")
 
 
 def _is_tier(found: Finding, tier: str) -> bool:

@@ -5,26 +5,27 @@ import time
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, distinct
 from krmfn.functions.members import policies_of
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.members import layout, omissions, rules, waivers
-from krmfn.members.expand import expand
-from krmfn.members.files import MANIFEST_ENDINGS
-from krmfn.members.judge import judge
-from krmfn.members.library import Library
-from krmfn.members.member import Member
-from krmfn.members.platform import Platform
-from krmfn.members.reach import platform_in
 from krmfn.repo.inputs import DISK
 from krmfn.sources.address import is_remote
+from krmfn.tenancy import exceptions, layout, omissions
+from krmfn.tenancy.context import platform_in
+from krmfn.tenancy.expand import expand
+from krmfn.tenancy.files import MANIFEST_ENDINGS
+from krmfn.tenancy.judge import judge
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import Tenant
 
 _STALE_SECONDS = 60  # A tag can move and an exception can end, with no file changed.
 
 
-class Mounted:
+class PlatformConfig:
     """As the files were at one moment. Raises InputError if they cannot be trusted to judge."""
 
     def __init__(self, root: str | None, platform_file: str | None = None) -> None:
@@ -35,7 +36,7 @@ class Mounted:
         self._root, self._platform_file = os.path.abspath(root), platform_file
         path = platform_file or layout.platform_file(DISK, self._root)
         self.platform = Platform(platform_in(DISK, path) if path else None)
-        self.library = Library(DISK, self.platform, self._root, mounted=True)
+        self.library = TemplateLoader(DISK, self.platform, self._root, mounted=True)
         self.policies = policies_of(self.library)
         faults = self.policies.faults if self.policies else []
         if errors := [one for one in faults if one.severity == "error"]:
@@ -43,15 +44,15 @@ class Mounted:
         self.warnings = omissions.in_repo(self.library)
         self._read_at, self._stamps = time.monotonic(), self._current_stamps()
 
-    def refreshed(self) -> "Mounted":
+    def refreshed(self) -> "PlatformConfig":
         """Itself while that is good. A change that cannot be read raises, and is left aside."""
         stamps = self._current_stamps()
         if stamps == self._stamps and time.monotonic() - self._read_at < _STALE_SECONDS:
             return self
         self._read_at, self._stamps = time.monotonic(), stamps
-        return Mounted(self._root, self._platform_file)
+        return PlatformConfig(self._root, self._platform_file)
 
-    def judged(self, stored: Resource) -> tuple[Member | None, list[Finding]]:
+    def judged(self, stored: Resource) -> tuple[Tenant | None, list[Finding]]:
         """As the same request in a file would be, but for the capacity, which all members share."""
         head = {"apiVersion": stored.api_version, "kind": stored.kind}
         request = Resource(
@@ -70,13 +71,13 @@ class Mounted:
         if member:
             findings += (
                 one
-                for one in judge([member], self.platform, Definitions())
-                if one.rule is not rules.CAPACITY
+                for one in judge([member], self.platform, KubeAPI())
+                if one.rule is not rules.OVER_CAPACITY
             )
             findings += self.policies.findings([member], None) if self.policies else []
             member = member._replace(objects=member.deployed)
         named = (found._replace(member=request.name) for found in (*findings, *self.warnings))
-        return member, distinct(waivers.apply(named, self.platform, {request.name}))
+        return member, distinct(exceptions.apply(named, self.platform, {request.name}))
 
     def files(self) -> list[str]:
         """The Platform, and the top folders of what it names, for a template may include others."""

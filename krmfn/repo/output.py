@@ -4,13 +4,12 @@ import contextlib
 import os
 from collections.abc import Sequence
 
-from krmfn.core import atomic
+from krmfn.core import atomic, rules
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding, Place
 from krmfn.kube import stream
-from krmfn.members import layout
-from krmfn.repo import rules
 from krmfn.repo.build import Build
+from krmfn.tenancy import layout
 
 
 def changes(built: Build, findings: Sequence[Finding], out: str) -> dict[str, str | None]:
@@ -59,7 +58,7 @@ def staleness(pending: dict[str, str | None]) -> list[Finding]:
     for path, text in pending.items():
         state = "is out of date" if os.path.exists(path) else "is missing"
         message = "this file's member is gone" if text is None else f"this file {state}"
-        findings.append(rules.STALE.found(message, Place(path)))
+        findings.append(rules.STALE_OUTPUT.found(message, Place(path)))
     return findings
 
 

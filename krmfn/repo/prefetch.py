@@ -4,17 +4,18 @@ import os
 from collections.abc import Callable, Iterable
 
 from krmfn.config import kinds
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
+from krmfn.core.settings import Settings
 from krmfn.kcl.module import Module
-from krmfn.kube import rules as kube_rules
 from krmfn.kube.resource import Field, Resource
-from krmfn.members import layout
-from krmfn.members.files import manifests_below
 from krmfn.repo.build import library_of
 from krmfn.repo.inputs import DISK, is_request, read_files
 from krmfn.sources import resolver
 from krmfn.sources.address import is_remote
+from krmfn.tenancy import layout
+from krmfn.tenancy.files import manifests_below
 
 
 class Prefetch:
@@ -37,7 +38,7 @@ class Prefetch:
     def _path(self, path: str) -> None:
         files = manifests_below(DISK, path) if os.path.isdir(path) else [path]
         items, faults = read_files(map(os.path.normpath, files))
-        self.findings += (fault for fault in faults if fault.rule is not kube_rules.NOT_AN_OBJECT)
+        self.findings += (fault for fault in faults if fault.rule is not rules.NOT_AN_OBJECT)
         for item in items:
             self._config(item)
 
@@ -66,7 +67,9 @@ class Prefetch:
             self._address(field)
 
     def _address(self, field: Field) -> None:
-        fetched = resolver.resolve(field.text, field, resolver.login_for(""))
+        fetched = resolver.resolve(
+            field.text, field, Settings().with_environment(), resolver.login_for("")
+        )
         self.findings += fetched.warnings(field)
         if fetched not in self.fetched:
             self.fetched.append(fetched)
@@ -75,7 +78,9 @@ class Prefetch:
                 self._module(Resource({"spec": {"source": fetched.path}}).at("spec"))
 
     def _module(self, spec: Field) -> None:
-        module = Module(spec.resource, [os.path.dirname(spec.resource.file), ""])
+        module = Module(
+            spec.resource, [os.path.dirname(spec.resource.file), ""], Settings().with_environment()
+        )
         self.fetched += module.fetched
         self.findings += module.warnings
 

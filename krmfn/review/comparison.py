@@ -5,20 +5,16 @@ import shutil
 import tempfile
 from collections.abc import Collection
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place, Rule
 from krmfn.core.words import listed
 from krmfn.kube import diff, volumes
-from krmfn.kube import rules as kube_rules
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.pods import added
-from krmfn.members import allowance
-from krmfn.members import rules as member_rules
-from krmfn.members.files import is_inside
-from krmfn.members.platform import Platform
 from krmfn.repo.build import Build
 from krmfn.repo.folders import Folder, Progress
-from krmfn.review import data_loss, effects, rules
+from krmfn.review import data_loss, effects
 from krmfn.review.deletions import deletions, undeployable
 from krmfn.review.effects import Effect
 from krmfn.review.git import Git
@@ -26,9 +22,12 @@ from krmfn.review.novelty import Known
 from krmfn.review.sides import Side
 from krmfn.review.snapshot import extract, needed_of_base
 from krmfn.review.verdict import Change, Reach, Review
+from krmfn.tenancy import budget
+from krmfn.tenancy.files import is_inside
+from krmfn.tenancy.platform import Platform
 
 # `build` only warns of these. At the gate, the folder is the Application and must be right.
-_REFUSED_HERE = (member_rules.FOLDER, member_rules.RENDERS_NOTHING)
+_REFUSED_HERE = (rules.MEMBER_FOLDER, rules.NO_MEMBER_IN_FOLDER)
 _GONE = "the namespace is deleted with all its data"
 
 
@@ -36,7 +35,7 @@ def review(
     folder: str,
     base: str,
     may_delete: Collection[str],
-    definitions: Definitions,
+    definitions: KubeAPI,
     progress: Progress | None = None,
 ) -> Review:
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
@@ -69,7 +68,7 @@ class _Comparison:
         after: Side,
         changed: set[str],
         links: list[str],
-        definitions: Definitions,
+        definitions: KubeAPI,
         progress: Progress | None,
     ) -> None:
         self._before, self._after, self._changed, self._definitions = (
@@ -134,7 +133,7 @@ class _Comparison:
         is_blind |= finding in self._after.platform_faults
         # A policy that judges nothing stops every member's change, but not its own repair.
         is_blind |= (finding.rule, finding.severity) == (
-            kube_rules.POLICY_UNKNOWABLE,
+            rules.POLICY_NOT_EVALUATED,
             "error",
         ) and any(finding.member in ("", one.name) and self._touches(one.path) for one in self._new)
         if finding.severity == "info" or is_blind or not known.has(finding, found):
@@ -150,11 +149,11 @@ class _Comparison:
         agreed, refusals = {*may_delete, *self._platform.spec["retire"].texts}, []
         for name, why, place in gone:
             if name in agreed:
-                effect = Effect("Deletions", f"{_GONE}, as agreed", rules.AGREED_DELETION)
+                effect = Effect("Deletions", f"{_GONE}, as agreed", rules.DELETION_AGREED)
             else:
-                effect = Effect("Deletions", _GONE, rules.DELETION)
+                effect = Effect("Deletions", _GONE, rules.NAMESPACE_DELETED)
                 message = f"the namespace {name} would be deleted with all its data: {why}"
-                refusals.append(rules.DELETION.found(message, place)._replace(member=name))
+                refusals.append(rules.NAMESPACE_DELETED.found(message, place)._replace(member=name))
             self._add(effect, name, place)
         return refusals, sorted({one.namespace for one in gone})
 
@@ -173,7 +172,7 @@ class _Comparison:
                 text = diff.text(pairs)
                 alike.setdefault(diff.anonymous(text, name), {})[name] = text
             if pairs and after:
-                place = after.named_at.resource.place()
+                place = after.name_field.resource.place()
                 for effect in dict.fromkeys(
                     effects.between(before if before and before.name == after.name else None, after)
                 ):
@@ -239,7 +238,7 @@ class _Comparison:
                 )
                 self._note(
                     f"the ApplicationSet {one.resource.name} changes",
-                    rules.APPLICATIONS_CHANGED,
+                    rules.APPLICATIONSET_CHANGED,
                     names,
                     one.resource.file,
                 )
@@ -286,11 +285,11 @@ class _Comparison:
         if not self._platform.spec["capacity"]:
             return
         rest, then, now = (
-            added(*(allowance.granted(one.member) for one in side if one.member))
+            added(*(budget.granted(one.member) for one in side if one.member))
             for side in (self._untouched, self._old, self._new)
         )
         before = added(rest, then)
-        for load in allowance.loads(added(rest, now), self._platform):
+        for load in budget.loads(added(rest, now), self._platform):
             if before.get(load.key) != load.total and load.available.nanos:
                 share = load.total.nanos * 100 // load.available.nanos
                 text = (

@@ -9,11 +9,11 @@ from krmfn.core.data import Data
 from krmfn.kube import pods, volumes
 from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Field, Resource
-from krmfn.members.files import manifests_below
-from krmfn.members.marks import sync_options
 from krmfn.repo import inputs
 from krmfn.repo.folders import Folder
 from krmfn.review.sides import Side
+from krmfn.tenancy.files import manifests_below
+from krmfn.tenancy.labels import sync_options
 
 _HOOK, _HELM_HOOK = "argocd.argoproj.io/hook", "helm.sh/hook"
 _FIXED_IN_A_STATEFUL_SET = {

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
-from krmfn.members import rules as member_rules
 from krmfn.repo.applications import ApplicationSet
 from krmfn.repo.folders import Folder
-from krmfn.review import rules
 
 
 class Deletion(NamedTuple):
@@ -34,7 +33,9 @@ def deletions(
         if new is None:
             yield Deletion(namespace, f"{old.path} is removed or renamed", Place(old.path))
         elif new.member and new.member.name != namespace and old.member:
-            place = new.member.named_at.resource.place(*new.member.named_at.path) or Place(new.path)
+            place = new.member.name_field.resource.place(*new.member.name_field.path) or Place(
+                new.path
+            )
             yield Deletion(
                 namespace, f"{new.path} now makes the namespace {new.member.name}", place
             )
@@ -63,13 +64,13 @@ def undeployable(folders: Sequence[Folder], sets: Sequence[ApplicationSet]) -> I
     for folder in folders:
         if folder.member is None:
             continue
-        named_at, name = folder.member.named_at, folder.member.name
+        name_field, name = folder.member.name_field, folder.member.name
         if is_argo and not any(one.deploys(folder.name) for one in sets):
-            yield named_at.breaks(
-                rules.NOT_DEPLOYED, f"no ApplicationSet deploys {folder.path}"
+            yield name_field.breaks(
+                rules.MEMBER_NOT_DEPLOYED, f"no ApplicationSet deploys {folder.path}"
             )._replace(member=name)
-        for one in sets if named_at.resource.kind == "Member" else ():
-            if found := one.cannot_expand(folder.name, named_at.resource.at("kind")):
+        for one in sets if name_field.resource.kind == "Member" else ():
+            if found := one.cannot_expand(folder.name, name_field.resource.at("kind")):
                 yield found._replace(member=name)
 
 
@@ -77,4 +78,4 @@ def _is_empty(folder: Folder) -> bool:
     """A folder that fails to build is not empty: Argo CD leaves what it has deployed."""
     if folder.member:
         return not any(item.is_a("Namespace") for item in folder.member.deployed)
-    return any(found.rule is member_rules.RENDERS_NOTHING for found in folder.findings)
+    return any(found.rule is rules.NO_MEMBER_IN_FOLDER for found in folder.findings)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.findings import Rule
 from krmfn.kube import pods, selectors, volumes
 from krmfn.kube.admission.headroom import Room
@@ -11,9 +12,9 @@ from krmfn.kube.network import policy, widening
 from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, Peer, policies_among
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Resource
-from krmfn.members import access, allowance, fit, marks
-from krmfn.members.member import Member
-from krmfn.review import data_loss, rules
+from krmfn.review import data_loss
+from krmfn.tenancy import access, budget, fit, labels
+from krmfn.tenancy.tenant import Tenant
 
 Section = Literal["Deletions", "Platform", "Access", "Network", "Quota", "Capacity"]
 SECTIONS: tuple[Section, ...] = ("Deletions", "Platform", "Access", "Network", "Quota", "Capacity")
@@ -35,7 +36,7 @@ class Effect(NamedTuple):
     rule: Rule | None = None
 
 
-def between(before: Member | None, after: Member) -> Iterator[Effect]:
+def between(before: Tenant | None, after: Tenant) -> Iterator[Effect]:
     if before:
         kept = {item.identity for item in after.deployed}
         for item in before.deployed:
@@ -45,7 +46,7 @@ def between(before: Member | None, after: Member) -> Iterator[Effect]:
     yield from _network(before, after) if before else _allowed(after)
     yield from _quota(before, after) if before else _first_quota(after)
     yield from _maximums(
-        before or Member(after.name, after.named_at, after.baseline or [], None), after
+        before or Tenant(after.name, after.name_field, after.baseline or [], None), after
     )
 
 
@@ -60,7 +61,7 @@ def _removal(item: Resource) -> Iterator[Effect]:
         yield Effect("Deletions", f"{item.kind} {item.name} is deleted{claims}")
 
 
-def _access(before: Member | None, after: Member) -> Iterator[Effect]:
+def _access(before: Tenant | None, after: Tenant) -> Iterator[Effect]:
     old, new = _grants(before.objects) if before else {}, _grants(after.objects)
     expected = _grants(after.baseline or []) if before is None else {}
     for grant, (_, rights) in new.items():
@@ -107,7 +108,7 @@ def _grants(objects: list[Resource]) -> dict[tuple[str, str], tuple[Resource, li
     return grants
 
 
-def _network(before: Member, after: Member) -> Iterator[Effect]:
+def _network(before: Tenant, after: Tenant) -> Iterator[Effect]:
     old, new = (
         [item for item in one.deployed if item.kind == "NetworkPolicy"] for one in (before, after)
     )
@@ -140,9 +141,9 @@ def _network(before: Member, after: Member) -> Iterator[Effect]:
                         )
 
 
-def _allowed(member: Member) -> Iterator[Effect]:
+def _allowed(member: Tenant) -> Iterator[Effect]:
     for namespace in (item for item in member.objects if item.is_a("Namespace")):
-        for entry in marks.recorded_request(namespace).at("spec", "allow"):
+        for entry in labels.recorded_request(namespace).at("spec", "allow"):
             ports = (port.mapping or {"port": port.value} for port in entry["ports"])
             listed = ", ".join(
                 f"{port.get('port')}/{port.get('protocol', 'TCP')}" for port in ports
@@ -189,8 +190,8 @@ def _ports(rule: policy.Rule) -> str:
     return ", ".join(spans) or "every port"
 
 
-def _quota(before: Member, after: Member) -> Iterator[Effect]:
-    old, new = allowance.granted(before), allowance.granted(after)
+def _quota(before: Tenant, after: Tenant) -> Iterator[Effect]:
+    old, new = budget.granted(before), budget.granted(after)
     changes = [
         f"{key} {old.get(key, 'no limit')} → {new.get(key, 'no limit')}"
         for key in old | new
@@ -216,9 +217,9 @@ def _quota(before: Member, after: Member) -> Iterator[Effect]:
             yield Effect("Quota", text, rules.QUOTA_LOWERED if is_lowered else None)
 
 
-def _first_quota(member: Member) -> Iterator[Effect]:
-    granted, room = allowance.granted(member), fit.default_pods(member)
-    usual = allowance.granted(member._replace(objects=member.baseline or []))
+def _first_quota(member: Tenant) -> Iterator[Effect]:
+    granted, room = budget.granted(member), fit.default_pods(member)
+    usual = budget.granted(member._replace(objects=member.baseline or []))
     shown = [
         f"{key} {amount}"
         for key, amount in granted.items()
@@ -241,18 +242,18 @@ def _binding(room: Room) -> str:
     return f" (bound by {' and '.join(key for _, key in room.binding)})" if room.binding else ""
 
 
-def _maximums(before: Member, after: Member) -> Iterator[Effect]:
+def _maximums(before: Tenant, after: Tenant) -> Iterator[Effect]:
     old, new = (dict(_bounds(one)) for one in (before, after))
     for (kind, name), amount in new.items():
         if (earlier := old.get((kind, name))) is not None and earlier != amount:
             yield Effect(
                 "Quota",
                 f"max {name} of a {kind} {earlier} → {amount}",
-                rules.MAXIMUM_RAISED if amount > earlier else None,
+                rules.CONTAINER_MAXIMUM_RAISED if amount > earlier else None,
             )
 
 
-def _bounds(member: Member) -> list[tuple[tuple[str, str], Quantity]]:
+def _bounds(member: Tenant) -> list[tuple[tuple[str, str], Quantity]]:
     """Highest first, so that in a dict the lowest, which binds, is left."""
     entries = (
         entry

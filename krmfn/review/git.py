@@ -5,10 +5,10 @@ import shutil
 import subprocess
 from typing import NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 from krmfn.core.suggest import did_you_mean
-from krmfn.review import rules
 
 _QUIET = (
     "-c",
@@ -111,7 +111,10 @@ class Git:
         if merged.returncode == 1 and result:
             message = "both the branch and the base have changed this file"
             raise InputError(
-                *(rules.CONFLICT.found(message, Place(path)) for path in conflicts or [self.root])
+                *(
+                    rules.MERGE_CONFLICT.found(message, Place(path))
+                    for path in conflicts or [self.root]
+                )
             )
         if merged.returncode:
             raise UsageError(

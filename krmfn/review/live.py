@@ -1,13 +1,13 @@
 """What a merge would do to what runs now."""
 
-from krmfn.cluster import facts, inventory
-from krmfn.cluster.client import Client
+from krmfn.core import rules
 from krmfn.core.findings import Place
 from krmfn.core.words import listed
-from krmfn.members import allowance
-from krmfn.review import rules
+from krmfn.live import facts, inventory
+from krmfn.live.client import Client
 from krmfn.review.effects import Effect
 from krmfn.review.verdict import Reach, Review
+from krmfn.tenancy import budget
 
 
 def with_facts(review: Review, client: Client) -> Review:
@@ -23,13 +23,13 @@ def with_facts(review: Review, client: Client) -> Review:
         add(Effect("Deletions", f"in the cluster it holds {held or 'nothing'}{unseen}"), name)
     usage = facts.usage(client) if review.changed else {}
     for before, after in review.changed:
-        old, used = allowance.granted(before), usage.get(after.name, {})
-        for key, amount in allowance.granted(after).items():
+        old, used = budget.granted(before), usage.get(after.name, {})
+        for key, amount in budget.granted(after).items():
             if key in used and used[key] > amount and old.get(key) != amount:
                 text = f"{key} of {amount} is below the {used[key]} in use now"
                 add(
-                    Effect("Quota", text, rules.BELOW_USAGE),
+                    Effect("Quota", text, rules.QUOTA_BELOW_USAGE),
                     after.name,
-                    after.named_at.resource.place(),
+                    after.name_field.resource.place(),
                 )
     return review._replace(effects=effects)

@@ -9,18 +9,18 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.functions.members import policies_of
 from krmfn.kube.resource import Resource
-from krmfn.members import layout, omissions
-from krmfn.members.files import is_inside, kustomization_in
-from krmfn.members.library import Library
-from krmfn.members.member import Member
-from krmfn.members.platform import Platform
-from krmfn.members.reach import platform_in
 from krmfn.repo import applications, folders, inputs
 from krmfn.repo.build import homes_under
 from krmfn.repo.folders import Folder, Progress
 from krmfn.repo.forecast import Forecast
 from krmfn.repo.inputs import DISK
 from krmfn.repo.kustomization import Survey
+from krmfn.tenancy import layout, omissions
+from krmfn.tenancy.context import platform_in
+from krmfn.tenancy.files import is_inside, kustomization_in
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import Tenant
 
 if TYPE_CHECKING:
     from krmfn.functions.policies import Policies
@@ -42,23 +42,23 @@ class Side:
                 )
             except InputError as error:
                 self.platform_faults = list(error.findings)
-            self._shared = omissions.in_whole_repo(Library(DISK, self.platform, root))
+            self._shared = omissions.in_whole_repo(TemplateLoader(DISK, self.platform, root))
         self.faults = faults + unreadable + self.platform_faults + self._shared
 
     def policies(self, *, is_trusted: bool) -> "Policies | None":
         with chdir(self.scratch):
-            return policies_of(Library(DISK, self.platform, self.root), fetches=is_trusted)
+            return policies_of(TemplateLoader(DISK, self.platform, self.root), fetches=is_trusted)
 
     def templates(self, platform: Platform) -> list[str]:
         with chdir(self.scratch):
-            return Library(DISK, platform, self.root).allowed
+            return TemplateLoader(DISK, platform, self.root).allowed
 
     def render(
         self, homes: Collection[str], platform: Platform, progress: Progress | None
     ) -> list[Folder]:
         with chdir(self.scratch):
             chosen = [home for home in self.homes if home in homes]
-            rendered = folders.render(chosen, Library(DISK, platform, self.root), progress)
+            rendered = folders.render(chosen, TemplateLoader(DISK, platform, self.root), progress)
         # An old fault of a template is not new for the next member that uses it.
         return [
             one._replace(findings=omissions.unshared(one.findings, self._shared))
@@ -97,8 +97,8 @@ class Side:
         return reached, forecasts
 
 
-def _as_member(forecast: Forecast) -> Member | None:
+def _as_member(forecast: Forecast) -> Tenant | None:
     found: list[Resource] = [item for item in forecast.objects if item.is_a("Namespace")]
     if not forecast.is_exact or len(found) != 1:
         return None
-    return Member(found[0].name, found[0].at("metadata", "name"), forecast.objects, None)
+    return Tenant(found[0].name, found[0].at("metadata", "name"), forecast.objects, None)

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Collection, Mapping
 
+from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
-from krmfn.kube.bookkeeping import KUSTOMIZATION_FILES
-from krmfn.members import layout
-from krmfn.members.files import is_inside
-from krmfn.repo import rules
+from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.review.git import Tree
+from krmfn.tenancy import layout
+from krmfn.tenancy.files import is_inside
 
 
 def extract(tree: Tree, contents: Mapping[str, bytes], folder: str, root: str) -> list[Finding]:

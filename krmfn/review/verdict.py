@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from krmfn.core.findings import Finding, Place
 from krmfn.core.words import listed
-from krmfn.members.member import Member
 from krmfn.review.effects import Effect
+from krmfn.tenancy.tenant import Tenant
 
 Change = Literal["added", "changed", "removed"]
 
@@ -24,7 +24,7 @@ class Review(NamedTuple):
     deletes: Sequence[str] = ()
     effects: dict[Effect, Reach] = {}  # noqa: RUF012
     diffs: dict[str, list[str]] = {}  # Each with the members that have it.  # noqa: RUF012
-    changed: Sequence[tuple[Member, Member]] = ()  # Before and after.
+    changed: Sequence[tuple[Tenant, Tenant]] = ()  # Before and after.
 
     @property
     def results(self) -> list[Finding]:

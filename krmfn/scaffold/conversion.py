@@ -5,21 +5,22 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.data import Data, same
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place, refused
-from krmfn.kube import bookkeeping, quota
+from krmfn.kube import krm_annotations, quota
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.resource import Field, Resource
-from krmfn.members import layout, marks, workloads
-from krmfn.members.expand import expand
-from krmfn.members.files import kustomization_in, objects_in
-from krmfn.members.library import Library
-from krmfn.members.member import Member
-from krmfn.repo import inputs, rules
+from krmfn.repo import inputs
 from krmfn.repo.inputs import DISK
 from krmfn.repo.kustomize import Kustomized
 from krmfn.scaffold import requests
+from krmfn.tenancy import labels, layout, workloads
+from krmfn.tenancy.expand import expand
+from krmfn.tenancy.files import kustomization_in, objects_in
+from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
 
 
@@ -27,10 +28,10 @@ class Conversion(NamedTuple):
     path: str
     text: str
     obsolete: list[str]  # The kustomization and its patch files.
-    member: Member
+    member: Tenant
 
 
-def convert(folder: str, library: Library) -> Conversion:
+def convert(folder: str, library: TemplateLoader) -> Conversion:
     """Raises InputError unless the Member is proved to give the folder's objects."""
     path, kustomization = (
         os.path.join(folder, layout.MEMBER_FILES[0]),
@@ -52,12 +53,12 @@ def convert(folder: str, library: Library) -> Conversion:
         )
 
     patch_files = sorted(
-        filter(os.path.isfile, bookkeeping.patch_files(objects_in(DISK, kustomization)))
+        filter(os.path.isfile, krm_annotations.patch_files(objects_in(DISK, kustomization)))
     )
     obsolete = [kustomization, *patch_files]
     spec: Data = {"template": os.path.relpath(built.templates[0], folder), **_fields(old)}
 
-    def rendered(comments: str = "") -> tuple[str, Resource, Member]:
+    def rendered(comments: str = "") -> tuple[str, Resource, Tenant]:
         text = requests.text(old.name, spec, library.root or ".", comments)
         request = requests.parsed(text, path)
         member, findings = expand(request, library)
@@ -69,7 +70,7 @@ def convert(folder: str, library: Library) -> Conversion:
     template = os.path.basename(DISK.real(built.templates[0]))
     generated = {item.identity for item in draft.objects}
     wanted = [
-        marks.marked(item, request, template) if item.identity in generated else item
+        labels.marked(item, request, template) if item.identity in generated else item
         for item in old.objects
     ]
     spec["patches"] = list(_patches(draft.objects, wanted))
@@ -87,7 +88,7 @@ def convert(folder: str, library: Library) -> Conversion:
     return Conversion(path, text, obsolete, member)
 
 
-def _fields(old: Member) -> Data:
+def _fields(old: Tenant) -> Data:
     """What differs from the template and has a field of its own."""
     spec: Data = {}
     quotas, ranges, namespaces = (
@@ -115,7 +116,7 @@ def _fields(old: Member) -> Data:
         }
     for key in ("labels", "annotations") if list(map(len, namespaces)) == [1, 1] else ():
         spec[key] = _changed(*(items[0].at("metadata", key) for items in namespaces))
-        spec[key].pop(marks.SYNC_OPTIONS, None)  # A patch joins it with the deletion guard.
+        spec[key].pop(labels.SYNC_OPTIONS, None)  # A patch joins it with the deletion guard.
     return spec
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from krmfn.config import schemas
 from krmfn.core import bundled
-from krmfn.members import layout
-from krmfn.members.files import Disk, manifests_below
+from krmfn.tenancy import layout
+from krmfn.tenancy.files import Disk, manifests_below
 from krmfn.yaml.emitter import scalar
 
 SCHEMAS = ".krmfn"

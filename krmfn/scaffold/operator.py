@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
-from krmfn.kube import pods, schema
+from krmfn.kube import pods
 from krmfn.kube.admission.matching import NAME_LABEL, guessed_plural
-from krmfn.members.files import objects_in
+from krmfn.kube.api import KubeAPI
 from krmfn.repo.inputs import DISK
-from krmfn.repo.mounted import Mounted, sources_in
+from krmfn.repo.mounted import PlatformConfig, sources_in
 from krmfn.scaffold import crds
+from krmfn.tenancy.files import objects_in
 from krmfn.yaml import source
 
 _FORM = os.path.join(os.path.dirname(__file__), "files", "operator.yaml")
@@ -54,7 +55,7 @@ class Settings(NamedTuple):
 
 
 def manifests(settings: Settings) -> list[Data]:
-    mounted = Mounted(settings.repo) if settings.repo else None
+    mounted = PlatformConfig(settings.repo) if settings.repo else None
     configs = dict(_config_files(settings.configs))
     files = {**(dict(_repo_files(mounted)) if mounted else {}), **configs}
     if sum(len(text.encode()) for text in files.values()) > _LARGEST_CONFIG_MAP:
@@ -117,7 +118,7 @@ def _filled(form: Any, values: Data) -> Any:
     return values[form[1:]] if isinstance(form, str) and form.startswith("$") else form
 
 
-def _repo_files(mounted: Mounted) -> Iterator[tuple[str, str]]:
+def _repo_files(mounted: PlatformConfig) -> Iterator[tuple[str, str]]:
     for path in mounted.files():
         yield os.path.relpath(path, mounted.library.root), source.from_file(path).text
 
@@ -133,7 +134,7 @@ def _config_files(paths: Sequence[str]) -> Iterator[tuple[str, str]]:
             )
 
 
-def _rights(mounted: Mounted) -> Iterator[Data]:
+def _rights(mounted: PlatformConfig) -> Iterator[Data]:
     """For the further kinds that the templates have, and the ClusterRoles that they bind."""
     library = mounted.library
     folders = filter(os.path.isdir, library.allowed)
@@ -141,7 +142,7 @@ def _rights(mounted: Mounted) -> Iterator[Data]:
         item for folder in folders for item in library.load(folder, mounted.platform.spec).objects
     ]
     plurals = {
-        (item.group, schema.plural(item) or guessed_plural(item.kind))
+        (item.group, KubeAPI().plural(item) or guessed_plural(item.kind))
         for item in items
         if item.kind not in _ALREADY_GRANTED
     }

@@ -8,8 +8,8 @@ from krmfn.core.errors import UsageError
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import stream
 from krmfn.kube.resource import Resource
-from krmfn.members.library import BUILT_INS, Library
 from krmfn.scaffold.new_repo import SCHEMAS
+from krmfn.tenancy.library import BUILT_INS, TemplateLoader
 from krmfn.yaml import writer
 from krmfn.yaml.source import Source
 
@@ -29,7 +29,7 @@ def parsed(request: str, path: str) -> Resource:
     return stream.read(Source(request, path))[0]
 
 
-def template_for(folder: str, library: Library, wanted: str | None) -> str | None:
+def template_for(folder: str, library: TemplateLoader, wanted: str | None) -> str | None:
     """As the Member in `folder` names it; None for the default built-in one."""
     allowed = {os.path.basename(one): one for one in library.allowed or BUILT_INS}
     if wanted is None and not library.allowed:

@@ -4,16 +4,15 @@ import os
 import time
 from typing import NamedTuple
 
-from krmfn.core import extras, limits, trust
+from krmfn.core import extras, limits, rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
+from krmfn.core.settings import Settings
 from krmfn.kube.resource import Field
 from krmfn.sources import address as addresses
-from krmfn.sources import archive, cache, rules
+from krmfn.sources import archive, cache
 from krmfn.sources.address import Address, Login
 from krmfn.sources.failure import SourceError
-
-OFFLINE = "KRMFN_OFFLINE"
 
 _FRESH_SECONDS = 60  # A build asks the remote once, and a controller still sees a tag move.
 
@@ -33,29 +32,36 @@ class Fetched(NamedTuple):
         if self.asked.is_pinned:
             return []
         message = f"{self.asked} can change; now it is {self.pinned.version}"
-        return [asked_by.breaks(rules.UNPINNED, message, f"write {self.pinned}")]
+        return [asked_by.breaks(rules.SOURCE_NOT_PINNED, message, f"write {self.pinned}")]
 
 
 _recent: dict[tuple[Address, Login | None], tuple[float, Fetched]] = {}
 
 
 def resolve(
-    text: str, asked_by: Field, login: Login | None = None, *, plain_http: bool = False
+    text: str,
+    asked_by: Field,
+    settings: Settings,
+    login: Login | None = None,
+    *,
+    plain_http: bool = False,
 ) -> Fetched:
     """Raises InputError at the field that holds the address."""
     try:
-        return fetch(addresses.parse(text), login, plain_http=plain_http)
+        return fetch(addresses.parse(text), settings, login, plain_http=plain_http)
     except SourceError as error:
         message = f"cannot fetch {addresses.without_password(text.strip())}: {error}"
-        raise InputError(asked_by.breaks(rules.UNAVAILABLE, message, error.fix)) from None
+        raise InputError(asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, error.fix)) from None
 
 
-def fetch(address: Address, login: Login | None = None, *, plain_http: bool = False) -> Fetched:
+def fetch(
+    address: Address, settings: Settings, login: Login | None = None, *, plain_http: bool = False
+) -> Fetched:
     """What is pinned comes from the cache if it is there. Raises SourceError."""
     when, fetched = _recent.get((address, login), (0, None))
     if fetched and time.monotonic() - when < _FRESH_SECONDS:
         return fetched
-    is_offline = bool(os.environ.get(OFFLINE)) or trust.is_untrusted()
+    is_offline = settings.offline
     if (address.is_pinned or is_offline) and (cached := cache.find(address)):
         pin, root = cached
     elif is_offline:

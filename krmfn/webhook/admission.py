@@ -5,25 +5,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
 
-from krmfn.cluster import ownership
-from krmfn.cluster.client import Client
-from krmfn.cluster.mirror import Mirror
 from krmfn.config import kinds
+from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, refused
-from krmfn.functions import sidecar, table
+from krmfn.functions import registry, sidecar
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import bookkeeping
-from krmfn.kube import rules as kube_rules
-from krmfn.kube.admission.matching import Occasion
+from krmfn.kube import krm_annotations
+from krmfn.kube.admission.matching import AdmissionRequest
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.resource import Resource
 from krmfn.kube.target import Target
-from krmfn.members import judge, marks, waivers
-from krmfn.members.member import Member
-from krmfn.members.reach import Reach
-from krmfn.repo.mounted import Mounted
+from krmfn.live import ownership
+from krmfn.live.client import Client
+from krmfn.live.informer import Informer
+from krmfn.repo.mounted import PlatformConfig
+from krmfn.tenancy import exceptions, judge, labels
+from krmfn.tenancy.context import Reach
+from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook import EXEMPT, guards, reconciled
 from krmfn.webhook.owners import Owners
 from krmfn.webhook.review import Request
@@ -37,8 +37,8 @@ TRUSTED = (
 )
 
 # These say "not for the cluster" in a file. In a request they would only be a way past the rules.
-_EXCUSES = (bookkeeping.LOCAL_CONFIG, *bookkeeping.FUNCTION)
-_OF_NO_INTEREST = (kube_rules.NO_MATCH.id, kube_rules.UNKNOWN_KIND.id, "source-not-pinned")
+_EXCUSES = (krm_annotations.LOCAL_CONFIG, *krm_annotations.FUNCTION)
+_OF_NO_INTEREST = (rules.NO_MATCH.id, rules.UNKNOWN_KIND.id, "source-not-pinned")
 _PROGRAMS_AT_ONCE = 4  # Each has a process of its own.
 
 
@@ -46,7 +46,7 @@ class Admission:
     def __init__(
         self,
         client: Client,
-        mounted: Mounted,
+        mounted: PlatformConfig,
         configs: Sequence[ResourceList],
         namespace: str,
         trusted: Sequence[str],
@@ -60,7 +60,7 @@ class Admission:
         self._trusted = (*TRUSTED, f"system:serviceaccounts:{namespace}", *trusted)
         self._stop, self._slots = threading.Event(), threading.Semaphore(_PROGRAMS_AT_ONCE)
         self._namespaces = self._mirror("v1", "Namespace")
-        self._programs: Mirror | None = None
+        self._programs: Informer | None = None
         self.refresh()
 
     def refresh(self) -> None:
@@ -165,7 +165,7 @@ class Admission:
         home = (
             None if is_trusted else request.old if item.is_a("Namespace") else self._home(request)
         )
-        if home is None or not marks.member_of(home):
+        if home is None or not labels.member_of(home):
             return
         findings: list[Finding] = []
         if (item.group, item.kind) in guards.KINDS:
@@ -176,10 +176,10 @@ class Admission:
             and request.subresource in ("", "ephemeralcontainers")
             and (policies := self.mounted.policies)
         ):
-            member = Member(home.name, home.at("metadata", "name"), [_as_judged(request.new)], None)
+            member = Tenant(home.name, home.at("metadata", "name"), [_as_judged(request.new)], None)
             findings += policies.findings([member], only=())
         named = (found._replace(member=home.name) for found in findings)
-        yield from waivers.apply(named, self.mounted.platform, ())
+        yield from exceptions.apply(named, self.mounted.platform, ())
 
     def _functions(self, mode: kinds.Mode) -> Iterator[ResourceList]:
         """Those of the command line, and then the cluster's KCLRuns by name."""
@@ -191,7 +191,7 @@ class Admission:
             yield ResourceList([], _bare(program), mode, reach=self._stored)
 
     def _run(self, prepared: ResourceList, item: Resource | None, request: Request) -> ResourceList:
-        occasion = Occasion(
+        occasion = AdmissionRequest(
             request.operation,
             request.old.data if request.old else None,
             request.user,
@@ -203,7 +203,7 @@ class Admission:
         given = prepared._replace(items=[item] if item else [], reach=reach)
         try:
             with self._slots if kinds.is_a(given.spec.resource, "KCLRun") else nullcontext():
-                answer = table.call(given)
+                answer = registry.call(given)
         except InputError as error:
             answer = given.answer(given.items, error.findings)
         results = (found for found in answer.results if found.rule.id not in _OF_NO_INTEREST)
@@ -221,9 +221,9 @@ class Admission:
         name = item.name if item.is_a("Namespace") else request.namespace
         return name in self._exempt or request.operation == "CONNECT"
 
-    def _mirror(self, api_version: str, name: str) -> Mirror | None:
+    def _mirror(self, api_version: str, name: str) -> Informer | None:
         kind = self._client.kind(api_version, name)
-        return kind and Mirror(self._client, kind, self._stop)
+        return kind and Informer(self._client, kind, self._stop)
 
 
 def _is_config(item: Resource) -> bool:
@@ -235,7 +235,10 @@ def _only_lets_go(request: Request) -> bool:
     """An object that breaks a newer rule must still be able to lose its finalizers."""
     old, new = request.old, request.new
     return bool(
-        old and new and ownership.is_going(old) and old.data.get("spec") == new.data.get("spec")
+        old
+        and new
+        and ownership.is_terminating(old)
+        and old.data.get("spec") == new.data.get("spec")
     )
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from krmfn.config import rules
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
-from krmfn.functions import pipeline, table
+from krmfn.functions import pipeline, registry
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube.admission.gate import is_binding, is_policy
+from krmfn.kube.admission.policy_evaluator import is_binding, is_policy
 from krmfn.repo.inputs import read_paths
 
 _NOT_FOR_ONE_OBJECT = ("Member", "Platform", "WebService", "SetNamespace")
@@ -20,10 +20,10 @@ def load(paths: Sequence[str]) -> list[ResourceList]:
     if paths and len(beside) == len(items):
         raise UsageError(f"there is no function config in {', '.join(paths)}")
     configs = (ResourceList([], item, beside=beside) for item in items if item not in beside)
-    loaded = [each for given in configs for each in _by_mode(table.prepare(given))]
+    loaded = [each for given in configs for each in _by_mode(registry.prepare(given))]
     for prepared in loaded:
         if prepared.spec.resource.kind in ("KCLRun", "ValidatingAdmissionPolicy", "Rules"):
-            results = table.call(prepared._replace(mode="validate")).results
+            results = registry.call(prepared._replace(mode="validate")).results
             if broken := [found for found in results if found.rule.id == "kcl-failed"]:
                 raise InputError(*broken)
     return loaded
@@ -36,7 +36,7 @@ def _by_mode(prepared: ResourceList) -> Iterator[ResourceList]:
         yield from (each for step in pipeline.steps_of(prepared) for each in _by_mode(step))
     elif config.kind in _NOT_FOR_ONE_OBJECT:
         message = f"{config.kind} cannot run on one object that is being admitted"
-        raise InputError(config.at("kind").breaks(rules.INVALID, message, "leave it out"))
+        raise InputError(config.at("kind").breaks(rules.INVALID_CONFIG, message, "leave it out"))
     else:
-        modes = [prepared.mode] if prepared.mode else table.modes_of(config)
+        modes = [prepared.mode] if prepared.mode else registry.modes_of(config)
         yield from (prepared._replace(mode=mode) for mode in modes if mode != "generate")

@@ -5,23 +5,24 @@ The namespace as it stands takes the place of the template, and the rules are th
 
 from collections.abc import Iterator
 
-from krmfn.cluster.client import Client
+from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube import pods, quota
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
-from krmfn.members import guards, marks, rules
-from krmfn.members.member import Member
+from krmfn.live.client import Client
+from krmfn.tenancy import guards, labels
+from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook.review import Request
 
 KINDS = {
-    ("", "ResourceQuota"): rules.QUOTA_GUARD,
-    ("", "LimitRange"): rules.LIMITS_GUARD,
-    ("networking.k8s.io", "NetworkPolicy"): rules.ISOLATION_GUARD,
-    ("rbac.authorization.k8s.io", "Role"): rules.RBAC_GUARD,
-    ("rbac.authorization.k8s.io", "RoleBinding"): rules.RBAC_GUARD,
-    ("", "Namespace"): rules.NAMESPACE_GUARD,
+    ("", "ResourceQuota"): rules.QUOTA_WEAKENED,
+    ("", "LimitRange"): rules.LIMIT_RANGE_WEAKENED,
+    ("networking.k8s.io", "NetworkPolicy"): rules.ISOLATION_REMOVED,
+    ("rbac.authorization.k8s.io", "Role"): rules.RBAC_REACHES_GUARDS,
+    ("rbac.authorization.k8s.io", "RoleBinding"): rules.RBAC_REACHES_GUARDS,
+    ("", "Namespace"): rules.NAMESPACE_WEAKENED,
 }
 
 _POLICY = ("networking.k8s.io/v1", "NetworkPolicy")  # A label of a Namespace can open one.
@@ -32,11 +33,11 @@ def breaches(request: Request, home: Resource, client: Client) -> Iterator[Findi
     """For a request about one of KINDS in a member's namespace."""
     item, old, new = request.item, request.old, request.new
     rule = KINDS[item.group, item.kind]
-    if new and not (old and marks.member_of(old)) and marks.MEMBER in new.labels:
-        yield new.at("metadata", "labels", marks.MEMBER).breaks(
-            rule, f"{marks.MEMBER} is krmfn's own"
+    if new and not (old and labels.member_of(old)) and labels.MEMBER in new.labels:
+        yield new.at("metadata", "labels", labels.MEMBER).breaks(
+            rule, f"{labels.MEMBER} is krmfn's own"
         )
-    if old and marks.member_of(old):
+    if old and labels.member_of(old):
         if new is None:
             yield old.at().breaks(
                 rule, f"{old.ref} is a guard of the platform, and cannot be deleted", _FIX
@@ -47,16 +48,16 @@ def breaches(request: Request, home: Resource, client: Client) -> Iterator[Findi
         return
     # Only what the platform made is a guarantee. What a member made is its own to change.
     version, kind = _POLICY if item.is_a("Namespace") else (item.api_version, item.kind)
-    made = client.all_of(version, kind, home.name, marks.MEMBER)
+    made = client.all_of(version, kind, home.name, labels.MEMBER)
     guarded = [one for one in made if one.identity != item.identity]
-    before = guarded + ([old] if old and marks.member_of(old) else [])
-    member = Member(home.name, home.at("metadata", "name"), [*guarded, new], before)
-    yield from guards.breaches(member, Definitions())
+    before = guarded + ([old] if old and labels.member_of(old) else [])
+    member = Tenant(home.name, home.at("metadata", "name"), [*guarded, new], before)
+    yield from guards.breaches(member, KubeAPI())
 
 
 def _loosened(old: Resource, new: Resource) -> Iterator[tuple[Field, str]]:
     """What a request may ask for, and nobody may simply take."""
-    for key in (marks.MEMBER, marks.MANAGED_BY):
+    for key in (labels.MEMBER, labels.MANAGED_BY):
         if old.labels.get(key) != new.labels.get(key):
             yield new.at("metadata", "labels", key), f"{key} is krmfn's own"
     if old.at("metadata", "ownerReferences").value != new.at("metadata", "ownerReferences").value:

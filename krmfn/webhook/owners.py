@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from krmfn.cluster.client import Client
-from krmfn.cluster.connection import ApiError
 from krmfn.kube import pods
 from krmfn.kube.resource import Field, Resource
+from krmfn.live.client import Client
+from krmfn.live.connection import ApiError
 
 _DEEPEST = 3  # References can form a circle.
 

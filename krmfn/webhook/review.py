@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.data import Data, dig, dig_list, dig_map, dig_text, format_path
 from krmfn.core.findings import Finding, refused
-from krmfn.kcl import rules as kcl_rules
 from krmfn.kube import names
 from krmfn.kube.resource import Resource
 
@@ -94,6 +94,6 @@ def _refuse(constant: str) -> Any:
 def _in_words(finding: Finding) -> str:
     where = f"{format_path(finding.field)}: " if finding.field else ""
     text = f"{where * (where not in finding.message)}{finding.message} [{finding.rule.id}]"
-    if kcl_rules.TRUST_IT in finding.fix:
+    if rules.TRUST_IT in finding.fix:
         text += "; to trust the stored programs, start the webhook with --trust-kcl"
     return "".join(sign if sign.isprintable() else " " for sign in text)

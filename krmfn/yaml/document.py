@@ -89,7 +89,13 @@ class Spot(NamedTuple):
         """This string as a source of its own, whose places point into the outer file."""
         place, literal = self.place, self.node.style == "|"
         line = place.line and place.line + literal
-        return Source(self.node.value, place.file, line, pinned=not literal)
+        return Source(
+            self.node.value,
+            place.file,
+            line,
+            pinned=not literal,
+            placeholders=self.document.source.placeholders,
+        )
 
     def leaves(self, path: Path = ()) -> list[tuple[Path, "Spot"]]:
         """Every scalar below, with its path."""

@@ -5,11 +5,11 @@ from typing import Any
 
 import yaml
 
-from krmfn.core import limits
+from krmfn.core import limits, rules
 from krmfn.core.data import Path, dig
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Place
-from krmfn.yaml import rules, scalars
+from krmfn.yaml import scalars
 from krmfn.yaml.source import Source
 
 _MERGE = "tag:yaml.org,2002:merge"
@@ -49,7 +49,7 @@ def documents(source: Source) -> Iterator[Value]:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it has a control character"
         place = source.place(min(mark.index, len(source.text) - 1)) if mark else Place(source.name)
-        raise InputError(rules.SYNTAX.found(problem, place)) from None
+        raise InputError(rules.YAML_SYNTAX.found(problem, place)) from None
     except RecursionError:
         raise limits.DEPTH.exceeded("the data is nested", Place(source.name)) from None
 
@@ -74,7 +74,7 @@ class _Reader:
                 return scalars.tagged(node.value, node.tag)
             return scalars.plain(node.value)
         except ValueError:
-            raise InputError(rules.SYNTAX.found("this value cannot be read", place)) from None
+            raise InputError(rules.YAML_SYNTAX.found("this value cannot be read", place)) from None
 
     def _pairs(self, node: Any, path: Path) -> Iterator[tuple[str, Any]]:
         for key, value in node.value:

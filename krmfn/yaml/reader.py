@@ -9,10 +9,10 @@ from yaml import MarkedYAMLError, events
 from yaml._yaml import CParser
 from yaml.reader import ReaderError
 
-from krmfn.core import limits
+from krmfn.core import limits, rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Place, Rule
-from krmfn.yaml import jsontext, rules, scalars
+from krmfn.yaml import jsontext, scalars
 from krmfn.yaml.document import Document, Node
 from krmfn.yaml.source import Source
 
@@ -55,7 +55,7 @@ def read(source: Source) -> list[Document]:
         offset = len(source.text.encode()[: error.position].decode(errors="ignore"))
         message = f"the control character U+{error.character:04X} is not allowed"
         fix = "remove it, or write it as an escape in double quotes"
-        raise InputError(rules.SYNTAX.found(message, source.place(offset), fix)) from None
+        raise InputError(rules.YAML_SYNTAX.found(message, source.place(offset), fix)) from None
     return _without_empty(reader.documents)
 
 
@@ -75,7 +75,7 @@ class _Reader:
         ):
             message = "kubectl and YAML disagree on whether a new document starts here"
             fix = "put `---` alone on its line, with an ordinary line end; indent any other text"
-            raise InputError(rules.SYNTAX.found(message, source.place(found.start()), fix))
+            raise InputError(rules.YAML_SYNTAX.found(message, source.place(found.start()), fix))
 
     def run(self) -> None:  # noqa: C901, PLR0912, PLR0915
         """One loop with no call per scalar: most of a run's time is spent here."""
@@ -168,7 +168,9 @@ class _Reader:
                 return json.loads(written) if jsontext.MASK in text else text
             value = scalars.plain(text)
         except ValueError as error:
-            raise self._error(rules.SYNTAX, str(error), start, "quote it, with no tag") from None
+            raise self._error(
+                rules.YAML_SYNTAX, str(error), start, "quote it, with no tag"
+            ) from None
         if scalars.is_ambiguous(text):
             self.documents[-1].has_ambiguous_scalars = True
         elif len(_PLAIN_VALUES) < _MOST_REMEMBERED and len(text) < 100:
@@ -191,7 +193,11 @@ class _Reader:
 
     def _placeholder(self, start: int, next_event: Any) -> Node | None:
         """To YAML it is a mapping whose key is a mapping, which takes six more events."""
-        found = PLACEHOLDER.match(self._text, start) if takes_placeholders.get() else None
+        found = (
+            PLACEHOLDER.match(self._text, start)
+            if self._source.placeholders or takes_placeholders.get()
+            else None
+        )
         for _ in range(6 if found else 0):
             next_event()
         return Node(found[0], start, found.end()) if found else None
@@ -201,10 +207,10 @@ class _Reader:
         target = self._anchors.get(name)
         if target is None:
             fix = f"define &{name} above it in the same document, or quote the value"
-            raise self._error(rules.SYNTAX, f"the alias *{name} has no anchor", start, fix)
+            raise self._error(rules.YAML_SYNTAX, f"the alias *{name} has no anchor", start, fix)
         if target in open_nodes:
             message = f"the alias *{name} stands inside its own anchor, which makes a cycle"
-            raise self._error(rules.SYNTAX, message, start, "write the value out")
+            raise self._error(rules.YAML_SYNTAX, message, start, "write the value out")
         self._budget = self._budget or limits.CopyBudget("aliases")
         value = self._budget.copy(target.value, len(open_nodes), self._source.place(start))
         node = Node(value, start, event.end_mark.index)
@@ -219,20 +225,22 @@ class _Reader:
         except ValueError as error:
             templated = self._text.startswith("{{", max(node.start - 1, 0))
             fix = "fill in the {{ }} placeholders first, or quote them" if templated else "quote it"
-            raise self._error(rules.SYNTAX, str(error), node.start, fix) from None
+            raise self._error(rules.YAML_SYNTAX, str(error), node.start, fix) from None
 
     def _merge(self, node: Node) -> None:
         entry, merged = node.children[None], node.value.pop(None)
         for mapping in merged if isinstance(merged, list) else [merged]:
             if not isinstance(mapping, dict):
                 message = "`<<` takes a mapping or a list of mappings"
-                raise self._error(rules.SYNTAX, message, entry.start, "name a mapping's anchor")
+                raise self._error(
+                    rules.YAML_SYNTAX, message, entry.start, "name a mapping's anchor"
+                )
             for key, value in mapping.items():
                 own = node.children.get(key)
                 if own and own.key_start < entry.key_start:
                     message = f'"{key}" is set here and again by the `<<` below it'
                     fix = "move `<<` to the top of the mapping, where every tool lets it lose"
-                    raise self._error(rules.DUPLICATE_KEY, message, own.key_start, fix)
+                    raise self._error(rules.YAML_DUPLICATE_KEY, message, own.key_start, fix)
                 node.value.setdefault(key, value)
 
     def _duplicate(self, key: str | None, start: int, first: Node) -> InputError:
@@ -241,10 +249,10 @@ class _Reader:
         message = f'duplicate key "{"<<" if key is None else key}"{also}'
         lost_marker = key in ("apiVersion", "kind")
         fix = "if this starts another object, put a line `---` above it" if lost_marker else ""
-        return self._error(rules.DUPLICATE_KEY, message, start, fix)
+        return self._error(rules.YAML_DUPLICATE_KEY, message, start, fix)
 
     def _error(self, rule: Rule, message: str, offset: int, fix: str) -> InputError:
-        if rule is rules.SYNTAX and re.search(_HOLDS_SECRETS, self._text):
+        if rule is rules.YAML_SYNTAX and re.search(_HOLDS_SECRETS, self._text):
             # An unquoted password can look like an alias or a tag, and must not be repeated.
             message, fix = "this value cannot be read", "quote it"
         return InputError(rule.found(message, self._source.place(offset), fix))
@@ -277,7 +285,7 @@ def _syntax_error(source: Source, error: Any) -> InputError:
         line = source.place(error.context_mark.index).line if error.context_mark else None
         message += f" {error.context}" + (f" that starts on line {line}" if line else "")
     fix = _likely_fix(source.text, offset)
-    return InputError(rules.SYNTAX.found(message, source.place(offset), fix))
+    return InputError(rules.YAML_SYNTAX.found(message, source.place(offset), fix))
 
 
 def _likely_fix(text: str, offset: int) -> str:

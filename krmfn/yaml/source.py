@@ -4,10 +4,9 @@ import codecs
 import re
 from typing import IO
 
-from krmfn.core import limits
+from krmfn.core import limits, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
-from krmfn.yaml import rules
 
 # UTF-32 first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -23,13 +22,21 @@ class Source:
     """Text with `\\n` for line ends; `newline` is what the writer turns them back into.
 
     `first_line` is for YAML inside a string of another file. If the string's lines are not the
-    file's lines, `pinned` puts every place on the first one.
+    file's lines, `pinned` puts every place on the first one. With `placeholders`, an unquoted
+    `{{ .Namespace }}` is read as text, for the commands that fill it in.
     """
 
     def __init__(
-        self, text: str, name: str, first_line: int | None = 1, *, pinned: bool = False
+        self,
+        text: str,
+        name: str,
+        first_line: int | None = 1,
+        *,
+        pinned: bool = False,
+        placeholders: bool = False,
     ) -> None:
         self.name = name
+        self.placeholders = placeholders
         self.newline = "\n"
         self._first_line = first_line
         self._pinned = pinned
@@ -53,17 +60,17 @@ class Source:
         return Place(self.name, self._first_line + lines, index)
 
 
-def from_bytes(raw: bytes, name: str) -> Source:
+def from_bytes(raw: bytes, name: str, *, placeholders: bool = False) -> Source:
     encoding = _encoding_of(raw)
     try:
-        return Source(raw.decode(encoding), name)
+        return Source(raw.decode(encoding), name, placeholders=placeholders)
     except UnicodeDecodeError as error:
         line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
         message = f"byte 0x{raw[error.start]:02X} is not valid {encoding.upper()}"
-        raise InputError(rules.ENCODING.found(message, Place(name, line))) from None
+        raise InputError(rules.YAML_ENCODING.found(message, Place(name, line))) from None
 
 
-def from_stream(stream: IO[bytes], name: str) -> Source:
+def from_stream(stream: IO[bytes], name: str, *, placeholders: bool = False) -> Source:
     """Stops reading at the size limit, so an endless pipe ends too."""
     chunks, room = [], limits.SIZE.value()
     while chunk := stream.read(_CHUNK):
@@ -71,13 +78,13 @@ def from_stream(stream: IO[bytes], name: str) -> Source:
         if room < 0:
             raise limits.SIZE.exceeded("the input is", Place(name))
         chunks.append(chunk)
-    return from_bytes(b"".join(chunks), name)
+    return from_bytes(b"".join(chunks), name, placeholders=placeholders)
 
 
-def from_file(path: str, name: str | None = None) -> Source:
+def from_file(path: str, name: str | None = None, *, placeholders: bool = False) -> Source:
     try:
         with open(path, "rb", buffering=0) as stream:
-            return from_stream(stream, name or path)
+            return from_stream(stream, name or path, placeholders=placeholders)
     except OSError as error:
         raise UsageError(f"cannot read {name or path}: {error.strerror}") from None
 

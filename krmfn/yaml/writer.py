@@ -5,10 +5,10 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from krmfn.core import limits
+from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.errors import InputError
-from krmfn.yaml import emitter, jsontext, rules
+from krmfn.yaml import emitter, jsontext
 from krmfn.yaml.document import Document, Node, Spot
 from krmfn.yaml.editor import Editor
 from krmfn.yaml.reader import MARKER, read
@@ -143,14 +143,14 @@ def _verified(value: Any, spot: Spot, attempt: Callable[[set[str]], str]) -> str
         if same(_read_back(text), value):
             return text
     message = "this document cannot be edited without changing its meaning"
-    raise InputError(rules.UNEDITABLE.found(message, spot.place))
+    raise InputError(rules.YAML_UNEDITABLE.found(message, spot.place))
 
 
 def _read_back(text: str) -> Any:
     try:
         documents = read(Source(text, "the edited document", None))
     except InputError as error:
-        if error.findings[0].rule is limits.EXCEEDED:
+        if error.findings[0].rule is rules.INPUT_LIMIT:
             raise
         return None
     return documents[0].value if len(documents) == 1 else None

@@ -7,8 +7,8 @@ import pytest
 
 import krmfn as package
 from krmfn.cli.commands import COMMANDS
-from krmfn.cli.explain import CHAPTERS, RULES
 from krmfn.config.kinds import KINDS
+from krmfn.core.rules import BY_ID, BY_TOPIC
 from support import config, krmfn, member, run, stream, thing, write
 
 BAD = stream(member("default"))
@@ -121,11 +121,11 @@ def test_a_reader_that_leaves_early_causes_no_noise():
 
 
 def test_every_rule_has_an_id_of_its_own_and_is_explained():
-    assert len(RULES) == sum(map(len, CHAPTERS.values()))
+    assert len(BY_ID) == sum(map(len, BY_TOPIC.values()))
     index = krmfn("explain").out
-    assert [name for name in (*RULES, *KINDS) if name not in index] == []
+    assert [name for name in (*BY_ID, *KINDS) if name not in index] == []
     rule, page = (
-        RULES["quota-key-locked"],
+        BY_ID["quota-key-locked"],
         " ".join(krmfn("explain", "quota-key-locked").out.split()),
     )
     assert rule.reason in page

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from krmfn.cluster import client
+from krmfn.live import client
 from support import CASES, MODULES, kcl_run, krmfn, member, remotes, stream, thing, workload, write
 
 pytestmark = pytest.mark.programs

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from krmfn.cluster import access
-from krmfn.cluster.connection import Connection
 from krmfn.core.errors import UsageError
+from krmfn.live import access
+from krmfn.live.connection import Connection
 from support import krmfn, remotes, run, stream, thing, write
 from support.control_plane import ControlPlane
 from support.homes import empty_home, kubeconfig, script

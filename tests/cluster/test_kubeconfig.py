@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from krmfn.cluster import access
-from krmfn.cluster.connection import Connection
 from krmfn.core.errors import UsageError
+from krmfn.live import access
+from krmfn.live.connection import Connection
 from support import krmfn, run, stream, thing, write
 from support.homes import empty_home, kubeconfig
 

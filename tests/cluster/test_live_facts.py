@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from krmfn.cluster.client import Client
 from krmfn.kube import openapi, schema
+from krmfn.live.client import Client
 from support import config, krmfn, member, stream, thing, workload, write
 from support.git import review, start
 

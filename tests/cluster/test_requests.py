@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from krmfn.cluster import connection, proxies
-from krmfn.cluster.connection import ApiError, Connection
 from krmfn.core.errors import UsageError
+from krmfn.live import connection, proxies
+from krmfn.live.connection import ApiError, Connection
 from support import remotes, run
 from support.homes import empty_home, kubeconfig
 

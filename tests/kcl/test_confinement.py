@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from krmfn.functions import table
+from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kcl import anonymous
 from krmfn.kube.resource import Resource
-from krmfn.members.reach import Reach
+from krmfn.tenancy.context import Reach
 from support import (
     MODULES,
     config,
@@ -41,7 +41,7 @@ def outside(tmp_path_factory):
 def among_items(program, *, trusted=None):
     """In this process, which keeps its workers. Gives what it made, and its findings in words."""
     items = [Resource(program), Resource(thing("ConfigMap"))]
-    answer = table.run(ResourceList(items, reach=Reach("pipe", trusts_kcl=trusted)))
+    answer = registry.run(ResourceList(items, reach=Reach("pipe", trusts_kcl=trusted)))
     said = "\n".join(f"{one.rule.id}: {one.message}; {one.fix}" for one in answer.results)
     return json.dumps([item.data for item in answer.items if item.kind != "KCLRun"]), said
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from krmfn.core.data import put
-from krmfn.functions import table
+from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube.resource import Resource
 from support import config, mutate, run, stream, thing, workload, write
@@ -186,6 +186,6 @@ def test_any_patch_gives_an_object_or_a_finding_and_leaves_its_input_alone(path,
     untouched = copy.deepcopy(given_object)
     entry = {"target": {"kind": "Deployment"}, "patch": put({}, tuple(path), body)}
     asked = ResourceList([Resource(given_object)], Resource(config("Patch", patches=[entry])))
-    answer = table.run(asked)
+    answer = registry.run(asked)
     assert answer.results or all(isinstance(item.data, dict) for item in answer.items)
     assert given_object == untouched

@@ -3,7 +3,7 @@
 import pytest
 
 from krmfn.kube.resource import Resource
-from krmfn.members.guards import rbac
+from krmfn.tenancy.guards import rbac
 from support import config, json_patch, krmfn, member, stream, thing, write
 
 ENFORCE = "pod-security.kubernetes.io/enforce"

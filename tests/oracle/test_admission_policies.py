@@ -5,7 +5,7 @@ import itertools
 import pytest
 import yaml
 
-from krmfn.functions import table
+from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube.defaults import defaulted
 from krmfn.kube.resource import Resource
@@ -149,7 +149,7 @@ def test_the_verdict_and_the_message_are_the_servers(server, number):
     beside.append(Resource(thing("ConfigMap", "kube-root-ca.crt", f"cel-{number}", data={"a": ""})))
     for item in objects(f"cel-{number}"):
         accepted, answer = server.create(item, dry_run=True)
-        results = table.run(ResourceList([Resource(item)], policy, beside=beside)).results
+        results = registry.run(ResourceList([Resource(item)], policy, beside=beside)).results
         errors = [found for found in results if found.severity == "error"]
         assert {found.rule.id for found in errors} == (set() if accepted else {"policy-denied"}), (
             answer

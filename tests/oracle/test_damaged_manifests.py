@@ -6,8 +6,8 @@ import random
 import pytest
 
 from krmfn.core.findings import refused
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
-from krmfn.kube.checks.custom import Definitions
 from krmfn.kube.resource import Resource
 from support import thing
 from support.damage import DEFINITION, SOUND, damaged
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.programs
 
 COUNT = int(os.environ.get("KRMFN_TEST_MANIFESTS", "1500"))
 SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
-DEFINITIONS = Definitions([Resource(DEFINITION)])
+DEFINITIONS = KubeAPI([Resource(DEFINITION)])
 # The server refuses these for what is in the cluster, which is the business of `simulate`.
 ADMISSION = ("error looking up service account", "no PriorityClass", "pod rejected", 'namespaces "')
 

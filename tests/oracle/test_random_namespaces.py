@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from krmfn.kube.admission.simulation import GUARDS, Simulation
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from support import stream
 from support.namespaces import CLASSES, Maker
@@ -21,7 +21,7 @@ SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
 
 
 def predict(objects):
-    simulation = Simulation([Resource(item) for item in (*CLASSES, *objects)], Definitions())
+    simulation = Simulation([Resource(item) for item in (*CLASSES, *objects)], KubeAPI())
     outcomes = [
         one for one in simulation.outcomes[len(CLASSES) :] if one.resource.kind not in GUARDS
     ]

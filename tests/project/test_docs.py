@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import krmfn as package
-from krmfn.cli.explain import RULES
 from krmfn.core import limits
+from krmfn.core.rules import BY_ID
 from support import ROOT, krmfn, run
 
 README = (ROOT / "README.md").read_text("utf-8")
@@ -68,4 +68,4 @@ def test_the_rules_that_the_manual_names_exist():
     ]
     named = {name for row in rows for name in re.findall(r"`(.*?)`", row.split("|")[-2])}
     assert named
-    assert named <= RULES.keys()
+    assert named <= BY_ID.keys()

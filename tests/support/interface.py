@@ -6,7 +6,7 @@ from pathlib import Path
 
 import krmfn as package
 from krmfn.cli.commands import COMMANDS, FILTER
-from krmfn.cli.explain import RULES
+from krmfn.core.rules import BY_ID
 from support import krmfn, member, stream, write
 from support.git import start
 
@@ -50,7 +50,7 @@ def flags():
 
 
 def rules():
-    return (f"rule {name}" for name in RULES)
+    return (f"rule {name}" for name in BY_ID)
 
 
 def python():

@@ -10,8 +10,8 @@ from krmfn.core.data import Data
 from krmfn.core.findings import Finding, Place
 from krmfn.core.text import printable, without_commands
 from krmfn.krm.results import as_result
-from krmfn.members import layout
 from krmfn.review.verdict import Review
+from krmfn.tenancy import layout
 
 _SARIF = "https://json.schemastore.org/sarif-2.1.0.json"
 

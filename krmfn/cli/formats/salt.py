@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.kube import bookkeeping, order, rules
+from krmfn.kube import krm_annotations, order
 from krmfn.kube.namespaces import home_of
 from krmfn.kube.resource import Field, Resource
 from krmfn.yaml import writer
@@ -18,7 +19,8 @@ _SLOT = "__slot__:"
 def states(objects: Sequence[Resource]) -> str:
     """Under `#!yaml`, or Jinja would evaluate any `{{ }}` in a manifest."""
     items = sorted(
-        map(bookkeeping.stripped, filter(bookkeeping.is_deployable, objects)), key=order.stage
+        map(krm_annotations.stripped, filter(krm_annotations.is_deployable, objects)),
+        key=order.stage,
     )
     first: dict[str, list[Resource]] = {}  # By namespace.
     for item in items:

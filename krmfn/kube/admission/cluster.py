@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 
+from krmfn.core import rules
 from krmfn.core.data import Path, put
 from krmfn.core.findings import Finding
-from krmfn.kube import pods, rules
+from krmfn.kube import pods
 from krmfn.kube.admission import bounds, charges, pod_security
 from krmfn.kube.admission.charges import Charge
-from krmfn.kube.admission.gate import Gate
 from krmfn.kube.admission.ledger import Ledger
 from krmfn.kube.admission.pod import completed
+from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
 from krmfn.kube.admission.refusal import RefusedError, aggregate
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
-from krmfn.kube.checks.custom import Definitions
 from krmfn.kube.resource import Resource
 
 _SYSTEM_PRIORITIES = {"system-cluster-critical": 2000000000, "system-node-critical": 2000001000}
@@ -35,13 +36,13 @@ class Namespace:
 class Cluster:
     """With `is_partial`, an account or a class that is not here is taken to exist elsewhere."""
 
-    def __init__(self, definitions: Definitions, *, is_partial: bool = False) -> None:
+    def __init__(self, definitions: KubeAPI, *, is_partial: bool = False) -> None:
         self.definitions = definitions
         self.namespaces: dict[str, Namespace] = {}
         self.classes: dict[tuple[str, str], Resource] = {}  # By kind and name.
         self.node_ports: dict[int, tuple[str, ...]] = {}
         self.assumed: list[str] = []
-        self.gate = Gate(definitions)
+        self.gate = PolicyEvaluator(definitions)
         self.remarks: list[Finding] = []  # What policies say without denying.
         self._is_partial = is_partial
 
@@ -146,7 +147,7 @@ class Cluster:
         return [item for item in self.classes.values() if item.kind == kind]
 
 
-def validate(item: Resource, definitions: Definitions) -> None:
+def validate(item: Resource, definitions: KubeAPI) -> None:
     """Raises RefusedError if `krmfn validate` finds an error."""
     errors = [found for found in objects.check(item, definitions) if found.severity == "error"]
     if errors:

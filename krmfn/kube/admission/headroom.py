@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.data import put
 from krmfn.core.findings import Finding
-from krmfn.kube import quota, rules
+from krmfn.kube import quota
 from krmfn.kube.admission import controllers, pod_security
 from krmfn.kube.admission.charges import Charge
 from krmfn.kube.admission.cluster import Cluster

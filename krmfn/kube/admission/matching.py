@@ -13,7 +13,7 @@ class UnknowableError(Exception):
     """The answer depends on something that only the cluster knows."""
 
 
-class Occasion(NamedTuple):
+class AdmissionRequest(NamedTuple):
     """What a webhook is told. Offline, each object is being created, by nobody in particular."""
 
     operation: str = "CREATE"

@@ -9,7 +9,7 @@ from krmfn.kube.admission import charges, controllers
 from krmfn.kube.admission.cluster import Cluster, Namespace, validate
 from krmfn.kube.admission.ledger import Ledger
 from krmfn.kube.admission.refusal import RefusedError
-from krmfn.kube.checks.custom import Definitions
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.networking import NODE_PORTS
 from krmfn.kube.checks.types import Walk
 from krmfn.kube.checks.wording import invalid
@@ -41,7 +41,7 @@ class Simulation:
     def __init__(
         self,
         resources: Sequence[Resource],
-        definitions: Definitions,
+        definitions: KubeAPI,
         *,
         nodes: int | None = None,
         namespace: str = "default",

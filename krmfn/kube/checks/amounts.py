@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from krmfn.core import rules
 from krmfn.core.findings import Finding
-from krmfn.kube import rules
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
 

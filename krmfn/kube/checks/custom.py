@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from krmfn.core import rules
 from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import rules
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.types import LEAVES
 from krmfn.kube.checks.wording import Findings, invalid, required
@@ -101,7 +101,7 @@ class Definitions:
                 yield required(field[missing])
             else:
                 yield field.breaks(
-                    rules.CUSTOM_RESOURCE,
+                    rules.INVALID_CUSTOM_RESOURCE,
                     f"{format_path(field.path) or resource.kind}: {fault.message[:300]}",
                 )
 
@@ -166,7 +166,8 @@ def _repeats(field: Field, entries: list[Any], schema: Data) -> Findings:
         )
         if mark in seen:
             yield entry.breaks(
-                rules.CUSTOM_RESOURCE, f"{format_path(entry.path)}: Duplicate value: {mark[:300]}"
+                rules.INVALID_CUSTOM_RESOURCE,
+                f"{format_path(entry.path)}: Duplicate value: {mark[:300]}",
             )
         seen.add(mark)
 

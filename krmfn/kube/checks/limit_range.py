@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import limit_range, names, pods, quota, rules
+from krmfn.kube import limit_range, names, pods, quota
 from krmfn.kube.checks import amounts
 from krmfn.kube.limit_range import Section
 from krmfn.kube.quantity import ONE
@@ -22,10 +23,10 @@ def spec(field: Field) -> Iterator[Finding]:
         kind = entry["type"]
         if kind.text not in _TYPES and ("/" not in kind.text or names.qualified_name(kind.text)):
             message = f"unknown type {show(kind.text)}{did_you_mean(kind.text, _TYPES)}"
-            yield kind.breaks(rules.LIMIT_RANGE, message, f"use one of {', '.join(_TYPES)}")
+            yield kind.breaks(rules.INVALID_LIMIT_RANGE, message, f"use one of {', '.join(_TYPES)}")
         elif kind.text in seen:
             message = f"a second entry has the type {kind.text}"
-            yield kind.breaks(rules.LIMIT_RANGE, message, "merge the two")
+            yield kind.breaks(rules.INVALID_LIMIT_RANGE, message, "merge the two")
         seen.add(kind.text)
         sections = limit_range.stored(entry)
         yield from _keys(entry)
@@ -38,18 +39,22 @@ def _keys(entry: Field) -> Iterator[Finding]:
     for section in limit_range.SECTIONS:
         if kind == "Pod" and section.startswith("default") and entry[section]:
             message = f"the type Pod takes no {section}"
-            yield entry[section].breaks(rules.LIMIT_RANGE, message, "move it to the type Container")
+            yield entry[section].breaks(
+                rules.INVALID_LIMIT_RANGE, message, "move it to the type Container"
+            )
         for field in entry[section]:
             if not _is_resource(field.key, of_pods=kind in _TYPES[:2]):
                 hint = did_you_mean(field.key, (*quota.COMPUTE, "storage"))
                 message = f"{show(field.key)} is not a resource of a {kind}{hint}"
-                yield field.breaks(rules.LIMIT_RANGE, message, "use a name such as cpu or memory")
+                yield field.breaks(
+                    rules.INVALID_LIMIT_RANGE, message, "use a name such as cpu or memory"
+                )
             if section in _ASCENDING:
                 # The server stores a negative amount here, so it is only a likely mistake.
                 yield from (found._replace(severity="warning") for found in amounts.amount(field))
     if kind == _TYPES[2] and all("storage" not in entry[end].mapping for end in ("min", "max")):
         message = "the type PersistentVolumeClaim needs min.storage or max.storage"
-        yield entry.breaks(rules.LIMIT_RANGE, message, "add one")
+        yield entry.breaks(rules.INVALID_LIMIT_RANGE, message, "add one")
 
 
 def _is_resource(name: str, *, of_pods: bool) -> bool:
@@ -67,12 +72,12 @@ def _order(sections: dict[str, Section]) -> Iterator[Finding]:
             one, other = (f"{field.path[-2]}.{name}" for field in (low_field, high_field))
             if low > high:
                 message = f"{one} is {low_field.value}, above the {high_field.value} of {other}"
-                yield last_changed(low_field, high_field).breaks(rules.LIMIT_RANGE, message)
+                yield last_changed(low_field, high_field).breaks(rules.INVALID_LIMIT_RANGE, message)
             elif (
                 low != high and (lower, upper) == _ASCENDING[1:3] and not pods.may_overcommit(name)
             ):
                 message = f"{one} must equal {other}, because {name} cannot be overcommitted"
-                yield low_field.breaks(rules.LIMIT_RANGE, message, "make the two equal")
+                yield low_field.breaks(rules.INVALID_LIMIT_RANGE, message, "make the two equal")
 
 
 def _ratios(sections: dict[str, Section]) -> Iterator[Finding]:
@@ -81,7 +86,7 @@ def _ratios(sections: dict[str, Section]) -> Iterator[Finding]:
         limit, request = sections["default"].get(name), sections["defaultRequest"].get(name)
         if ratio < ONE:
             message = f"maxLimitRequestRatio.{name} is {field.value}, below 1"
-            yield field.breaks(rules.LIMIT_RANGE, message, "use 1 or more")
+            yield field.breaks(rules.INVALID_LIMIT_RANGE, message, "use 1 or more")
         elif (
             least
             and most
@@ -89,7 +94,7 @@ def _ratios(sections: dict[str, Section]) -> Iterator[Finding]:
             and ratio.nanos > most[0].nanos * ONE.nanos // least[0].nanos
         ):
             message = f"maxLimitRequestRatio.{name} is {field.value}, above max divided by min"
-            yield field.breaks(rules.LIMIT_RANGE, message, "lower it, or widen min and max")
+            yield field.breaks(rules.INVALID_LIMIT_RANGE, message, "lower it, or widen min and max")
         elif limit and request and limit[0] > request[0] * ratio:
             message = (
                 f"the defaults for {name} break maxLimitRequestRatio, so a container that relies "

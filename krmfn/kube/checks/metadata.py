@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
+from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import names, rules
+from krmfn.kube import names
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.resource import Field, Resource
 
@@ -47,7 +48,9 @@ def identity(resource: Resource, *, built_in: bool) -> Iterator[Finding]:
     elif metadata["name"].value in (None, "") and not metadata["generateName"]:
         if resource.kind == "LimitRange":
             return  # The server makes one up.
-        yield metadata.breaks(rules.NAME, "metadata.name is missing", "give the object a name")
+        yield metadata.breaks(
+            rules.INVALID_NAME, "metadata.name is missing", "give the object a name"
+        )
     if prefix := metadata["generateName"].text:
         masked = re.sub(r".-$", "a", prefix)  # As the server does, since five characters follow.
         if fault := rule(masked):
@@ -60,7 +63,7 @@ def name(field: Field, rule: Callable[[str], str | None], what: str) -> Iterator
     if fault := rule(field.text):
         nearest = names.as_dns_label(field.text)
         fix = f'for example "{nearest}"' if nearest and not rule(nearest) else ""
-        yield field.breaks(rules.NAME, f"{what} {show(field.text)} {fault}", fix)
+        yield field.breaks(rules.INVALID_NAME, f"{what} {show(field.text)} {fault}", fix)
 
 
 def object_meta(metadata: Field) -> Iterator[Finding]:
@@ -82,9 +85,11 @@ def _finalizers(field: Field) -> Iterator[Finding]:
 def labels(field: Field) -> Iterator[Finding]:
     for key, value in field.mapping.items():
         if fault := names.qualified_name(key):
-            yield field[key].breaks(rules.LABEL, f"the label key {show(key)} {fault}")
+            yield field[key].breaks(rules.INVALID_LABEL, f"the label key {show(key)} {fault}")
         if type(value) is str and (fault := names.label_value(value)):
-            yield field[key].breaks(rules.LABEL, f"the value {show(value)} of label {key} {fault}")
+            yield field[key].breaks(
+                rules.INVALID_LABEL, f"the value {show(value)} of label {key} {fault}"
+            )
 
 
 def annotations(field: Field) -> Iterator[Finding]:
@@ -92,10 +97,12 @@ def annotations(field: Field) -> Iterator[Finding]:
     for key, value in field.mapping.items():
         size += len(f"{key}{value or ''}".encode())
         if fault := names.qualified_name(key.lower()):
-            yield field[key].breaks(rules.ANNOTATION, f"the annotation key {show(key)} {fault}")
+            yield field[key].breaks(
+                rules.INVALID_ANNOTATION, f"the annotation key {show(key)} {fault}"
+            )
     if size > _MOST_ANNOTATION_BYTES:
         message = f"the annotations have {size} bytes; at most {_MOST_ANNOTATION_BYTES} are allowed"
-        yield field.breaks(rules.ANNOTATION, message)
+        yield field.breaks(rules.INVALID_ANNOTATION, message)
 
 
 _PARTS: dict[str, Callable[[Field], Iterator[Finding]]] = {
@@ -110,13 +117,15 @@ def label_selector(selector: Field) -> Iterator[Finding]:
     for expression in selector["matchExpressions"]:
         key = expression["key"]
         if fault := names.qualified_name(key.text):
-            yield key.breaks(rules.LABEL, f"the label key {show(key.text)} {fault}")
+            yield key.breaks(rules.INVALID_LABEL, f"the label key {show(key.text)} {fault}")
         for value in expression["values"]:
             if fault := names.label_value(value.text):
-                yield value.breaks(rules.LABEL, f"the label value {show(value.text)} {fault}")
+                yield value.breaks(
+                    rules.INVALID_LABEL, f"the label value {show(value.text)} {fault}"
+                )
         if fault := operator_fault(expression):
             fix = "use In or NotIn with values, or Exists or DoesNotExist without"
-            yield expression["operator"].breaks(rules.LABEL, fault, fix)
+            yield expression["operator"].breaks(rules.INVALID_LABEL, fault, fix)
 
 
 def operator_fault(expression: Field) -> str | None:
@@ -136,13 +145,15 @@ def pod_security_labels(namespace: Field) -> Iterator[Finding]:
             continue
         if label.key not in _POD_SECURITY_KEYS:
             message = f'unknown label "{label.key}"{did_you_mean(label.key, _POD_SECURITY_KEYS)}'
-            found = label.breaks(rules.POD_SECURITY_LABEL, message, "correct the key")
+            found = label.breaks(rules.INVALID_POD_SECURITY_LABEL, message, "correct the key")
             yield found._replace(severity="warning")
         elif label.key.endswith("-version"):
             if not re.fullmatch(r"latest|v1\.(0|[1-9][0-9]*)", label.text):
                 message = f"{label.key} is {show(label.value)}, which is no version"
-                yield label.breaks(rules.POD_SECURITY_LABEL, message, "write latest, or like v1.34")
+                yield label.breaks(
+                    rules.INVALID_POD_SECURITY_LABEL, message, "write latest, or like v1.34"
+                )
         elif label.text not in POD_SECURITY_LEVELS:
             hint = did_you_mean(label.text, POD_SECURITY_LEVELS)
             message = f"{label.key} is {show(label.value)}, which is no level{hint}"
-            yield label.breaks(rules.POD_SECURITY_LABEL, message)
+            yield label.breaks(rules.INVALID_POD_SECURITY_LABEL, message)

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 
+from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import lists, rules, schema
+from krmfn.kube import lists, schema
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import (
     containers,
     fields,
@@ -18,10 +20,8 @@ from krmfn.kube.checks import (
     storage,
     workloads,
 )
-from krmfn.kube.checks.custom import Definitions
 from krmfn.kube.checks.types import Walk, mistyped
 from krmfn.kube.resource import Field, Resource
-from krmfn.yaml import rules as yaml_rules
 from krmfn.yaml.scalars import is_ambiguous
 
 _CHECKS: dict[str, Callable[[Field], Iterator[Finding]]] = {
@@ -73,11 +73,11 @@ _CHECKS: dict[str, Callable[[Field], Iterator[Finding]]] = {
 }
 # These read values of any type. The others run only on a part that the server could decode.
 _TOLERANT = (schema.OBJECT_META, "core.v1.LimitRangeSpec", "core.v1.ResourceQuotaSpec")
-_NO_DEFINITIONS = Definitions()
+_NO_DEFINITIONS = KubeAPI()
 
 
 def check(
-    resource: Resource, definitions: Definitions = _NO_DEFINITIONS, sound: Resource | None = None
+    resource: Resource, definitions: KubeAPI = _NO_DEFINITIONS, sound: Resource | None = None
 ) -> list[Finding]:
     """`sound` is an object with no findings. If the two share a spec, it is not checked again."""
     if not (resource.api_version and resource.kind):
@@ -150,4 +150,4 @@ def _ambiguous(resource: Resource) -> Iterator[Finding]:
             message = (
                 f"kustomize makes {readings} of the unquoted {spot.text}, and kubectl does not"
             )
-            yield field.breaks(yaml_rules.AMBIGUOUS, message)
+            yield field.breaks(rules.YAML_AMBIGUOUS, message)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import names, quota, rules, schema
+from krmfn.kube import names, quota, schema
 from krmfn.kube.checks import amounts
 from krmfn.kube.checks.metadata import operator_fault
 from krmfn.kube.quantity import Quantity
@@ -53,7 +54,9 @@ def spec(field: Field) -> Iterator[Finding]:
         if scope not in _SCOPES_WITH_VALUES and operator.text != "Exists":
             fault = f"the scope {scope} takes only the operator Exists"
         if fault:
-            yield operator.breaks(rules.QUOTA_SCOPE, fault, "correct the operator or its values")
+            yield operator.breaks(
+                rules.INVALID_QUOTA_SCOPE, fault, "correct the operator or its values"
+            )
 
 
 def entries(hard: Field) -> Iterator[Finding]:
@@ -76,17 +79,19 @@ def _entry(entry: Field) -> Iterator[Finding]:
         count = Quantity.parse(entry.value)
         if count is not None and not count.stored().is_whole:
             message = f"{entry.key} counts whole things, so it cannot be {entry.value}"
-            yield entry.breaks(rules.QUOTA_COUNT, message)
+            yield entry.breaks(rules.FRACTIONAL_COUNT, message)
 
 
 def key(field: Field, text: str) -> Iterator[Finding]:
     if fault := names.qualified_name(text):
-        yield field.breaks(rules.QUOTA_KEY, f"the quota key {show(text)} {fault}{_hint(text)}")
+        yield field.breaks(
+            rules.INVALID_QUOTA_KEY, f"the quota key {show(text)} {fault}{_hint(text)}"
+        )
     elif "/" not in text and not quota.is_standard(text):
-        yield field.breaks(rules.QUOTA_KEY, f"{show(text)} is not a quota key{_hint(text)}")
+        yield field.breaks(rules.INVALID_QUOTA_KEY, f"{show(text)} is not a quota key{_hint(text)}")
     elif not quota.limits_something(text):
         message = f"the quota key {show(text)} limits nothing{_hint(text)}"
-        yield field.breaks(rules.IDLE_QUOTA_KEY, message)
+        yield field.breaks(rules.QUOTA_KEY_LIMITS_NOTHING, message)
 
 
 def _hint(text: str) -> str:
@@ -111,7 +116,9 @@ def _out_of_reach(hard: Field) -> Iterator[Finding]:
                 why = "no request is above its limit" if "limits" in low else "both limit the same"
                 message = f"{high} is {wanted} but {low} is {bound}, and {why}"
                 field = last_changed(hard[high], hard[low])
-                yield field.breaks(rules.UNUSABLE_QUOTA, message, f"raise {low}, or lower {high}")
+                yield field.breaks(
+                    rules.QUOTA_OUT_OF_REACH, message, f"raise {low}, or lower {high}"
+                )
 
 
 def _scopes(scopes: list[Field], hard: Field) -> Iterator[Finding]:
@@ -120,11 +127,13 @@ def _scopes(scopes: list[Field], hard: Field) -> Iterator[Finding]:
         tracked = _TRACKED.get(scope.text)
         if tracked is None:
             message = f"unknown scope {show(scope.value)}{did_you_mean(scope.text, _TRACKED)}"
-            yield scope.breaks(rules.QUOTA_SCOPE, message, f"use one of {', '.join(_TRACKED)}")
+            yield scope.breaks(
+                rules.INVALID_QUOTA_SCOPE, message, f"use one of {', '.join(_TRACKED)}"
+            )
             continue
         if untracked := [k for k in hard.mapping if quota.is_standard(k) and k not in tracked]:
             message = f"the scope {scope.text} does not track {', '.join(untracked)}"
-            yield scope.breaks(rules.QUOTA_SCOPE, message)
+            yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message)
         if f"Not{scope.text}" in named:
             message = f"the scopes {scope.text} and Not{scope.text} exclude each other"
-            yield scope.breaks(rules.QUOTA_SCOPE, message, "keep one of the two")
+            yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message, "keep one of the two")

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from krmfn.core import rules
 from krmfn.core.data import Path, format_path, show, type_name
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import rules, schema
+from krmfn.kube import schema
 from krmfn.kube.quantity import Quantity, respelt
 from krmfn.kube.resource import Field, Resource
 
@@ -110,7 +111,9 @@ class Walk:
 def not_a_quantity(field: Field) -> Finding:
     message = f"{field.key} is {show(field.value)}, which is not a quantity"
     meant = respelt(field.text) if len(field.text) < 50 else None
-    return field.breaks(rules.QUANTITY, message + (f'; did you mean "{meant}"?' if meant else ""))
+    return field.breaks(
+        rules.INVALID_QUANTITY, message + (f'; did you mean "{meant}"?' if meant else "")
+    )
 
 
 def mistyped(field: Field, wanted: str) -> tuple[str, str]:

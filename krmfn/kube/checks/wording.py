@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from krmfn.core import rules
 from krmfn.core.data import format_path
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import closest
-from krmfn.kube import rules
 from krmfn.kube.resource import Field
 
 Findings = Iterator[Finding]
@@ -23,7 +23,7 @@ def invalid(field: Field, detail: str, value: Any = None, path: str = "") -> Fin
 
 def required(field: Field, detail: str = "", path: str = "") -> Finding:
     message = f"{path or format_path(field.path)}: Required value{detail and ': '}{detail}"
-    return field.breaks(rules.REQUIRED, message)
+    return field.breaks(rules.REQUIRED_FIELD, message)
 
 
 def forbidden(field: Field, detail: str) -> Finding:
@@ -66,4 +66,4 @@ def mistake(field: Field, message: str, fix: str = "") -> Finding:
 
 
 def _worded(field: Field, text: str, path: str = "") -> Finding:
-    return field.breaks(rules.INVALID, f"{path or format_path(field.path)}: {text}")
+    return field.breaks(rules.INVALID_VALUE, f"{path or format_path(field.path)}: {text}")

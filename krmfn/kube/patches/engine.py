@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.data import Data, Path, format_path, put, type_name
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place, Rule
 from krmfn.core.limits import CopyBudget
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import bookkeeping, rules, schema
+from krmfn.kube import krm_annotations, schema
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.patches.strategic import Merge
 from krmfn.kube.resource import Cause, Field, Resource
@@ -73,6 +74,7 @@ def apply(
                 result = _merged(resource, patch, merge)
         except PatchError as error:
             found = rules.PATCH_FAILED.found(str(error), patch.place(error.at), error.fix)
+            found = found._replace(cause=error.cause)
             raise InputError(found._replace(resource=resource.ref, field=error.field)) from None
         if result:
             patched.append(_still_tracked(result, resource))
@@ -87,7 +89,9 @@ def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
         bodies = read_file(entry["path"])
     elif entry["path"] or text.value is None:
         message = "an entry needs " + ("either `patch` or `path`" if read_file else "`patch`")
-        raise InputError(entry.breaks(rules.PATCH, message, "put the patch's text in `patch`"))
+        raise InputError(
+            entry.breaks(rules.INVALID_PATCH, message, "put the patch's text in `patch`")
+        )
     elif isinstance(text.value, str):
         spot = text.spot
         is_own = spot is not None and spot.node.value == text.value
@@ -97,7 +101,9 @@ def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
     else:
         bodies = [(text.value, text.spot)]
     if not any(body for body, _ in bodies):
-        raise InputError(entry.breaks(rules.PATCH, "the patch is empty", "remove the entry"))
+        raise InputError(
+            entry.breaks(rules.INVALID_PATCH, "the patch is empty", "remove the entry")
+        )
     target = None if entry["target"].value is None else Target(entry["target"])
     return (Patch(body, spot, target, entry["options"].mapping) for body, spot in bodies)
 
@@ -107,15 +113,17 @@ def _select(resources: Sequence[Resource], patch: Patch, home: str) -> list[Reso
         message = (
             f"a patch is a list of operations or part of an object, not {type_name(patch.body)}"
         )
-        raise _refusal(rules.PATCH, message, patch)
+        raise _refusal(rules.INVALID_PATCH, message, patch)
     if isinstance(patch.body, dict) and {"op", "path"} <= patch.body.keys():
-        raise _refusal(rules.PATCH, "operations must be a list: start each with `- op:`", patch)
+        raise _refusal(
+            rules.INVALID_PATCH, "operations must be a list: start each with `- op:`", patch
+        )
     if patch.target:
         if chosen := list(filter(patch.target.selects, resources)):
             return chosen
         raise InputError(patch.target.no_match(resources))
     if isinstance(patch.body, list):
-        raise _refusal(rules.PATCH, "a JSON patch needs a `target`", patch)
+        raise _refusal(rules.INVALID_PATCH, "a JSON patch needs a `target`", patch)
     return _named(resources, patch, home)
 
 
@@ -124,7 +132,7 @@ def _named(resources: Sequence[Resource], patch: Patch, home: str) -> list[Resou
     wanted = Resource(patch.body)
     if not (wanted.kind and wanted.name):
         message = "a patch with no `target` needs a kind and a metadata.name"
-        raise _refusal(rules.PATCH, message, patch)
+        raise _refusal(rules.INVALID_PATCH, message, patch)
     of_kind = [
         resource
         for resource in resources
@@ -187,9 +195,9 @@ def _merged(resource: Resource, patch: Patch, merge: Merge) -> Resource | None:
 
 def _still_tracked(result: Resource, before: Resource) -> Resource:
     """A patch that replaces the annotations must not make the orchestrator lose the object."""
-    theirs = bookkeeping.of(before)
+    theirs = krm_annotations.of(before)
     if theirs and result.at("metadata").mapping:
-        return bookkeeping.annotated(result, theirs)
+        return krm_annotations.annotated(result, theirs)
     return result
 
 

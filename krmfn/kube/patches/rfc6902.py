@@ -10,7 +10,7 @@ from krmfn.core.data import Data, Path, dig, same, show, type_name
 from krmfn.core.findings import Place
 from krmfn.core.limits import CopyBudget
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube.patches.failure import PatchError
+from krmfn.kube.patches.failure import REPLACES_NOTHING, PatchError
 
 _NEEDS = {
     "add": ("path", "value"),
@@ -107,7 +107,8 @@ def _resolve(data: Data, operation: Data, key: str, *, must_exist: bool) -> Path
         else:
             reason, fix = _dead_end(here, steps, depth)
             message = f"cannot {operation['op']} {operation[key]}: {reason}"
-            raise PatchError(message, (key,), fix, path)
+            cause = REPLACES_NOTHING if operation["op"] == "replace" else ""
+            raise PatchError(message, (key,), fix, path, cause)
         here = dig(here, path[-1])
     return path
 

@@ -1,0 +1,54 @@
+"""Rules that are switched on by name: the ready ones, and those of installed packages."""
+
+from collections.abc import Iterable, Sequence
+
+from krmfn.config import extensions
+from krmfn.core import rules
+from krmfn.core.data import show
+from krmfn.core.errors import InputError, UsageError
+from krmfn.core.findings import Finding
+from krmfn.core.suggest import did_you_mean
+from krmfn.functions import custom
+from krmfn.functions.builtin_rules import BUILTIN_RULES, Check
+from krmfn.functions.resource_list import ResourceList
+from krmfn.kube import krm_annotations
+from krmfn.kube.resource import Field, Resource
+from krmfn.tenancy import entries
+
+
+def run_rules(given: ResourceList) -> ResourceList:
+    items = list(filter(krm_annotations.is_deployable, given.items))
+    found = findings(switched_on(given.spec), items)
+    return given.answer(given.items, [*entries.of_rules(given.spec), *found])
+
+
+def switched_on(settings: Field) -> list[tuple[Check, Field]]:
+    """Raises InputError for a name that no rule has."""
+    chosen = []
+    for entry in settings:
+        if (check := named(entry.key)) is None:
+            message = f"there is no rule {show(entry.key)}{did_you_mean(entry.key, names())}"
+            raise InputError(entry.breaks(rules.INVALID_CONFIG, message, "see `krmfn functions`"))
+        chosen += [(check, entry)] * (entry.value is not False)
+    return chosen
+
+
+def findings(chosen: Iterable[tuple[Check, Field]], items: Sequence[Resource]) -> list[Finding]:
+    found: list[Finding] = []
+    for check, settings in chosen:
+        with custom.contained(check.rule.id):
+            found += (field.breaks(check.rule, text) for field, text in check.find(items, settings))
+    return found
+
+
+def names() -> list[str]:
+    return [*BUILTIN_RULES, *extensions.names(extensions.RULES)]
+
+
+def named(name: str) -> Check | None:
+    if name in BUILTIN_RULES or name not in names():
+        return BUILTIN_RULES.get(name)
+    check = extensions.load(extensions.RULES, name)
+    if not (isinstance(check, Check) and check.rule.id == name):
+        raise UsageError(f"the entry point {name} must be a krmfn.Check whose rule has that id")
+    return check

@@ -1,0 +1,19 @@
+"""The server's refusal as a finding."""
+
+import re
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding
+from krmfn.kube.resource import Resource
+from krmfn.live.connection import ApiError
+
+
+def as_finding(item: Resource, error: ApiError) -> Finding:
+    message = " ".join(str(error).split())
+    if error.is_about_rights:
+        return item.at().breaks(
+            rules.MISSING_RIGHTS, message.partition("is forbidden: ")[2] or message
+        )
+    if error.status == 409 and (conflict := re.search(r"conflicts? with .*", message)):
+        return item.at().breaks(rules.FIELD_CONFLICT, conflict[0])
+    return item.at().breaks(rules.SERVER_REFUSED, message)

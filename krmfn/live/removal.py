@@ -1,0 +1,117 @@
+"""What deleting would take away. Nothing is deleted here."""
+
+from krmfn.core import parallel, rules
+from krmfn.core.findings import Finding
+from krmfn.kube import order
+from krmfn.kube.resource import Resource
+from krmfn.live import ownership
+from krmfn.live.application import Application
+from krmfn.live.client import Client
+from krmfn.live.connection import ApiError
+from krmfn.live.inventory import Inventory
+from krmfn.live.plan import Step
+from krmfn.live.refusals import as_finding
+from krmfn.live.targeting import Targeted
+
+
+class Removal:
+    """`losses` has what is inside each namespace that would go, and the objects of each CRD.
+
+    `elsewhere` has what their application once put outside those namespaces, and would go too.
+    """
+
+    def __init__(self, client: Client, wanted: Targeted) -> None:
+        self._client = client
+        self.findings: list[Finding] = [one for one in wanted.findings if one.severity == "error"]
+        self.losses: dict[Resource, list[Resource]] = {}
+        self.steps = list(parallel.each(self._step, wanted.objects))
+        # By the labels in the cluster, so that the command need not repeat --set.
+        marked = (step.live for step in self.steps if step.live)
+        self._application = Application(
+            {live: live for live in marked if ownership.SET in live.labels}, wanted
+        )
+        self.elsewhere: list[Resource] = []
+        self.unseen: set[str] = set()
+        target = wanted.namespace
+        is_declared = any(item.is_a("Namespace") and item.name == target for item in wanted.objects)
+        implicit = self._created(target) if target and not is_declared else None
+        going = [step.live for step in self.steps if step.action == "deleted" and step.live]
+        if implicit or any(order.stage(live) == 0 for live in going):
+            self._look_inside(going, implicit)
+
+    def _step(self, item: Resource) -> Step:
+        try:
+            live = self._client.read(item) if item.name else None
+            if live is None:
+                return Step("absent", item)
+            if reason := _reason_to_keep(live):
+                self.findings.append(
+                    item.at().breaks(rules.NOT_DELETED, f"{live.ref} stays: {reason}")
+                )
+                return Step("kept", item, live)
+            if not ownership.is_terminating(live):
+                self._client.delete(live, dry_run=True)
+        except ApiError as error:
+            self.findings.append(as_finding(item, error))
+            return Step("kept", item)
+        return Step("deleted", item, live)
+
+    def _created(self, name: str) -> Resource | None:
+        """One that --create-namespace made. A member's is never deleted by its workloads alone."""
+        try:
+            live = self._client.read(ownership.namespace_named(name))
+        except ApiError:
+            return None
+        is_plain = live and not _reason_to_keep(live) and live.labels.get(ownership.SET) == name
+        return live if is_plain else None
+
+    def _look_inside(self, going: list[Resource], implicit: Resource | None) -> None:
+        inventory, named = Inventory(self._client), {step.item.identity for step in self.steps}
+        for live in going:
+            if live.is_a("Namespace"):
+                self.losses[live] = inventory.contents(live.name)
+            elif order.stage(live) == 0:
+                self.losses[live] = self._instances(live)
+        if implicit:
+            inside = inventory.contents(implicit.name)
+            if rest := [
+                one for one in inside if ownership.was_applied(one) and one.identity not in named
+            ]:
+                message = f"the namespace {implicit.name} stays: krmfn also applied {rest[0].ref}"
+                fix = "to delete it too, give all that was applied"
+                self.findings.append(
+                    rules.NOT_DELETED.found(message, None, fix)._replace(severity="info")
+                )
+            else:
+                self.steps.append(self._step(implicit))
+                self.losses[implicit] = inside
+        self._add_leftovers(inventory, named)
+        self.unseen = inventory.unseen
+
+    def _add_leftovers(self, inventory: Inventory, named: set[tuple[str, str, str, str]]) -> None:
+        """With its namespace goes what the application once put elsewhere."""
+        namespaces = [live for live in self.losses if live.is_a("Namespace")]
+        names = {live.name for live in namespaces}
+        sets = {live.labels.get(ownership.SET, "") for live in namespaces}
+        homes = sorted({step.item.namespace for step in self.steps} - {""})
+        applied = inventory.applied(sets, homes) if sets else []
+        own = set(self._application.own(applied))
+        outside = [
+            live
+            for live in applied
+            if live.identity not in named and live.namespace not in names and order.stage(live) > 0
+        ]
+        self.elsewhere = [live for live in outside if live in own]
+        self.findings += self._application.left_alone([live for live in outside if live not in own])
+        self.steps += map(self._step, self.elsewhere)
+
+    def _instances(self, definition: Resource) -> list[Resource]:
+        spec = definition.at("spec")
+        version = next((one["name"].text for one in spec["versions"] if one["served"]), "")
+        return self._client.all_of(f"{spec['group'].text}/{version}", spec["names"]["kind"].text)
+
+
+def _reason_to_keep(live: Resource) -> str:
+    if live.is_a("Namespace") and ownership.claim_on(live) != "created":
+        return "krmfn did not create it"
+    return "" if ownership.was_applied(live) else "krmfn did not apply it"

@@ -1,0 +1,135 @@
+"""Entries of a Platform's and a Member's lists that no name can match, whatever the repo holds."""
+
+import re
+import string
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from krmfn.core import rules
+from krmfn.core.data import show
+from krmfn.core.findings import Finding
+from krmfn.core.suggest import stray_character
+from krmfn.kube import names, quota
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.resource import Field
+from krmfn.tenancy import unread
+
+_STEP = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
+_IMAGE_PREFIX = rf"{_STEP}(?::\w+)?(?:/{_STEP})*"
+
+
+def of_platform(spec: Field) -> Iterator[Finding]:
+    """A key of `locked`, `ceilings` or `capacity` that cannot exist is an error of the Platform."""
+    for entry in spec["reserved"]:
+        if names.dns_label(_sample(entry.text)):
+            yield _idle(entry, entry.text, "namespace", is_glob=True)
+    for entry in (*spec["retire"], *(exception["member"] for exception in spec["exceptions"])):
+        if names.dns_label(entry.text):
+            yield _idle(entry, entry.text, "namespace")
+    last = {quota.canonical(entry.key): entry.key for entry in spec["ceilings"]}
+    for entry in spec["ceilings"]:
+        if (other := last[quota.canonical(entry.key)]) != entry.key:
+            message = f"the ceiling for {entry.key} is ignored: {other} is the same key"
+            yield entry.breaks(rules.ENTRY_MATCHES_NOTHING, message, "keep one of the two")
+    if spec["overcommit"] and not spec["capacity"]:
+        message = "overcommit caps nothing, because there is no capacity"
+        yield spec["overcommit"].breaks(
+            rules.ENTRY_MATCHES_NOTHING, message, "set the capacity too"
+        )
+    yield from of_rules(spec["rules"])
+
+
+def of_rules(settings: Field) -> Iterator[Finding]:
+    for entry in settings["allowed-registries"]:
+        yield from _registry(entry)
+    for entry in settings["allowed-storage-classes"]:
+        if entry.text and names.dns_subdomain(entry.text):  # The empty name stands for no class.
+            yield _idle(entry, entry.text, "storage class")
+    for entry in settings["allowed-ingress-classes"]:
+        # The older annotation takes names with a slash too.
+        if entry.text and any(map(names.dns_subdomain, entry.text.split("/"))):
+            yield _idle(entry, entry.text, "ingress class")
+    for labels in settings["required-labels"]:
+        yield from _kind(labels)
+        yield from (
+            _idle(key, key.text, "label") for key in labels if names.qualified_name(key.text)
+        )
+
+
+def of_owners(owners: Field) -> Iterator[Finding]:
+    """RBAC compares whole names. Any text can be one, so only the likely slips are reported."""
+    for owner in owners:
+        kind, name = owner["kind"].text, owner["name"]
+        if kind == "ServiceAccount":
+            continue
+        is_list = re.search("[,;]", name.text) and "=" not in name.text  # Not an LDAP name.
+        is_untidy = name.text != name.text.strip() or not name.text.isprintable()
+        if is_list or is_untidy or "*" in name.text:
+            message = f"RBAC takes {show(name.text)} for the exact name of one {kind}"
+            fix = "name each owner in an entry of its own, with no pattern or stray space"
+            yield name.breaks(rules.ENTRY_MATCHES_NOTHING, message, fix)
+        elif name.text.startswith("system:serviceaccount" + ("s" if kind == "User" else ":")):
+            message = f"no {kind} is named {show(name.text)}"
+            fix = f"use the kind {'Group' if kind == 'User' else 'ServiceAccount'}"
+            yield name.breaks(rules.ENTRY_MATCHES_NOTHING, message, fix)
+
+
+def way_out(text: str, *, is_glob: bool = True) -> str:
+    """The fix for a slip that any kind of entry can have, or nothing."""
+    if fix := stray_character(text):
+        return fix
+    if re.search(r"\S[,;|\s]+\S", text):
+        return "give each name an entry of its own"
+    if text != text.strip(" \t\n,;"):
+        return "remove the space or comma at its end"
+    if not is_glob and re.search(r"[*?\[^$]", text):
+        return "write out each name; this list takes no patterns"
+    if re.search(r"\.[*+]|[\\^$+()]", text):
+        return "write a glob, such as team-*, and not a regular expression"
+    return ""
+
+
+def _idle(field: Field, text: str, what: str, *, is_glob: bool = False, fix: str = "") -> Finding:
+    in_lower_case = f"write {show(text.lower())}" if text != text.lower() else ""
+    fix = way_out(text, is_glob=is_glob) or fix or in_lower_case
+    return field.breaks(rules.ENTRY_MATCHES_NOTHING, f"{show(text)} can match no {what}", fix)
+
+
+def _sample(glob: str) -> str:
+    """A text that the glob matches, with letters or digits wherever it leaves the choice."""
+
+    def choice(wildcard: re.Match[str]) -> str:
+        allowed = string.ascii_lowercase + string.digits + "-."
+        return next((one for one in allowed if fnmatchcase(one, wildcard[0])), wildcard[0])
+
+    return re.sub(r"[*?]|\[[^\]]+\]", choice, glob)
+
+
+def _registry(entry: Field) -> Iterator[Finding]:
+    prefix = entry.text.strip("/")
+    host = prefix.partition("/")[0]
+    if not re.fullmatch(_IMAGE_PREFIX, _sample(prefix)):
+        fix = "give a host and a path, with no scheme, tag or digest" if ":" in prefix else ""
+        yield _idle(entry, entry.text, "image", is_glob=True, fix=fix)
+    elif host != "localhost" and not re.search(r"[.:*?\[]", host):
+        fix = f"start with the registry's host, as in docker.io/{prefix}"
+        yield _idle(entry, entry.text, "image", is_glob=True, fix=fix)
+
+
+def _kind(labels: Field) -> Iterator[Finding]:
+    """A custom kind can have any name, so one that is well formed must be very near a known one."""
+    from krmfn.kube.admission.matching import guessed_plural
+
+    key, known = labels.key, {kind for _, kind in KubeAPI().served}
+    if key == "*" or key in known:
+        return
+    bare = key.rpartition("/")[2].lower()
+    meant = [
+        kind
+        for kind in sorted(known)
+        if bare in (kind.lower(), guessed_plural(kind))
+        or (len(kind) > 6 and unread.is_near(bare, kind.lower()))
+    ]
+    if meant or not re.fullmatch("[A-Z][A-Za-z0-9]*", key):
+        fix = f"write {show(meant[0])}" if meant else "write it as in an object's `kind`"
+        yield _idle(labels, key, "kind", fix=fix)

@@ -1,0 +1,81 @@
+"""The pods stay isolated, and no rule lets more through than the template and `allow` do."""
+
+import json
+from collections.abc import Iterator
+from itertools import product
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding
+from krmfn.kube.entries import LABELS
+from krmfn.kube.network import samples, widening
+from krmfn.kube.network.policy import (
+    EGRESS,
+    GROUP,
+    INGRESS,
+    NAMESPACE_NAME,
+    Direction,
+    Policy,
+    peers_of,
+    policies_among,
+    rules_of,
+)
+from krmfn.tenancy.guards.comparison import Comparison, namesake
+
+_KIND = "NetworkPolicy"
+
+
+def breaches(objects: Comparison) -> Iterator[Finding]:
+    yield from _borrowed_labels(objects)
+    if objects.is_untouched(_KIND, GROUP):
+        return
+    promised = policies_among(objects.promised(_KIND, GROUP))
+    for direction, guard_rule in ((INGRESS, rules.INGRESS_OPENED), (EGRESS, rules.EGRESS_OPENED)):
+        guards = [policy for policy in promised if direction in policy.rules]
+        for guard in guards:
+            yield from _isolation(guard, direction, objects)
+        for policy in policies_among(objects.given(_KIND, GROUP)) if guards else ():
+            for rule in policy.rules.get(direction, ()):
+                for peer in widening.opened(policy, rule, direction, guards):
+                    whom = json.dumps(peer.field.value) if peer else "anywhere"
+                    message = (
+                        f"this rule allows {direction.rules} {direction.peers} {whom}, which the "
+                        "template does not"
+                    )
+                    yield (peer or rule).field.breaks(guard_rule, message)
+
+
+def _isolation(guard: Policy, direction: Direction, objects: Comparison) -> Iterator[Finding]:
+    standing = objects.standing(_KIND, GROUP)
+    selectors = [policy.pods for policy in policies_among(standing) if direction in policy.rules]
+    guarded = filter(guard.pods.selects, samples.label_sets([guard.pods, *selectors]))
+    if all(any(selector.selects(labels) for selector in selectors) for labels in guarded):
+        return
+    twin = namesake(guard.resource, standing)
+    if twin is None:
+        yield objects.removed(guard.resource, rules.ISOLATION_REMOVED)
+    elif direction in Policy(twin).rules:
+        message = "the NetworkPolicy's podSelector is narrowed, which leaves the other pods open"
+        yield twin.at("spec", "podSelector").breaks(rules.ISOLATION_REMOVED, message)
+    else:
+        message = f"{direction.type} is gone from the NetworkPolicy's policyTypes"
+        yield twin.at("spec", "policyTypes").breaks(rules.ISOLATION_REMOVED, message)
+
+
+def _borrowed_labels(objects: Comparison) -> Iterator[Finding]:
+    """If the template lets in namespaces with some label, whoever takes it enters all members."""
+    for before, after in product(objects.promised("Namespace"), objects.standing("Namespace")):
+        if after.labels == before.labels:
+            continue
+        old, new = (item.labels | {NAMESPACE_NAME: objects.name} for item in (before, after))
+        for peer in peers_of(rules_of(policies_among(objects.promised(_KIND, GROUP)), INGRESS)):
+            if peer.namespaces.selects(new) and not peer.namespaces.selects(old):
+                key = next(
+                    one.key for one in peer.namespaces.requirements if not one.holds_for(old)
+                )
+                message = (
+                    f"the template lets namespaces in by the label {key}, so this opens every "
+                    f"other member to {objects.name}"
+                )
+                yield after.at(*LABELS, key).breaks(
+                    rules.INGRESS_OPENED, message, "leave the label to the platform"
+                )

@@ -1,0 +1,89 @@
+"""No Role or RoleBinding of a member gives power over the guards."""
+
+from collections.abc import Iterator
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding
+from krmfn.kube.namespaces import RBAC
+from krmfn.kube.resource import Field, Resource
+from krmfn.tenancy import access
+from krmfn.tenancy.guards.comparison import Comparison
+
+_WRITING = ("create", "update", "patch", "delete", "deletecollection")
+_FORBIDDEN = (
+    ("", "resourcequotas", _WRITING),
+    ("", "resourcequotas/status", _WRITING),
+    ("", "limitranges", _WRITING),
+    ("", "namespaces", _WRITING),
+    ("", "namespaces/status", _WRITING),
+    ("", "namespaces/finalize", _WRITING),
+    ("networking.k8s.io", "networkpolicies", _WRITING),
+    (RBAC, "roles", ("escalate", "bind")),
+    (RBAC, "clusterroles", ("escalate", "bind")),
+)
+# The ClusterRoles of a new cluster that grant one of the above.
+POWERFUL_CLUSTER_ROLES = (
+    "admin",
+    "cluster-admin",
+    "edit",
+    "system:aggregate-to-edit",
+    "system:controller:clusterrole-aggregation-controller",
+    "system:controller:generic-garbage-collector",
+    "system:controller:namespace-controller",
+    "system:controller:resourcequota-controller",
+)
+
+
+def breaches(objects: Comparison) -> Iterator[Finding]:
+    promised = {role.name: role.at("rules").value for role in objects.promised("Role", RBAC)}
+    for role in objects.given("Role", RBAC):
+        for rule in role.at("rules"):
+            if rule.value not in (promised.get(role.name) or ()) and (
+                power := forbidden_power(rule)
+            ):
+                yield rule.breaks(rules.RBAC_REACHES_GUARDS, f"the Role {role.name} may {power}")
+    for binding in objects.given("RoleBinding", RBAC):
+        yield from _binding(binding, objects)
+
+
+def forbidden_power(rule: Field) -> str | None:
+    groups, resources, verbs = (rule[key].texts for key in ("apiGroups", "resources", "verbs"))
+    for group, resource, forbidden in _FORBIDDEN:
+        spellings = {"*", resource, f"*/{resource.partition('/')[2]}"}
+        if {"*", group} & set(groups) and spellings & set(resources):
+            for verb in forbidden:
+                if "*" in verbs or verb in verbs:
+                    return f"{verb} {resource}"
+    return None
+
+
+def _binding(binding: Resource, objects: Comparison) -> Iterator[Finding]:
+    role = binding.at("roleRef")
+    kind, name = role["kind"].text, role["name"]
+    same_role = [
+        item
+        for item in objects.promised("RoleBinding", RBAC)
+        if (item.at("roleRef", "kind").text, item.at("roleRef", "name").text) == (kind, name.text)
+    ]
+    bound = [subject.value for item in same_role for subject in item.at("subjects")]
+    if same_role and all(subject.value in bound for subject in binding.at("subjects")):
+        return
+    if any(map(access.is_for_owners, same_role)):
+        return  # `owners` could add the same subjects.
+    if kind == "ClusterRole" and name.text in POWERFUL_CLUSTER_ROLES:
+        message = f"the ClusterRole {name.text} may change the namespace's guards"
+        yield name.breaks(rules.RBAC_REACHES_GUARDS, message)
+    elif kind == "ClusterRole" and name.text != "view":
+        message = f"cannot judge what the ClusterRole {name.text} grants"
+        yield name.breaks(rules.CANNOT_JUDGE, message, "see `kubectl describe clusterrole NAME`")
+    elif kind == "Role":
+        for promised in objects.promised("Role", RBAC):
+            powers = filter(None, map(forbidden_power, promised.at("rules")))
+            if (
+                promised.name == name.text
+                and not access.is_for_owners(promised)
+                and (power := next(powers, None))
+            ):
+                yield name.breaks(
+                    rules.RBAC_REACHES_GUARDS, f"the template's Role {name.text} may {power}"
+                )

@@ -1,0 +1,207 @@
+"""The templates in reach, and which of them the Platform allows."""
+
+import os
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from krmfn.core import bundled, rules
+from krmfn.core.data import show
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding
+from krmfn.core.settings import Settings
+from krmfn.core.suggest import did_you_mean
+from krmfn.kube.resource import Field, Resource
+from krmfn.sources.address import is_remote, without_password
+from krmfn.tenancy.files import Disk, Files, Package, is_inside
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.template import Template
+
+if TYPE_CHECKING:
+    from krmfn.sources.resolver import Fetched
+
+BUILT_IN = "builtin:"
+DEFAULT = "builtin:member"
+BUILT_INS = (DEFAULT, "builtin:hardened")
+
+
+class TemplateLoader:
+    """A template's location is its folder, or `builtin:NAME`. `root` is None outside a repo."""
+
+    def __init__(
+        self, files: Files, platform: Platform, root: str | None, *, mounted: bool = False
+    ) -> None:
+        self.files = files
+        self.platform = platform
+        self.root = root
+        self._mounted = mounted
+        self._loaded: dict[str, Template | InputError] = {}
+        self._fetched: dict[str, Fetched] = {}
+        self._real: dict[str, str] = {}
+
+    def locate(self, request: Resource) -> str:
+        written = request.at("spec", "template").text or DEFAULT
+        if written.startswith(BUILT_IN) or is_remote(written):
+            return written
+        if self._mounted and self.root:
+            parts = os.path.normpath(written).split(os.sep)
+            tail = parts[parts.index("templates") :] if "templates" in parts else parts
+            return os.path.normpath(os.path.join(self.root, *tail))
+        return os.path.normpath(os.path.join(os.path.dirname(request.file), written))
+
+    def load(self, location: str, asked_by: Field) -> Template:
+        if location not in self._loaded:
+            if is_remote(location):
+                if refusal := self.refusal(location, asked_by):
+                    raise InputError(refusal)  # A request must not choose what is fetched.
+            elif location not in BUILT_INS and not self.files.is_folder(location):
+                raise InputError(self._not_found(location, asked_by))
+            try:
+                self._loaded[location] = self._read(location, asked_by)
+            except InputError as error:
+                self._loaded[location] = error
+        template = self._loaded[location]
+        if isinstance(template, InputError):
+            raise template
+        return template
+
+    def refusal(self, location: str, asked_by: Field) -> Finding | None:
+        """Why the Platform does not allow a template that exists."""
+        if self.root is None and "templates" not in self.platform.spec.mapping:
+            return None  # The default, templates/*, means nothing outside a repo.
+        if self._spelling(location) in self._listed:
+            return None
+        remote = list(filter(is_remote, self.platform.templates))
+        if is_remote(location):
+            if any(fnmatchcase(location, pattern) for pattern in remote):
+                return None
+            message = f"the template {without_password(location)} is not among the Platform's"
+        elif location in BUILT_INS:
+            if not (self._listed or remote):
+                return None
+            message = "the built-in template is not allowed, because the platform has its own"
+        elif not self.files.is_folder(location) or (
+            self.root is None and self._tail_is_listed(location)
+        ):
+            return None
+        else:
+            patterns = ", ".join(self.platform.templates)
+            message = f"the template {location} is not among the Platform's [{patterns}]"
+        folder = os.path.dirname(asked_by.resource.file) or "."
+        choices = [
+            name if name in BUILT_INS else os.path.relpath(name, folder)
+            for name in self._listed.values()
+        ]
+        fix = f"use {' or '.join(choices + remote)}" if choices or remote else ""
+        return asked_by.breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
+
+    @property
+    def allowed(self) -> list[str]:
+        """The locations that the Platform lists."""
+        return list(self._listed.values())
+
+    @property
+    def policy_home(self) -> str:
+        """Where the paths of the Platform's `policies` start."""
+        file = self.platform.spec.resource.file
+        return (self.root or "") if file.startswith("<") else os.path.dirname(file)
+
+    def is_outside_repo(self, location: str) -> bool:
+        if is_remote(location):
+            return True
+        if self.root is None or location in BUILT_INS:
+            return False
+        return not is_inside(self._spelling(location), self._spelling(self.root))
+
+    def named(self, name: str) -> str | None:
+        """The template of rendered objects that record `name`; with none, the only one allowed."""
+        if name in BUILT_INS or is_remote(name):
+            return name
+        known = [*self._loaded, *self._listed.values()] if name else self._listed.values()
+        matching = {
+            self._spelling(place): place for place in known if name in ("", os.path.basename(place))
+        }
+        return next(iter(matching.values())) if len(matching) == 1 else None
+
+    def holds(self, path: str) -> bool:
+        """Whether a file is part of a template, and so no object of its own."""
+        folders = {self._spelling(location) for location in self._loaded}
+        if self.root is not None:
+            folders |= self._listed.keys()
+        folder = self._spelling(os.path.dirname(path))
+        return not path.startswith("<") and any(is_inside(folder, other) for other in folders)
+
+    @cached_property
+    def _listed(self) -> dict[str, str]:
+        """The locations that the Platform's globs match, by their one spelling."""
+        found = (one for pattern in self.platform.templates for one in self.matching(pattern))
+        return {self._spelling(location): location for location in found}
+
+    def matching(self, pattern: str) -> list[str]:
+        """The locations for one entry of the Platform's `templates`, if it is no remote one."""
+        if pattern.startswith(BUILT_IN):
+            return [name for name in BUILT_INS if fnmatchcase(name, pattern)]
+        if is_remote(pattern):
+            return []
+        return self._glob(self.root or ".", os.path.normpath(pattern).split(os.sep))
+
+    def _glob(self, folder: str, parts: list[str]) -> list[str]:
+        if not self.files.is_folder(folder):
+            return []
+        if not parts:
+            return [os.path.normpath(folder)]
+        first, rest = parts[0], parts[1:]
+        if not any(sign in first for sign in "*?["):
+            return self._glob(os.path.join(folder, first or os.sep), rest)
+        names = [name for name in self.files.entries(folder) if fnmatchcase(name, first)]
+        return [found for name in names for found in self._glob(os.path.join(folder, name), rest)]
+
+    def _tail_is_listed(self, location: str) -> bool:
+        parts = self._spelling(location).split(os.sep)
+        patterns = (os.path.normpath(pattern).split(os.sep) for pattern in self.platform.templates)
+        return any(
+            len(pattern) <= len(parts) and all(map(fnmatchcase, parts[-len(pattern) :], pattern))
+            for pattern in patterns
+        )
+
+    def _spelling(self, location: str) -> str:
+        if location not in self._real:
+            self._real[location] = location if location in BUILT_INS else self.files.real(location)
+        return self._real[location]
+
+    def warnings(self, location: str, asked_by: Field) -> list[Finding]:
+        return self._fetched[location].warnings(asked_by) if location in self._fetched else []
+
+    def _read(self, location: str, asked_by: Field) -> Template:
+        if is_remote(location):
+            from krmfn.sources import resolver
+
+            fetched = resolver.resolve(
+                location, asked_by, Settings().with_environment(), resolver.login_for("")
+            )
+            self._fetched[location] = fetched
+            folder = fetched.path if os.path.isdir(fetched.path) else fetched.root
+            files = Disk(fetched.root + os.sep, fetched.label)
+            return Template(without_password(location), folder, files)
+        if location in BUILT_INS:
+            home = os.path.join(bundled.TEMPLATES, "")
+            return Template(location, home + location.removeprefix(BUILT_IN), Disk(home, BUILT_IN))
+        return Template(os.path.basename(self._spelling(location)), location, self.files)
+
+    def _not_found(self, location: str, asked_by: Field) -> Finding:
+        message, fix = f"there is no template folder {show(location)}", ""
+        parent, name = os.path.split(location)
+        if location.startswith(BUILT_IN):
+            message, fix = f"there is no template {show(location)}", f"use {' or '.join(BUILT_INS)}"
+        elif self.files.is_folder(parent) and (
+            hint := did_you_mean(name, self.files.entries(parent))
+        ):
+            message += hint
+        elif isinstance(self.files, Package):
+            fix = "keep the template inside the kpt package, and out of .krmignore"
+        elif self._mounted:
+            fix = f"mount the templates at {self.root}/templates, or copy them into a derived image"
+        else:
+            start = os.path.dirname(asked_by.resource.file) or "the working directory"
+            fix = f"give a path from {start}"
+        return asked_by.breaks(rules.TEMPLATE_NOT_FOUND, message, fix)

@@ -1,0 +1,100 @@
+"""A Platform's settings, with the defaults filled in."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from krmfn.config import extensions, schemas
+from krmfn.config.kinds import API_VERSION
+from krmfn.core import rules
+from krmfn.core.data import show
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding
+from krmfn.core.suggest import did_you_mean
+from krmfn.kube import quota
+from krmfn.kube.checks import amounts, resource_quota
+from krmfn.kube.checks.types import not_a_quantity
+from krmfn.kube.quantity import Quantity
+from krmfn.kube.resource import Field, Resource
+
+POLICY_PREFIX = "policy/"  # And its name: the rule of what one of `policies` finds.
+# Whoever may run pods there can use the controller's account, so no list of names frees it.
+OWN_NAMESPACE = "krmfn-system"
+
+_DEFAULTS = {
+    "templates": ["templates/*"],
+    "locked": ["services.nodeports", "services.loadbalancers"],
+    "reserved": ["kube-*", "default", "argocd"],
+}
+
+
+class Platform:
+    """With no config, the defaults. Raises InputError for one that cannot be trusted to judge."""
+
+    def __init__(self, config: Resource | None = None) -> None:
+        self.is_given = config is not None
+        self.spec = (config or Resource({"apiVersion": API_VERSION, "kind": "Platform"})).at("spec")
+        if config and (findings := schemas.check(config) or list(_faults(self.spec))):
+            raise InputError(*(found._replace(severity="error") for found in findings))
+        self.templates = self._texts("templates")
+        self.reserved = self._texts("reserved")
+        if not any(fnmatchcase(OWN_NAMESPACE, pattern) for pattern in self.reserved):
+            self.reserved = [*self.reserved, OWN_NAMESPACE]
+        self.locked = [quota.canonical(key) for key in self._texts("locked")]
+        self.ceilings = {
+            quota.canonical(entry.key): ceiling
+            for entry in self.spec["ceilings"]
+            if (ceiling := Quantity.parse(entry.value)) is not None
+        }
+
+    def _texts(self, key: str) -> list[str]:
+        return self.spec[key].texts if key in self.spec.mapping else _DEFAULTS[key]
+
+
+def capacity_key(name: str) -> str:
+    """The quota key that draws on a resource of the cluster."""
+    is_requested = name == "storage" or (
+        quota.is_extended(name) and not quota.limits_something(name)
+    )
+    return f"requests.{name}" if is_requested else quota.canonical(name)
+
+
+def last_day(exception: Field) -> str | None:
+    """In ISO form. kustomize hands an unquoted date on as a timestamp."""
+    from datetime import date
+
+    match = re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)(?:T00:00:00Z)?", exception["until"].text)
+    try:
+        return date(*map(int, match.groups())).isoformat() if match else None
+    except ValueError:
+        return None
+
+
+def _faults(spec: Field) -> Iterator[Finding]:
+    for entry in (*spec["ceilings"], *spec["capacity"]):
+        if Quantity.parse(entry.value) is None:
+            yield not_a_quantity(entry)
+        yield from amounts.amount(entry)
+        is_ceiling = entry.path[1] == "ceilings"
+        yield from resource_quota.key(entry, entry.key if is_ceiling else capacity_key(entry.key))
+    for key in spec["locked"]:
+        yield from resource_quota.key(key, key.text)
+    for exception in spec["exceptions"]:
+        yield from _exception_faults(exception)
+
+
+def _exception_faults(exception: Field) -> Iterator[Finding]:
+    rule, until = exception["rule"], exception["until"]
+    waivable = {known.id: known.waivable for known in rules.BY_ID.values()}
+    if rule.text not in waivable:
+        waivable |= dict.fromkeys(extensions.names(extensions.RULES), True)
+        waivable |= {rule.text: True} if rule.text.startswith(POLICY_PREFIX) else {}
+    if rule.text not in waivable:
+        message = f"there is no rule {show(rule.text)}{did_you_mean(rule.text, waivable)}"
+        yield rule.breaks(rules.INVALID_PLATFORM, message, "`krmfn explain` lists the rules")
+    elif not waivable[rule.text]:
+        message = f"no exception can lift the rule {rule.text}"
+        yield rule.breaks(rules.INVALID_PLATFORM, message, f"see `krmfn explain {rule.text}`")
+    if last_day(exception) is None:
+        message = f"until is {show(until.value)}, which is not a day"
+        yield until.breaks(rules.INVALID_PLATFORM, message, "write it like 2027-03-01")
