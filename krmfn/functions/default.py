@@ -1,86 +1,84 @@
-"""With no config, the items say what is to be done."""
+"""The function that runs when there is no config: the items say what to do."""
 
-import os
 from collections.abc import Sequence
 
 from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
-from krmfn.functions import members, registry, validate
+from krmfn.engine.validation import validate
+from krmfn.functions import members, registry
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import layout
 
 
-def everything(given: ResourceList) -> ResourceList:
-    """Each KCLRun in turn. Or else what Platform does, and Validate for the rest."""
-    if programs := _programs(given.items):
-        answer = _each_in_turn(given, programs)
-        if given.mode != "validate":
+def run_default(resource_list: ResourceList) -> ResourceList:
+    """Runs each KCLRun in turn. With none, it does what Platform does, and validates the rest."""
+    mode, is_package = resource_list.mode, resource_list.context.route == "kpt"
+    if programs := _programs(resource_list):
+        answer = _run_in_turn(resource_list, programs)
+        if mode != "validate":
             return answer
-        return answer.answer(given.items, validate.faults(given.items, given.definitions))
-    if given.mode == "mutate":
+        return answer.answer(resource_list.items, validate(resource_list.items, resource_list.api))
+    if mode == "mutate":
         raise UsageError("mutate needs a config; give one with --config FILE")
-    if given.mode != "validate" and given.reach.route != "kpt":
-        given = with_configs_run(given)
+    if mode != "validate" and not is_package:
+        resource_list = run_embedded_configs(resource_list)
 
-    requests = members.requests_among(given.items)
-    rendering = members.rendered(given, requests, requests, whole=True)
-    others = rendering.others
-    if given.mode == "generate":
+    expansion = members.expand_items(resource_list)
+    others = expansion.others
+    if mode == "generate":
         others = list(filter(krm_annotations.is_function_config, others))
-    findings = validate.faults(others, given.definitions)
-    if given.reach.route != "kpt":
-        findings += not_run(others, given)
-    answer = members.placed(given, rendering, requests)
-    return answer.answer(answer.items, findings)
+    findings = expansion.evaluate(others)
+    return expansion.answer(findings if is_package else findings + configs_not_run(others, resource_list))
 
 
-def with_configs_run(given: ResourceList) -> ResourceList:
-    """Those that may stand among the items: each WebService, then each KCLRun."""
-    services = [item for item in given.items if kinds.is_a(item, "WebService")]
-    own = [item for item in services if not _is_a_members(item)]
-    return _each_in_turn(given, own + _programs(given.items))
+def run_embedded_configs(resource_list: ResourceList) -> ResourceList:
+    """Runs the configs that may stand among the items: each WebService, then each KCLRun."""
+    services = [
+        item
+        for item in resource_list.items
+        if kinds.is_a(item, "WebService") and not _is_a_members(item, resource_list)
+    ]
+    return _run_in_turn(resource_list, services + _programs(resource_list))
 
 
-def _programs(items: Sequence[Resource]) -> list[Resource]:
-    """None beside a Member or a Platform, for then it may well be a member who wrote them."""
-    found = [item for item in items if item.kind == "KCLRun" and kinds.is_built_in(item)]
-    if found and any(item.kind in ("Member", "Platform") for item in items):
-        return []
-    return [item for item in found if not _is_a_members(item)]
-
-
-def _is_a_members(item: Resource) -> bool:
-    if item.file.startswith("<"):
-        return False
-    is_on_disk = item.spot is not None and item.spot.file is None
-    return layout.is_in_a_members_folder(item.file, os.path.isfile if is_on_disk else None)
-
-
-def _each_in_turn(given: ResourceList, configs: list[Resource]) -> ResourceList:
-    """Under kpt the configs stay, or it would delete their files."""
-    answer = given
-    if given.reach.route != "kpt" and configs:
-        answer = given.answer(item for item in given.items if item not in configs)
-    answer = answer._replace(reach=given.reach._replace(is_input=True))
-    for config in configs:
-        answer = registry.call(registry.prepare(answer._replace(config=config, mode=given.mode)))
-    return answer._replace(config=None, mode=given.mode, reach=given.reach)
-
-
-def not_run(items: Sequence[Resource], given: ResourceList) -> list[Finding]:
+def configs_not_run(items: Sequence[Resource], resource_list: ResourceList) -> list[Finding]:
     """A KCLRun may be a validator, and one that is not run must not look as if it had passed."""
     findings = []
     for item in filter(krm_annotations.is_function_config, items):
-        found = item.at("kind").breaks(
-            rules.CONFIG_NOT_RUN, f"{item.ref} is a config, and is not run"
-        )
-        if item.kind == "KCLRun" and (item.file.startswith("<") or _is_a_members(item)):
+        finding = item.at("kind").breaks(rules.CONFIG_NOT_RUN, f"{item.ref} is a config, and is not run")
+        is_piped = not resource_list.context.tree.is_file(item.file)
+        if item.kind == "KCLRun" and (is_piped or _is_a_members(item, resource_list)):
             message = f"{item.ref} may be a member's, and is never run"
-            findings.append(found._replace(severity="error", message=message))
-        elif given.mode != "validate" and item.kind != "Platform" and kinds.is_built_in(item):
-            findings.append(found)
+            findings.append(finding._replace(severity="error", message=message))
+        elif resource_list.mode != "validate" and item.kind != "Platform" and kinds.is_built_in(item):
+            findings.append(finding)
     return findings
+
+
+def _programs(resource_list: ResourceList) -> list[Resource]:
+    """Never run a KCLRun next to a Member or a Platform: it may be untrusted."""
+    items = resource_list.items
+    programs = [item for item in items if item.kind == "KCLRun" and kinds.is_built_in(item)]
+    if programs and (resource_list.context.units or any(item.kind in ("Member", "Platform") for item in items)):
+        return []
+    return [item for item in programs if not _is_a_members(item, resource_list)]
+
+
+def _is_a_members(item: Resource, resource_list: ResourceList) -> bool:
+    tree = resource_list.context.tree
+    return tree.is_file(item.file) and layout.is_members_file(tree, item.file)
+
+
+def _run_in_turn(resource_list: ResourceList, configs: list[Resource]) -> ResourceList:
+    """Under kpt the configs stay among the items, or it would delete their files."""
+    answer, context, mode = resource_list, resource_list.context, resource_list.mode
+    if context.route != "kpt" and configs:
+        answer = answer.answer(item for item in answer.items if item not in configs)
+    answer = answer._replace(context=context._replace(is_config_from_input=True))
+    for config in configs:
+        answer = registry.call(registry.prepare(answer._replace(config=config, mode=mode)))
+    return answer._replace(config=None, mode=mode, context=context)

@@ -1,95 +1,117 @@
-"""Member and Platform: expand the requests, then judge what they give."""
+"""The functions Member and Platform: discover the members among the items, render and evaluate."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from krmfn.core.findings import Finding, distinct
+from krmfn.discovery.stream import Discovery, Options, discover_objects
+from krmfn.engine.cluster import Cluster
+from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
 from krmfn.functions.mutators import accepted, quota_faults
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
-from krmfn.kube.api import KubeAPI
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
-from krmfn.tenancy import labels
-from krmfn.tenancy.expand import with_quota
-from krmfn.tenancy.library import TemplateLoader
-from krmfn.tenancy.rendering import Rendering, render
-
-if TYPE_CHECKING:
-    from krmfn.functions.policies import Policies
-
-
-def member(given: ResourceList) -> ResourceList:
-    request = given.spec.resource
-    if given.mode == "mutate":
-        return _mutated(given, request)
-    # An orchestrator also lists the config among the items.
-    twins = [
-        item
-        for item in given.items
-        if item.identity[:2] == request.identity[:2] and item.name == request.name
-    ]
-    return placed(given, rendered(given, [request], twins, whole=False), twins)
+from krmfn.render.member import with_workloads
+from krmfn.render.renderers import render_all
+from krmfn.render.unit import Rendered, Unit
+from krmfn.tenancy import labels, omissions
+from krmfn.tenancy.expand import is_member, with_quota
+from krmfn.tenancy.platform_repo import PlatformRepo
 
 
-def platform(given: ResourceList) -> ResourceList:
-    given = given._replace(reach=given.reach._replace(platform=given.config))
-    requests = requests_among(given.items)
-    return placed(given, rendered(given, requests, requests, whole=True), requests)
+class Expansion(NamedTuple):
+    """The items of a ResourceList, rendered."""
+
+    resource_list: ResourceList
+    repo: PlatformRepo
+    discovery: Discovery
+    members: list[Rendered]
+    others: Sequence[Resource]
+
+    def evaluate(self, others: Sequence[Resource] = ()) -> list[Finding]:
+        """Evaluates the members, and validates `others` too."""
+        rest = Rendered(self.discovery.units[-1]._replace(objects=others), None)
+        cluster, policies = Cluster(self.resource_list.api), load_policies(self.repo)
+        return evaluate([*self.members, rest], self.repo.platform, policies, cluster, self.discovery.findings)
+
+    def answer(self, findings: Sequence[Finding]) -> ResourceList:
+        is_package = self.resource_list.context.route == "kpt"
+        place = placement.in_package if is_package else placement.in_stream
+        items = place(self.resource_list.items, self.discovery, self.members)
+        return self.resource_list.answer(items, findings)
 
 
-def requests_among(items: Sequence[Resource]) -> list[Resource]:
-    return [item for item in items if item.kind == "Member" and krm_annotations.is_ours(item)]
+def member(resource_list: ResourceList) -> ResourceList:
+    config = resource_list.spec.resource
+    if resource_list.mode == "mutate":
+        return _mutate(resource_list, config)
+    expansion = expand_items(resource_list, config)
+    return expansion.answer(expansion.evaluate())
 
 
-def rendered(
-    given: ResourceList, requests: list[Resource], consumed: list[Resource], *, whole: bool
-) -> Rendering:
-    taken = set(consumed)
-    items = [item for item in given.items if item not in taken]
-    rendering = render(
-        requests,
-        items,
-        given.reach,
-        whole=whole,
-        regenerate=given.mode != "validate",
-        with_folders=whole,
-    )
-    return judged(rendering, given.definitions)
+def platform(resource_list: ResourceList) -> ResourceList:
+    context = resource_list.context._replace(platform=resource_list.config)
+    expansion = expand_items(resource_list._replace(context=context))
+    return expansion.answer(expansion.evaluate())
 
 
-def judged(rendering: Rendering, definitions: KubeAPI) -> Rendering:
-    own = policies_of(rendering.library)
-    return rendering.judged(definitions, own.findings(rendering.everyone, None) if own else [])
+def expand_items(resource_list: ResourceList, only: Resource | None = None) -> Expansion:
+    """Renders every member among the items, or `only` this Member with its workloads."""
+    context, items, known = resource_list.context, resource_list.items, resource_list.context.units
+    copies = []
+    if only:
+        known = [Unit(only.name, "", "member", member=only)]
+        # An orchestrator also lists the config among the items.
+        copies = [item for item in items if is_member(item) and item.name == only.name]
+        items = [item for item in items if item not in copies]
+    near = [only] if only else list(filter(is_member, items))
+    repo = context.platform_repo(near or ([] if known else items[:1]), items)
+    options = Options(only is None, context.route == "kpt", context.route != "kustomize")
+    discovery = discover_objects(items, known, repo, options)
+    discovery.consumed.update(dict.fromkeys(copies))
+    if context.is_whole_repo:
+        findings = distinct([*discovery.findings, *omissions.in_whole_repo(repo)])
+        discovery = discovery._replace(findings=findings)
+    *units, rest = discovery.units
+    members = render_all(units, repo)
+    if resource_list.mode == "validate":
+        members = [_as_generated(rendered, discovery, options) for rendered in members]
+    return Expansion(resource_list, repo, discovery, members, rest.objects)
 
 
-def policies_of(library: TemplateLoader, *, fetches: bool = True) -> "Policies | None":
-    """Most Platforms have none, and do not pay for the import."""
-    if not (library.platform.spec["rules"] or library.platform.spec["policies"]):
-        return None
-    from krmfn.functions.policies import Policies
+def load_policies(repo: PlatformRepo) -> list[Policy]:
+    """Returns the Platform's `rules` and `policies`. Most have none, and save the import."""
+    if not (repo.platform.spec["rules"] or repo.platform.spec["policies"]):
+        return []
+    from krmfn.functions.policies import OptionalRules, PolicySet
 
-    return Policies(library, fetches=fetches)
-
-
-def placed(given: ResourceList, rendering: Rendering, consumed: list[Resource]) -> ResourceList:
-    if given.reach.route == "kpt":
-        return given.answer(placement.in_package(given.items, rendering), rendering.findings)
-    return given.answer(placement.in_stream(given.items, rendering, consumed), rendering.findings)
+    return [OptionalRules(repo.platform), PolicySet(repo)]
 
 
-def _mutated(given: ResourceList, request: Resource) -> ResourceList:
-    """The request's quota and patches, on the objects that are in its namespace or in none."""
-    spec = request.at("spec")
+def _as_generated(rendered: Rendered, discovery: Discovery, options: Options) -> Rendered:
+    """To validate is to check what an earlier run generated, as later functions have left it."""
+    if not (rendered.tenant and (objects := discovery.generated.get(rendered.tenant.name))):
+        return rendered
+    # A package's generated file has copies of the workloads too.
+    workloads = [] if options.is_package else rendered.tenant.workloads
+    tenant = with_workloads(rendered.tenant._replace(objects=objects), workloads)
+    return rendered._replace(tenant=tenant, trace=None)
+
+
+def _mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
+    """Applies the Member's quota and patches to the objects in its namespace or in none."""
+    spec = config.at("spec")
     warnings = accepted(quota_faults(spec["quota"]))
-    own = [
+    chosen = [
         item
-        for item in filter(krm_annotations.is_deployable, given.items)
-        if item.namespace in ("", request.name)
-        and (labels.member_of(item) or request.name) == request.name
+        for item in filter(krm_annotations.is_deployable, resource_list.items)
+        if item.namespace in ("", config.name)
+        and (labels.member_of(item) or config.name) == config.name
     ]
-    changed = with_quota(own, spec["quota"]) if spec["quota"] else own
-    changed, findings = engine.apply_all(changed, spec["patches"], home=request.name)
+    changed = with_quota(chosen, spec["quota"]) if spec["quota"] else chosen
+    changed, findings = engine.apply_all(changed, spec["patches"], home=config.name)
     by_origin = {item.original: item for item in changed}
-    items = (by_origin.get(item.original) if item in own else item for item in given.items)
-    return given.answer(filter(None, items), warnings + findings)
+    items = (by_origin.get(item.original) if item in chosen else item for item in resource_list.items)
+    return resource_list.answer(filter(None, items), warnings + findings)

@@ -1,1 +1,1 @@
-"""The door for kustomize and kpt: the KRM protocol, and kustomize's plugin directory."""
+"""The KRM function protocol, by which kustomize and kpt call krmfn."""

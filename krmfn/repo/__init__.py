@@ -1,1 +1,1 @@
-"""The door for a platform repo on disk."""
+"""The jobs that commands and servers run on a platform repo."""

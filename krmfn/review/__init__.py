@@ -1,1 +1,1 @@
-"""The door for a pull request: what merging it would do, and whether it may."""
+"""Reviews a pull request: what merging it would do, and whether to allow it."""

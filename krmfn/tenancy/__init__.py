@@ -1,1 +1,1 @@
-"""From a Member and its template to objects, and the Platform rules that judge them."""
+"""Platforms, templates, and what a member may do with them."""

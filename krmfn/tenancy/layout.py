@@ -1,47 +1,81 @@
-"""The layout of a platform repo."""
+"""The layout of a platform repo. No other module knows the names of its folders."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
 
-from krmfn.tenancy.files import Files
+from krmfn.files.tree import Tree
 
 PLATFORM_FILES = ("platform.yaml", "platform.yml")
 MEMBERS = "members"
+TEMPLATES = "templates"
 MEMBER_FILES = ("member.yaml", "member.yml", "member.json")
 EXPECTED_FILES = ("expected.yaml", "expected.txt")
 RENDERED = "rendered"
 RENDERED_FILE = "krmfn.yaml"
 
 
-def platform_file(files: Files, folder: str) -> str | None:
+def platform_file(tree: Tree, folder: str) -> str | None:
     paths = (os.path.normpath(os.path.join(folder, name)) for name in PLATFORM_FILES)
-    return next(filter(files.is_file, paths), None)
+    return next(filter(tree.is_file, paths), None)
 
 
-def is_member_folder(files: Files, folder: str) -> bool:
-    return os.path.basename(os.path.dirname(files.real(folder))) == MEMBERS
+def members_path(root: str, *names: str) -> str:
+    """Returns the path of the folder that holds the members, or of something in it."""
+    return os.path.normpath(os.path.join(root, MEMBERS, *names))
 
 
-def find_root(files: Files, start: str) -> str | None:
-    """The nearest folder with a platform.yaml, or else the one that holds `members`.
+def holds_members(tree: Tree, folder: str) -> bool:
+    return os.path.basename(tree.real(folder)) == MEMBERS and not _is_checkout(tree, folder)
+
+
+def is_member_folder(tree: Tree, folder: str) -> bool:
+    parent = os.path.dirname(tree.real(folder))
+    return os.path.basename(parent) == MEMBERS and not _is_checkout(tree, folder)
+
+
+def has_member_file(tree: Tree, folder: str) -> bool:
+    return any(tree.is_file(os.path.join(folder, name)) for name in MEMBER_FILES)
+
+
+def is_platform_repo(tree: Tree, root: str) -> bool:
+    """Tells a platform repo from any other that has a folder of the same name as the members'."""
+    members = members_path(root)
+    return tree.is_folder(members) and bool(
+        platform_file(tree, root)
+        or tree.is_folder(os.path.join(root, TEMPLATES))
+        or any(has_member_file(tree, os.path.join(members, name)) for name in tree.entries(members))
+    )
+
+
+def find_root(tree: Tree, start: str) -> str | None:
+    """Returns the nearest folder with a platform.yaml, or else the one with the members.
 
     The search ends at the top of a Git checkout. A member's own folder is never the root, or a
     member could bring its own rules.
     """
     start = os.path.normpath(start)
-    holds_members = start if files.is_folder(os.path.join(start, MEMBERS)) else None
-    folder, real = start, files.real(start)
-    while True:
-        git = os.path.join(folder, ".git")
-        is_top = files.is_folder(git) or files.is_file(git)
-        if is_member_folder(files, folder) and not is_top:
-            holds_members = holds_members or os.path.normpath(os.path.join(folder, "..", ".."))
-        elif platform_file(files, folder):
+    with_members = start if tree.is_folder(members_path(start)) else None
+    for folder in _folders_up(tree, start):
+        if is_member_folder(tree, folder):
+            with_members = with_members or os.path.normpath(os.path.join(folder, "..", ".."))
+        elif platform_file(tree, folder):
             return folder
-        above = os.path.dirname(real) or "."
-        if is_top or above == real:
-            return holds_members
-        folder, real = os.path.normpath(os.path.join(folder, "..")), above
+        if _is_checkout(tree, folder):
+            break
+    return with_members
+
+
+def is_members_file(tree: Tree, path: str) -> bool:
+    """Tells whether a member may have written the file, however it was named to krmfn.
+
+    A member can add a submodule, so only the outermost `.git` file ends the search.
+    """
+    folders = list(_folders_up(tree, os.path.dirname(path)))
+    tops = [index for index, folder in enumerate(folders) if _is_checkout(tree, folder)]
+    clones = (index for index in tops if tree.is_folder(os.path.join(folders[index], ".git")))
+    inside = folders[: next(clones, tops[-1] if tops else None)]
+    names = (os.path.basename(tree.real(folder)) for folder in inside)
+    return MEMBERS in names or has_member_file(tree, folders[0])
 
 
 def rendered_file(member: str) -> str:
@@ -49,19 +83,23 @@ def rendered_file(member: str) -> str:
 
 
 def rendered_for(path: str) -> str | None:
-    """The member whose generated file this is."""
+    """Returns the member whose generated file this is."""
     parts = path.split("/")
     return parts[1] if len(parts) == 3 and path == rendered_file(parts[1]) else None
 
 
-def is_in_a_members_folder(path: str, is_file: Callable[[str], bool] | None) -> bool:
-    """At any depth. With `is_file` it is a path on disk, and one beside a request counts too."""
-    if is_file is None:
-        return MEMBERS in path.split(os.sep)[:-1]
-    folders = os.path.dirname(os.path.abspath(path))
-    beside = (os.path.join(folders, name) for name in MEMBER_FILES)
-    return MEMBERS in folders.split(os.sep) or any(map(is_file, beside))
+def is_test_case(tree: Tree, folder: str) -> bool:
+    return any(tree.is_file(os.path.join(folder, name)) for name in EXPECTED_FILES)
 
 
-def is_test_case(files: Files, folder: str) -> bool:
-    return any(files.is_file(os.path.join(folder, name)) for name in EXPECTED_FILES)
+def _is_checkout(tree: Tree, folder: str) -> bool:
+    git = os.path.join(folder, ".git")
+    return tree.is_folder(git) or tree.is_file(git)
+
+
+def _folders_up(tree: Tree, start: str) -> Iterator[str]:
+    folder, real = os.path.normpath(start), tree.real(start)
+    yield folder
+    while (parent := os.path.dirname(real) or ".") != real:
+        folder, real = os.path.normpath(os.path.join(folder, "..")), parent
+        yield folder

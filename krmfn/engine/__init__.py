@@ -1,0 +1,1 @@
+"""Evaluates rendered units. Every command and server gets its findings from here."""

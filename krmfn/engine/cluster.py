@@ -1,0 +1,14 @@
+"""The cluster that units are evaluated for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from krmfn.kube.api import KubeAPI
+from krmfn.tenancy.tenant import Tenant
+
+
+class Cluster(NamedTuple):
+    api: KubeAPI
+    # The members that are there already. They are not checked, but they hold their share of the
+    # capacity, and their names, hostnames and node ports.
+    tenants: Sequence[Tenant] = ()

@@ -1,0 +1,85 @@
+"""From rendered units to findings: validation, admission, the Platform, policies, exceptions."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from krmfn.core import rules
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding, distinct
+from krmfn.engine import exceptions, tenants
+from krmfn.engine.cluster import Cluster
+from krmfn.engine.validation import validate
+from krmfn.kube.resource import Resource
+from krmfn.render.unit import Rendered, tenants_of
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import Tenant
+
+# Takes the members to check, and the others in their cluster.
+Policy = Callable[[Sequence[Tenant], Sequence[Tenant]], Iterable[Finding]]
+
+
+def evaluate(
+    units: Sequence[Rendered],
+    platform: Platform,
+    policies: Sequence[Policy],
+    cluster: Cluster,
+    repo_findings: Sequence[Finding] = (),
+) -> list[Finding]:
+    """Returns all findings, those of rendering included. It reads no file and changes nothing.
+
+    `repo_findings` are about no single unit, such as a template's empty file.
+    """
+    members = tenants_of(units)
+    findings = [*render_findings(units, repo_findings), *tenants.check(members, platform, cluster)]
+    findings += (finding for policy in policies for finding in policy(members, cluster.tenants))
+    for unit in (rendered.unit for rendered in units if not rendered.unit.is_member):
+        findings += validate(unit.objects, cluster.api)
+    names = {member.name for member in members}
+    return distinct(exceptions.apply(trace(units, findings), platform, names))
+
+
+def evaluate_live(
+    tenant: Tenant,
+    subjects: Sequence[Resource],
+    platform: Platform,
+    policies: Sequence[Policy],
+    findings: Iterable[Finding],
+) -> list[Finding]:
+    """Evaluates `subjects`, which an API server has validated, among the rest of a namespace.
+
+    The result has `findings` too, and only those of the policies that are about a subject. A
+    policy that cannot run counts in full; one that names no object can only warn.
+    """
+    findings, refs = list(findings), {item.ref for item in subjects}
+    for finding in (finding for policy in policies for finding in policy([tenant], ())):
+        if finding.resource in refs or finding.rule is rules.POLICY_NOT_EVALUATED:
+            findings.append(finding)
+        elif finding.resource is None and finding.severity == "error":
+            findings.append(finding._replace(severity="warning"))
+    named = (finding._replace(member=tenant.name) for finding in findings)
+    return distinct(exceptions.apply(named, platform, ()))
+
+
+def render_findings(units: Sequence[Rendered], repo_findings: Sequence[Finding]) -> list[Finding]:
+    """A warning about a template comes with each of its members, and is kept once."""
+    of_units = (finding for rendered in units for finding in rendered.findings)
+    return [*repo_findings, *(finding for finding in of_units if finding._replace(member="") not in repo_findings)]
+
+
+def require_rendered(findings: Iterable[Finding]) -> None:
+    """Raises InputError for errors of rendering: an answer about half the objects is wrong."""
+    errors = (finding for finding in findings if finding.severity == "error")
+    if fatal := [finding for finding in errors if finding.rule is not rules.TEMPLATE_NOT_ALLOWED]:
+        raise InputError(*fatal)
+
+
+def trace(units: Sequence[Rendered], findings: Iterable[Finding]) -> list[Finding]:
+    """Gives the findings about kustomize's output the file and line of its input."""
+    tracers = {
+        rendered.tenant.objects[0].file: rendered.trace
+        for rendered in units
+        if rendered.trace and rendered.tenant
+    }
+    return [
+        tracers[finding.place.file](finding) if finding.place and finding.place.file in tracers else finding
+        for finding in findings
+    ]

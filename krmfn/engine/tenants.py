@@ -1,0 +1,102 @@
+"""Checks members against the API server and a Platform. It sees rendered objects only."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding, refused
+from krmfn.engine.cluster import Cluster
+from krmfn.kube import krm_annotations, names
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.checks import metadata, objects
+from krmfn.kube.resource import Resource
+from krmfn.tenancy import budget, guards
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import Tenant
+
+# The API server stores these, so elsewhere they are warnings.
+_ERRORS_FOR_MEMBERS = (
+    rules.DUPLICATE_OBJECT,
+    rules.QUOTA_KEY_LIMITS_NOTHING,
+    rules.NEGATIVE_AMOUNT,
+    rules.TAKEN_FOR_A_LIST,
+    rules.UNLIKELY_UNIT,
+)
+_ALWAYS_ADMITTED = ("Namespace", "ResourceQuota", "LimitRange", "NetworkPolicy", "Role", "RoleBinding")
+
+
+def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> list[Finding]:
+    """Returns the findings before any exception is applied."""
+    findings: list[Finding] = []
+    valid_copies: dict[Resource, Resource] = {}
+    for tenant in tenants:
+        of_tenant = list(_validate(tenant, cluster.api, valid_copies))
+        if not refused(of_tenant):
+            of_tenant += _admit(tenant, cluster.api)
+        of_tenant += _apply_platform(tenant, platform, cluster.api)
+        findings += (finding._replace(member=tenant.name) for finding in of_tenant)
+    findings += _conflicts(tenants, platform, cluster)
+    return [
+        finding._replace(severity="error") if finding.rule in _ERRORS_FOR_MEMBERS else finding
+        for finding in findings
+    ]
+
+
+def _validate(
+    tenant: Tenant, api: KubeAPI, valid_copies: dict[Resource, Resource]
+) -> Iterator[Finding]:
+    """`valid_copies` has a checked copy of each template object, whose spec need not be again."""
+    bad_name = list(metadata.name(tenant.name_field, names.dns_label, "the namespace"))
+    yield from bad_name
+    for item in tenant.deployed:
+        original = item.original
+        findings = objects.check(item, api, valid_copies.get(original))
+        if not findings and item.data.get("spec") is original.data.get("spec"):
+            valid_copies[original] = item
+        for finding in findings:
+            # A bad name is on every object, and is reported once.
+            if not bad_name or (item.at(*finding.field).value or "") != tenant.name:
+                yield finding
+
+
+def _admit(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
+    """Most members have only guards, and need neither the models nor their imports."""
+    if any(item.kind not in _ALWAYS_ADMITTED for item in tenant.objects):
+        from krmfn.tenancy import fit
+
+        yield from fit.admission(tenant, api)
+    specs = (item.at("spec") for item in tenant.objects if item.kind == "NetworkPolicy")
+    if any(spec["egress"] or "Egress" in spec["policyTypes"].texts for spec in specs):
+        from krmfn.tenancy import dns
+
+        yield from dns.cut_off(tenant)
+
+
+def _apply_platform(tenant: Tenant, platform: Platform, api: KubeAPI) -> Iterator[Finding]:
+    for pattern in platform.reserved:
+        if fnmatchcase(tenant.name, pattern):
+            why = "" if pattern == tenant.name else f", like all of {pattern}"
+            message = f"the namespace {tenant.name} is reserved{why}"
+            yield tenant.name_field.breaks(rules.RESERVED_NAMESPACE, message)
+    yield from budget.ceilings(tenant, platform)
+    yield from budget.locked_keys(tenant, platform)
+    yield from guards.breaches(tenant, api)
+
+
+def _conflicts(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> Iterator[Finding]:
+    """Checks what all members share: namespace names, object names, node ports and the capacity."""
+    checked = {tenant.name for tenant in tenants}
+    by_name: dict[str, Tenant] = {}
+    for tenant in (*cluster.tenants, *tenants):
+        if (first := by_name.setdefault(tenant.name, tenant)) is not tenant and tenant.name in checked:
+            place = first.name_field.resource.place(*first.name_field.path)
+            message = f"the namespace {tenant.name} is also asked for at {place}"
+            finding = tenant.name_field.breaks(rules.SHARED_NAMESPACE, message)
+            yield finding._replace(member=tenant.name)
+    everyone = list(by_name.values())
+    deployed = [item for tenant in everyone for item in tenant.objects if not krm_annotations.is_local(item)]
+    yield from objects.duplicates(deployed)
+    for finding in objects.node_port_conflicts(deployed):
+        if finding.resource and finding.resource.namespace in checked:
+            yield finding._replace(member=finding.resource.namespace)
+    yield from budget.capacity(everyone, platform)

@@ -1,0 +1,1 @@
+"""Where input comes from: a tree of files, and the manifests in it."""

@@ -1,0 +1,1 @@
+"""Turns a unit into the objects that it deploys."""

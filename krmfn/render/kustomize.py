@@ -1,0 +1,141 @@
+"""Renders a member in the kustomize form, with the real kustomize."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from functools import partial
+
+from krmfn.config import plugin
+from krmfn.core import atomic, rules, settings
+from krmfn.core.errors import InputError, UsageError
+from krmfn.core.findings import Finding, Place
+from krmfn.files.tree import DiskTree, Tree
+from krmfn.kube import namespaces, stream
+from krmfn.kube.resource import Field, Resource
+from krmfn.render import baseline
+from krmfn.render.kustomize_errors import without_secrets
+from krmfn.render.kustomize_patches import check_patches
+from krmfn.render.kustomize_scan import Scan
+from krmfn.render.member import with_workloads
+from krmfn.render.unit import Rendered, Unit
+from krmfn.tenancy import labels
+from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.tenant import Tenant
+from krmfn.yaml import source, writer
+
+_SECONDS = 120
+
+
+def render(unit: Unit, repo: PlatformRepo) -> Rendered:
+    tree, scan = repo.tree, Scan(repo.tree, unit.path, repo.root)
+    try:
+        objects = build(tree, unit.path, scan)
+    except InputError as error:
+        raise InputError(*without_secrets(error.findings, scan, tree)) from None
+    candidates = [item for item in objects if item.is_a("Namespace")]
+    if not candidates:
+        message = "the folder makes no Namespace"
+        missing = scan.kustomization.at().breaks(rules.NO_MEMBER_IN_FOLDER, message)
+        raise InputError(missing, *scan.warnings)
+    wanted = scan.kustomization.at("namespace")
+    namespace = next((item for item in candidates if item.name == wanted.text), candidates[0])
+    name = wanted if wanted.text == namespace.name else namespace.at("metadata", "name")
+    guaranteed, findings = _baseline(namespace, scan, repo)
+    findings += scan.warnings + check_patches(tree, unit.path, scan, objects)
+    tenant = with_workloads(Tenant(namespace.name, name, objects, guaranteed), unit.objects)
+    return Rendered(unit, tenant, findings, partial(_trace, scan, objects))
+
+
+def build(tree: Tree, folder: str, scan: Scan) -> list[Resource]:
+    """Returns what kustomize makes of a folder that has passed its scan. Raises InputError."""
+    placeholders = isinstance(tree, DiskTree) and tree.placeholders
+    file = scan.kustomization.file
+    return _run(tree.on_disk(folder), file, with_krmfn=scan.calls_krmfn, placeholders=placeholders)
+
+
+def is_available(tree: Tree) -> bool:
+    return isinstance(tree, DiskTree) and any(map(shutil.which, ("kustomize", "kubectl")))
+
+
+def _trace(scan: Scan, objects: list[Resource], finding: Finding) -> Finding:
+    file, ref, path = scan.kustomization.file, finding.resource, finding.field
+    if finding.place != Place(file) or ref is None:
+        return finding
+    built = next((item for item in objects if item.ref == ref), None)
+    for item in scan.sources:
+        is_origin = (item.kind, item.name) == (ref.kind, ref.name)
+        if built and is_origin and item.at(*path).value == built.at(*path).value:
+            return finding._replace(place=item.place(*path))
+    spot = scan.kustomization.spot
+    lines = spot.document.source.text.split("\n") if spot else []
+    for key in (step for step in reversed(path) if isinstance(step, str)):
+        for number, line in enumerate(lines, 1):
+            if key in line or key.replace("/", "~1") in line:
+                return finding._replace(place=Place(file, number))
+    return finding
+
+
+def _baseline(
+    namespace: Resource, scan: Scan, repo: PlatformRepo
+) -> tuple[list[Resource] | None, list[Finding]]:
+    if included := scan.templates.items():
+        refusals = (repo.templates.refusal(folder, entry) for folder, entry in included)
+        objects = [item for folder, entry in included for item in _template(folder, entry, repo)]
+        return namespaces.move(objects, namespace.name), list(filter(None, refusals))
+    if scan.calls_krmfn and labels.TEMPLATE in namespace.annotations:
+        objects_or_none, findings = baseline.rebuild(namespace, repo.templates)
+        if repo.root is not None:  # A repo has every allowed template, so any other is made up.
+            findings = [finding._replace(severity="error") for finding in findings]
+        return objects_or_none, findings
+    message = "the kustomization includes no template, so nothing guards its namespace"
+    fix = "list one of the Platform's templates under `components`"
+    return None, [scan.kustomization.at().breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)]
+
+
+def _template(folder: str, entry: Field, repo: PlatformRepo) -> list[Resource]:
+    """kustomize builds a template that uses more fields than krmfn reads."""
+    try:
+        return repo.templates.load(folder, entry).objects
+    except InputError:
+        with tempfile.TemporaryDirectory() as empty:
+            path = os.path.relpath(repo.tree.real(folder), os.path.realpath(empty))
+            text = writer.write({str(entry.path[0]): [path]}, None)
+            atomic.write(os.path.join(empty, "kustomization.yaml"), text)
+            return _run(empty, folder, with_krmfn=False)
+
+
+def _run(folder: str, name: str, *, with_krmfn: bool, placeholders: bool = False) -> list[Resource]:
+    command = [*_command(with_krmfn), os.path.abspath(folder)]
+    with tempfile.TemporaryDirectory() as plugins:
+        # On this PATH there is no git to fetch a base with, and no docker to run an image.
+        changes = {"PATH": plugins, "KUSTOMIZE_PLUGIN_HOME": plugins, settings.UNTRUSTED: "1"}
+        if with_krmfn:
+            plugin.install_for_kustomize(plugins)
+            atomic.write(os.path.join(plugins, "krmfn"), plugin.launcher(), executable=True)
+        try:
+            done = subprocess.run(
+                command,
+                env=os.environ | changes,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_SECONDS,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            message = f"kustomize did not finish in {_SECONDS} seconds"
+            raise InputError(rules.KUSTOMIZE_FAILED.found(message, Place(name))) from None
+    if done.returncode:
+        reason = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("Error: ")
+        raise InputError(rules.KUSTOMIZE_FAILED.found(f"kustomize failed: {reason}", Place(name)))
+    built = stream.read(source.from_bytes(done.stdout, name, placeholders=placeholders))
+    return [Resource(item.data, item.spot and item.spot._replace(file=Place(name))) for item in built]
+
+
+def _command(with_krmfn: bool) -> list[str]:
+    plugins = ["--enable-alpha-plugins"] if with_krmfn else []
+    if kustomize := shutil.which("kustomize"):
+        return [kustomize, "build", *plugins, *(["--enable-exec"] if with_krmfn else [])]
+    if kubectl := shutil.which("kubectl"):
+        return [kubectl, "kustomize", *plugins]
+    raise UsageError("a member in the kustomize form needs kustomize or kubectl on the PATH")

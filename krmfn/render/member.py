@@ -1,0 +1,83 @@
+"""Renders a Member, and the workloads that belong to it."""
+
+import os
+from collections.abc import Sequence
+
+from krmfn.config import schemas
+from krmfn.core import rules
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding, Place
+from krmfn.files.manifests import is_manifest, read_files
+from krmfn.files.tree import Tree, is_inside
+from krmfn.kube import krm_annotations, namespaces
+from krmfn.kube.resource import Resource
+from krmfn.render.unit import Rendered, Unit
+from krmfn.tenancy import layout
+from krmfn.tenancy.expand import expand, is_member
+from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.tenant import Tenant
+
+
+def render(unit: Unit, repo: PlatformRepo) -> Rendered:
+    member, workloads = (unit.member, []) if unit.member else _read(unit.path, repo)
+    tenant, findings = expand(member, repo.templates)
+    return Rendered(unit, tenant and with_workloads(tenant, [*workloads, *unit.objects]), findings)
+
+
+def with_workloads(tenant: Tenant, workloads: Sequence[Resource]) -> Tenant:
+    """Fills in only a blank namespace. Any other stays, for the rules to refuse."""
+    if not workloads:
+        return tenant
+    moved = namespaces.move(workloads, tenant.name, tenant.name_field.cause(), keep_explicit=True)
+    return tenant._replace(objects=tenant.objects + moved)
+
+
+def member_files(tree: Tree, folder: str, root: str) -> list[str]:
+    """Returns the manifests below a member's folder. Raises InputError for an unsafe link."""
+    paths = []
+    for name in tree.entries(folder):
+        path = os.path.normpath(os.path.join(folder, name))
+        if os.path.islink(tree.on_disk(path)) and not (
+            tree.is_file(path) and is_inside(tree.real(path), tree.real(root))
+        ):
+            message = "a link in a member's folder must lead to a file inside the repo"
+            raise InputError(rules.OUTSIDE_REPO.found(message, Place(path)))
+        if tree.is_folder(path):
+            paths += member_files(tree, path, root)
+        elif is_manifest(name):
+            paths.append(path)
+    return paths
+
+
+def _read(path: str, repo: PlatformRepo) -> tuple[Resource, list[Resource]]:
+    """Returns the one Member of a folder or file, and the objects beside it."""
+    tree = repo.tree
+    files = member_files(tree, path, repo.root or path) if tree.is_folder(path) else [path]
+    items, findings = read_files(tree, files)
+    if findings:
+        raise InputError(*findings)
+    members = list(filter(is_member, items))
+    others = [
+        item
+        for item in items
+        if not (item in members or krm_annotations.is_kustomization(item))
+        and not repo.templates.holds(item.file)
+    ]
+    if len(members) == 1:
+        return members[0], others
+    if members and tree.is_folder(path):
+        message = f"a second Member is in the folder; the first is at {members[0].place()}"
+        raise InputError(members[1].at().breaks(rules.MEMBER_FOLDER, message))
+    if others:
+        raise InputError(*_without_member(others))
+    empty = rules.NO_MEMBER_IN_FOLDER.found("there is no Member or kustomization here", Place(path))
+    raise InputError(empty if files else empty._replace(severity="warning"))
+
+
+def _without_member(items: list[Resource]) -> list[Finding]:
+    """A misspelt Member is the likely cause, and the better message."""
+    ours = filter(krm_annotations.is_ours, items)
+    misspelt = [finding for item in ours for finding in schemas.check(item)]
+    message = f"{items[0].ref} belongs to no single Member"
+    fix = f"put it beside a member.yaml, in a folder under {layout.MEMBERS}/"
+    return misspelt or [items[0].at().breaks(rules.NO_MEMBER_IN_FOLDER, message, fix)]

@@ -1,0 +1,66 @@
+"""Renders units, each with its own renderer."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from krmfn.core import rules
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding
+from krmfn.render import baseline, member
+from krmfn.render.unit import Rendered, Unit
+from krmfn.tenancy import layout, omissions
+from krmfn.tenancy.platform_repo import PlatformRepo
+
+Progress = Callable[[int, int], None]  # Takes how many are done, and the total.
+
+
+def render(unit: Unit, repo: PlatformRepo) -> Rendered:
+    """Returns the unit's objects, or the findings that say why there are none."""
+    if not unit.is_member:
+        return Rendered(unit, None)
+    try:
+        rendered = _render(unit, repo)
+    except InputError as error:
+        rendered = Rendered(unit, None, error.findings)
+    findings = [*rendered.findings, *_check_folder(rendered, repo)]
+    name = rendered.tenant.name if rendered.tenant else unit.name
+    return rendered._replace(findings=[finding._replace(member=name) for finding in findings])
+
+
+def render_all(
+    units: Sequence[Unit], repo: PlatformRepo, progress: Progress | None = None
+) -> list[Rendered]:
+    """Keeps the order. The units that wait for kustomize are rendered side by side."""
+    slow = {index: unit for index, unit in enumerate(units) if unit.renderer == "kustomize"}
+    done: dict[int, Rendered] = {}
+    if slow:
+        from krmfn.core import parallel
+
+        results = parallel.each(lambda unit: render(unit, repo), slow.values(), os.cpu_count() or 1)
+        for index, rendered in zip(slow, results, strict=True):
+            done[index] = rendered
+            if progress:
+                progress(len(done), len(slow))
+    return [done.get(index) or render(unit, repo) for index, unit in enumerate(units)]
+
+
+def _render(unit: Unit, repo: PlatformRepo) -> Rendered:
+    if unit.renderer == "member":
+        return member.render(unit, repo)
+    if unit.renderer == "manifests":
+        return baseline.render(unit, repo)
+    from krmfn.render import kustomize
+
+    return kustomize.render(unit, repo)
+
+
+def _check_folder(rendered: Rendered, repo: PlatformRepo) -> list[Finding]:
+    unit, tenant = rendered.unit, rendered.tenant
+    if not (unit.path and repo.tree.is_folder(unit.path)):
+        return []
+    findings = omissions.in_member(repo.tree, unit.path)
+    if tenant and tenant.name != unit.name and layout.is_member_folder(repo.tree, unit.path):
+        message = f"the folder is named {unit.name}, but its namespace is {tenant.name}"
+        misnamed = tenant.name_field.breaks(rules.MEMBER_FOLDER, message)
+        findings.insert(0, misnamed._replace(severity="warning"))
+    return findings
