@@ -13,7 +13,15 @@ from krmfn.kube import stream
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.tenancy.context import Reach, platform_in
-from krmfn.tenancy.files import Disk
+from krmfn.files.manifests import (
+    MANIFEST_ENDINGS,
+    is_manifest,
+    kustomization_in,
+    manifests_below,
+    objects_in,
+    read_files,
+)
+from krmfn.files.tree import DiskTree, PackageTree, Parsed, Tree, is_inside
 from krmfn.yaml import reader, source
 from krmfn.yaml.document import Document
 

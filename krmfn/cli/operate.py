@@ -17,7 +17,7 @@ from krmfn.krm import protocol
 from krmfn.kube import names, stream
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client
-from krmfn.repo.mounted import PlatformConfig
+from krmfn.repo.platform_config import PlatformConfig
 from krmfn.scaffold import crds as definitions
 from krmfn.scaffold import operator
 from krmfn.tenancy import omissions

@@ -10,7 +10,7 @@ from krmfn.cli.options import Options
 from krmfn.core import atomic
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
-from krmfn.krm import plugin
+from krmfn.config import plugin
 from krmfn.kube import stream
 from krmfn.tenancy.context import Reach
 from krmfn.yaml import source

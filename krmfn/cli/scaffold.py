@@ -21,7 +21,7 @@ from krmfn.repo.inputs import DISK
 from krmfn.scaffold import conversion, new_repo, requests
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.expand import expand
-from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.template_loader import TemplateLoader
 from krmfn.tenancy.tenant import Tenant
 
 _SUBJECTS = {"group": "Group", "user": "User", "serviceaccount": "ServiceAccount"}

@@ -14,7 +14,7 @@ from krmfn.kube import pods
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client
 from krmfn.live.informer import Informer
-from krmfn.repo.mounted import PlatformConfig
+from krmfn.repo.platform_config import PlatformConfig
 
 _TICK_SECONDS = 1
 _FAREWELL_SECONDS = 5
@@ -23,7 +23,7 @@ log = logging.getLogger("krmfn")
 
 
 def run(
-    client: Client, mounted: PlatformConfig, namespace: str, workers: int, stop: threading.Event
+    client: Client, config: PlatformConfig, namespace: str, workers: int, stop: threading.Event
 ) -> None:
     """Until `stop` is set. A process that does not lead watches nothing but the lease."""
     if client.kind(API_VERSION, "Member") is None:
@@ -35,14 +35,14 @@ def run(
     term: _Term | None = None
     try:
         while not stop.wait(0 if term is None and lease.is_held else _TICK_SECONDS):
-            mounted = _refreshed(mounted)
+            config = _refreshed(config)
             if term and not lease.is_held:
                 term.end()
                 term = None
             elif term:
-                term.use(mounted)
+                term.use(config)
             elif lease.is_held:
-                term = _begun(client, mounted, lease, workers, stop)
+                term = _begun(client, config, lease, workers, stop)
     finally:
         stop.set()
         if term:
@@ -56,19 +56,19 @@ def _keep_renewing(lease: Lease, stop: threading.Event) -> None:
         lease.renew()
 
 
-def _refreshed(mounted: PlatformConfig) -> PlatformConfig:
+def _refreshed(config: PlatformConfig) -> PlatformConfig:
     try:
-        return mounted.refreshed()
+        return config.refreshed()
     except KrmfnError as error:
         log.error("the changed configuration is not used: %s", error)
-        return mounted
+        return config
 
 
 def _begun(
-    client: Client, mounted: PlatformConfig, lease: Lease, workers: int, stop: threading.Event
+    client: Client, config: PlatformConfig, lease: Lease, workers: int, stop: threading.Event
 ) -> "_Term | None":
     try:
-        return _Term(client, mounted, lease, workers)
+        return _Term(client, config, lease, workers)
     except KrmfnError as error:
         log.error("cannot start: %s", error)
         stop.wait(_FAREWELL_SECONDS)
@@ -78,8 +78,8 @@ def _begun(
 class _Term:
     """One stretch of leading. It starts from the cluster, for another may have led in between."""
 
-    def __init__(self, client: Client, mounted: PlatformConfig, lease: Lease, workers: int) -> None:
-        self._mounted, self._lease = mounted, lease
+    def __init__(self, client: Client, config: PlatformConfig, lease: Lease, workers: int) -> None:
+        self._config, self._lease = config, lease
         self._queue, self._over = Queue(), threading.Event()
         self._newest: dict[str, tuple[Resource, Resource]] = {}  # As mirrored, and as written.
         kind = client.kind(API_VERSION, "Member")
@@ -99,9 +99,9 @@ class _Term:
         for worker in self._workers:
             worker.start()
 
-    def use(self, mounted: PlatformConfig) -> None:
-        if mounted is not self._mounted:
-            self._mounted = mounted
+    def use(self, config: PlatformConfig) -> None:
+        if config is not self._config:
+            self._config = config
             for stored in self._members.all():
                 self._queue.add(stored.name)
 
@@ -133,7 +133,7 @@ class _Term:
         seen, written = self._newest.get(name, (None, None))
         stored = written if written and seen is mirrored else mirrored
         try:
-            written, is_unfinished = self._reconciler.reconcile(stored, self._mounted)
+            written, is_unfinished = self._reconciler.reconcile(stored, self._config)
         except Exception as error:  # One Member must not take a worker down.
             log.error("%s: %s", name, error if isinstance(error, KrmfnError) else repr(error))
             return True

@@ -15,8 +15,8 @@ from krmfn.live import ownership
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
 from krmfn.repo import losses
-from krmfn.repo.mounted import PlatformConfig
-from krmfn.tenancy import budget, judge, labels
+from krmfn.repo.platform_config import PlatformConfig
+from krmfn.tenancy import budget, labels
 from krmfn.tenancy.tenant import Tenant
 
 FINALIZER = "krmfn.dev/delete-namespace"
@@ -32,24 +32,23 @@ class Reconciler:
         # never goes, a namespace is safe however its Member is deleted, and while nothing runs.
         self._anchor = _reference(Resource(client.get(f"api/v1/namespaces/{ANCHOR}")))
 
-    def reconcile(self, stored: Resource, mounted: PlatformConfig) -> tuple[Resource, bool]:
+    def reconcile(self, stored: Resource, config: PlatformConfig) -> tuple[Resource, bool]:
         """Gives the Member as it is afterwards, and whether to try again later."""
         if ownership.is_terminating(stored):
             return self._finalized(stored), False
         stored = self._with_finalizer(stored, is_wanted=_deletes(stored))
         try:
-            state = self._state(stored, mounted)
+            state = self._state(stored, config)
             accepted = stored.at("status", "accepted")
             if state.reason in ("Refused", "NoCapacity") and accepted.is_set:
                 # The last good request stays in force, and its objects are still healed.
-                self._state(stored.put(("spec",), accepted.value), mounted)
+                self._state(stored.put(("spec",), accepted.value), config)
         except ApiError as error:
             state = State("Failed", str(error))
         return status.report(self._client, stored, state), state.reason in PASSING
 
-    def _state(self, stored: Resource, mounted: PlatformConfig) -> State:
-        member, findings = mounted.judged(stored)
-        findings = judge.in_own_namespace(stored, self._home) or findings
+    def _state(self, stored: Resource, config: PlatformConfig) -> State:
+        member, findings = config.evaluate(stored, self._home)
         if member is None or refused(findings):
             return State("Refused", _in_words(findings))
         namespace = self._namespace(stored.name)
@@ -68,7 +67,7 @@ class Reconciler:
         quota = pods.amounts(stored.at("status", "quota"))
         if lost := losses.of_member(member, findings, before, quota):
             return State("Refused", _in_words(lost))
-        if excess := self._shares.ask(stored.name, granted, mounted.platform):
+        if excess := self._shares.ask(stored.name, granted, config.platform):
             return State("NoCapacity", _in_words(excess))
         self._apply(stored, member, claim, live)
         message = f"{counted(len(member.objects), 'object')} in place"

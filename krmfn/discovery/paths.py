@@ -68,7 +68,9 @@ def read_paths(tree: Tree, paths: Iterable[str]) -> list[Resource]:
 def misnamed_files(tree: Tree, paths: Iterable[str], known: Iterable[Finding]) -> list[Finding]:
     """Reports the manifests that were not read for their names, unless `known` does already."""
     places = {finding.place for finding in known}
-    findings = (finding for path in filter(tree.is_folder, paths) for finding in unread.below(tree, path))
+    findings = (
+        finding for path in filter(tree.is_folder, paths) for finding in unread.below(tree, path)
+    )
     return [finding for finding in findings if finding.place not in places]
 
 
@@ -89,7 +91,9 @@ def _read(tree: Tree, files: Iterable[str]) -> list[Resource]:
     if errors := [
         finding
         for finding in findings
-        if not (finding.rule is rules.NOT_AN_OBJECT and finding.place and finding.place.file in patches)
+        if not (
+            finding.rule is rules.NOT_AN_OBJECT and finding.place and finding.place.file in patches
+        )
     ]:
         raise InputError(*errors)
     return items
@@ -113,7 +117,9 @@ def _workloads(tree: Tree, items: list[Resource], files: list[str]) -> list[Reso
         objects, errors = read_files(tree, [path for path in beside if tree.real(path) not in seen])
         seen.update(map(tree.real, beside))
         if not has_folder:  # The folder may hold any other YAML too.
-            objects = [item for item in objects if item.kind and krm_annotations.is_deployable(item)]
+            objects = [
+                item for item in objects if item.kind and krm_annotations.is_deployable(item)
+            ]
             errors = [finding for finding in errors if finding.rule is not rules.NOT_AN_OBJECT]
         if errors:
             raise InputError(*errors)

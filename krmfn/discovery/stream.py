@@ -29,7 +29,8 @@ class Discovery(NamedTuple):
 class Options(NamedTuple):
     """How the objects arrived."""
 
-    is_complete: bool  # They hold all the Members, so other namespaces are looked at too.
+    is_complete: bool  # Each Member among them counts, and not only the config.
+    finds_rendered: bool  # So does a namespace that is already rendered.
     is_package: bool = False  # From kpt, where generated objects have files of their own.
     fills_namespaces: bool = True  # Not under kustomize, which sets them itself.
 
@@ -39,7 +40,9 @@ def discover_objects(
 ) -> Discovery:
     """`known` are the units that are certain already: those of the paths, or of the config."""
     tree = repo.tree
-    units, findings = _member_units(tree, items, known) if options.is_complete else (list(known), [])
+    units, findings = (
+        _member_units(tree, items, known) if options.is_complete else (list(known), [])
+    )
     consumed = _sources(tree, items, units)
     for unit in units:
         if unit.member:
@@ -51,7 +54,9 @@ def discover_objects(
     template_files = [item for item in rest if in_template(item.file)]
     if units or len(template_files) < len(rest):  # On their own, they are what is to be checked.
         consumed |= dict.fromkeys(template_files)
-    generated = _generated_earlier(tree, [item for item in rest if item not in consumed], units, options)
+    generated = _generated_earlier(
+        tree, [item for item in rest if item not in consumed], units, options
+    )
     replaced = {item for objects in generated.values() for item in objects}
 
     rest = [item for item in rest if item not in consumed and item not in replaced]
@@ -65,7 +70,7 @@ def discover_objects(
     rest = [item for item in rest if item not in consumed]
     deployed = [
         item
-        for item in (rest if options.is_complete else ())
+        for item in (rest if options.finds_rendered else ())
         if krm_annotations.is_deployable(item) and not in_template(item.file)
     ]
     units += (arrived := _rendered_units(deployed, repo))
@@ -90,7 +95,7 @@ def _member_units(
     tree: Tree, items: Sequence[Resource], known: Sequence[Unit]
 ) -> tuple[list[Unit], list[Finding]]:
     """A Member or a kustomization in a member's folder stands for the whole folder."""
-    units, findings = list(known), []
+    units = list(known)
     folders = {tree.real(unit.path) for unit in known}
     for item in items:
         if not (is_member(item) or krm_annotations.is_kustomization(item)):
@@ -109,7 +114,7 @@ def _member_units(
 
         if not kustomize.is_available(tree):
             return _without_kustomize(tree, units)
-    return units, findings
+    return units, []
 
 
 def _without_kustomize(tree: Tree, units: list[Unit]) -> tuple[list[Unit], list[Finding]]:
@@ -127,7 +132,9 @@ def _without_kustomize(tree: Tree, units: list[Unit]) -> tuple[list[Unit], list[
     return kept, findings
 
 
-def _sources(tree: Tree, items: Sequence[Resource], units: list[Unit]) -> dict[Resource, Unit | None]:
+def _sources(
+    tree: Tree, items: Sequence[Resource], units: list[Unit]
+) -> dict[Resource, Unit | None]:
     """Returns the items that a unit holds already, or will read from its folder."""
     sources: dict[Resource, Unit | None] = {unit.member: unit for unit in units if unit.member}
     by_path = {tree.real(unit.path): unit for unit in units if unit.path} if items else {}
@@ -135,7 +142,9 @@ def _sources(tree: Tree, items: Sequence[Resource], units: list[Unit]) -> dict[R
     @cache
     def unit_of(file: str) -> Unit | None:
         path = os.path.join(tree.real(os.path.dirname(file)), os.path.basename(file))
-        return by_path.get(_nearest(os.path.normpath(path), by_path)) if tree.is_file(file) else None
+        return (
+            by_path.get(_nearest(os.path.normpath(path), by_path)) if tree.is_file(file) else None
+        )
 
     for item in items if by_path else ():
         if (unit := unit_of(item.file)) and not item.is_a("Kptfile", "kpt.dev"):
@@ -211,7 +220,9 @@ def _assign_workloads(
                 owners = [index for index in range(len(units)) if is_near(item, index)]
                 if len(owners) > 1:
                     message = f"{item.ref} has no namespace, so it is checked as no member's"
-                    findings.append(item.at().breaks(rules.CANNOT_JUDGE, message, "set its namespace"))
+                    findings.append(
+                        item.at().breaks(rules.CANNOT_JUDGE, message, "set its namespace")
+                    )
                     continue
         if (owner := next((index for index in owners if index is not None), None)) is not None:
             workloads.setdefault(owner, []).append(item)

@@ -62,7 +62,10 @@ def evaluate_live(
 def render_findings(units: Sequence[Rendered], repo_findings: Sequence[Finding]) -> list[Finding]:
     """A warning about a template comes with each of its members, and is kept once."""
     of_units = (finding for rendered in units for finding in rendered.findings)
-    return [*repo_findings, *(finding for finding in of_units if finding._replace(member="") not in repo_findings)]
+    return [
+        *repo_findings,
+        *(finding for finding in of_units if finding._replace(member="") not in repo_findings),
+    ]
 
 
 def require_rendered(findings: Iterable[Finding]) -> None:
@@ -80,6 +83,8 @@ def trace(units: Sequence[Rendered], findings: Iterable[Finding]) -> list[Findin
         if rendered.trace and rendered.tenant
     }
     return [
-        tracers[finding.place.file](finding) if finding.place and finding.place.file in tracers else finding
+        tracers[finding.place.file](finding)
+        if finding.place and finding.place.file in tracers
+        else finding
         for finding in findings
     ]

@@ -22,7 +22,14 @@ _ERRORS_FOR_MEMBERS = (
     rules.TAKEN_FOR_A_LIST,
     rules.UNLIKELY_UNIT,
 )
-_ALWAYS_ADMITTED = ("Namespace", "ResourceQuota", "LimitRange", "NetworkPolicy", "Role", "RoleBinding")
+_ALWAYS_ADMITTED = (
+    "Namespace",
+    "ResourceQuota",
+    "LimitRange",
+    "NetworkPolicy",
+    "Role",
+    "RoleBinding",
+)
 
 
 def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> list[Finding]:
@@ -83,18 +90,24 @@ def _apply_platform(tenant: Tenant, platform: Platform, api: KubeAPI) -> Iterato
     yield from guards.breaches(tenant, api)
 
 
-def _conflicts(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> Iterator[Finding]:
+def _conflicts(
+    tenants: Sequence[Tenant], platform: Platform, cluster: Cluster
+) -> Iterator[Finding]:
     """Checks what all members share: namespace names, object names, node ports and the capacity."""
     checked = {tenant.name for tenant in tenants}
     by_name: dict[str, Tenant] = {}
     for tenant in (*cluster.tenants, *tenants):
-        if (first := by_name.setdefault(tenant.name, tenant)) is not tenant and tenant.name in checked:
+        if (
+            first := by_name.setdefault(tenant.name, tenant)
+        ) is not tenant and tenant.name in checked:
             place = first.name_field.resource.place(*first.name_field.path)
             message = f"the namespace {tenant.name} is also asked for at {place}"
             finding = tenant.name_field.breaks(rules.SHARED_NAMESPACE, message)
-            yield finding._replace(member=tenant.name)
+            yield finding._replace(member=tenant.name, cause="duplicate")
     everyone = list(by_name.values())
-    deployed = [item for tenant in everyone for item in tenant.objects if not krm_annotations.is_local(item)]
+    deployed = [
+        item for tenant in everyone for item in tenant.objects if not krm_annotations.is_local(item)
+    ]
     yield from objects.duplicates(deployed)
     for finding in objects.node_port_conflicts(deployed):
         if finding.resource and finding.resource.namespace in checked:

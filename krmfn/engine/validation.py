@@ -22,7 +22,9 @@ def validate(items: Sequence[Resource], api: KubeAPI) -> list[Finding]:
 def deployable(items: Sequence[Resource]) -> list[Resource]:
     """Leaves out configs, kustomizations, and the patches that those list."""
     patches = krm_annotations.patch_files(items)
-    return [item for item in items if krm_annotations.is_deployable(item) and item.file not in patches]
+    return [
+        item for item in items if krm_annotations.is_deployable(item) and item.file not in patches
+    ]
 
 
 def _has_schema(item: Resource) -> bool:

@@ -62,14 +62,20 @@ class DiskTree:
 
     def entries(self, folder: str) -> list[str]:
         try:
-            return sorted(name for name in os.listdir(self.on_disk(folder) or ".") if name[0] != ".")
+            return sorted(
+                name for name in os.listdir(self.on_disk(folder) or ".") if name[0] != "."
+            )
         except OSError as error:
             raise UsageError(f"cannot read {folder}: {error.strerror}") from None
 
     def read(self, path: str) -> list[Parsed]:
         if path not in self._documents:
-            text = source.from_file(self.on_disk(path), self.label(path), placeholders=self.placeholders)
-            self._documents[path] = [(document.value, document.spot) for document in reader.read(text)]
+            text = source.from_file(
+                self.on_disk(path), self.label(path), placeholders=self.placeholders
+            )
+            self._documents[path] = [
+                (document.value, document.spot) for document in reader.read(text)
+            ]
         return self._documents[path]
 
     def head(self, path: str) -> str:

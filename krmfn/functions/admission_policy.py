@@ -13,38 +13,47 @@ from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
 
 
-def admission_policy(given: ResourceList) -> ResourceList:
-    gate = gate_of(given)
-    if occasion := given.reach.occasion:  # The server has made the pods and their defaults.
-        requests = (gate.request(item)._replace(**occasion._asdict()) for item in given.items)
-        return given.answer(given.items, (one for each in requests for one in gate.findings(each)))
-    ranges = [item for item in given.items if item.is_a("LimitRange")]
+def admission_policy(resource_list: ResourceList) -> ResourceList:
+    gate = gate_of(resource_list)
+    if (
+        occasion := resource_list.context.admission
+    ):  # The server has made the pods and their defaults.
+        requests = (
+            gate.request(item)._replace(**occasion._asdict()) for item in resource_list.items
+        )
+        return resource_list.answer(
+            resource_list.items, (one for each in requests for one in gate.findings(each))
+        )
+    ranges = [item for item in resource_list.items if item.is_a("LimitRange")]
     findings = [
         found
-        for item in filter(krm_annotations.is_deployable, given.items)
+        for item in filter(krm_annotations.is_deployable, resource_list.items)
         for found in _judged(item, gate, ranges)
     ]
-    return given.answer(given.items, [*_not_for_creation(given), *findings])
+    return resource_list.answer(resource_list.items, [*_not_for_creation(resource_list), *findings])
 
 
-def gate_of(given: ResourceList) -> PolicyEvaluator:
+def gate_of(resource_list: ResourceList) -> PolicyEvaluator:
     """The items may hold params and Namespaces. Only the config's file may bind the policy."""
-    own = [_named(given.spec.resource), *given.beside]
+    own = [_named(resource_list.spec.resource), *resource_list.beside]
     parts = [item for item in own if is_policy(item) or is_binding(item)]
     faults = [found for item in parts for found in objects.check(krm_annotations.stripped(item))]
     if refused(faults):
         raise InputError(*faults)
-    gate = PolicyEvaluator(given.definitions)
-    for item in (*(one for one in given.items if not (is_policy(one) or is_binding(one))), *own):
+    gate = PolicyEvaluator(resource_list.api)
+    for item in (
+        *(one for one in resource_list.items if not (is_policy(one) or is_binding(one))),
+        *own,
+    ):
         gate.add(item)
-    gate.bind_the_unbound(given.beside)
+    gate.bind_the_unbound(resource_list.beside)
     if unsupported := gate.unsupported():
         raise InputError(*unsupported)
     return gate
 
 
-def _not_for_creation(given: ResourceList) -> Iterator[Finding]:
-    for policy in filter(is_policy, (given.spec.resource, *given.beside)):
+def _not_for_creation(resource_list: ResourceList) -> Iterator[Finding]:
+    for policy in filter(is_policy, (resource_list.spec.resource, *resource_list.beside)):
         matched = policy.at("spec", "matchConstraints", "resourceRules")
         if not any({"CREATE", "*"} & set(rule["operations"].texts) for rule in matched):
             message = f"the policy {policy.name} is only for changes, and judges no file"

@@ -42,14 +42,14 @@ def registered(kind: str) -> Function | None:
     return found if isinstance(found, Function) else Function(found)
 
 
-def call(function: Function, given: ResourceList) -> ResourceList:
+def call(function: Function, resource_list: ResourceList) -> ResourceList:
     """The function gets copies, so a change in place is a change like any other."""
-    copies = [item.edited(copy.deepcopy(item.data)) for item in given.items]
-    originals = dict(zip(copies, given.items, strict=True))
+    copies = [item.edited(copy.deepcopy(item.data)) for item in resource_list.items]
+    originals = dict(zip(copies, resource_list.items, strict=True))
     with contained(getattr(function.run, "__name__", "the function")):
-        answer = function.run(given._replace(items=copies))
+        answer = function.run(resource_list._replace(items=copies))
         if not isinstance(answer, ResourceList):
-            raise TypeError("it must return given.answer(items, findings)")
+            raise TypeError("it must return resource_list.answer(items, findings)")
         items = [_settled(item, originals.get(item)) for item in answer.items]
     return answer._replace(items=items)
 

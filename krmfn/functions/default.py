@@ -32,7 +32,9 @@ def run_default(resource_list: ResourceList) -> ResourceList:
     if mode == "generate":
         others = list(filter(krm_annotations.is_function_config, others))
     findings = expansion.evaluate(others)
-    return expansion.answer(findings if is_package else findings + configs_not_run(others, resource_list))
+    return expansion.answer(
+        findings if is_package else findings + configs_not_run(others, resource_list)
+    )
 
 
 def run_embedded_configs(resource_list: ResourceList) -> ResourceList:
@@ -49,12 +51,16 @@ def configs_not_run(items: Sequence[Resource], resource_list: ResourceList) -> l
     """A KCLRun may be a validator, and one that is not run must not look as if it had passed."""
     findings = []
     for item in filter(krm_annotations.is_function_config, items):
-        finding = item.at("kind").breaks(rules.CONFIG_NOT_RUN, f"{item.ref} is a config, and is not run")
+        finding = item.at("kind").breaks(
+            rules.CONFIG_NOT_RUN, f"{item.ref} is a config, and is not run"
+        )
         is_piped = not resource_list.context.tree.is_file(item.file)
         if item.kind == "KCLRun" and (is_piped or _is_a_members(item, resource_list)):
             message = f"{item.ref} may be a member's, and is never run"
             findings.append(finding._replace(severity="error", message=message))
-        elif resource_list.mode != "validate" and item.kind != "Platform" and kinds.is_built_in(item):
+        elif (
+            resource_list.mode != "validate" and item.kind != "Platform" and kinds.is_built_in(item)
+        ):
             findings.append(finding)
     return findings
 
@@ -63,7 +69,9 @@ def _programs(resource_list: ResourceList) -> list[Resource]:
     """Never run a KCLRun next to a Member or a Platform: it may be untrusted."""
     items = resource_list.items
     programs = [item for item in items if item.kind == "KCLRun" and kinds.is_built_in(item)]
-    if programs and (resource_list.context.units or any(item.kind in ("Member", "Platform") for item in items)):
+    if programs and (
+        resource_list.context.units or any(item.kind in ("Member", "Platform") for item in items)
+    ):
         return []
     return [item for item in programs if not _is_a_members(item, resource_list)]
 

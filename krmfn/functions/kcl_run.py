@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from krmfn.core import rules, trust
+from krmfn.core import rules
 from krmfn.core.data import Data, dig, drop, put, same, type_name
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.core.settings import Settings
 from krmfn.functions import placement
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kcl.program import Program
@@ -19,32 +18,42 @@ from krmfn.kube.resource import Cause, Field, Resource
 _MOST_TO_BLAME = 200
 
 
-def kcl_run(given: ResourceList) -> ResourceList:
-    chosen = [item for item in given.items if _matches(given.spec, item)]
-    if given.reach.occasion and given.items and not chosen:
-        return given  # A request that it does not match must not wait for it, or fail with it.
-    program = program_of(given)
+def kcl_run(resource_list: ResourceList) -> ResourceList:
+    chosen = [item for item in resource_list.items if _matches(resource_list.spec, item)]
+    if resource_list.context.admission and resource_list.items and not chosen:
+        return (
+            resource_list  # A request that it does not match must not wait for it, or fail with it.
+        )
+    program = program_of(resource_list)
     outcome = program.run(_numbered(chosen))
     notes = list(program.warnings)
     if outcome.printed.strip():
-        notes.append(given.spec["source"].breaks(rules.KCL_PRINTED, outcome.printed.strip()))
+        notes.append(
+            resource_list.spec["source"].breaks(rules.KCL_PRINTED, outcome.printed.strip())
+        )
     if outcome.fault:
-        return given.answer(given.items, [*notes, *_blamed(outcome.fault, program, chosen)])
-    if given.mode == "validate" or outcome.documents in ([], [{}]):
-        return given.answer(given.items, notes)
-    made = _objects(outcome.documents, given.spec["source"])
+        return resource_list.answer(
+            resource_list.items, [*notes, *_blamed(outcome.fault, program, chosen)]
+        )
+    if resource_list.mode == "validate" or outcome.documents in ([], [{}]):
+        return resource_list.answer(resource_list.items, notes)
+    made = _objects(outcome.documents, resource_list.spec["source"])
     if not (program.asks_for_items or any(map(_is_copy, made))):
-        return given.answer(placement.with_generated(given, made), notes)
-    return given.answer(_merged(given.items, chosen, made, given.spec["source"].cause()), notes)
+        return resource_list.answer(placement.with_generated(resource_list, made), notes)
+    return resource_list.answer(
+        _merged(resource_list.items, chosen, made, resource_list.spec["source"].cause()), notes
+    )
 
 
-def program_of(given: ResourceList) -> Program:
-    config = given.spec.resource
-    if trust.is_untrusted():
+def program_of(resource_list: ResourceList) -> Program:
+    config, context = resource_list.spec.resource, resource_list.context
+    if context.settings.is_untrusted:
         message = "a KCLRun in a member's folder is never run"
         raise InputError(config.at("kind").breaks(rules.FUNCTION_IN_MEMBER, message))
-    homes = [os.path.dirname(config.file), given.reach.home]
-    return Program(config, homes, Settings().with_environment(), confined=given.reach.confines_kcl)
+    folders = [
+        context.tree.on_disk(path) for path in (os.path.dirname(config.file), context.folder)
+    ]
+    return Program(config, folders, context.settings, confined=context.confines_kcl)
 
 
 def _matches(spec: Field, item: Resource) -> bool:

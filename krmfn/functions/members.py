@@ -34,7 +34,9 @@ class Expansion(NamedTuple):
         """Evaluates the members, and validates `others` too."""
         rest = Rendered(self.discovery.units[-1]._replace(objects=others), None)
         cluster, policies = Cluster(self.resource_list.api), load_policies(self.repo)
-        return evaluate([*self.members, rest], self.repo.platform, policies, cluster, self.discovery.findings)
+        return evaluate(
+            [*self.members, rest], self.repo.platform, policies, cluster, self.discovery.findings
+        )
 
     def answer(self, findings: Sequence[Finding]) -> ResourceList:
         is_package = self.resource_list.context.route == "kpt"
@@ -57,8 +59,13 @@ def platform(resource_list: ResourceList) -> ResourceList:
     return expansion.answer(expansion.evaluate())
 
 
-def expand_items(resource_list: ResourceList, only: Resource | None = None) -> Expansion:
-    """Renders every member among the items, or `only` this Member with its workloads."""
+def expand_items(
+    resource_list: ResourceList, only: Resource | None = None, *, finds_rendered: bool = True
+) -> Expansion:
+    """Renders every member among the items, or `only` this Member with its workloads.
+
+    With `finds_rendered`, a namespace that arrives already rendered counts as a member too.
+    """
     context, items, known = resource_list.context, resource_list.items, resource_list.context.units
     copies = []
     if only:
@@ -68,7 +75,12 @@ def expand_items(resource_list: ResourceList, only: Resource | None = None) -> E
         items = [item for item in items if item not in copies]
     near = [only] if only else list(filter(is_member, items))
     repo = context.platform_repo(near or ([] if known else items[:1]), items)
-    options = Options(only is None, context.route == "kpt", context.route != "kustomize")
+    options = Options(
+        only is None,
+        only is None and finds_rendered,
+        context.route == "kpt",
+        context.route != "kustomize",
+    )
     discovery = discover_objects(items, known, repo, options)
     discovery.consumed.update(dict.fromkeys(copies))
     if context.is_whole_repo:
@@ -113,5 +125,7 @@ def _mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
     changed = with_quota(chosen, spec["quota"]) if spec["quota"] else chosen
     changed, findings = engine.apply_all(changed, spec["patches"], home=config.name)
     by_origin = {item.original: item for item in changed}
-    items = (by_origin.get(item.original) if item in chosen else item for item in resource_list.items)
+    items = (
+        by_origin.get(item.original) if item in chosen else item for item in resource_list.items
+    )
     return resource_list.answer(filter(None, items), warnings + findings)

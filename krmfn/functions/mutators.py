@@ -8,7 +8,6 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, refused
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations, names, namespaces, quota
-from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
@@ -18,45 +17,54 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.kube.target import Target
 
 
-def patch(given: ResourceList) -> ResourceList:
-    return given.answer(*engine.apply_all(given.items, given.spec["patches"]))
+def patch(resource_list: ResourceList) -> ResourceList:
+    return resource_list.answer(
+        *engine.apply_all(resource_list.items, resource_list.spec["patches"])
+    )
 
 
-def set_quota(given: ResourceList) -> ResourceList:
-    hard, target = given.spec["hard"], Target(given.spec["target"])
+def set_quota(resource_list: ResourceList) -> ResourceList:
+    hard, target = resource_list.spec["hard"], Target(resource_list.spec["target"])
     warnings = accepted(quota_faults(hard))
-    quotas = [item for item in given.items if item.is_a("ResourceQuota")]
+    quotas = [item for item in resource_list.items if item.is_a("ResourceQuota")]
     chosen = set(filter(target.selects, quotas))
     if not chosen:
         raise InputError(target.no_match(quotas, "ResourceQuota"))
-    return given.answer(_set(given.items, chosen, quota.HARD, hard), warnings)
+    return resource_list.answer(_set(resource_list.items, chosen, quota.HARD, hard), warnings)
 
 
-def set_labels(given: ResourceList) -> ResourceList:
-    return _set_metadata(given, LABELS, metadata.labels)
+def set_labels(resource_list: ResourceList) -> ResourceList:
+    return _set_metadata(resource_list, LABELS, metadata.labels)
 
 
-def set_annotations(given: ResourceList) -> ResourceList:
-    return _set_metadata(given, ANNOTATIONS, metadata.annotations)
+def set_annotations(resource_list: ResourceList) -> ResourceList:
+    return _set_metadata(resource_list, ANNOTATIONS, metadata.annotations)
 
 
-def set_namespace(given: ResourceList) -> ResourceList:
-    namespace, keep_explicit = given.spec["namespace"], bool(given.spec["keepExplicit"])
+def set_namespace(resource_list: ResourceList) -> ResourceList:
+    namespace, keep_explicit = (
+        resource_list.spec["namespace"],
+        bool(resource_list.spec["keepExplicit"]),
+    )
     accepted(metadata.name(namespace, names.dns_label, "the namespace"))
-    scopes = KubeAPI([*given.reach.crds, *given.items])
+    scopes = resource_list.api
     guesses = [
         item.at("kind").breaks(
             rules.UNKNOWN_KIND,
             f"cannot tell whether {item.kind} is namespaced, and takes it that it is",
             "add its CustomResourceDefinition to the input, or give the object a namespace",
         )
-        for item in filter(krm_annotations.is_deployable, given.items)
+        for item in filter(krm_annotations.is_deployable, resource_list.items)
         if not item.namespace and scopes.is_namespaced(item) is None
     ]
     moved = namespaces.move(
-        given.items, namespace.text, namespace.cause(), api=scopes, keep_explicit=keep_explicit
+        resource_list.items,
+        namespace.text,
+        namespace.cause(),
+        api=scopes,
+        keep_explicit=keep_explicit,
     )
-    return given.answer(moved, guesses)
+    return resource_list.answer(moved, guesses)
 
 
 def quota_faults(hard: Field) -> Iterator[Finding]:
@@ -73,14 +81,14 @@ def accepted(faults: Iterable[Finding]) -> list[Finding]:
 
 
 def _set_metadata(
-    given: ResourceList, path: Path, faults: Callable[[Field], Iterable[Finding]]
+    resource_list: ResourceList, path: Path, faults: Callable[[Field], Iterable[Finding]]
 ) -> ResourceList:
-    entries, target = given.spec[str(path[-1])], Target(given.spec["target"])
+    entries, target = resource_list.spec[str(path[-1])], Target(resource_list.spec["target"])
     accepted(faults(entries))
-    chosen = set(filter(target.selects, given.items))
-    if given.spec["target"] and not chosen:
-        raise InputError(target.no_match(given.items))
-    return given.answer(_set(given.items, chosen, path, entries))
+    chosen = set(filter(target.selects, resource_list.items))
+    if resource_list.spec["target"] and not chosen:
+        raise InputError(target.no_match(resource_list.items))
+    return resource_list.answer(_set(resource_list.items, chosen, path, entries))
 
 
 def _set(

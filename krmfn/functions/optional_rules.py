@@ -1,4 +1,4 @@
-"""Rules that are switched on by name: the ready ones, and those of installed packages."""
+"""Rules that are enabled by name: the built-in ones, and those of installed packages."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,13 +16,15 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import entries
 
 
-def run_rules(given: ResourceList) -> ResourceList:
-    items = list(filter(krm_annotations.is_deployable, given.items))
-    found = findings(switched_on(given.spec), items)
-    return given.answer(given.items, [*entries.of_rules(given.spec), *found])
+def run_rules(resource_list: ResourceList) -> ResourceList:
+    items = list(filter(krm_annotations.is_deployable, resource_list.items))
+    found = findings(enabled(resource_list.spec), items)
+    return resource_list.answer(
+        resource_list.items, [*entries.of_rules(resource_list.spec), *found]
+    )
 
 
-def switched_on(settings: Field) -> list[tuple[Check, Field]]:
+def enabled(settings: Field) -> list[tuple[Check, Field]]:
     """Raises InputError for a name that no rule has."""
     chosen = []
     for entry in settings:

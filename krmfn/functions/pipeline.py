@@ -9,23 +9,23 @@ from krmfn.functions.resource_list import ResourceList
 from krmfn.kube.resource import Field, Resource
 
 
-def pipeline(given: ResourceList) -> ResourceList:
-    for prepared in steps_of(given):
+def pipeline(resource_list: ResourceList) -> ResourceList:
+    for prepared in steps_of(resource_list):
         try:
-            answer = registry.call(prepared._replace(items=given.items, results=()))
+            answer = registry.call(prepared._replace(items=resource_list.items, results=()))
         except InputError as error:
-            raise InputError(*given.results, *error.findings) from None
-        given = given.answer(answer.items, answer.results)
-    return given
+            raise InputError(*resource_list.results, *error.findings) from None
+        resource_list = resource_list.answer(answer.items, answer.results)
+    return resource_list
 
 
-def steps_of(given: ResourceList) -> list[ResourceList]:
+def steps_of(resource_list: ResourceList) -> list[ResourceList]:
     """Every step's config is checked before the first one runs."""
     steps: list[ResourceList] = []
     findings: list[Finding] = []
-    for step in given.spec["steps"]:
+    for step in resource_list.spec["steps"]:
         try:
-            steps.append(_prepared(step, given))
+            steps.append(_prepared(step, resource_list))
         except InputError as error:
             findings += error.findings
     if findings:
@@ -33,10 +33,10 @@ def steps_of(given: ResourceList) -> list[ResourceList]:
     return steps
 
 
-def _prepared(step: Field, given: ResourceList) -> ResourceList:
+def _prepared(step: Field, resource_list: ResourceList) -> ResourceList:
     version = kinds.api_version_of(step["kind"].text)
     config = Resource({"apiVersion": version, **step.mapping}, step.spot)
     if (output := registry.output_of(config)).text == "none":
         message = "output: none would leave the next step nothing"
         raise InputError(output.breaks(rules.INVALID_CONFIG, message, "remove it from the step"))
-    return registry.prepare(given._replace(config=config, mode=None))
+    return registry.prepare(resource_list._replace(config=config, mode=None))

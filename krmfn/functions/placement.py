@@ -6,34 +6,41 @@ from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.errors import InputError
+from krmfn.discovery.stream import Discovery
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations, skip_marker
 from krmfn.kube.resource import Resource
+from krmfn.render.unit import Rendered, Unit, tenants_of
 from krmfn.tenancy import layout
-from krmfn.tenancy.rendering import Rendering
 
 
 def in_stream(
-    items: Sequence[Resource], rendering: Rendering, requests: Sequence[Resource]
+    items: Sequence[Resource], discovery: Discovery, members: Sequence[Rendered]
 ) -> list[Resource]:
-    """Each request gives way to its member's objects. Templates and the Platform go too."""
-    members = dict(rendering.members)
-    gone = {*requests, *rendering.replaced, *rendering.workloads, *rendering.template_parts}
+    """Each Member gives way to its objects. Templates and the Platform are dropped."""
+    waiting = {
+        _key(rendered.unit): rendered.tenant.objects
+        for rendered in members
+        if rendered.tenant and rendered.unit.renderer != "manifests"
+    }
+    replaced = {item for objects in discovery.generated.values() for item in objects}
     placed: list[Resource] = []
     for item in items:
-        if item in members:
-            placed += members.pop(item).objects
-        elif item not in gone and not kinds.is_a(item, "Platform"):
+        if unit := discovery.consumed.get(item):
+            placed += waiting.pop(_key(unit), ())
+        elif not (item in discovery.consumed or item in replaced or kinds.is_a(item, "Platform")):
             placed.append(item)
-    return placed + [item for member in members.values() for item in member.objects]
+    return placed + [item for objects in waiting.values() for item in objects]
 
 
-def in_package(items: Sequence[Resource], rendering: Rendering) -> list[Resource]:
-    """The requests stay, and each member's objects are written anew to a file of their own."""
-    replaced = set(rendering.replaced)
+def in_package(
+    items: Sequence[Resource], discovery: Discovery, members: Sequence[Rendered]
+) -> list[Resource]:
+    """The Members stay, and each one's objects are written anew to a file of their own."""
+    replaced = {item for objects in discovery.generated.values() for item in objects}
     before = {(item.file, item.identity): krm_annotations.stripped(item) for item in replaced}
     placed = [item for item in items if item not in replaced]
-    for member in rendering.members.values():
+    for member in tenants_of([unit for unit in members if unit.unit.renderer != "manifests"]):
         file = layout.rendered_file(member.name)
         deployed = filter(krm_annotations.is_deployable, member.objects)
         for index, item in enumerate(map(krm_annotations.stripped, deployed)):
@@ -48,6 +55,10 @@ def in_package(items: Sequence[Resource], rendering: Rendering) -> list[Resource
     return placed
 
 
+def _key(unit: Unit) -> object:
+    return unit.member or unit.path
+
+
 def _without_skip_marker(item: Resource) -> Resource:
     """kpt writes the file, and would keep the marker of a comment and undo an escape."""
     if skip_marker.is_in(item.data):
@@ -57,11 +68,11 @@ def _without_skip_marker(item: Resource) -> Resource:
     return Resource(item.data) if has_it else item
 
 
-def with_generated(given: ResourceList, made: Sequence[Resource]) -> list[Resource]:
+def with_generated(resource_list: ResourceList, made: Sequence[Resource]) -> list[Resource]:
     """What an earlier run made is replaced where it stands, so a second run changes nothing."""
     waiting = {item.identity: item for item in made}
     placed = []
-    for item in given.items:
+    for item in resource_list.items:
         if (new := waiting.pop(item.identity, None)) is None:
             placed.append(item)
         else:

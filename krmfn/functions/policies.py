@@ -1,166 +1,172 @@
-"""A Platform's own `rules` and `policies`, on each member's objects."""
+"""A Platform's `rules` and `policies`, as the callables that the engine takes.
+
+Each reports its own load errors whenever it is called, also with no members.
+"""
 
 import os
 import re
-from collections.abc import Container, Iterator, Sequence
-from contextlib import chdir, nullcontext
+from collections.abc import Iterator, Sequence
 
 from krmfn.config import extensions, kinds
-from krmfn.core import rules, trust
+from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
-from krmfn.core.settings import Settings
 from krmfn.core.suggest import did_you_mean
-from krmfn.functions import builtin_rules, optional_rules, registry
+from krmfn.files.manifests import manifests_below, objects_in
+from krmfn.files.tree import DiskTree, is_inside
+from krmfn.functions import optional_rules, registry
+from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.admission.policy_evaluator import is_binding, is_policy
 from krmfn.kube.resource import Field, Resource
 from krmfn.sources import address
 from krmfn.tenancy import layout
-from krmfn.tenancy.context import Reach, UntrustedPlatform
-from krmfn.tenancy.files import Disk, Files, is_inside, manifests_below, objects_in
-from krmfn.tenancy.library import TemplateLoader
-from krmfn.tenancy.platform import POLICY_PREFIX
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import Tenant
 
 # These are about the policy. Any other finding is about the member.
-_BROKEN = ("kcl-failed", "function-failed", "policy-not-evaluated")
+_FAILURES = (rules.KCL_FAILED, rules.FUNCTION_FAILED, rules.POLICY_NOT_EVALUATED)
+_NOTES = (*_FAILURES, rules.SOURCE_NOT_PINNED, rules.KCL_CONFINED)
 
 
-class Policies:
-    """What cannot be loaded is in `faults`. Without `fetches`, remote ones are passed over."""
+class OptionalRules:
+    """The Platform's `rules`. They see the objects of all members at once."""
 
-    def __init__(self, library: TemplateLoader, *, fetches: bool = True) -> None:
-        self._library, self._spec = library, library.platform.spec
-        self._workplace = os.getcwd()  # A review loads them in the base, and runs them later.
-        self._home = library.policy_home
-        self._is_input = isinstance(library.platform, UntrustedPlatform)
-        self.paths: list[str] = []
-        self.faults: list[Finding] = []
-        self._checks: list[tuple[builtin_rules.Check, Field]] = []
-        self._prepared: list[ResourceList] = []
+    def __init__(self, platform: Platform) -> None:
+        self._settings = platform.spec["rules"]
+
+    def __call__(self, tenants: Sequence[Tenant], others: Sequence[Tenant]) -> Iterator[Finding]:
+        if not self._settings:
+            return
+        owners = {item: tenant.name for tenant in (*others, *tenants) for item in tenant.deployed}
         try:
-            self._checks = optional_rules.switched_on(self._spec["rules"])
-            # The krmfn that started this one judges the result, by the policies that it trusts.
-            entries = () if trust.is_untrusted() else self._spec["policies"]
-            chosen = [one for one in entries if fetches or not address.is_remote(one.text)]
+            findings = optional_rules.findings(optional_rules.enabled(self._settings), list(owners))
+        except InputError as error:
+            findings = list(map(_not_evaluated, error.findings))
+        by_ref = {item.ref: name for item, name in owners.items()}
+        checked = {"", *(tenant.name for tenant in tenants)}
+        for finding in findings:
+            owner = by_ref.get(finding.resource, "") if finding.resource else ""
+            if owner in checked:
+                yield finding._replace(member=owner)
+
+
+class PolicySet:
+    """The Platform's `policies`. Each sees one member at a time.
+
+    Without `fetches`, the remote ones are left out.
+    """
+
+    def __init__(self, repo: PlatformRepo, *, fetches: bool = True) -> None:
+        self._repo, self._tree, self._spec = repo, repo.tree, repo.platform.spec
+        self.paths: list[str] = []
+        self._load_findings: list[Finding] = []
+        self._policies: list[ResourceList] = []
+        # The krmfn that started an untrusted one checks its result, by the policies it trusts.
+        entries = () if repo.settings.is_untrusted else self._spec["policies"]
+        chosen = [entry for entry in entries if fetches or not address.is_remote(entry.text)]
+        try:
             self._prepare([item for entry in chosen for item in self._read(entry)])
             if len(chosen) == len(self._spec["policies"].texts):
-                self.faults += self._stray_exceptions()
+                self._load_findings += self._check_exceptions()
         except InputError as error:
-            self.faults += map(_not_evaluated, error.findings)
+            self._load_findings += map(_not_evaluated, error.findings)
 
-    def findings(self, members: Sequence[Tenant], only: Container[str] | None) -> list[Finding]:
-        """The rules see all members at once, and a policy sees one at a time."""
-        objects = [(member.name, member.deployed) for member in members]
-        owners = {item.ref: name for name, own in objects for item in own}
-        try:
-            found = optional_rules.findings(
-                self._checks, [item for _, own in objects for item in own]
-            )
-        except InputError as error:
-            found = list(map(_not_evaluated, error.findings))
-        found = [
-            one._replace(member=owners.get(one.resource, "")) if one.resource else one
-            for one in found
-        ]
-        with chdir(self._workplace) if self._workplace != os.getcwd() else nullcontext():
-            for policy in self._prepared:
-                found += _judged(policy, [one for one in objects if only is None or one[0] in only])
-        return self.faults + found
+    def __call__(self, tenants: Sequence[Tenant], _: Sequence[Tenant]) -> Iterator[Finding]:
+        yield from self._load_findings
+        for policy in self._policies:
+            yield from _run(policy, tenants)
 
     def _read(self, entry: Field) -> list[Resource]:
-        files: Files = self._library.files
+        tree = self._tree
         if address.is_remote(entry.text):
-            from krmfn.kcl import anonymous
-            from krmfn.sources import resolver
-
-            resolve = anonymous.resolve if self._is_input else resolver.resolve
-            fetched = resolve(
-                entry.text, entry, Settings().with_environment(), resolver.login_for("")
-            )
-            self.faults += fetched.warnings(entry)
-            files, path = Disk(), fetched.path
+            tree, path = DiskTree(), self._fetch(entry)
         else:
-            path = os.path.normpath(os.path.join(self._home, entry.text))
+            path = self._repo.policy_path(entry.text)
             self.paths.append(path)
             self._require_in_repo(path, entry)
+        on_disk = tree.on_disk(path)
         if path.endswith(".k"):
-            return [_program(path, entry)]
-        if not (files.is_file(path) or files.is_folder(path)):
-            message = f"there is no file or folder {show(path)}"
-            raise InputError(entry.breaks(rules.POLICY_NOT_EVALUATED, message, "correct the path"))
-        paths = manifests_below(files, path) if files.is_folder(path) else [path]
-        paths = [each for each in paths if not layout.is_test_case(files, os.path.dirname(each))]
-        items = [item for each in paths for item in objects_in(files, each)]
+            return [_kcl_run(on_disk, entry)]
+        if not (tree.is_file(path) or tree.is_folder(path)):
+            raise _unusable(entry, f"there is no file or folder {show(path)}", "correct the path")
+        files = manifests_below(tree, path) if tree.is_folder(path) else [path]
+        files = [file for file in files if not layout.is_test_case(tree, os.path.dirname(file))]
+        items = [item for file in files for item in objects_in(tree, file)]
         if not any(map(_is_config, items)):
-            if os.path.isdir(path) and any(name.endswith(".k") for name in os.listdir(path)):
-                return [_program(path, entry)]
+            if os.path.isdir(on_disk) and any(name.endswith(".k") for name in os.listdir(on_disk)):
+                return [_kcl_run(on_disk, entry)]
             fix = "put a KCLRun, a ValidatingAdmissionPolicy or a Pipeline there, or a KCL module"
-            raise InputError(
-                entry.breaks(rules.POLICY_NOT_EVALUATED, f"{path} holds no policy", fix)
-            )
+            raise _unusable(entry, f"{path} holds no policy", fix)
         if not any(
             item.kind in ("KCLRun", "Pipeline") or item.at("data", "function") for item in items
         ):
-            self._refuse_idle_programs(path, entry)
+            self._refuse_unused_programs(path, entry)
         return [item for item in items if not krm_annotations.is_kustomization(item)]
 
-    def _refuse_idle_programs(self, folder: str, entry: Field) -> None:
-        """KCL beside other policies, which nothing runs, would seem to be in force."""
-        listed = [os.path.join(self._home, one) for one in self._spec["policies"].texts]
-        others = {os.path.normpath(one) for one in listed} - {folder}
-        for parent, _, names in os.walk(folder):
-            for path in (os.path.join(parent, name) for name in names if name.endswith(".k")):
+    def _fetch(self, entry: Field) -> str:
+        from krmfn.kcl import anonymous
+        from krmfn.sources import resolver
+
+        resolve = resolver.resolve if self._repo.platform.is_trusted else anonymous.resolve
+        fetched = resolve(entry.text, entry, self._repo.settings, resolver.login_for(""))
+        self._load_findings += fetched.warnings(entry)
+        return fetched.path
+
+    def _refuse_unused_programs(self, folder: str, entry: Field) -> None:
+        """A KCL file that nothing runs would seem to be in force like the policies beside it."""
+        others = set(map(self._repo.policy_path, self._spec["policies"].texts)) - {folder}
+        top = self._tree.on_disk(folder)
+        for parent, _, names in os.walk(top):
+            for name in (name for name in names if name.endswith(".k")):
+                path = os.path.join(folder + parent.removeprefix(top), name)
                 if not any(is_inside(path, other) for other in others):
                     fix = "list it under `policies` too, or write a KCLRun for it"
-                    raise InputError(
-                        entry.breaks(rules.POLICY_NOT_EVALUATED, f"nothing runs {path}", fix)
-                    )
+                    raise _unusable(entry, f"nothing runs {path}", fix)
 
     def _require_in_repo(self, path: str, entry: Field) -> None:
-        files, root = self._library.files, self._library.root
-        if root is not None and not is_inside(files.real(path), files.real(root)):
-            is_beside = is_inside(files.real(path), files.real(self._home or "."))
-            if not is_beside:
-                message = f"{entry.text} is outside the repo"
-                raise InputError(entry.breaks(rules.POLICY_NOT_EVALUATED, message, "move it in"))
-        members = files.real(os.path.join(root or self._home, layout.MEMBERS))
-        if is_inside(files.real(path), members) or is_inside(members, files.real(path)):
-            message = f"{entry.text} takes in what members write"
-            fix = "keep the policies in a folder of their own"
-            raise InputError(entry.breaks(rules.POLICY_NOT_EVALUATED, message, fix))
+        real, root, start = self._tree.real, self._repo.root, self._repo.policy_path(".")
+        if root is not None and not any(is_inside(real(path), real(top)) for top in (root, start)):
+            raise _unusable(entry, f"{entry.text} is outside the repo", "move it in")
+        members = real(layout.members_path(root or start))
+        if is_inside(real(path), members) or is_inside(members, real(path)):
+            message = f"{entry.text} includes files that members write"
+            raise _unusable(entry, message, "keep the policies in a folder of their own")
 
     def _prepare(self, items: list[Resource]) -> None:
         beside = [item for item in items if not _is_config(item)]
-        admission = [item for item in items if is_policy(item)]
+        admission = list(filter(is_policy, items))
         params = {item.at("spec", "paramKind", "kind").text for item in admission}
         for item in beside:
-            if is_binding(item) and item.at("spec", "policyName").text not in (
-                one.name for one in admission
-            ):
-                message = f"{item.ref} binds a policy that is not here"
-                raise InputError(
-                    item.at("spec", "policyName").breaks(rules.POLICY_NOT_EVALUATED, message)
-                )
+            bound = item.at("spec", "policyName")
+            if is_binding(item) and bound.text not in (policy.name for policy in admission):
+                raise _unusable(bound, f"{item.ref} binds a policy that is not here")
             if not (is_binding(item) or item.kind in params):
-                message = f"{item.ref} is neither a policy nor the params of one"
-                raise InputError(item.at("kind").breaks(rules.POLICY_NOT_EVALUATED, message))
-        reach = Reach("files", home=self._home, is_input=self._is_input)
+                raise _unusable(
+                    item.at("kind"), f"{item.ref} is neither a policy nor the params of one"
+                )
+        context = RunContext(
+            "files",
+            self._tree,
+            self._repo.settings,
+            folder=self._repo.policy_path("."),
+            is_config_from_input=not self._repo.platform.is_trusted,
+        )
         for config in filter(_is_config, items):
-            prepared = registry.prepare(ResourceList([], config, reach=reach, beside=beside))
+            prepared = registry.prepare(ResourceList([], config, context=context, beside=beside))
             full = prepared.spec.resource
             if "validate" not in registry.modes_of(full) or full.kind in ("Member", "Platform"):
                 message = f"{full.kind} is no validator, and a Platform changes nothing"
-                raise InputError(config.at("kind").breaks(rules.POLICY_NOT_EVALUATED, message))
-            self._prepared.append(prepared._replace(mode="validate"))
+                raise _unusable(config.at("kind"), message)
+            self._policies.append(prepared._replace(mode="validate"))
 
-    def _stray_exceptions(self) -> Iterator[Finding]:
-        known = list(map(_id, self._prepared))
+    def _check_exceptions(self) -> Iterator[Finding]:
+        known = list(map(_rule_id, self._policies))
         for rule in (exception["rule"] for exception in self._spec["exceptions"]):
-            if rule.text.startswith(POLICY_PREFIX) and rule.text not in known:
+            if rule.text.startswith(rules.POLICY_PREFIX) and rule.text not in known:
                 message = f"there is no {rule.text}{did_you_mean(rule.text, known)}"
                 yield rule.breaks(rules.POLICY_NOT_EVALUATED, message, "name one of `policies`")
 
@@ -172,7 +178,7 @@ def _is_config(item: Resource) -> bool:
     return is_known or item.kind in extensions.names(extensions.FUNCTIONS)
 
 
-def _program(path: str, entry: Field) -> Resource:
+def _kcl_run(path: str, entry: Field) -> Resource:
     """A module with no KCLRun is named after its file, its folder or its repository."""
     last = os.path.basename(entry.text.partition("?")[0].rstrip("/"))
     name = re.split("[@:]", last)[0].removesuffix(".k")
@@ -181,29 +187,35 @@ def _program(path: str, entry: Field) -> Resource:
     return Resource({**head, "metadata": {"name": name}, "spec": spec}, entry.spot)
 
 
-def _id(policy: ResourceList) -> str:
+def _rule_id(policy: ResourceList) -> str:
     config = policy.spec.resource
-    return POLICY_PREFIX + (config.name or config.kind.lower())
+    return rules.POLICY_PREFIX + (config.name or config.kind.lower())
 
 
-def _judged(policy: ResourceList, members: list[tuple[str, list[Resource]]]) -> Iterator[Finding]:
+def _run(policy: ResourceList, tenants: Sequence[Tenant]) -> Iterator[Finding]:
     """A policy that cannot run at all is tried once, and not for a thousand members."""
-    for name, objects in members:
+    for tenant in tenants:
         try:
-            results = registry.call(policy._replace(items=objects)).results
+            results = registry.call(policy._replace(items=tenant.deployed)).results
         except InputError as error:
             yield from map(_not_evaluated, error.findings)
             return
-        for found in results:
-            if found.rule.id in _BROKEN and found.severity == "error":
-                yield _not_evaluated(found)._replace(member=name)
-            elif found.rule.id in (*_BROKEN, "source-not-pinned", "kcl-confined"):
-                yield found
+        for finding in results:
+            if finding.rule in _FAILURES and finding.severity == "error":
+                yield _not_evaluated(finding)._replace(member=tenant.name)
+            elif finding.rule in _NOTES:
+                yield finding
             else:
-                severity = "error" if found.rule is rules.PODS_DENIED else found.severity
-                rule = found.rule._replace(id=_id(policy), waivable=True)
-                place = found.place or Place(policy.spec.resource.file)
-                yield found._replace(rule=rule, severity=severity, member=name, place=place)
+                yield finding._replace(
+                    rule=finding.rule._replace(id=_rule_id(policy), waivable=True),
+                    severity="error" if finding.rule is rules.PODS_DENIED else finding.severity,
+                    member=tenant.name,
+                    place=finding.place or Place(policy.spec.resource.file),
+                )
+
+
+def _unusable(field: Field, message: str, fix: str = "") -> InputError:
+    return InputError(field.breaks(rules.POLICY_NOT_EVALUATED, message, fix))
 
 
 def _not_evaluated(finding: Finding) -> Finding:

@@ -20,7 +20,7 @@ Run = Callable[[ResourceList], ResourceList]
 
 # By name, so that a run imports only the function that it uses.
 _FUNCTIONS = {
-    None: "default.everything",
+    None: "default.run_default",
     "Member": "members.member",
     "Platform": "members.platform",
     "WebService": "web_service.web_service",
@@ -38,19 +38,19 @@ _FUNCTIONS = {
 }
 
 
-def run(given: ResourceList, function: Run | None = None) -> ResourceList:
+def run(resource_list: ResourceList, function: Run | None = None) -> ResourceList:
     """A refusal is among the results. Only a wrong call raises."""
     try:
-        prepared = given if function else prepare(given)
+        prepared = resource_list if function else prepare(resource_list)
         answer = call(prepared, function)
         if (
             prepared.config
             and output_of(prepared.config).text == "none"
-            and given.reach.route != "kpt"
+            and resource_list.context.route != "kpt"
         ):
             answer = answer.answer([])
     except InputError as error:
-        answer = given.answer(given.items, error.findings)
+        answer = resource_list.answer(resource_list.items, error.findings)
     return answer._replace(results=tuple(distinct(answer.results)))
 
 
@@ -64,14 +64,14 @@ def config_first(found: list[Resource], file: str) -> list[Resource]:
     return sorted(found, key=lambda item: item not in policies)
 
 
-def prepare(given: ResourceList) -> ResourceList:
+def prepare(resource_list: ResourceList) -> ResourceList:
     """With the config in its full form and checked, and the mode settled."""
-    config, mode = given.config, given.mode
+    config, mode = resource_list.config, resource_list.mode
     if config:
         mode = mode or _mode_in(config)
         config = configmap.as_config(config) if config.is_a("ConfigMap") else config
     if config is None:
-        return given._replace(config=None, mode=mode)
+        return resource_list._replace(config=None, mode=mode)
     modes = modes_of(config)
     # Expanding a Member checks it, and goes on to report its other faults too.
     is_checked = kinds.is_built_in(config) and (config.kind != "Member" or mode == "mutate")
@@ -80,11 +80,11 @@ def prepare(given: ResourceList) -> ResourceList:
     if mode and mode not in modes:
         raise UsageError(f"{config.kind} cannot {mode}; use `krmfn {modes[0]}`")
     if (output := output_of(config)).text == "none":
-        if given.reach.route == "kpt":
+        if resource_list.context.route == "kpt":
             message = "output: none would make kpt delete every file of the package"
             raise InputError(output.breaks(rules.INVALID_CONFIG, message, "remove it"))
         mode = "validate"
-    return given._replace(config=config, mode=mode)
+    return resource_list._replace(config=config, mode=mode)
 
 
 def call(prepared: ResourceList, function: Run | None = None) -> ResourceList:

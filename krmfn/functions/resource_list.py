@@ -1,12 +1,14 @@
+"""The input and the output of every function."""
+
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from krmfn.config.kinds import Mode
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
+from krmfn.functions.context import RunContext
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy.context import Reach
 
 
 class ResourceList(NamedTuple):
@@ -16,7 +18,7 @@ class ResourceList(NamedTuple):
     config: Resource | None = None
     mode: Mode | None = None
     results: tuple[Finding, ...] = ()
-    reach: Reach = Reach("pipe")
+    context: RunContext = RunContext()
     beside: Sequence[Resource] = ()  # In the config's file: a policy's bindings and params.
 
     @property
@@ -26,8 +28,8 @@ class ResourceList(NamedTuple):
         return config.at("data" if config.is_a("ConfigMap") else "spec")
 
     @property
-    def definitions(self) -> KubeAPI:
-        return KubeAPI([*self.reach.crds, *self.items])
+    def api(self) -> KubeAPI:
+        return self.context.api.with_crds(self.items)
 
     def answer(
         self, items: Iterable[Resource | Data], findings: Iterable[Finding] = ()

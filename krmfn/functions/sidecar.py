@@ -12,31 +12,31 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.kube.target import Target
 
 
-def inject_sidecar(given: ResourceList) -> ResourceList:
-    spec, target = given.spec, Target(given.spec["target"])
-    workloads = [item for item in given.items if pods.template(item)]
+def inject_sidecar(resource_list: ResourceList) -> ResourceList:
+    spec, target = resource_list.spec, Target(resource_list.spec["target"])
+    workloads = [item for item in resource_list.items if pods.template(item)]
     chosen = set(filter(target.selects, workloads))
     if spec["target"] and not chosen:
         raise InputError(target.no_match(workloads, "workload"))
-    items = [_injected(item, spec) if item in chosen else item for item in given.items]
-    for before, after in zip(given.items, items, strict=True):
+    items = [_injected(item, spec) if item in chosen else item for item in resource_list.items]
+    for before, after in zip(resource_list.items, items, strict=True):
         if after is not before:
             known = {(found.rule, found.field) for found in objects.check(before)}
             accepted(one for one in objects.check(after) if (one.rule, one.field) not in known)
-    return given.answer(items)
+    return resource_list.answer(items)
 
 
-def is_missing(given: ResourceList, item: Resource) -> bool:
+def is_missing(resource_list: ResourceList, item: Resource) -> bool:
     """The config is an InjectSidecar whose target passes over this pod, which has no such one."""
-    spec = given.spec
+    spec = resource_list.spec
     if not (item.is_a("Pod") and kinds.is_a(spec.resource, "InjectSidecar")):
         return False
     names = [one["name"].text for one in pods.container_fields(item.at("spec"))]
     return spec["container"]["name"].text not in names and not Target(spec["target"]).selects(item)
 
 
-def untargeted(given: ResourceList) -> ResourceList:
-    return given._replace(config=given.spec.resource.put(("spec", "target"), {}))
+def untargeted(resource_list: ResourceList) -> ResourceList:
+    return resource_list._replace(config=resource_list.spec.resource.put(("spec", "target"), {}))
 
 
 def _injected(item: Resource, spec: Field) -> Resource:

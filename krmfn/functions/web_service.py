@@ -5,7 +5,8 @@ from typing import Any
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
-from krmfn.functions import placement, validate
+from krmfn.engine.validation import validate
+from krmfn.functions import placement
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import pods
 from krmfn.kube.resource import Field, Resource
@@ -18,8 +19,8 @@ _RESOURCES = {
 _NAME = "app.kubernetes.io/name"
 
 
-def web_service(given: ResourceList) -> ResourceList:
-    config, spec = given.spec.resource, given.spec
+def web_service(resource_list: ResourceList) -> ResourceList:
+    config, spec = resource_list.spec.resource, resource_list.spec
     containers = [_container(entry.key, entry, spec) for entry in spec["containers"]]
     containers[:0] = [_container(config.name, spec, spec)] if spec["image"] else []
     if not containers:
@@ -52,8 +53,8 @@ def web_service(given: ResourceList) -> ResourceList:
         )
         for (version, kind), body in parts.items()
     ]
-    findings = validate.faults(made, given.definitions)
-    return given.answer(placement.with_generated(given, made), findings)
+    findings = validate(made, resource_list.api)
+    return resource_list.answer(placement.with_generated(resource_list, made), findings)
 
 
 def _container(name: str, own: Field, spec: Field) -> Data:

@@ -11,11 +11,11 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place, refused
 from krmfn.core.suggest import did_you_mean
 from krmfn.core.text import printable, without_commands
+from krmfn.files.tree import DiskTree, PackageTree
+from krmfn.functions.context import RunContext
 from krmfn.krm.results import as_result
 from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Resource
-from krmfn.tenancy.context import Reach
-from krmfn.tenancy.files import Package
 from krmfn.yaml import reader, writer
 from krmfn.yaml.document import Document
 from krmfn.yaml.source import Source
@@ -48,7 +48,7 @@ class Request:
         self.items = [stream.as_resource(item.value, item.spot) for item in self._list.at("items")]
         config = self._list.at("functionConfig")
         self.config = stream.as_resource(config.value, config.spot) if config else None
-        self.reach = self._detect_route()
+        self.context = self._detect_route()
 
     def answer(self, items: Sequence[Resource], findings: Sequence[Finding]) -> str:
         """A refusal gives back the items as they came: an empty answer would delete them."""
@@ -60,7 +60,7 @@ class Request:
         parts = {id(item.data): item.spot for item in items if item.spot}
         return writer.write(answer, self._list.spot, parts)
 
-    def _detect_route(self) -> Reach:
+    def _detect_route(self) -> RunContext:
         """Nothing names the caller, so its annotations have to tell."""
         function = (
             krm_annotations.annotation(self.config, krm_annotations.FUNCTION) if self.config else ""
@@ -72,9 +72,11 @@ class Request:
         # Under kustomize, the paths that some items have are made up.
         if has_paths and not has_ids:
             self._restore_files()
-            return Reach("kpt", Package(self.items))
+            return RunContext("kpt", PackageTree(self.items))
         in_image = mount() or (IMAGE_MOUNT if "container" in _runtimes(function) else None)
-        return Reach("kustomize" if function or has_ids else "pipe", mount=in_image)
+        return RunContext(
+            "kustomize" if function or has_ids else "pipe", DiskTree(), mount=in_image
+        )
 
     def _restore_files(self) -> None:
         """Lets findings name the package's files. Lines of stdin would mean nothing there."""

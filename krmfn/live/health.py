@@ -7,6 +7,7 @@ from krmfn.core import parallel, rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, Rule
 from krmfn.core.words import listed
+from krmfn.engine.evaluate import evaluate_live
 from krmfn.kube import pods, quota
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.patches import rfc6902
@@ -16,7 +17,7 @@ from krmfn.live import ownership
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
 from krmfn.live.refusals import as_finding
-from krmfn.tenancy import exceptions, guards, labels
+from krmfn.tenancy import guards, labels
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.tenant import Tenant
 
@@ -62,7 +63,7 @@ def _checked(client: Client, member: Tenant, platform: Platform) -> Health:
         if gone:
             return Health(member.name, False, None, None, findings)
         drift = [one for item in live for one in _drift(client, member, item, live[item])]
-        drift += exceptions.apply(_openings(client, member), platform, ())
+        drift += evaluate_live(member, (), platform, (), _openings(client, member))
         holds = _holds(client, member.name, list(live.values()))
     except ApiError as error:
         return Health(

@@ -129,7 +129,9 @@ def _run(folder: str, name: str, *, with_krmfn: bool, placeholders: bool = False
         reason = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("Error: ")
         raise InputError(rules.KUSTOMIZE_FAILED.found(f"kustomize failed: {reason}", Place(name)))
     built = stream.read(source.from_bytes(done.stdout, name, placeholders=placeholders))
-    return [Resource(item.data, item.spot and item.spot._replace(file=Place(name))) for item in built]
+    return [
+        Resource(item.data, item.spot and item.spot._replace(file=Place(name))) for item in built
+    ]
 
 
 def _command(with_krmfn: bool) -> list[str]:

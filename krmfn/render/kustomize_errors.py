@@ -5,22 +5,25 @@ import re
 from collections.abc import Iterator, Sequence
 
 from krmfn.core.findings import Finding
+from krmfn.files.manifests import (
+    kustomization_in,
+    objects_in,
+)
+from krmfn.files.tree import Tree, is_inside
 from krmfn.kube import secrets
 from krmfn.kube.resource import Field
-from krmfn.repo.inputs import DISK
-from krmfn.repo.kustomization import Survey
-from krmfn.tenancy.files import Files, is_inside, kustomization_in, objects_in
+from krmfn.render.kustomize_scan import Scan
 
 _BYTES = r"\[\d+(?: \d+)+\]"  # As Go prints them.
 _HARMLESS = r"(?:apiVersion|kind|name|namespace|op|path): [-./\w]+$|\w+:$"
 _LARGEST_SECRET = 1 << 20
 
 
-def without_secrets(findings: Sequence[Finding], survey: Survey, files: Files) -> list[Finding]:
-    values = secrets.values_in(item.data for item in survey.sources)
-    for folder in survey.inputs:
-        path = kustomization_in(DISK, folder)
-        for kustomization in objects_in(files, path) if path else ():
+def without_secrets(findings: Sequence[Finding], scan: Scan, tree: Tree) -> list[Finding]:
+    values = secrets.values_in(item.data for item in scan.sources)
+    for folder in scan.inputs:
+        path = kustomization_in(tree, folder)
+        for kustomization in objects_in(tree, path) if path else ():
             for text in _secret_texts(kustomization.at(), folder):
                 lines = (line.strip(" -") for line in text.splitlines())
                 # By the word, because kustomize may fold a line anywhere.
@@ -47,7 +50,7 @@ def _secret_texts(kustomization: Field, folder: str) -> Iterator[str]:
 def _texts(field: Field, folder: str) -> Iterator[str]:
     """Its texts, with the content in place of a file's name. A name stands as in a patch."""
     path = os.path.join(folder, field.text.rpartition("=")[2])
-    if os.path.isfile(path) and is_inside(DISK.real(path), folder):
+    if os.path.isfile(path) and is_inside(os.path.realpath(path), folder):
         with open(path, errors="replace", encoding="utf-8") as file:
             yield file.read(_LARGEST_SECRET)
     elif field.text:

@@ -1,4 +1,4 @@
-"""Looks through a member's kustomization before kustomize is let loose on it."""
+"""Scans a member's kustomization for what is unsafe, before kustomize runs on it."""
 
 import os
 import re
@@ -8,11 +8,15 @@ from krmfn.core import rules
 from krmfn.core.data import dig, dig_map, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
+from krmfn.files.manifests import (
+    kustomization_in,
+    objects_in,
+)
+from krmfn.files.tree import Tree, is_inside
 from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Field, Resource
-from krmfn.repo.inputs import DISK
 from krmfn.tenancy import template, unread
-from krmfn.tenancy.files import Files, is_inside, kustomization_in, objects_in
+from krmfn.tenancy.kustomization import is_empty
 from krmfn.yaml import reader
 from krmfn.yaml.source import Source
 
@@ -20,15 +24,19 @@ _INCLUDES = ("resources", "bases", "components")
 _PLUGINS = ("generators", "transformers", "validators")
 
 
-class Survey:
+class Scan:
     """Raises InputError for anything remote, outside the repo, or a function other than krmfn."""
 
-    def __init__(self, folder: str, root: str | None, files: Files) -> None:
-        self._files = files
+    def __init__(self, tree: Tree, folder: str, root: str | None) -> None:
+        self._tree = tree
         self.calls_krmfn = False
         self.templates: dict[str, Field] = {}  # The folders outside the member's that it includes.
+        self.kustomizations: list[Resource] = []
         self.sources: list[Resource] = []
-        self._home, self._root = DISK.real(folder), None if root is None else DISK.real(root)
+        self._folder, self._root = (
+            self._tree.real(folder),
+            None if root is None else self._tree.real(root),
+        )
         self.inputs: set[str] = set()  # The real path of each folder and file that it includes.
         self.warnings: list[Finding] = []
         self._findings: list[Finding] = []
@@ -37,24 +45,27 @@ class Survey:
             raise InputError(*self._findings)
 
     def _visit(self, folder: str) -> Resource:
-        self.inputs.add(DISK.real(folder))
-        path = kustomization_in(DISK, folder) or folder
-        if self._root and not is_inside(DISK.real(path), self._root):
+        self.inputs.add(self._tree.real(folder))
+        path = kustomization_in(self._tree, folder) or folder
+        if self._root and not is_inside(self._tree.real(path), self._root):
             raise InputError(
                 rules.OUTSIDE_REPO.found("this is a link out of the repo", Place(path))
             )
-        documents = self._files.read(path)
+        documents = self._tree.read(path)
         if len(documents) != 1:
             message = f"a kustomization is one document, not {len(documents)}"
             raise InputError(rules.KUSTOMIZE_FAILED.found(message, Place(path)))
         kustomization = stream.as_resource(*documents[0])
+        self.kustomizations.append(kustomization)
         self._refuse_urls(kustomization.at())
-        if template.lists_nothing(kustomization):
-            self._gives_nothing(path)
+        if is_empty(kustomization):
+            self._warn_empty(path)
         for patch in sorted(krm_annotations.patch_files([kustomization])):
-            is_beside = os.path.isfile(patch) and is_inside(DISK.real(patch), DISK.real(folder))
-            if is_beside and unread.is_empty(DISK, patch):
-                self._gives_nothing(patch)
+            is_beside = self._tree.is_file(patch) and is_inside(
+                self._tree.real(patch), self._tree.real(folder)
+            )
+            if is_beside and unread.is_empty(self._tree, patch):
+                self._warn_empty(patch)
         # kustomize reads its own field names in any case.
         for field in kustomization.at():
             for entry in field if field.key.lower() in _INCLUDES else ():
@@ -75,19 +86,19 @@ class Survey:
         if re.search(r"://|^git(@|::|hub\.com[/:])|^[\w.-]+@|\?", entry.text, re.IGNORECASE):
             if not entry.text.lower().startswith("http"):
                 self._outside(entry, f"{show(entry.text)} is remote")
-        elif not (entry.text and os.path.exists(path)):
+        elif not (entry.text and os.path.exists(self._tree.on_disk(path))):
             message = f"there is no file or folder {show(entry.value)}"
             self._findings.append(entry.breaks(rules.KUSTOMIZE_FAILED, message, "correct the path"))
-        elif self._root and not is_inside(DISK.real(path), self._root):
+        elif self._root and not is_inside(self._tree.real(path), self._root):
             self._outside(entry, f"{entry.text} is outside the repo")
-        elif os.path.isfile(path):
-            self.inputs.add(DISK.real(path))
-            self.sources += (objects := objects_in(self._files, path))
+        elif self._tree.is_file(path):
+            self.inputs.add(self._tree.real(path))
+            self.sources += (objects := objects_in(self._tree, path))
             if not objects:
-                self._gives_nothing(path)
-        elif DISK.real(path) not in self.inputs and kustomization_in(DISK, path):
-            if is_inside(DISK.real(folder), self._home) and not is_inside(
-                DISK.real(path), self._home
+                self._warn_empty(path)
+        elif self._tree.real(path) not in self.inputs and kustomization_in(self._tree, path):
+            if is_inside(self._tree.real(folder), self._folder) and not is_inside(
+                self._tree.real(path), self._folder
             ):
                 self.templates[path] = entry
             self._visit(path)
@@ -96,8 +107,8 @@ class Survey:
         path = os.path.join(folder, entry.text)
         if re.search(r"kind\W*:", entry.text) and entry.spot:
             configs = stream.read(entry.spot.embedded())
-        elif os.path.isfile(path) and is_inside(DISK.real(path), DISK.real(folder)):
-            configs = objects_in(self._files, os.path.normpath(path))
+        elif self._tree.is_file(path) and is_inside(self._tree.real(path), self._tree.real(folder)):
+            configs = objects_in(self._tree, os.path.normpath(path))
         else:
             # A folder would be built first, and could turn into any config.
             message = f"{show(entry.value)} is not a file with a function config"
@@ -106,16 +117,16 @@ class Survey:
         for config in configs:
             self._refuse_urls(config.at())
             self.calls_krmfn |= krm_annotations.is_ours(config)
-            if fault := _plugin_fault(config):
+            if fault := _plugin_error(config):
                 fix = "call krmfn through the plugin directory, or with `exec: {path: krmfn}`"
                 self._findings.append(
                     config.at("kind").breaks(rules.FUNCTION_IN_MEMBER, fault, fix)
                 )
 
-    def _gives_nothing(self, path: str) -> None:
+    def _warn_empty(self, path: str) -> None:
         """In its own folder, a member may well comment a manifest out."""
-        if not is_inside(DISK.real(path), self._home):
-            self.warnings.append(template.emptied(path))
+        if not is_inside(self._tree.real(path), self._folder):
+            self.warnings.append(template.empty_file_warning(path))
 
     def _outside(self, field: Field, message: str) -> None:
         self._findings.append(field.breaks(rules.OUTSIDE_REPO, message))
@@ -136,7 +147,7 @@ def _names_file(field: Field) -> bool:
     return bool(keys & {*file_keys, *_INCLUDES, *_PLUGINS}) and not keys & {"metadata", "spec"}
 
 
-def _plugin_fault(config: Resource) -> str | None:
+def _plugin_error(config: Resource) -> str | None:
     annotations = config.annotations
     functions = [annotations[key] for key in krm_annotations.FUNCTION if key in annotations]
     # An older way to name a function, which kustomize still follows.

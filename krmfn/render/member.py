@@ -29,7 +29,7 @@ def with_workloads(tenant: Tenant, workloads: Sequence[Resource]) -> Tenant:
     if not workloads:
         return tenant
     moved = namespaces.move(workloads, tenant.name, tenant.name_field.cause(), keep_explicit=True)
-    return tenant._replace(objects=tenant.objects + moved)
+    return tenant._replace(objects=tenant.objects + moved, workloads=moved)
 
 
 def member_files(tree: Tree, folder: str, root: str) -> list[str]:

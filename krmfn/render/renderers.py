@@ -9,7 +9,9 @@ from krmfn.core.findings import Finding
 from krmfn.render import baseline, member
 from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import layout, omissions
+from krmfn.tenancy.kustomization import MEMBER_FIELDS, KustomizationReader
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.tenant import Tenant
 
 Progress = Callable[[int, int], None]  # Takes how many are done, and the total.
 
@@ -44,6 +46,21 @@ def render_all(
     return [done.get(index) or render(unit, repo) for index, unit in enumerate(units)]
 
 
+def render_neighbours(
+    units: Sequence[Unit], repo: PlatformRepo, progress: Progress | None = None
+) -> list[Rendered]:
+    """Renders units that are not checked, for their share of the cluster alone.
+
+    A kustomization that is as simple as a template is read like one, which saves a process each.
+    """
+    quick = [
+        _read_in_process(unit, repo) if unit.renderer == "kustomize" else None for unit in units
+    ]
+    rest = [unit for unit, rendered in zip(units, quick, strict=True) if not rendered]
+    slow = iter(render_all(rest, repo, progress))
+    return [rendered or next(slow)._replace(findings=()) for rendered in quick]
+
+
 def _render(unit: Unit, repo: PlatformRepo) -> Rendered:
     if unit.renderer == "member":
         return member.render(unit, repo)
@@ -64,3 +81,15 @@ def _check_folder(rendered: Rendered, repo: PlatformRepo) -> list[Finding]:
         misnamed = tenant.name_field.breaks(rules.MEMBER_FOLDER, message)
         findings.insert(0, misnamed._replace(severity="warning"))
     return findings
+
+
+def _read_in_process(unit: Unit, repo: PlatformRepo) -> Rendered | None:
+    try:
+        objects = KustomizationReader(repo.tree, MEMBER_FIELDS).read(unit.path)
+    except InputError:
+        return None
+    namespaces = [item for item in objects if item.is_a("Namespace")]
+    if len(namespaces) != 1:
+        return None
+    name = namespaces[0].at("metadata", "name")
+    return Rendered(unit, Tenant(name.text, name, objects, None))

@@ -1,16 +1,19 @@
 """The repo's Argo CD ApplicationSets: which members they deploy, and how."""
 
+import json
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from krmfn.core import rules
-from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
+from krmfn.files.manifests import (
+    manifests_below,
+    read_files,
+)
+from krmfn.files.tree import Tree
 from krmfn.kube.resource import Field, Resource
-from krmfn.repo.inputs import DISK
 from krmfn.tenancy import layout
-from krmfn.tenancy.files import MANIFEST_ENDINGS, objects_in
 
 KIND = "ApplicationSet"
 
@@ -34,7 +37,7 @@ class ApplicationSet:
         self.identity = (resource.name, resource.at("spec", "template", "metadata", "name").text)
 
     def reads_source(self, name: str) -> bool:
-        return self._selects(os.path.normpath(os.path.join(self._root, layout.MEMBERS, name)))
+        return self._selects(layout.members_path(self._root, name))
 
     def deploys(self, name: str) -> bool:
         rendered = f"{layout.RENDERED}/{name}"
@@ -48,8 +51,8 @@ class ApplicationSet:
         if self.has_plugin or not self.reads_source(name):
             return None
         message = (
-            f"the ApplicationSet {self.resource.name} ({self.resource.file}) hands members/{name} "
-            "to stock Argo CD, which cannot expand a Member"
+            f"the ApplicationSet {self.resource.name} ({self.resource.file}) hands "
+            f"{layout.members_path('', name)} to stock Argo CD, which cannot expand a Member"
         )
         return request.breaks(rules.STOCK_ARGO_CANNOT_EXPAND, message)
 
@@ -65,35 +68,30 @@ class ApplicationSet:
         return False
 
 
-def find(root: str, prefix: str | None = None) -> tuple[list[ApplicationSet], list[Finding]]:
-    """Those outside members/, and why a file that names the kind cannot be read."""
-    found: list[ApplicationSet] = []
-    faults: list[Finding] = []
-    for folder, below, names in os.walk(root):
-        below[:] = sorted(
-            name for name in below if name[0] != "." and (folder != root or name != layout.MEMBERS)
-        )
-        for path in (os.path.normpath(os.path.join(folder, name)) for name in sorted(names)):
-            if (
-                path.lower().endswith(MANIFEST_ENDINGS)
-                and os.path.isfile(path)
-                and _names_the_kind(path)
-            ):
-                try:
-                    sets = (
-                        item for item in objects_in(DISK, path) if item.is_a(KIND, "argoproj.io")
-                    )
-                    found += (
-                        ApplicationSet(item, root if prefix is None else prefix) for item in sets
-                    )
-                except InputError as error:
-                    faults += error.findings
-    return found, faults
+def find(
+    tree: Tree, root: str, prefix: str | None = None
+) -> tuple[list[ApplicationSet], list[Finding]]:
+    """Returns those outside the members' folder, and the errors of files that name the kind.
+
+    `prefix` is the platform repo's folder in the Git repo, if that is not `root`.
+    """
+    members = layout.members_path(root)
+
+    def is_skipped(folder: str) -> bool:
+        return os.path.normpath(folder) == members or os.path.islink(tree.on_disk(folder))
+
+    paths = map(os.path.normpath, manifests_below(tree, root, is_skipped))
+    items, errors = read_files(tree, (path for path in paths if _names_the_kind(tree, path)))
+    sets = (item for item in items if item.is_a(KIND, "argoproj.io"))
+    return [ApplicationSet(item, root if prefix is None else prefix) for item in sets], errors
 
 
-def _names_the_kind(path: str) -> bool:
-    with open(path, "rb") as file:
-        return KIND.encode() in file.read().replace(b"\0", b"")
+def _names_the_kind(tree: Tree, path: str) -> bool:
+    if not tree.is_file(path):
+        return False
+    with open(tree.on_disk(path), "rb") as file:
+        raw = file.read()
+    return KIND in raw.decode(json.detect_encoding(raw), "ignore")
 
 
 def _git_generators(generators: Field) -> Iterator[Field]:

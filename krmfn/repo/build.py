@@ -1,117 +1,87 @@
-"""Renders and judges a platform repo, or one member's folder."""
+"""Renders a platform repo, or one member's folder."""
 
 import os
-from collections.abc import Container, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from krmfn.core.errors import UsageError
-from krmfn.core.findings import Finding, distinct
-from krmfn.functions.members import policies_of
-from krmfn.kube import krm_annotations
-from krmfn.kube.api import KubeAPI
+from krmfn.core.findings import Finding
+from krmfn.core.settings import Settings
+from krmfn.discovery.convention import discover, folder_unit
+from krmfn.engine.cluster import Cluster
+from krmfn.engine.evaluate import evaluate, render_findings, trace
+from krmfn.files.manifests import kustomization_in
+from krmfn.files.tree import Tree
+from krmfn.functions.members import load_policies
 from krmfn.kube.resource import Resource
-from krmfn.repo.folders import Folder, Progress, render
-from krmfn.repo.inputs import DISK
-from krmfn.tenancy import exceptions, layout, omissions
-from krmfn.tenancy.context import platform_in
-from krmfn.tenancy.files import MANIFEST_ENDINGS
-from krmfn.tenancy.judge import judge
-from krmfn.tenancy.library import TemplateLoader
+from krmfn.render.renderers import Progress, render_all
+from krmfn.render.unit import Rendered, tenants_of
+from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import Tenant
-
-if TYPE_CHECKING:
-    from krmfn.functions.policies import Policies
 
 
 class Build(NamedTuple):
-    folders: list[Folder]
-    platform: Platform
-    policies: "Policies | None" = None
-    is_whole_repo: bool = True
-    shared: Sequence[Finding] = ()  # About the Platform, the templates and the top of the repo.
+    repo: PlatformRepo
+    units: Sequence[Rendered]
+    repo_findings: Sequence[Finding]  # About the Platform, the templates and the repo's top.
+    is_whole_repo: bool = False
 
     @property
-    def members(self) -> list[Tenant]:
-        return [folder.member for folder in self.folders if folder.member]
+    def tenants(self) -> list[Tenant]:
+        return tenants_of(self.units)
 
     @property
-    def faults(self) -> list[Finding]:
-        """Those of rendering, before any rule is applied."""
-        own = (finding for folder in self.folders for finding in folder.findings)
-        return [*self.shared, *omissions.unshared(own, self.shared)]
+    def render_findings(self) -> list[Finding]:
+        return trace(self.units, render_findings(self.units, self.repo_findings))
 
-    def judged(self, definitions: KubeAPI, only: Container[str] | None = None) -> list[Finding]:
-        """With `only`, the other members count just for what all share, such as the capacity."""
-        findings = self.faults + judge(self.members, self.platform, definitions, only)
-        findings += self.policies.findings(self.members, only) if self.policies else []
-        findings = self.traced(findings)
-        return distinct(
-            exceptions.apply(findings, self.platform, {one.name for one in self.members})
-        )
-
-    def traced(self, findings: Sequence[Finding]) -> list[Finding]:
-        by_file = {one.built.file: one.built for one in self.folders if one.built}
-        return [
-            by_file[found.place.file].traced(found)
-            if found.place and found.place.file in by_file
-            else found
-            for found in findings
-        ]
+    def evaluate(self, cluster: Cluster) -> list[Finding]:
+        policies = load_policies(self.repo)
+        return evaluate(self.units, self.repo.platform, policies, cluster, self.repo_findings)
 
 
-def build(folder: str, platform: Resource | None = None, progress: Progress | None = None) -> Build:
+def build(
+    tree: Tree,
+    folder: str,
+    settings: Settings,
+    platform: Resource | None = None,
+    progress: Progress | None = None,
+) -> Build:
+    """`platform` takes the place of the repo's own. Raises UsageError for any other folder."""
     folder = os.path.normpath(folder)
-    if not os.path.isdir(folder):
+    if not tree.is_folder(folder):
         raise UsageError(f"there is no folder {folder}")
-    homes, library = _homes_in(folder), library_of(layout.find_root(DISK, folder), platform)
-    folders = render([folder] if homes is None else homes, library, progress)
-    shared = omissions.in_repo(library) if homes is None else omissions.in_whole_repo(library)
-    return Build(folders, library.platform, policies_of(library), homes is not None, shared)
+    root = _root_if_whole_repo(tree, folder, settings)
+    repo = PlatformRepo(
+        tree, layout.find_root(tree, folder), settings, Platform(platform) if platform else None
+    )
+    units = render_all(
+        [folder_unit(tree, folder)] if root is None else discover(tree, root), repo, progress
+    )
+    findings = omissions.in_repo(repo) if root is None else omissions.in_whole_repo(repo)
+    return Build(repo, units, findings, root is not None)
 
 
-def library_of(root: str | None, platform: Resource | None = None) -> TemplateLoader:
-    if root is not None and (path := layout.platform_file(DISK, root)):
-        platform = platform or platform_in(DISK, path)
-    return TemplateLoader(DISK, Platform(platform), root)
+def is_repo_or_member(tree: Tree, folder: str) -> bool:
+    is_member = tree.is_folder(folder) and layout.is_member_folder(tree, folder)
+    return is_member or tree.is_folder(layout.members_path(folder))
 
 
-def is_repo_or_member(folder: str) -> bool:
-    has_members = os.path.isdir(os.path.join(folder, layout.MEMBERS))
-    return has_members or (os.path.isdir(folder) and layout.is_member_folder(DISK, folder))
-
-
-def homes_under(members: str) -> list[str]:
-    """Each folder, and each file of requests."""
-    names = DISK.entries(members) if os.path.isdir(members) else []
-    return [
-        path
-        for name in names
-        if os.path.isdir(path := os.path.normpath(os.path.join(members, name)))
-        or (
-            name.lower().endswith(MANIFEST_ENDINGS)
-            and name not in krm_annotations.KUSTOMIZATION_FILES
-        )
-    ]
-
-
-def _homes_in(folder: str) -> list[str] | None:
-    """None if `folder` is itself a member's."""
-    if layout.is_member_folder(DISK, folder) and not os.path.exists(os.path.join(folder, ".git")):
+def _root_if_whole_repo(tree: Tree, folder: str, settings: Settings) -> str | None:
+    """Returns None if `folder` is one member's."""
+    if layout.is_member_folder(tree, folder):
         return None
-    if os.path.isdir(members := os.path.join(folder, layout.MEMBERS)):
-        return homes_under(members)
-    if os.path.basename(os.path.abspath(folder)) == layout.MEMBERS:
-        return homes_under(folder)
-    if any(
-        name in (*layout.MEMBER_FILES, *krm_annotations.KUSTOMIZATION_FILES)
-        for name in DISK.entries(folder)
-    ):
+    if tree.is_folder(layout.members_path(folder)):
+        return folder
+    if layout.holds_members(tree, folder):
+        return os.path.normpath(os.path.join(folder, ".."))
+    if layout.has_member_file(tree, folder) or kustomization_in(tree, folder):
         return None
-    if layout.platform_file(DISK, folder):
-        return []
-    near = omissions.in_repo(library_of(folder))
+    if layout.platform_file(tree, folder):
+        return folder
+    misnamed = omissions.in_repo(PlatformRepo(tree, folder, settings))
     raise UsageError(
-        f"{folder} is no platform repo and no member: it has no members/ or member.yaml"
-        + "".join(f"; {found.place}: {found.fix}" for found in near)
+        f"{folder} is no platform repo and no member: it has no {layout.MEMBERS}/ or member.yaml"
+        + "".join(f"; {finding.place}: {finding.fix}" for finding in misnamed)
     )

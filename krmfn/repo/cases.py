@@ -4,22 +4,26 @@ import difflib
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import chdir, suppress
+from contextlib import suppress
 from typing import NamedTuple
 
 from krmfn.core import atomic
 from krmfn.core.data import same
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, refused
+from krmfn.core.settings import Settings
+from krmfn.discovery.paths import read_paths
+from krmfn.files.manifests import (
+    objects_in,
+)
+from krmfn.files.tree import DiskTree, Tree
 from krmfn.functions import registry
+from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Resource
 from krmfn.kube.secrets import redacted
-from krmfn.repo.inputs import DISK, read_paths
 from krmfn.tenancy import layout
-from krmfn.tenancy.context import Reach
-from krmfn.tenancy.files import objects_in
 from krmfn.yaml import source, writer
 
 OBJECTS, FINDINGS = layout.EXPECTED_FILES
@@ -34,32 +38,38 @@ class Outcome(NamedTuple):
     is_updated: bool = False
 
 
-def find(folder: str) -> Iterator[str]:
+def find(tree: Tree, folder: str) -> Iterator[str]:
     """A config.yaml alone makes a case only below tests/, for the name is a common one."""
-    names = DISK.entries(folder)
+    names = tree.entries(folder)
     is_below_tests = "tests" in os.path.normpath(folder).split(os.sep)
     if {INPUT, OBJECTS, FINDINGS} & set(names) or (CONFIG in names and is_below_tests):
         yield os.path.normpath(folder)
         return
-    for path in (os.path.join(folder, name) for name in names if name != layout.MEMBERS):
-        if os.path.isdir(path) and not os.path.islink(path) and not _is_environment(path):
-            yield from find(path)
+    for path in (os.path.join(folder, name) for name in names):
+        if (
+            tree.is_folder(path)
+            and not layout.holds_members(tree, path)
+            and not os.path.islink(path)
+            and not _is_environment(path)
+        ):
+            yield from find(tree, path)
 
 
-def run(case: str, *, update: bool) -> Outcome:
-    with chdir(case):
-        try:
-            objects, findings = _result()
-        except UsageError as error:
-            return Outcome(case, [str(error)])
-        try:
-            faults = _compared(objects, findings)
-        except InputError as error:  # The expectation itself cannot be read.
-            faults = [f"{found.place}: {found.message}" for found in error.findings]
-        if not (faults and update):
-            return Outcome(case, faults)
-        _record(objects, findings)
-        return Outcome(case, [], is_updated=True)
+def run(case: str, settings: Settings, *, update: bool) -> Outcome:
+    """With `update`, what a failing case gives is written as what is expected of it."""
+    tree = DiskTree(case)
+    try:
+        objects, findings = _result(tree, settings)
+    except UsageError as error:
+        return Outcome(case, [str(error)])
+    try:
+        faults = _compared(tree, objects, findings)
+    except InputError as error:  # The expectation itself cannot be read.
+        faults = [f"{finding.place}: {finding.message}" for finding in error.findings]
+    if not (faults and update):
+        return Outcome(case, faults)
+    _record(tree, objects, findings)
+    return Outcome(case, [], is_updated=True)
 
 
 def _is_environment(folder: str) -> bool:
@@ -67,18 +77,21 @@ def _is_environment(folder: str) -> bool:
     return os.path.isfile(os.path.join(folder, "pyvenv.cfg"))
 
 
-def _result() -> tuple[list[Resource], list[Finding]]:
+def _result(tree: Tree, settings: Settings) -> tuple[list[Resource], list[Finding]]:
     """What `krmfn --config config.yaml` makes of the input, with the Platform above in reach."""
-    if not (os.path.isfile(INPUT) or os.path.isfile(CONFIG)):
+    if not (tree.is_file(INPUT) or tree.is_file(CONFIG)):
         raise UsageError(f"the case has neither {INPUT} nor {CONFIG}")
     try:
         own = (
-            registry.config_first(objects_in(DISK, CONFIG), CONFIG)
-            if os.path.isfile(CONFIG)
-            else []
+            registry.config_first(objects_in(tree, CONFIG), CONFIG) if tree.is_file(CONFIG) else []
         )
-        items = read_paths([INPUT] * os.path.isfile(INPUT), with_workloads=False)
-        given = ResourceList(items, next(iter(own), None), reach=Reach("files"), beside=own[1:])
+        items = read_paths(tree, filter(tree.is_file, [INPUT]))
+        given = ResourceList(
+            items,
+            next(iter(own), None),
+            context=RunContext("files", tree, settings),
+            beside=own[1:],
+        )
         answer = registry.run(given)
     except InputError as error:
         return [], list(error.findings)
@@ -86,14 +99,14 @@ def _result() -> tuple[list[Resource], list[Finding]]:
     return list(kept), list(answer.results)
 
 
-def _compared(objects: list[Resource], findings: list[Finding]) -> list[str]:
-    if not layout.is_test_case(DISK, "."):
+def _compared(tree: Tree, objects: list[Resource], findings: list[Finding]) -> list[str]:
+    if not layout.is_test_case(tree, "."):
         return [f"there is no {OBJECTS} or {FINDINGS}; --update writes them"]
-    faults = list(_finding_faults(findings))
-    if os.path.isfile(OBJECTS):
+    faults = list(_finding_faults(tree, findings))
+    if tree.is_file(OBJECTS):
         expected, actual = (
             sorted(side, key=lambda item: item.identity)
-            for side in (objects_in(DISK, OBJECTS), objects)
+            for side in (objects_in(tree, OBJECTS), objects)
         )
         if not same(*([item.data for item in side] for side in (expected, actual))):
             old, new = _shown(expected, []), _shown(actual, expected)
@@ -101,9 +114,9 @@ def _compared(objects: list[Resource], findings: list[Finding]) -> list[str]:
     return faults
 
 
-def _finding_faults(findings: Sequence[Finding]) -> Iterator[str]:
+def _finding_faults(tree: Tree, findings: Sequence[Finding]) -> Iterator[str]:
     """Each line takes one finding. Information need not be listed."""
-    text = source.from_file(FINDINGS).text if os.path.isfile(FINDINGS) else ""
+    text = source.from_file(tree.on_disk(FINDINGS), FINDINGS).text if tree.is_file(FINDINGS) else ""
     lines = [line.strip() for line in text.splitlines() if line.strip()[:1] not in ("", "#")]
     left = list(findings)
     for line in sorted(lines, key=len, reverse=True):  # The most exact chooses first.
@@ -121,15 +134,15 @@ def _finding_faults(findings: Sequence[Finding]) -> Iterator[str]:
     yield from (f"not expected: {_line(found)}" for found in left if found.severity != "info")
 
 
-def _record(objects: list[Resource], findings: list[Finding]) -> None:
+def _record(tree: Tree, objects: list[Resource], findings: list[Finding]) -> None:
     lines = "".join(f"{_line(found)}\n" for found in findings if found.severity != "info")
     texts = {OBJECTS: None if refused(findings) else stream.write(objects), FINDINGS: lines or None}
     for name, text in texts.items():
         if text is not None:
-            atomic.write(name, text)
+            atomic.write(tree.on_disk(name), text)
         else:
             with suppress(FileNotFoundError):
-                os.remove(name)
+                os.remove(tree.on_disk(name))
 
 
 def _line(finding: Finding) -> str:

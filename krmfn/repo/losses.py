@@ -8,13 +8,14 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.words import listed
+from krmfn.files.manifests import (
+    objects_in,
+)
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
 from krmfn.repo.build import Build
-from krmfn.repo.inputs import DISK
 from krmfn.tenancy import budget, labels, layout
-from krmfn.tenancy.files import objects_in
 from krmfn.tenancy.template import GUARDS, TIERS
 from krmfn.tenancy.tenant import Tenant
 
@@ -22,13 +23,13 @@ from krmfn.tenancy.tenant import Tenant
 def in_output(built: Build, out: str) -> list[Finding]:
     """Errors for the members whose last output in `out` has what they would lose."""
     errors = []
-    for folder in built.folders:
-        if (member := folder.member) and _empty_files(folder.findings):
+    for rendered in built.units:
+        if (member := rendered.tenant) and _empty_files(rendered.findings):
             path = os.path.join(out, member.name, layout.RENDERED_FILE)
             with suppress(InputError):  # What cannot be read was not deployed.
-                before = objects_in(DISK, path) if os.path.isfile(path) else []
+                before = objects_in(built.repo.tree, path) if os.path.isfile(path) else []
                 quota = budget.granted(member._replace(objects=before))
-                errors += of_member(member, folder.findings, before, quota)
+                errors += of_member(member, rendered.findings, before, quota)
     return errors
 
 

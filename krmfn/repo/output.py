@@ -25,17 +25,18 @@ def changes(built: Build, findings: Sequence[Finding], out: str) -> dict[str, st
     present = sorted(os.listdir(out)) if os.path.isdir(out) else []
     # A folder that cannot be read and has no file of its name may be behind any other file.
     is_clear = all(
-        one.member or one.name in present or one.name not in failing for one in built.folders
+        tenant or unit.name in present or unit.name not in failing
+        for unit, tenant, *_ in built.units
     )
     kept = failing | {
-        one.name for one in built.folders if one.member and one.member.name in failing
+        unit.name for unit, tenant, *_ in built.units if tenant and tenant.name in failing
     }
     wanted: dict[str, str | None] = {
         _file(out, name): None
         for name in present
         if built.is_whole_repo and is_clear and name not in kept
     }
-    for member in built.members:
+    for member in built.tenants:
         if member.name not in failing:
             wanted[_file(out, member.name)] = stream.write(member.deployed)
     return {

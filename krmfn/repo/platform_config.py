@@ -1,4 +1,4 @@
-"""A platform repo as the configuration of a long-running process, which judges Member objects."""
+"""A platform repo as the configuration of the controller and the webhook."""
 
 import os
 import time
@@ -7,89 +7,103 @@ from fnmatch import fnmatchcase
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Finding, distinct
-from krmfn.functions.members import policies_of
+from krmfn.core.findings import Finding
+from krmfn.core.settings import Settings
+from krmfn.engine.cluster import Cluster
+from krmfn.engine.evaluate import evaluate
+from krmfn.files.manifests import MANIFEST_ENDINGS
+from krmfn.files.tree import DiskTree, Tree
+from krmfn.functions.members import load_policies
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.repo.inputs import DISK
+from krmfn.render.renderers import render
+from krmfn.render.unit import Unit
 from krmfn.sources.address import is_remote
-from krmfn.tenancy import exceptions, layout, omissions
-from krmfn.tenancy.context import platform_in
-from krmfn.tenancy.expand import expand
-from krmfn.tenancy.files import MANIFEST_ENDINGS
-from krmfn.tenancy.judge import judge
-from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
 from krmfn.tenancy.tenant import Tenant
 
 _STALE_SECONDS = 60  # A tag can move and an exception can end, with no file changed.
 
 
 class PlatformConfig:
-    """As the files were at one moment. Raises InputError if they cannot be trusted to judge."""
+    """The files as they were at one moment. Raises InputError if they cannot be loaded.
 
-    def __init__(self, root: str | None, platform_file: str | None = None) -> None:
-        """With no root, the built-in templates are all that a Member can name."""
+    With no root, a Member can name only the built-in templates.
+    """
+
+    def __init__(
+        self, root: str | None, settings: Settings, platform_file: str | None = None
+    ) -> None:
         root = root or (os.path.dirname(platform_file) or "." if platform_file else os.devnull)
         if root != os.devnull and not os.path.isdir(root):
             raise UsageError(f"there is no folder {root}")
-        self._root, self._platform_file = os.path.abspath(root), platform_file
-        path = platform_file or layout.platform_file(DISK, self._root)
-        self.platform = Platform(platform_in(DISK, path) if path else None)
-        self.library = TemplateLoader(DISK, self.platform, self._root, mounted=True)
-        self.policies = policies_of(self.library)
-        faults = self.policies.faults if self.policies else []
-        if errors := [one for one in faults if one.severity == "error"]:
+        self.root, self._platform_file, tree = os.path.abspath(root), platform_file, DiskTree()
+        platform = Platform(read_platform(tree, platform_file)) if platform_file else None
+        self.repo = PlatformRepo(tree, self.root, settings, platform, is_mounted=True)
+        self.platform, self.policies = self.repo.platform, load_policies(self.repo)
+        loaded = (finding for policy in self.policies for finding in policy((), ()))
+        if errors := [finding for finding in loaded if finding.severity == "error"]:
             raise InputError(*errors)
-        self.warnings = omissions.in_repo(self.library)
+        self.warnings = omissions.in_repo(self.repo)
         self._read_at, self._stamps = time.monotonic(), self._current_stamps()
 
     def refreshed(self) -> "PlatformConfig":
-        """Itself while that is good. A change that cannot be read raises, and is left aside."""
+        """Returns itself while it is current. A change that cannot be loaded raises once."""
         stamps = self._current_stamps()
         if stamps == self._stamps and time.monotonic() - self._read_at < _STALE_SECONDS:
             return self
         self._read_at, self._stamps = time.monotonic(), stamps
-        return PlatformConfig(self._root, self._platform_file)
+        return PlatformConfig(self.root, self.repo.settings, self._platform_file)
 
-    def judged(self, stored: Resource) -> tuple[Tenant | None, list[Finding]]:
-        """As the same request in a file would be, but for the capacity, which all members share."""
+    def evaluate(self, stored: Resource, own_namespace: str) -> tuple[Tenant | None, list[Finding]]:
+        """Evaluates a Member in the cluster as it would be in a file.
+
+        The capacity is left to the controller, which knows what all members have.
+        """
         head = {"apiVersion": stored.api_version, "kind": stored.kind}
-        request = Resource(
+        member = Resource(
             {**head, "metadata": {"name": stored.name}, "spec": stored.data.get("spec")}
         )
-        location = self.library.locate(request)
-        if not is_remote(location) and self.library.is_outside_repo(location):
+        if refusal := self._refusal(member, own_namespace):
+            return None, [refusal]
+        rendered = render(Unit(member.name, "", "member", member=member), self.repo)
+        findings = evaluate(
+            [rendered], self.platform, self.policies, Cluster(KubeAPI()), self.warnings
+        )
+        tenant = rendered.tenant and rendered.tenant._replace(objects=rendered.tenant.deployed)
+        return tenant, [finding for finding in findings if finding.rule is not rules.OVER_CAPACITY]
+
+    def files(self) -> list[str]:
+        """Returns the Platform, and all in the top folders that it names.
+
+        A template may include other folders beside it.
+        """
+        named = [*self.platform.templates, *self.platform.spec["policies"].texts]
+        tops = [os.path.normpath(path).split(os.sep)[0] for path in named if not is_remote(path)]
+        tree = self.repo.tree
+        paths = [
+            os.path.join(self.root, name)
+            for name in (tree.entries(self.root) if tree.is_folder(self.root) else ())
+            if any(fnmatchcase(name, pattern) for pattern in (*tops, *layout.PLATFORM_FILES))
+        ]
+        members = layout.members_path(self.root)
+        return [file for path in paths if path != members for file in source_files(tree, path)]
+
+    def _refusal(self, member: Resource, own_namespace: str) -> Finding | None:
+        """No exception allows either of these."""
+        if member.name == own_namespace:
+            message = f"the namespace {own_namespace} is reserved: krmfn runs there"
+            return member.at("metadata", "name").breaks(rules.RESERVED_NAMESPACE, message)
+        location = self.repo.templates.locate(member)
+        if not is_remote(location) and self.repo.templates.is_outside_repo(location):
             message, fix = (
                 "the template is not one of the platform's",
                 "name it like templates/member",
             )
-            return None, [
-                request.at("spec", "template").breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
-            ]
-        member, findings = expand(request, self.library)
-        if member:
-            findings += (
-                one
-                for one in judge([member], self.platform, KubeAPI())
-                if one.rule is not rules.OVER_CAPACITY
-            )
-            findings += self.policies.findings([member], None) if self.policies else []
-            member = member._replace(objects=member.deployed)
-        named = (found._replace(member=request.name) for found in (*findings, *self.warnings))
-        return member, distinct(exceptions.apply(named, self.platform, {request.name}))
-
-    def files(self) -> list[str]:
-        """The Platform, and the top folders of what it names, for a template may include others."""
-        named = [*self.platform.templates, *self.platform.spec["policies"].texts]
-        firsts = [os.path.normpath(one).split(os.sep)[0] for one in named if not is_remote(one)]
-        tops = [
-            os.path.join(self._root, name)
-            for name in (DISK.entries(self._root) if os.path.isdir(self._root) else ())
-            if name != layout.MEMBERS
-            and any(fnmatchcase(name, one) for one in (*firsts, *layout.PLATFORM_FILES))
-        ]
-        return [path for top in tops for path in sources_in(top)]
+            return member.at("spec", "template").breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
+        return None
 
     def _current_stamps(self) -> list[tuple[str, int, int]]:
         """A mounted ConfigMap is a tree of links, which are followed."""
@@ -101,9 +115,13 @@ class PlatformConfig:
         return stamps
 
 
-def sources_in(path: str, depth: int = 0) -> list[str]:
-    """The manifests and programs in a file or a folder. The depth ends a circle of links."""
-    if not os.path.isdir(path):
-        return [path] * path.endswith((*MANIFEST_ENDINGS, ".k", "kcl.mod", "Kustomization"))
-    names = DISK.entries(path) if depth < 8 and not layout.is_test_case(DISK, path) else []
-    return [found for name in names for found in sources_in(os.path.join(path, name), depth + 1)]
+def source_files(tree: Tree, path: str, depth: int = 0) -> list[str]:
+    """Returns the manifests and programs in a file or a folder. The depth ends a link cycle."""
+    if not tree.is_folder(path):
+        return (
+            [path] if path.endswith((*MANIFEST_ENDINGS, ".k", "kcl.mod", "Kustomization")) else []
+        )
+    names = tree.entries(path) if depth < 8 and not layout.is_test_case(tree, path) else []
+    return [
+        file for name in names for file in source_files(tree, os.path.join(path, name), depth + 1)
+    ]

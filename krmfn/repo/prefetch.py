@@ -8,20 +8,25 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
+from krmfn.files.manifests import (
+    manifests_below,
+    read_files,
+)
+from krmfn.files.tree import DiskTree
 from krmfn.kcl.module import Module
 from krmfn.kube.resource import Field, Resource
-from krmfn.repo.build import library_of
-from krmfn.repo.inputs import DISK, is_request, read_files
 from krmfn.sources import resolver
 from krmfn.sources.address import is_remote
 from krmfn.tenancy import layout
-from krmfn.tenancy.files import manifests_below
+from krmfn.tenancy.expand import is_member
+from krmfn.tenancy.platform_repo import PlatformRepo
 
 
 class Prefetch:
     """It goes on after a fault. What a member names is fetched only if the Platform allows it."""
 
-    def __init__(self, sources: Iterable[str]) -> None:
+    def __init__(self, sources: Iterable[str], settings: Settings) -> None:
+        self._tree, self._settings = DiskTree(), settings
         self.fetched: list[resolver.Fetched] = []
         self.findings: list[Finding] = []
         for source in sources:
@@ -36,17 +41,17 @@ class Prefetch:
         ]
 
     def _path(self, path: str) -> None:
-        files = manifests_below(DISK, path) if os.path.isdir(path) else [path]
-        items, faults = read_files(map(os.path.normpath, files))
+        files = manifests_below(self._tree, path) if os.path.isdir(path) else [path]
+        items, faults = read_files(self._tree, map(os.path.normpath, files))
         self.findings += (fault for fault in faults if fault.rule is not rules.NOT_AN_OBJECT)
         for item in items:
             self._config(item)
 
     def _config(self, item: Resource) -> None:
         spec = item.at("spec")
-        if is_request(item):
+        if is_member(item):
             self._attempt(self._template, spec["template"])
-        elif layout.is_in_a_members_folder(item.file, os.path.isfile):
+        elif layout.is_members_file(self._tree, item.file):
             return
         elif kinds.is_a(item, "KCLRun"):
             self._attempt(self._module, spec)
@@ -61,15 +66,15 @@ class Prefetch:
 
     def _template(self, field: Field) -> None:
         if is_remote(field.text):
-            root = layout.find_root(DISK, os.path.dirname(field.resource.file))
-            if refusal := library_of(root).refusal(field.text, field):
+            root = layout.find_root(self._tree, os.path.dirname(field.resource.file))
+            if refusal := PlatformRepo(self._tree, root, self._settings).templates.refusal(
+                field.text, field
+            ):
                 raise InputError(refusal)
             self._address(field)
 
     def _address(self, field: Field) -> None:
-        fetched = resolver.resolve(
-            field.text, field, Settings().with_environment(), resolver.login_for("")
-        )
+        fetched = resolver.resolve(field.text, field, self._settings, resolver.login_for(""))
         self.findings += fetched.warnings(field)
         if fetched not in self.fetched:
             self.fetched.append(fetched)
@@ -78,9 +83,7 @@ class Prefetch:
                 self._module(Resource({"spec": {"source": fetched.path}}).at("spec"))
 
     def _module(self, spec: Field) -> None:
-        module = Module(
-            spec.resource, [os.path.dirname(spec.resource.file), ""], Settings().with_environment()
-        )
+        module = Module(spec.resource, [os.path.dirname(spec.resource.file), ""], self._settings)
         self.fetched += module.fetched
         self.findings += module.warnings
 

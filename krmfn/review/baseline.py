@@ -1,51 +1,123 @@
-"""Which findings a change brings. A fault that was there before blocks nobody else."""
+"""Tells new findings from those that the base already has. An old one blocks no change."""
 
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from krmfn.core.data import same
+from krmfn.core import rules
+from krmfn.core.data import dig, same
 from krmfn.core.findings import Finding
-from krmfn.repo.folders import Folder
+from krmfn.kube.resource import Resource
+from krmfn.tenancy.tenant import Tenant
+
+# Left out or empty, these fields allow everything.
+_RESTRICTIONS = ("ports", "from", "to", "resourceNames", "podSelector")
+# In these lists, each further entry allows less.
+_EXCLUSIONS = ("except", "matchExpressions")
 
 
-class Known:
-    """The findings of one side, and the values that they are about."""
+class FindingBaseline:
+    """The findings of one revision.
 
-    def __init__(self, findings: Sequence[Finding], folders: Sequence[Folder]) -> None:
+    A finding is identified by its rule, its object and its field. A list entry counts by its
+    name, never by its position. What else must agree depends on the finding: the amount by which
+    it is too much, the access that it grants, its value, or failing those, its message.
+    """
+
+    def __init__(self, findings: Sequence[Finding], tenants: Iterable[Tenant]) -> None:
         self.findings = findings
-        self._members = {one.member.name: one.member for one in folders if one.member}
-        self._by_subject: dict[object, list[Finding]] = {}
-        for finding in findings:
-            self._by_subject.setdefault(_subject(finding), []).append(finding)
+        names = {finding.member for finding in findings}
+        self._objects = {
+            (tenant.name, item.ref): item
+            for tenant in tenants
+            if tenant.name in names
+            for item in tenant.objects
+        }
 
-    def has(self, finding: Finding, other: "Known") -> bool:
-        """Whether a finding of the `other` side is here too, with a value that is no better."""
-        for own in self._by_subject.get(_subject(finding), ()):
-            if own.excess and finding.excess:
-                if own.excess[0] == finding.excess[0] and own.excess[1] >= finding.excess[1]:
-                    return True
-            elif own.message == finding.message and same(self._value(own), other._value(finding)):
-                return True
-        return False
+    def new_since(self, base: "FindingBaseline") -> list[Finding]:
+        """Returns the findings that `base` lacks, or has only in a milder form."""
+        by_identity: dict[object, list[Finding]] = {}
+        for finding in base.findings:
+            by_identity.setdefault(base._identity(finding), []).append(finding)
+        unmatched = Counter(map(base._fingerprint, base.findings))
+        new = []
+        for finding in self.findings:
+            earlier = by_identity.get(self._identity(finding), ())
+            if excess := finding.excess:
+                amounts = (
+                    old.excess[1] for old in earlier if old.excess and old.excess[0] == excess[0]
+                )
+                is_old = any(amount >= excess[1] for amount in amounts)
+            elif (grant := self._grant(finding)) is not None:
+                is_old = any(_is_within(grant, base._grant(old)) for old in earlier)
+            else:
+                unmatched[fingerprint := self._fingerprint(finding)] -= 1
+                is_old = unmatched[fingerprint] >= 0
+            if not is_old:
+                new.append(finding)
+        return new
 
-    def _value(self, finding: Finding) -> Any:
-        """For a finding about an object's kind or name, all of the object counts."""
-        member = self._members.get(finding.member)
-        for item in member.objects if member else ():
-            if item.ref == finding.resource:
-                is_whole = finding.field in (
-                    ("kind",),
-                    ("metadata", "namespace"),
-                    ("roleRef", "name"),
-                )
-                return (
-                    item.data
-                    if is_whole and finding.severity == "error"
-                    else item.at(*finding.field).value
-                )
+    def _object(self, finding: Finding) -> Resource:
+        return (
+            finding.resource and self._objects.get((finding.member, finding.resource))
+        ) or Resource({})
+
+    def _identity(self, finding: Finding) -> object:
+        where = finding.resource or (finding.place and finding.place.file)
+        path = tuple(_named_steps(self._object(finding), finding))
+        return finding.rule.id, finding.severity, finding.member, where, path
+
+    def _fingerprint(self, finding: Finding) -> object:
+        value = self._object(finding).at(*finding.field).value
+        is_scalar = isinstance(value, str | int | float) and finding.rule.id in rules.BY_ID
+        detail = (
+            repr(value) if is_scalar else finding.cause or re.sub(r"\[\d+\]", "[]", finding.message)
+        )
+        return self._identity(finding), detail
+
+    def _grant(self, finding: Finding) -> Any:
+        """Returns the part of the object that says how much access the finding is about."""
+        item, path = self._object(finding), finding.field
+        if not item.data:
+            return None
+        if finding.rule in (
+            rules.CLUSTER_SCOPED,
+            rules.FOREIGN_NAMESPACE,
+            rules.FUNCTION_IN_MEMBER,
+        ):
+            return item.data
+        if finding.rule is rules.RBAC_REACHES_GUARDS:
+            is_binding = path[:1] == ("roleRef",)
+            return (
+                {key: item.data.get(key) for key in ("roleRef", "subjects")}
+                if is_binding
+                else item.at(*path).value
+            )
+        if finding.rule in (rules.INGRESS_OPENED, rules.EGRESS_OPENED) and path[:1] == ("spec",):
+            return {
+                "podSelector": item.at("spec", "podSelector").value or None,
+                "ports": item.at(*path[:3], "ports").value or None,
+                "peer": item.at(*path).value if path[3:] else None,
+            }
         return None
 
 
-def _subject(finding: Finding) -> object:
-    where = finding.resource or (finding.place and finding.place.file)
-    return finding.rule.id, finding.severity, finding.member, where, finding.field
+def _named_steps(item: Resource, finding: Finding) -> Iterator[str]:
+    for depth, step in enumerate(finding.field, 1):
+        yield step if isinstance(step, str) else str(dig(item.data, *finding.field[:depth], "name"))
+
+
+def _is_within(new: Any, old: Any, key: str = "") -> bool:
+    """Tells whether `new` grants nothing that `old` does not, in whatever order."""
+    if key in _RESTRICTIONS and not (old and new):
+        return not old
+    if isinstance(new, dict) and isinstance(old, dict):
+        return all(
+            _is_within(new.get(name), old.get(name), name) for name in new.keys() | old.keys()
+        )
+    if isinstance(new, list | None) and isinstance(old, list | None):
+        if key in _EXCLUSIONS:
+            return all(entry in (new or ()) for entry in old or ())
+        return all(any(_is_within(entry, other) for other in old or ()) for entry in new or ())
+    return same(new, old)

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
+from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
-from krmfn.review.git import Tree
+from krmfn.review.git import Blobs
 from krmfn.tenancy import layout
-from krmfn.tenancy.files import is_inside
 
 
-def extract(tree: Tree, contents: Mapping[str, bytes], folder: str, root: str) -> list[Finding]:
+def extract(tree: Blobs, contents: Mapping[str, bytes], folder: str, root: str) -> list[Finding]:
     """Gives a finding for each link that is left out. No file is executable."""
     os.makedirs(os.path.join(folder, ".git"))  # Where the search for a repo's root ends.
     os.makedirs(os.path.join(folder, root), exist_ok=True)
@@ -36,18 +36,18 @@ def extract(tree: Tree, contents: Mapping[str, bytes], folder: str, root: str) -
     return [rules.OUTSIDE_REPO.found(message, Place(path)) for path in leaving]
 
 
-def needed_of_base(old: Tree, new: Tree, changed: Collection[str], root: str) -> Tree:
+def needed_of_base(old: Blobs, new: Blobs, changed: Collection[str], root: str) -> Blobs:
     """If only Members change, no other member is rendered twice, or worth writing twice."""
-    members = os.path.normpath(os.path.join(root, layout.MEMBERS)) + "/"
+    members = layout.members_path(root) + "/"
 
-    def home(path: str) -> str | None:
+    def unit_of(path: str) -> str | None:
         return path.removeprefix(members).partition("/")[0] if path.startswith(members) else None
 
-    homes = set(map(home, changed))
-    is_kustomized = any(home(path) and path.endswith(KUSTOMIZATION_FILES) for path in old | new)
-    if None in homes or is_kustomized:
+    units = set(map(unit_of, changed))
+    is_kustomized = any(unit_of(path) and path.endswith(KUSTOMIZATION_FILES) for path in old | new)
+    if None in units or is_kustomized:
         return old
-    return {path: blob for path, blob in old.items() if home(path) in homes or not home(path)}
+    return {path: blob for path, blob in old.items() if unit_of(path) in units or not unit_of(path)}
 
 
 def _leads_to(link: str, inside: str) -> bool:

@@ -1,18 +1,16 @@
 """The data that a merge would delete: in claims, in snapshots, and with a StatefulSet."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import chdir
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Data
+from krmfn.files.manifests import manifests_below, read_files
+from krmfn.files.tree import Tree
 from krmfn.kube import pods, volumes
 from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Field, Resource
-from krmfn.repo import inputs
-from krmfn.repo.folders import Folder
-from krmfn.review.sides import Side
-from krmfn.tenancy.files import manifests_below
+from krmfn.render.unit import Rendered
+from krmfn.review.revision import Revision
 from krmfn.tenancy.labels import sync_options
 
 _HOOK, _HELM_HOOK = "argocd.argoproj.io/hook", "helm.sh/hook"
@@ -28,23 +26,22 @@ class Loss(NamedTuple):
     text: str
 
 
-def of_folder(base: Side, old: Folder | None, merge: Side, new: Folder) -> Iterator[Loss]:
-    if new.member is None:  # Argo CD leaves what it has deployed.
+def of_unit(base: Revision, old: Rendered | None, merge: Revision, new: Rendered) -> Iterator[Loss]:
+    if new.tenant is None:  # Argo CD leaves what it has deployed.
         return
-    sets = (one for one in merge.applications if one.deploys(new.name))
-    options = [option for one in sets for option in one.sync_options]
-    if old and old.member is None:
-        # The cluster has what the folder gave before it broke, and only its files can tell.
-        yield from _losses(_as_written(base, old), _as_written(merge, new), options)
+    sets = (found for found in merge.applications if found.deploys(new.unit.name))
+    options = [option for application_set in sets for option in application_set.sync_options]
+    if old and old.tenant is None:
+        # The cluster has what the unit gave before it broke, and only its files can tell.
+        yield from _losses(_as_written(base.tree, old), _as_written(merge.tree, new), options)
     else:
-        before = old.member.deployed if old and old.member else []
-        yield from _losses(before, new.member.deployed, options)
+        before = old.tenant.deployed if old and old.tenant else []
+        yield from _losses(before, new.tenant.deployed, options)
 
 
-def _as_written(side: Side, folder: Folder) -> list[Resource]:
-    with chdir(side.scratch):
-        is_folder = os.path.isdir(folder.path)
-        return inputs.read_files(manifests_below(inputs.DISK, folder.path) if is_folder else ())[0]
+def _as_written(tree: Tree, rendered: Rendered) -> list[Resource]:
+    folder = rendered.unit.path
+    return read_files(tree, manifests_below(tree, folder) if tree.is_folder(folder) else ())[0]
 
 
 def _losses(

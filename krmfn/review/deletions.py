@@ -1,12 +1,12 @@
-"""Which namespaces a merge would delete, and which folders would not be deployed."""
+"""Which namespaces a merge would delete, and which units would not be deployed."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
+from krmfn.render.unit import Rendered
 from krmfn.repo.applications import ApplicationSet
-from krmfn.repo.folders import Folder
 
 
 class Deletion(NamedTuple):
@@ -16,66 +16,71 @@ class Deletion(NamedTuple):
 
 
 def deletions(
-    before: Sequence[Folder],
-    after: Sequence[Folder],
+    before: Sequence[Rendered],
+    after: Sequence[Rendered],
     old_sets: Sequence[ApplicationSet],
     new_sets: Sequence[ApplicationSet],
 ) -> Iterator[Deletion]:
-    """Each folder is an Application, so a namespace goes with its folder even if another has it."""
-    remaining = {folder.name: folder for folder in after}
-    is_argo = any(one.deploys(folder.name) for folder in before for one in old_sets)
+    """Each unit is an Application, so a namespace goes with its unit even if another has it."""
+    remaining = {rendered.unit.name: rendered for rendered in after}
+    uses_argo = any(_deploying(old_sets, rendered) for rendered in before)
     for old in before:
-        deploying = [one for one in old_sets if one.deploys(old.name)]
-        if _is_empty(old) or (is_argo and not deploying):
+        deployed_by, still_deployed_by = _deploying(old_sets, old), _deploying(new_sets, old)
+        if makes_no_namespace(old) or (uses_argo and not deployed_by):
             continue
-        namespace, new = old.member.name if old.member else old.name, remaining.get(old.name)
-        still = [one for one in new_sets if one.deploys(old.name)]
+        namespace, new = (
+            old.tenant.name if old.tenant else old.unit.name,
+            remaining.get(old.unit.name),
+        )
         if new is None:
-            yield Deletion(namespace, f"{old.path} is removed or renamed", Place(old.path))
-        elif new.member and new.member.name != namespace and old.member:
-            place = new.member.name_field.resource.place(*new.member.name_field.path) or Place(
-                new.path
-            )
             yield Deletion(
-                namespace, f"{new.path} now makes the namespace {new.member.name}", place
+                namespace, f"{old.unit.path} is removed or renamed", Place(old.unit.path)
             )
-        elif _is_empty(new):
-            yield Deletion(namespace, f"{new.path} no longer makes its Namespace", Place(new.path))
-        elif deploying and not still:
+        elif old.tenant and new.tenant and new.tenant.name != namespace:
+            name, path = new.tenant.name_field, new.unit.path
+            place = name.resource.place(*name.path) or Place(path)
+            yield Deletion(namespace, f"{path} now makes the namespace {new.tenant.name}", place)
+        elif makes_no_namespace(new):
             yield Deletion(
-                namespace,
-                "no ApplicationSet deploys it any more",
-                Place(deploying[0].resource.file),
+                namespace, f"{new.unit.path} no longer makes its Namespace", Place(new.unit.path)
             )
-        elif deploying and not any(
-            one.keeps_resources or one.identity == other.identity
-            for one in deploying
-            for other in still
+        elif deployed_by and not still_deployed_by:
+            why = "no ApplicationSet deploys it any more"
+            yield Deletion(namespace, why, Place(deployed_by[0].resource.file))
+        elif deployed_by and not any(
+            then.keeps_resources or then.identity == now.identity
+            for then in deployed_by
+            for now in still_deployed_by
         ):
-            why = (
-                "its Application is replaced, for the ApplicationSet or its Applications are "
-                "renamed"
-            )
-            yield Deletion(namespace, why, Place(still[0].resource.file))
+            why = "its Application is replaced, because it or its ApplicationSet is renamed"
+            yield Deletion(namespace, why, Place(still_deployed_by[0].resource.file))
 
 
-def undeployable(folders: Sequence[Folder], sets: Sequence[ApplicationSet]) -> Iterator[Finding]:
-    is_argo = any(one.deploys(folder.name) for folder in folders for one in sets)
-    for folder in folders:
-        if folder.member is None:
+def undeployable(units: Sequence[Rendered], sets: Sequence[ApplicationSet]) -> Iterator[Finding]:
+    """Reports the members that no ApplicationSet selects, or that stock Argo CD cannot expand."""
+    uses_argo = any(_deploying(sets, rendered) for rendered in units)
+    for rendered in units:
+        if (tenant := rendered.tenant) is None:
             continue
-        name_field, name = folder.member.name_field, folder.member.name
-        if is_argo and not any(one.deploys(folder.name) for one in sets):
-            yield name_field.breaks(
-                rules.MEMBER_NOT_DEPLOYED, f"no ApplicationSet deploys {folder.path}"
-            )._replace(member=name)
-        for one in sets if name_field.resource.kind == "Member" else ():
-            if found := one.cannot_expand(folder.name, name_field.resource.at("kind")):
-                yield found._replace(member=name)
+        if uses_argo and not _deploying(sets, rendered):
+            message = f"no ApplicationSet deploys {rendered.unit.path}"
+            yield tenant.name_field.breaks(rules.MEMBER_NOT_DEPLOYED, message)._replace(
+                member=tenant.name
+            )
+        member = tenant.name_field.resource
+        for application_set in sets if member.kind == "Member" else ():
+            if finding := application_set.cannot_expand(rendered.unit.name, member.at("kind")):
+                yield finding._replace(member=tenant.name)
 
 
-def _is_empty(folder: Folder) -> bool:
-    """A folder that fails to build is not empty: Argo CD leaves what it has deployed."""
-    if folder.member:
-        return not any(item.is_a("Namespace") for item in folder.member.deployed)
-    return any(found.rule is rules.NO_MEMBER_IN_FOLDER for found in folder.findings)
+def makes_no_namespace(rendered: Rendered) -> bool:
+    """False for a unit that fails to render: Argo CD then leaves what it has deployed."""
+    if rendered.tenant:
+        return not any(item.is_a("Namespace") for item in rendered.tenant.deployed)
+    return any(finding.rule is rules.NO_MEMBER_IN_FOLDER for finding in rendered.findings)
+
+
+def _deploying(sets: Sequence[ApplicationSet], rendered: Rendered) -> list[ApplicationSet]:
+    return [
+        application_set for application_set in sets if application_set.deploys(rendered.unit.name)
+    ]

@@ -33,7 +33,7 @@ class Blob(NamedTuple):
     is_link: bool
 
 
-Tree = dict[str, Blob]
+Blobs = dict[str, Blob]
 
 
 class Git:
@@ -122,7 +122,7 @@ class Git:
             )
         return result
 
-    def files(self, tree: str) -> Tree:
+    def files(self, tree: str) -> Blobs:
         listing = self._text("ls-tree", "-r", "-z", tree, "--", self.root)
         entries = (entry.split("\t", 1) for entry in listing.split("\0") if entry)
         described = ((path, *facts.split()) for facts, path in entries)

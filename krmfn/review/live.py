@@ -6,7 +6,7 @@ from krmfn.core.words import listed
 from krmfn.live import facts, inventory
 from krmfn.live.client import Client
 from krmfn.review.effects import Effect
-from krmfn.review.verdict import Reach, Review
+from krmfn.review.verdict import Affected, Review
 from krmfn.tenancy import budget
 
 
@@ -14,7 +14,7 @@ def with_facts(review: Review, client: Client) -> Review:
     effects = dict(review.effects)
 
     def add(effect: Effect, member: str, place: Place | None = None) -> None:
-        effects.setdefault(effect, Reach([], place)).members.append(member)
+        effects.setdefault(effect, Affected([], place)).members.append(member)
 
     for name in review.deletes:
         found = inventory.Inventory(client)

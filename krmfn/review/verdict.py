@@ -11,8 +11,8 @@ from krmfn.tenancy.tenant import Tenant
 Change = Literal["added", "changed", "removed"]
 
 
-class Reach(NamedTuple):
-    """Who has an effect, and where to look."""
+class Affected(NamedTuple):
+    """The members that an effect applies to, and where to look."""
 
     members: list[str]
     place: Place | None = None
@@ -22,7 +22,7 @@ class Review(NamedTuple):
     findings: Sequence[Finding]
     members: dict[str, Change] = {}  # noqa: RUF012
     deletes: Sequence[str] = ()
-    effects: dict[Effect, Reach] = {}  # noqa: RUF012
+    effects: dict[Effect, Affected] = {}  # noqa: RUF012
     diffs: dict[str, list[str]] = {}  # Each with the members that have it.  # noqa: RUF012
     changed: Sequence[tuple[Tenant, Tenant]] = ()  # Before and after.
 
@@ -32,10 +32,10 @@ class Review(NamedTuple):
         return [
             *self.findings,
             *(
-                effect.rule.found(headline(effect, reach), reach.place)._replace(
-                    member=reach.members[0] if len(reach.members) == 1 else ""
+                effect.rule.found(headline(effect, affected), affected.place)._replace(
+                    member=affected.members[0] if len(affected.members) == 1 else ""
                 )
-                for effect, reach in self.effects.items()
+                for effect, affected in self.effects.items()
                 if effect.rule and effect.rule.severity == "warning"
             ),
         ]
@@ -52,7 +52,7 @@ class Review(NamedTuple):
         )
 
 
-def headline(effect: Effect, reach: Reach) -> str:
+def headline(effect: Effect, affected: Affected) -> str:
     if effect.section == "Platform":
-        return f"{effect.text}; this reaches {listed(reach.members) or 'no member'}"
-    return f"{listed(reach.members)}: {effect.text}" if reach.members else effect.text
+        return f"{effect.text}; this reaches {listed(affected.members) or 'no member'}"
+    return f"{listed(affected.members)}: {effect.text}" if affected.members else effect.text

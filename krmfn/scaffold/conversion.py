@@ -9,17 +9,23 @@ from krmfn.core import rules
 from krmfn.core.data import Data, same
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place, refused
+from krmfn.discovery.convention import folder_unit
+from krmfn.engine.evaluate import trace
+from krmfn.files.manifests import (
+    kustomization_in,
+    objects_in,
+    read_files,
+)
 from krmfn.kube import krm_annotations, quota
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.resource import Field, Resource
-from krmfn.repo import inputs
-from krmfn.repo.inputs import DISK
-from krmfn.repo.kustomize import Kustomized
-from krmfn.scaffold import requests
-from krmfn.tenancy import labels, layout, workloads
+from krmfn.render.kustomize_scan import Scan
+from krmfn.render.member import member_files, with_workloads
+from krmfn.render.renderers import render
+from krmfn.scaffold import member_file
+from krmfn.tenancy import labels, layout
 from krmfn.tenancy.expand import expand
-from krmfn.tenancy.files import kustomization_in, objects_in
-from krmfn.tenancy.library import TemplateLoader
+from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
 
@@ -28,64 +34,58 @@ class Conversion(NamedTuple):
     path: str
     text: str
     obsolete: list[str]  # The kustomization and its patch files.
-    member: Tenant
+    tenant: Tenant
 
 
-def convert(folder: str, library: TemplateLoader) -> Conversion:
+def convert(repo: PlatformRepo, name: str) -> Conversion:
     """Raises InputError unless the Member is proved to give the folder's objects."""
+    tree, root = repo.tree, repo.root or "."
+    folder = layout.members_path(root, name)
     path, kustomization = (
         os.path.join(folder, layout.MEMBER_FILES[0]),
-        kustomization_in(DISK, folder),
+        kustomization_in(tree, folder),
     )
-    if kustomization is None or os.path.lexists(path):
-        raise UsageError(
-            f"{path} exists already"
-            if os.path.lexists(path)
-            else f"there is no kustomization in {folder}"
-        )
-    built = Kustomized(folder, library.root, DISK)
-    old, faults = built.member(library)
-    if refused(faults):
-        raise InputError(*map(built.traced, faults))
-    if len(built.templates) != 1:
+    if os.path.lexists(path):
+        raise UsageError(f"{path} exists already")
+    if kustomization is None:
+        raise UsageError(f"there is no kustomization in {folder}")
+    built = render(folder_unit(tree, folder), repo)
+    if (old := built.tenant) is None or refused(built.findings):
+        raise InputError(*trace([built], built.findings))
+    templates = list(Scan(tree, folder, root).templates)
+    if len(templates) != 1:
         raise InputError(
             rules.NOT_CONVERTIBLE.found("a Member has exactly one template", Place(kustomization))
         )
 
-    patch_files = sorted(
-        filter(os.path.isfile, krm_annotations.patch_files(objects_in(DISK, kustomization)))
-    )
-    obsolete = [kustomization, *patch_files]
-    spec: Data = {"template": os.path.relpath(built.templates[0], folder), **_fields(old)}
+    patches = krm_annotations.patch_files(objects_in(tree, kustomization))
+    obsolete = [kustomization, *sorted(filter(tree.is_file, patches))]
+    spec: Data = {"template": os.path.relpath(templates[0], folder), **_fields(old)}
 
-    def rendered(comments: str = "") -> tuple[str, Resource, Tenant]:
-        text = requests.text(old.name, spec, library.root or ".", comments)
-        request = requests.parsed(text, path)
-        member, findings = expand(request, library)
-        if member is None or refused(findings):
+    def expand_spec(comments: str = "") -> tuple[str, Resource, Tenant]:
+        text = member_file.text(old.name, spec, root, comments)
+        member = member_file.parse(text, path)
+        tenant, findings = expand(member, repo.templates)
+        if tenant is None or refused(findings):
             raise InputError(*findings)
-        return text, request, member
+        return text, member, tenant
 
-    _, request, draft = rendered()
-    template = os.path.basename(DISK.real(built.templates[0]))
+    _, member, draft = expand_spec()
+    template = os.path.basename(tree.real(templates[0]))
     generated = {item.identity for item in draft.objects}
     wanted = [
-        labels.marked(item, request, template) if item.identity in generated else item
+        labels.marked(item, member, template) if item.identity in generated else item
         for item in old.objects
     ]
     spec["patches"] = list(_patches(draft.objects, wanted))
-    text, request, member = rendered("".join(map(_comments, obsolete)))
+    text, _, tenant = expand_spec("".join(map(_comments, obsolete)))
 
-    kept = (
-        file
-        for file in inputs.member_files(folder, library.root or folder)
-        if os.path.normpath(file) not in obsolete
-    )
-    own, unreadable = inputs.read_files(kept)
-    member = member._replace(objects=member.objects + workloads.moved_in(own, request))
-    if differences := [*unreadable, *_differences(wanted, member.deployed, kustomization)]:
+    kept = (file for file in member_files(tree, folder, root) if file not in obsolete)
+    workloads, unreadable = read_files(tree, kept)
+    tenant = with_workloads(tenant, workloads)
+    if differences := [*unreadable, *_differences(wanted, tenant.deployed, kustomization)]:
         raise InputError(*differences)
-    return Conversion(path, text, obsolete, member)
+    return Conversion(path, text, obsolete, tenant)
 
 
 def _fields(old: Tenant) -> Data:

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from krmfn.config import schemas
 from krmfn.core import bundled
+from krmfn.files.manifests import (
+    manifests_below,
+)
+from krmfn.files.tree import DiskTree
 from krmfn.tenancy import layout
-from krmfn.tenancy.files import Disk, manifests_below
 from krmfn.yaml.emitter import scalar
 
 SCHEMAS = ".krmfn"
@@ -42,7 +45,7 @@ def files(choices: Choices) -> dict[str, str]:
         "platform.yaml": _text("platform.yaml"),
         **{
             f"templates/member/{os.path.relpath(path, home)}": _read(path)
-            for path in manifests_below(Disk(), home)
+            for path in manifests_below(DiskTree(), home)
         },
         "members/README.md": _text("members.md"),
         "apps/members.yaml": _text(

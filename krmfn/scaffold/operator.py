@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
+from krmfn.files.manifests import (
+    objects_in,
+)
+from krmfn.files.tree import DiskTree
 from krmfn.kube import pods
 from krmfn.kube.admission.matching import NAME_LABEL, guessed_plural
 from krmfn.kube.api import KubeAPI
-from krmfn.repo.inputs import DISK
-from krmfn.repo.mounted import PlatformConfig, sources_in
+from krmfn.repo.platform_config import PlatformConfig, source_files
 from krmfn.scaffold import crds
-from krmfn.tenancy.files import objects_in
 from krmfn.yaml import source
 
 _FORM = os.path.join(os.path.dirname(__file__), "files", "operator.yaml")
@@ -43,7 +45,7 @@ _NOT_ROUTINE = [
 ]
 
 
-class Settings(NamedTuple):
+class Installation(NamedTuple):
     image: str
     namespace: str
     exempt: Sequence[str]
@@ -54,10 +56,9 @@ class Settings(NamedTuple):
     trusts_kcl: bool = False
 
 
-def manifests(settings: Settings) -> list[Data]:
-    mounted = PlatformConfig(settings.repo) if settings.repo else None
-    configs = dict(_config_files(settings.configs))
-    files = {**(dict(_repo_files(mounted)) if mounted else {}), **configs}
+def manifests(installation: Installation, config: PlatformConfig | None) -> list[Data]:
+    configs = dict(_config_files(installation.configs))
+    files = {**(dict(_repo_files(config)) if config else {}), **configs}
     if sum(len(text.encode()) for text in files.values()) > _LARGEST_CONFIG_MAP:
         raise UsageError(
             "the templates and policies do not fit in a ConfigMap; name them by address"
@@ -65,30 +66,30 @@ def manifests(settings: Settings) -> list[Data]:
     keys = {
         path: f"{re.sub(r'[^A-Za-z0-9.-]', '_', path)[-200:]}-{_digest(path)[:6]}" for path in files
     }
-    namespace, authority = settings.namespace, settings.authority
+    namespace, authority = installation.namespace, installation.authority
     service = {"name": "krmfn-webhook", "namespace": namespace}
     trust = {"caBundle": base64.b64encode(authority).decode()} if authority else {}
-    exempt = {"key": NAME_LABEL, "operator": "NotIn", "values": [*settings.exempt, namespace]}
+    exempt = {"key": NAME_LABEL, "operator": "NotIn", "values": [*installation.exempt, namespace]}
     values = {
         "namespace": namespace,
-        "image": settings.image,
+        "image": installation.image,
         "host": f"krmfn-webhook.{namespace}.svc",
         "files": {keys[path]: text for path, text in files.items()},
-        "mounted": {
+        "config": {
             "name": "krmfn",
             "items": [{"key": key, "path": path} for path, key in keys.items()],
         },
         "restricted": {**pods.RESTRICTED, "readOnlyRootFilesystem": True},
         "configs_digest": _digest(repr(configs)),
-        "more_rights": list(_rights(mounted)) if mounted else [],
+        "more_rights": list(_rights(config)) if config else [],
         "more_flags": [
             *(
                 f"--config=/platform/{path}"
                 for path in configs
                 if not path.endswith((".k", "kcl.mod"))
             ),
-            *(f"--trust={name}" for name in settings.trusted),
-            *["--trust-kcl"] * settings.trusts_kcl,
+            *(f"--trust={name}" for name in installation.trusted),
+            *["--trust-kcl"] * installation.trusts_kcl,
         ],
         "injection": {}
         if authority
@@ -102,7 +103,7 @@ def manifests(settings: Settings) -> list[Data]:
     }
     forms = (
         item
-        for item in objects_in(DISK, _FORM)
+        for item in objects_in(DiskTree(), _FORM)
         if not (authority and item.group == "cert-manager.io")
     )
     return [*crds.definitions(), *(_filled(form.data, values) for form in forms)]
@@ -118,28 +119,28 @@ def _filled(form: Any, values: Data) -> Any:
     return values[form[1:]] if isinstance(form, str) and form.startswith("$") else form
 
 
-def _repo_files(mounted: PlatformConfig) -> Iterator[tuple[str, str]]:
-    for path in mounted.files():
-        yield os.path.relpath(path, mounted.library.root), source.from_file(path).text
+def _repo_files(config: PlatformConfig) -> Iterator[tuple[str, str]]:
+    for path in config.files():
+        yield os.path.relpath(path, config.root), source.from_file(path).text
 
 
 def _config_files(paths: Sequence[str]) -> Iterator[tuple[str, str]]:
     """A folder keeps its layout, so that a KCLRun in it still finds its program."""
     for number, path in enumerate(paths):
         home = path if os.path.isdir(path) else os.path.dirname(path)
-        for file in sources_in(path):
+        for file in source_files(DiskTree(), path):
             yield (
                 f"webhook/{number}/{os.path.relpath(file, home or '.')}",
                 source.from_file(file).text,
             )
 
 
-def _rights(mounted: PlatformConfig) -> Iterator[Data]:
+def _rights(config: PlatformConfig) -> Iterator[Data]:
     """For the further kinds that the templates have, and the ClusterRoles that they bind."""
-    library = mounted.library
-    folders = filter(os.path.isdir, library.allowed)
+    templates = config.repo.templates
+    folders = filter(os.path.isdir, templates.allowed)
     items = [
-        item for folder in folders for item in library.load(folder, mounted.platform.spec).objects
+        item for folder in folders for item in templates.load(folder, config.platform.spec).objects
     ]
     plurals = {
         (item.group, KubeAPI().plural(item) or guessed_plural(item.kind))

@@ -8,13 +8,16 @@ from functools import cache
 from krmfn.core import rules
 from krmfn.core.data import Data, show
 from krmfn.core.findings import Finding
+from krmfn.files.manifests import (
+    objects_in,
+)
+from krmfn.files.tree import DiskTree
 from krmfn.kube import names
 from krmfn.kube.checks import metadata
 from krmfn.kube.entries import with_entries
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.network.policy import INGRESS, NAMESPACE_NAME, policies_among
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy.files import Disk, objects_in
 
 
 def faults(spec: Field) -> Iterator[Finding]:
@@ -99,4 +102,4 @@ def is_for_owners(resource: Resource) -> bool:
 def _owner() -> list[Resource]:
     """The Role and its RoleBinding."""
     folder = os.path.join(os.path.dirname(__file__), "")
-    return objects_in(Disk(folder, "builtin:"), folder + "owner.yaml")
+    return objects_in(DiskTree(folder, "builtin:"), folder + "owner.yaml")

@@ -8,19 +8,24 @@ from krmfn.core.data import drop
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import closest
-from krmfn.kube import namespaces, quota
+from krmfn.kube import krm_annotations, namespaces, quota
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import access, entries, labels
-from krmfn.tenancy.library import TemplateLoader
 from krmfn.tenancy.template import Template
+from krmfn.tenancy.template_loader import TemplateLoader
 from krmfn.tenancy.tenant import Tenant
 
 Step = Callable[[list[Resource], Field], list[Resource]]
 
 
-def expand(request: Resource, library: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
+def is_member(item: Resource) -> bool:
+    """True for a misspelt apiVersion too, which `expand` then reports."""
+    return item.kind == "Member" and krm_annotations.is_ours(item)
+
+
+def expand(request: Resource, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
     """Goes on after a fault where it can, so that one run reports them all."""
     findings = schemas.check(request)
     usable = _without_faults(request, findings)
@@ -28,19 +33,19 @@ def expand(request: Resource, library: TemplateLoader) -> tuple[Tenant | None, l
         return None, findings
     spec = usable.at("spec")
     findings += (*access.faults(spec), *entries.of_owners(spec["owners"]))
-    location = library.locate(usable)
-    if refusal := library.refusal(location, spec["template"]):
+    location = templates.locate(usable)
+    if refusal := templates.refusal(location, spec["template"]):
         findings.append(refusal)
-        if library.is_outside_repo(location):
+        if templates.is_outside_repo(location):
             return None, [
                 *findings[:-1],
                 refusal._replace(rule=refusal.rule._replace(waivable=False)),
             ]
     try:
-        baseline, found = guaranteed(usable, library.load(location, spec["template"]))
+        baseline, found = guaranteed(usable, templates.load(location, spec["template"]))
     except InputError as error:
         return None, [*findings, *error.findings]
-    findings += found + library.warnings(location, spec["template"])
+    findings += found + templates.warnings(location, spec["template"])
 
     objects = baseline
     for field, step in _STEPS.items():

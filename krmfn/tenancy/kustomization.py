@@ -34,7 +34,9 @@ class KustomizationReader:
     A field in `late_fields` is refused only once the `patches` beside it have been applied.
     """
 
-    def __init__(self, tree: Tree, fields: Collection[str], late_fields: Collection[str] = ()) -> None:
+    def __init__(
+        self, tree: Tree, fields: Collection[str], late_fields: Collection[str] = ()
+    ) -> None:
         self._tree, self._fields, self._late_fields = tree, fields, late_fields
         self.empty_files: list[str] = []
         self.applied: list[Field] = []  # The patches, in order.
@@ -49,7 +51,9 @@ class KustomizationReader:
             self.empty_files.append(path)
         return objects
 
-    def _read(self, folder: str, inherited: list[Resource], above: tuple[str, ...]) -> list[Resource]:
+    def _read(
+        self, folder: str, inherited: list[Resource], above: tuple[str, ...]
+    ) -> list[Resource]:
         """Works in kustomize's order. A Component's patches also see the `inherited` objects."""
         kustomization = self._load(folder)
         above = (*above, self._tree.real(folder))

@@ -17,7 +17,6 @@ from krmfn.kube.checks.types import not_a_quantity
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 
-POLICY_PREFIX = "policy/"  # And its name: the rule of what one of `policies` finds.
 # Whoever may run pods there can use the controller's account, so no list of names frees it.
 OWN_NAMESPACE = "krmfn-system"
 
@@ -29,9 +28,10 @@ _DEFAULTS = {
 
 
 class Platform:
-    """With no config, the defaults. Raises InputError for one that cannot be trusted to judge."""
+    """With no config, the defaults. Raises InputError for one that is not valid."""
 
-    def __init__(self, config: Resource | None = None) -> None:
+    def __init__(self, config: Resource | None = None, *, is_trusted: bool = True) -> None:
+        self.is_trusted = is_trusted  # If not, it came with the input, and its KCL is confined.
         self.is_given = config is not None
         self.spec = (config or Resource({"apiVersion": API_VERSION, "kind": "Platform"})).at("spec")
         if config and (findings := schemas.check(config) or list(_faults(self.spec))):
@@ -88,7 +88,7 @@ def _exception_faults(exception: Field) -> Iterator[Finding]:
     waivable = {known.id: known.waivable for known in rules.BY_ID.values()}
     if rule.text not in waivable:
         waivable |= dict.fromkeys(extensions.names(extensions.RULES), True)
-        waivable |= {rule.text: True} if rule.text.startswith(POLICY_PREFIX) else {}
+        waivable |= {rule.text: True} if rule.text.startswith(rules.POLICY_PREFIX) else {}
     if rule.text not in waivable:
         message = f"there is no rule {show(rule.text)}{did_you_mean(rule.text, waivable)}"
         yield rule.breaks(rules.INVALID_PLATFORM, message, "`krmfn explain` lists the rules")

@@ -1,4 +1,4 @@
-"""The templates in reach, and which of them the Platform allows."""
+"""Finds and loads templates, and says which of them the Platform allows."""
 
 import os
 from fnmatch import fnmatchcase
@@ -11,9 +11,10 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.core.suggest import did_you_mean
+from krmfn.files.tree import DiskTree, PackageTree, Tree, is_inside
 from krmfn.kube.resource import Field, Resource
 from krmfn.sources.address import is_remote, without_password
-from krmfn.tenancy.files import Disk, Files, Package, is_inside
+from krmfn.tenancy import layout
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.template import Template
 
@@ -29,12 +30,17 @@ class TemplateLoader:
     """A template's location is its folder, or `builtin:NAME`. `root` is None outside a repo."""
 
     def __init__(
-        self, files: Files, platform: Platform, root: str | None, *, mounted: bool = False
+        self,
+        tree: Tree,
+        root: str | None,
+        settings: Settings,
+        platform: Platform,
+        *,
+        is_mounted: bool,
     ) -> None:
-        self.files = files
-        self.platform = platform
-        self.root = root
-        self._mounted = mounted
+        self.tree, self.root, self.platform = tree, root, platform
+        self._settings, self._mounted = settings, is_mounted
+        self._chosen: set[str] = set()
         self._loaded: dict[str, Template | InputError] = {}
         self._fetched: dict[str, Fetched] = {}
         self._real: dict[str, str] = {}
@@ -45,7 +51,7 @@ class TemplateLoader:
             return written
         if self._mounted and self.root:
             parts = os.path.normpath(written).split(os.sep)
-            tail = parts[parts.index("templates") :] if "templates" in parts else parts
+            tail = parts[parts.index(layout.TEMPLATES) :] if layout.TEMPLATES in parts else parts
             return os.path.normpath(os.path.join(self.root, *tail))
         return os.path.normpath(os.path.join(os.path.dirname(request.file), written))
 
@@ -54,7 +60,7 @@ class TemplateLoader:
             if is_remote(location):
                 if refusal := self.refusal(location, asked_by):
                     raise InputError(refusal)  # A request must not choose what is fetched.
-            elif location not in BUILT_INS and not self.files.is_folder(location):
+            elif location not in BUILT_INS and not self.tree.is_folder(location):
                 raise InputError(self._not_found(location, asked_by))
             try:
                 self._loaded[location] = self._read(location, asked_by)
@@ -80,7 +86,7 @@ class TemplateLoader:
             if not (self._listed or remote):
                 return None
             message = "the built-in template is not allowed, because the platform has its own"
-        elif not self.files.is_folder(location) or (
+        elif not self.tree.is_folder(location) or (
             self.root is None and self._tail_is_listed(location)
         ):
             return None
@@ -100,12 +106,6 @@ class TemplateLoader:
         """The locations that the Platform lists."""
         return list(self._listed.values())
 
-    @property
-    def policy_home(self) -> str:
-        """Where the paths of the Platform's `policies` start."""
-        file = self.platform.spec.resource.file
-        return (self.root or "") if file.startswith("<") else os.path.dirname(file)
-
     def is_outside_repo(self, location: str) -> bool:
         if is_remote(location):
             return True
@@ -123,13 +123,15 @@ class TemplateLoader:
         }
         return next(iter(matching.values())) if len(matching) == 1 else None
 
+    def note(self, member: Resource) -> None:
+        """Lets `holds` know the template of a Member that is yet to be expanded."""
+        self._chosen.add(self._spelling(self.locate(member)))
+
     def holds(self, path: str) -> bool:
-        """Whether a file is part of a template, and so no object of its own."""
-        folders = {self._spelling(location) for location in self._loaded}
-        if self.root is not None:
-            folders |= self._listed.keys()
+        """Tells whether a file is part of a template, and so no object of its own."""
+        folders = self._chosen | (self._listed.keys() if self.root is not None else set())
         folder = self._spelling(os.path.dirname(path))
-        return not path.startswith("<") and any(is_inside(folder, other) for other in folders)
+        return any(is_inside(folder, other) for other in folders) and self.tree.is_file(path)
 
     @cached_property
     def _listed(self) -> dict[str, str]:
@@ -146,14 +148,14 @@ class TemplateLoader:
         return self._glob(self.root or ".", os.path.normpath(pattern).split(os.sep))
 
     def _glob(self, folder: str, parts: list[str]) -> list[str]:
-        if not self.files.is_folder(folder):
+        if not self.tree.is_folder(folder):
             return []
         if not parts:
             return [os.path.normpath(folder)]
         first, rest = parts[0], parts[1:]
         if not any(sign in first for sign in "*?["):
             return self._glob(os.path.join(folder, first or os.sep), rest)
-        names = [name for name in self.files.entries(folder) if fnmatchcase(name, first)]
+        names = [name for name in self.tree.entries(folder) if fnmatchcase(name, first)]
         return [found for name in names for found in self._glob(os.path.join(folder, name), rest)]
 
     def _tail_is_listed(self, location: str) -> bool:
@@ -166,7 +168,7 @@ class TemplateLoader:
 
     def _spelling(self, location: str) -> str:
         if location not in self._real:
-            self._real[location] = location if location in BUILT_INS else self.files.real(location)
+            self._real[location] = location if location in BUILT_INS else self.tree.real(location)
         return self._real[location]
 
     def warnings(self, location: str, asked_by: Field) -> list[Finding]:
@@ -176,28 +178,26 @@ class TemplateLoader:
         if is_remote(location):
             from krmfn.sources import resolver
 
-            fetched = resolver.resolve(
-                location, asked_by, Settings().with_environment(), resolver.login_for("")
-            )
+            fetched = resolver.resolve(location, asked_by, self._settings, resolver.login_for(""))
             self._fetched[location] = fetched
             folder = fetched.path if os.path.isdir(fetched.path) else fetched.root
-            files = Disk(fetched.root + os.sep, fetched.label)
-            return Template(without_password(location), folder, files)
+            tree = DiskTree(fetched.root, fetched.label)
+            return Template(without_password(location), os.path.relpath(folder, fetched.root), tree)
         if location in BUILT_INS:
-            home = os.path.join(bundled.TEMPLATES, "")
-            return Template(location, home + location.removeprefix(BUILT_IN), Disk(home, BUILT_IN))
-        return Template(os.path.basename(self._spelling(location)), location, self.files)
+            tree = DiskTree(bundled.TEMPLATES, BUILT_IN)
+            return Template(location, location.removeprefix(BUILT_IN), tree)
+        return Template(os.path.basename(self._spelling(location)), location, self.tree)
 
     def _not_found(self, location: str, asked_by: Field) -> Finding:
         message, fix = f"there is no template folder {show(location)}", ""
         parent, name = os.path.split(location)
         if location.startswith(BUILT_IN):
             message, fix = f"there is no template {show(location)}", f"use {' or '.join(BUILT_INS)}"
-        elif self.files.is_folder(parent) and (
-            hint := did_you_mean(name, self.files.entries(parent))
+        elif self.tree.is_folder(parent) and (
+            hint := did_you_mean(name, self.tree.entries(parent))
         ):
             message += hint
-        elif isinstance(self.files, Package):
+        elif isinstance(self.tree, PackageTree):
             fix = "keep the template inside the kpt package, and out of .krmignore"
         elif self._mounted:
             fix = f"mount the templates at {self.root}/templates, or copy them into a derived image"

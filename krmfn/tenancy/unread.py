@@ -8,10 +8,15 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place
 from krmfn.core.suggest import closest
+from krmfn.files.manifests import (
+    MANIFEST_ENDINGS,
+    kustomization_in,
+    objects_in,
+)
+from krmfn.files.tree import Tree, is_inside
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import layout
-from krmfn.tenancy.files import MANIFEST_ENDINGS, Files, is_inside, kustomization_in, objects_in
 
 # Documents, and what says by its name that it is not for use as it stands.
 _ON_PURPOSE = (
@@ -35,98 +40,99 @@ def is_near(name: str, wanted: str) -> bool:
     return not one.isdisjoint(other)
 
 
-def below(files: Files, folder: str, *, deep: bool = True) -> list[Finding]:
-    return among(files, folder, list(walk(files, folder, deep=deep)))
+def below(tree: Tree, folder: str, *, deep: bool = True) -> list[Finding]:
+    return among(tree, folder, list(walk(tree, folder, deep=deep)))
 
 
-def among(files: Files, folder: str, paths: list[str]) -> list[Finding]:
+def among(tree: Tree, folder: str, paths: list[str]) -> list[Finding]:
     """The misnamed files of a folder. One that a kustomization there names is read by that."""
     suspects = [path for path in paths if not _has_known_name(path)]
     if not suspects:
         return []
-    named, home = names_in_use(files, paths), files.real(folder)
+    named, home = names_in_use(tree, paths), tree.real(folder)
     return not_ignored(
+        tree,
         {
             path: found
             for path in suspects
             if os.path.basename(path) not in named
-            and is_inside(files.real(path), home)
-            and (found := _misnamed(files, path))
-        }
+            and is_inside(tree.real(path), home)
+            and (found := _misnamed(tree, path))
+        },
     )
 
 
-def unlisted(files: Files, folder: str, kinds: Container[str]) -> list[Finding]:
+def unlisted(tree: Tree, folder: str, kinds: Container[str]) -> list[Finding]:
     """Objects of these kinds that lie beside a kustomization which does not name their file."""
-    paths = list(walk(files, folder, deep=False))
-    named, findings = names_in_use(files, paths), {}
+    paths = list(walk(tree, folder, deep=False))
+    named, findings = names_in_use(tree, paths), {}
     for path in paths:
         name = os.path.basename(path)
         if name.lower().endswith(MANIFEST_ENDINGS) and name not in named and not _is_index(path):
-            for item in [one for one in manifests_in(files, path) if one.kind in kinds][:1]:
+            for item in [one for one in manifests_in(tree, path) if one.kind in kinds][:1]:
                 message = f"{item.ref} is left out: the kustomization does not list {name}"
                 fix = "list the file, or remove it"
-                findings[path] = rules.FILE_NOT_READ.found(message, Place(files.label(path)), fix)
-    return not_ignored(findings)
+                findings[path] = rules.FILE_NOT_READ.found(message, Place(tree.label(path)), fix)
+    return not_ignored(tree, findings)
 
 
-def walk(files: Files, folder: str, *, deep: bool) -> Iterator[str]:
+def walk(tree: Tree, folder: str, *, deep: bool) -> Iterator[str]:
     """The files. No link to a folder is followed, and a test case is left alone."""
     try:
-        names = files.entries(folder)
+        names = tree.entries(folder)
     except UsageError:
         return  # Whoever needs the folder says that it cannot be read.
     for name in names:
         path = os.path.normpath(os.path.join(folder, name))
-        if files.is_file(path):
+        if tree.is_file(path):
             yield path
-        elif deep and files.is_folder(path) and not layout.is_test_case(files, path):
-            is_link = files.real(path) != os.path.normpath(os.path.join(files.real(folder), name))
-            yield from () if is_link else walk(files, path, deep=True)
+        elif deep and tree.is_folder(path) and not layout.is_test_case(tree, path):
+            is_link = tree.real(path) != os.path.normpath(os.path.join(tree.real(folder), name))
+            yield from () if is_link else walk(tree, path, deep=True)
 
 
-def manifests_in(files: Files, path: str) -> list[Resource]:
+def manifests_in(tree: Tree, path: str) -> list[Resource]:
     """Nothing for a file that holds anything else."""
     try:
-        items = objects_in(files, path) if "kind" in files.head(path) else []
+        items = objects_in(tree, path) if "kind" in tree.head(path) else []
     except InputError:
         return []
     return items if all(item.kind and (item.api_version or item.name) for item in items) else []
 
 
-def is_empty(files: Files, path: str) -> bool:
+def is_empty(tree: Tree, path: str) -> bool:
     """But for comments, and the marks between documents."""
-    return not re.search(r"(?m)^[-. \t]*[^-.#\s]", files.head(path).replace("\r", "\n"))
+    return not re.search(r"(?m)^[-. \t]*[^-.#\s]", tree.head(path).replace("\r", "\n"))
 
 
-def names_in_use(files: Files, paths: list[str]) -> set[str]:
+def names_in_use(tree: Tree, paths: list[str]) -> set[str]:
     """The file names that the kustomizations and Kptfiles among `paths` refer to."""
-    words = (re.split(r"""[\s/=,'"\[\]{}]+""", files.head(one)) for one in paths if _is_index(one))
+    words = (re.split(r"""[\s/=,'"\[\]{}]+""", tree.head(one)) for one in paths if _is_index(one))
     return {word for some in words for word in some}
 
 
-def is_aside(files: Files, path: str) -> bool:
+def is_aside(tree: Tree, path: str) -> bool:
     """A backup is harmless only beside its original."""
     original = re.sub(f"(?i){_BACKUP}", "", path)
-    is_backup = original != path and files.is_file(original)
+    is_backup = original != path and tree.is_file(original)
     return is_backup or bool(re.search(f"(?i){_ON_PURPOSE}", os.path.basename(path)))
 
 
-def not_ignored(findings: dict[str, Finding]) -> list[Finding]:
+def not_ignored(tree: Tree, findings: dict[str, Finding]) -> list[Finding]:
     """Those about paths that Git would let into a commit."""
     if not findings:
         return []
-    from krmfn.tenancy.ignored import ignored_by_git
+    from krmfn.files.gitignore import ignored_by_git
 
-    ignored = ignored_by_git(list(findings))
-    return [found for path, found in findings.items() if path not in ignored]
+    ignored = ignored_by_git(list(map(tree.on_disk, findings)))
+    return [found for path, found in findings.items() if tree.on_disk(path) not in ignored]
 
 
-def _misnamed(files: Files, path: str) -> Finding | None:
+def _misnamed(tree: Tree, path: str) -> Finding | None:
     folder, name = os.path.split(path)
-    if is_aside(files, path) or not _is_nearly_a_manifest(name):
+    if is_aside(tree, path) or not _is_nearly_a_manifest(name):
         return None
-    held, head = manifests_in(files, path), files.head(path)
+    held, head = manifests_in(tree, path), tree.head(path)
     # By its content too, because Flux has a Kustomization that is an ordinary object.
     if _is_nearly_a_kustomization(name) and (
         krm_annotations.is_kustomization(held[0]) if held else re.search(_KUSTOMIZATION_KEY, head)
@@ -142,7 +148,7 @@ def _misnamed(files: Files, path: str) -> Finding | None:
     else:
         return None
     return rules.FILE_NOT_READ.found(
-        message, Place(files.label(path)), _renaming(files, folder, right)
+        message, Place(tree.label(path)), _renaming(tree, folder, right)
     )
 
 
@@ -166,8 +172,8 @@ def _is_nearly_a_manifest(name: str) -> bool:
     return endings[-1:] in ([], [""], ["txt"]) or any(closest(one, known) for one in endings)
 
 
-def _renaming(files: Files, folder: str, name: str) -> str:
-    if files.is_file(os.path.join(folder, name)):
+def _renaming(tree: Tree, folder: str, name: str) -> str:
+    if tree.is_file(os.path.join(folder, name)):
         return f"move what is needed into {name}, and remove this file"
-    listing = ", and list it in the kustomization" if kustomization_in(files, folder) else ""
+    listing = ", and list it in the kustomization" if kustomization_in(tree, folder) else ""
     return f"rename it to {name}{listing}"

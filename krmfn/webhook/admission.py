@@ -10,7 +10,10 @@ from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, refused
+from krmfn.engine.evaluate import evaluate_live
+from krmfn.files.tree import DiskTree
 from krmfn.functions import registry, sidecar
+from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.admission.matching import AdmissionRequest
@@ -20,9 +23,9 @@ from krmfn.kube.target import Target
 from krmfn.live import ownership
 from krmfn.live.client import Client
 from krmfn.live.informer import Informer
-from krmfn.repo.mounted import PlatformConfig
-from krmfn.tenancy import exceptions, judge, labels
-from krmfn.tenancy.context import Reach
+from krmfn.repo.platform_config import PlatformConfig
+from krmfn.tenancy import labels
+from krmfn.tenancy.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook import EXEMPT, guards, reconciled
 from krmfn.webhook.owners import Owners
@@ -37,8 +40,8 @@ TRUSTED = (
 )
 
 # These say "not for the cluster" in a file. In a request they would only be a way past the rules.
-_EXCUSES = (krm_annotations.LOCAL_CONFIG, *krm_annotations.FUNCTION)
-_OF_NO_INTEREST = (rules.NO_MATCH.id, rules.UNKNOWN_KIND.id, "source-not-pinned")
+_LOCAL_ANNOTATIONS = (krm_annotations.LOCAL_CONFIG, *krm_annotations.FUNCTION)
+_IGNORED_RULES = (rules.NO_MATCH, rules.UNKNOWN_KIND, rules.SOURCE_NOT_PINNED)
 _PROGRAMS_AT_ONCE = 4  # Each has a process of its own.
 
 
@@ -46,27 +49,27 @@ class Admission:
     def __init__(
         self,
         client: Client,
-        mounted: PlatformConfig,
+        config: PlatformConfig,
         configs: Sequence[ResourceList],
         namespace: str,
         trusted: Sequence[str],
-        *,
-        trusts_kcl: bool | None = None,
     ) -> None:
-        self.mounted = mounted
-        self._stored = Reach("files", is_input=True, trusts_kcl=trusts_kcl)
+        self.config = config
+        self._stored = RunContext(
+            "files", DiskTree(), config.repo.settings, is_config_from_input=True
+        )
         self._client, self._configs, self._namespace = client, configs, namespace
         self._exempt = {*EXEMPT, namespace}
         self._trusted = (*TRUSTED, f"system:serviceaccounts:{namespace}", *trusted)
         self._stop, self._slots = threading.Event(), threading.Semaphore(_PROGRAMS_AT_ONCE)
-        self._namespaces = self._mirror("v1", "Namespace")
+        self._namespaces = self._informer("v1", "Namespace")
         self._programs: Informer | None = None
         self.refresh()
 
     def refresh(self) -> None:
         """The definition of KCLRun may come later."""
-        self._programs = self._programs or self._mirror(kinds.api_version_of("KCLRun"), "KCLRun")
-        self.mounted = self.mounted.refreshed()
+        self._programs = self._programs or self._informer(kinds.api_version_of("KCLRun"), "KCLRun")
+        self.config = self.config.refreshed()
 
     def mutate(self, request: Request) -> tuple[list[Data], list[Finding]]:
         """What a KCLRun asserts is left to `validate`, for a later webhook may still mend it."""
@@ -85,8 +88,12 @@ class Admission:
 
     def _to_mutate(self, request: Request) -> Resource | None:
         new = request.new
-        is_spared = self._is_exempt(request) or request.subresource or _only_lets_go(request)
-        return None if new is None or is_spared or _is_config(new) else _as_judged(new)
+        is_spared = (
+            self._is_exempt(request) or request.subresource or _only_removes_finalizers(request)
+        )
+        return (
+            None if new is None or is_spared or _is_config(new) else _without_local_annotations(new)
+        )
 
     def _mutation(
         self, request: Request, asked: Resource
@@ -119,67 +126,74 @@ class Admission:
             function = sidecar.untargeted(prepared) if is_inherited else prepared
             answer = self._run(function, item, request)
             item = next((one for one in answer.items if one.original is item.original), item)
-            findings += (one for one in answer.results if one.rule.id != "kcl-assertion")
+            findings += (one for one in answer.results if one.rule is not rules.KCL_ASSERTION)
         return item, findings
 
     def _findings(self, request: Request) -> list[Finding]:
         if self._is_exempt(request):
             return []
-        findings = list(self._by_the_platform(request))
+        findings = self._platform_findings(request)
         new = request.new
         if (
             new is None
             or request.subresource not in ("", "ephemeralcontainers")
-            or _only_lets_go(request)
+            or _only_removes_finalizers(request)
         ):
             return findings
         if request.old and _is_config(new) and request.old.data.get("spec") == new.data.get("spec"):
             return findings
         if kinds.is_a(new, "Member"):
-            return judge.in_own_namespace(new, self._namespace) or self.mounted.judged(new)[1]
+            return self.config.evaluate(new, self._namespace)[1]
         if kinds.is_a(new, "KCLRun"):
-            return self._tried(new, request)
-        item = _as_judged(new)
+            return self._try_program(new, request)
+        item = _without_local_annotations(new)
         for prepared in self._functions("validate"):
             findings += self._run(prepared, item, request).results
         return findings
 
-    def _tried(self, program: Resource, request: Request) -> list[Finding]:
+    def _try_program(self, program: Resource, request: Request) -> list[Finding]:
         """One that cannot run would deny everything.
 
         Anyone who reaches the port can send one, so until it is stored it is always confined.
         """
+        settings = self._stored.settings._replace(trusts_kcl=False)
         trial = ResourceList(
-            [], _bare(program), "validate", reach=self._stored._replace(trusts_kcl=False)
+            [], _bare(program), "validate", context=self._stored._replace(settings=settings)
         )
-        excused = ["kcl-assertion"]
+        excused = [rules.KCL_ASSERTION]
         if not self._stored.confines_kcl:
-            excused += ("kcl-confined", "source-unavailable")
+            excused += (rules.KCL_CONFINED, rules.SOURCE_UNAVAILABLE)
         results = self._run(trial, None, request).results
-        return [found for found in results if found.rule.id not in excused]
+        return [finding for finding in results if finding.rule not in excused]
 
-    def _by_the_platform(self, request: Request) -> Iterator[Finding]:
-        """For what a member does in its own namespace."""
-        item = request.item
-        is_trusted = request.is_by(self._trusted)
-        home = (
-            None if is_trusted else request.old if item.is_a("Namespace") else self._home(request)
-        )
-        if home is None or not labels.member_of(home):
-            return
+    def _platform_findings(self, request: Request) -> list[Finding]:
+        """Checks what a member does in its own namespace: the guards, the rules and the policies."""
+        item, config = request.item, self.config
+        if request.is_by(self._trusted):
+            return []
+        namespace = request.old if item.is_a("Namespace") else self._namespace_of(request)
+        if namespace is None or not labels.member_of(namespace):
+            return []
+        new = request.new and _without_local_annotations(request.new)
         findings: list[Finding] = []
         if (item.group, item.kind) in guards.KINDS:
-            judged = request._replace(new=request.new and _as_judged(request.new))
-            findings += guards.breaches(judged, home, self._client)
-        if (
-            request.new
-            and request.subresource in ("", "ephemeralcontainers")
-            and (policies := self.mounted.policies)
-        ):
-            member = Tenant(home.name, home.at("metadata", "name"), [_as_judged(request.new)], None)
-            findings += policies.findings([member], only=())
-        named = (found._replace(member=home.name) for found in findings)
-        yield from exceptions.apply(named, self.mounted.platform, ())
+            findings += guards.breaches(request._replace(new=new), namespace, self._client)
+        subjects = [new] if new and request.subresource in ("", "ephemeralcontainers") else []
+        has_policies = bool(subjects and config.platform.spec["policies"])
+        around = self._guards_in(namespace) if has_policies else []
+        objects = [*(other for other in around if other.identity != item.identity), *subjects]
+        tenant = Tenant(namespace.name, namespace.at("metadata", "name"), objects, None)
+        with self._slots if has_policies else nullcontext():
+            return evaluate_live(
+                tenant, subjects, config.platform, config.policies if subjects else (), findings
+            )
+
+    def _guards_in(self, namespace: Resource) -> list[Resource]:
+        """A policy sees them in `build` too, where a LimitRange gives pods their defaults."""
+        lists = (
+            self._client.all_of(version, kind, namespace.name) for kind, version in GUARDS.items()
+        )
+        return [namespace, *(item for items in lists for item in items)]
 
     def _functions(self, mode: kinds.Mode) -> Iterator[ResourceList]:
         """Those of the command line, and then the cluster's KCLRuns by name."""
@@ -188,40 +202,40 @@ class Admission:
         for program in sorted(
             (one for one in stored if not one.namespace), key=lambda one: one.name
         ):
-            yield ResourceList([], _bare(program), mode, reach=self._stored)
+            yield ResourceList([], _bare(program), mode, context=self._stored)
 
     def _run(self, prepared: ResourceList, item: Resource | None, request: Request) -> ResourceList:
-        occasion = AdmissionRequest(
+        admission = AdmissionRequest(
             request.operation,
             request.old.data if request.old else None,
             request.user,
-            self._home(request),
+            self._namespace_of(request),
         )
-        reach = prepared.reach._replace(
-            route="files", home=self.mounted.library.root or "", occasion=occasion
-        )
-        given = prepared._replace(items=[item] if item else [], reach=reach)
+        context = prepared.context._replace(folder=self.config.root, admission=admission)
+        resource_list = prepared._replace(items=[item] if item else [], context=context)
         try:
-            with self._slots if kinds.is_a(given.spec.resource, "KCLRun") else nullcontext():
-                answer = registry.call(given)
+            with (
+                self._slots if kinds.is_a(resource_list.spec.resource, "KCLRun") else nullcontext()
+            ):
+                answer = registry.call(resource_list)
         except InputError as error:
-            answer = given.answer(given.items, error.findings)
-        results = (found for found in answer.results if found.rule.id not in _OF_NO_INTEREST)
+            answer = resource_list.answer(resource_list.items, error.findings)
+        results = (finding for finding in answer.results if finding.rule not in _IGNORED_RULES)
         return answer._replace(results=tuple(results))
 
-    def _home(self, request: Request) -> Resource | None:
+    def _namespace_of(self, request: Request) -> Resource | None:
         """A namespace can be so new that the watch has yet to bring it."""
         if not request.namespace or request.item.is_a("Namespace"):
             return None
-        mirrored = self._namespaces and self._namespaces.get(request.namespace)
-        return mirrored or self._client.read(ownership.namespace_named(request.namespace))
+        cached = self._namespaces and self._namespaces.get(request.namespace)
+        return cached or self._client.read(ownership.namespace_named(request.namespace))
 
     def _is_exempt(self, request: Request) -> bool:
         item = request.item
         name = item.name if item.is_a("Namespace") else request.namespace
         return name in self._exempt or request.operation == "CONNECT"
 
-    def _mirror(self, api_version: str, name: str) -> Informer | None:
+    def _informer(self, api_version: str, name: str) -> Informer | None:
         kind = self._client.kind(api_version, name)
         return kind and Informer(self._client, kind, self._stop)
 
@@ -231,7 +245,7 @@ def _is_config(item: Resource) -> bool:
     return kinds.is_a(item, "KCLRun") or kinds.is_a(item, "Member")
 
 
-def _only_lets_go(request: Request) -> bool:
+def _only_removes_finalizers(request: Request) -> bool:
     """An object that breaks a newer rule must still be able to lose its finalizers."""
     old, new = request.old, request.new
     return bool(
@@ -247,8 +261,8 @@ def _bare(stored: Resource) -> Resource:
     return Resource({**stored.data, "metadata": metadata})
 
 
-def _as_judged(item: Resource) -> Resource:
-    if item.annotations.keys().isdisjoint(_EXCUSES):
+def _without_local_annotations(item: Resource) -> Resource:
+    if item.annotations.keys().isdisjoint(_LOCAL_ANNOTATIONS):
         return item
-    kept = {key: text for key, text in item.annotations.items() if key not in _EXCUSES}
+    kept = {key: text for key, text in item.annotations.items() if key not in _LOCAL_ANNOTATIONS}
     return Resource(item.put(("metadata", "annotations"), kept).data)

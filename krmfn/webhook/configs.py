@@ -4,27 +4,35 @@ from collections.abc import Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
+from krmfn.core.settings import Settings
+from krmfn.discovery.paths import read_paths
+from krmfn.files.tree import DiskTree
 from krmfn.functions import pipeline, registry
+from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube.admission.policy_evaluator import is_binding, is_policy
-from krmfn.repo.inputs import read_paths
 
 _NOT_FOR_ONE_OBJECT = ("Member", "Platform", "WebService", "SetNamespace")
 
 
-def load(paths: Sequence[str]) -> list[ResourceList]:
+def load(paths: Sequence[str], settings: Settings) -> list[ResourceList]:
     """Each is tried on no objects, so that one that cannot run stops the start."""
-    items = read_paths(paths, with_workloads=False)
+    context = RunContext("files", DiskTree(), settings)
+    items = read_paths(context.tree, paths)
     params = {item.at("spec", "paramKind", "kind").text for item in items if is_policy(item)}
     beside = [item for item in items if is_binding(item) or item.kind in params]
     if paths and len(beside) == len(items):
         raise UsageError(f"there is no function config in {', '.join(paths)}")
-    configs = (ResourceList([], item, beside=beside) for item in items if item not in beside)
-    loaded = [each for given in configs for each in _by_mode(registry.prepare(given))]
+    configs = (
+        ResourceList([], item, context=context, beside=beside)
+        for item in items
+        if item not in beside
+    )
+    loaded = [step for config in configs for step in _by_mode(registry.prepare(config))]
     for prepared in loaded:
         if prepared.spec.resource.kind in ("KCLRun", "ValidatingAdmissionPolicy", "Rules"):
             results = registry.call(prepared._replace(mode="validate")).results
-            if broken := [found for found in results if found.rule.id == "kcl-failed"]:
+            if broken := [finding for finding in results if finding.rule is rules.KCL_FAILED]:
                 raise InputError(*broken)
     return loaded
 
@@ -33,7 +41,7 @@ def _by_mode(prepared: ResourceList) -> Iterator[ResourceList]:
     """A Pipeline is taken apart, so that a step that matches nothing does not end it."""
     config = prepared.spec.resource
     if config.kind == "Pipeline":
-        yield from (each for step in pipeline.steps_of(prepared) for each in _by_mode(step))
+        yield from (part for step in pipeline.steps_of(prepared) for part in _by_mode(step))
     elif config.kind in _NOT_FOR_ONE_OBJECT:
         message = f"{config.kind} cannot run on one object that is being admitted"
         raise InputError(config.at("kind").breaks(rules.INVALID_CONFIG, message, "leave it out"))

@@ -9,7 +9,7 @@ from krmfn.core.suggest import did_you_mean
 from krmfn.kube import stream
 from krmfn.kube.resource import Resource
 from krmfn.scaffold.new_repo import SCHEMAS
-from krmfn.tenancy.library import BUILT_INS, TemplateLoader
+from krmfn.tenancy.template_loader import BUILT_INS, TemplateLoader
 from krmfn.yaml import writer
 from krmfn.yaml.source import Source
 
@@ -24,15 +24,15 @@ def text(name: str, spec: Data, root: str, comments: str = "") -> str:
     return head + comments + writer.write(request | ({"spec": given} if given else {}), None)
 
 
-def parsed(request: str, path: str) -> Resource:
-    """What is checked is the text that will be written."""
-    return stream.read(Source(request, path))[0]
+def parse(text: str, path: str) -> Resource:
+    """Returns the Member, so that what is checked is the text that will be written."""
+    return stream.read(Source(text, path))[0]
 
 
-def template_for(folder: str, library: TemplateLoader, wanted: str | None) -> str | None:
+def template_for(folder: str, templates: TemplateLoader, wanted: str | None) -> str | None:
     """As the Member in `folder` names it; None for the default built-in one."""
-    allowed = {os.path.basename(one): one for one in library.allowed or BUILT_INS}
-    if wanted is None and not library.allowed:
+    allowed = {os.path.basename(one): one for one in templates.allowed or BUILT_INS}
+    if wanted is None and not templates.allowed:
         return None
     name = (
         os.path.basename(os.path.normpath(wanted))

@@ -1,0 +1,230 @@
+"""Turns a comparison into a review: who changes, with what effects, and the findings."""
+
+import os
+from collections.abc import Collection
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding, Place, Rule
+from krmfn.core.words import listed
+from krmfn.files.tree import is_inside
+from krmfn.kube import diff, volumes
+from krmfn.kube.pods import added
+from krmfn.render.unit import Rendered, tenants_of
+from krmfn.review import data_loss, effects
+from krmfn.review.comparison import Comparison
+from krmfn.review.deletions import deletions, makes_no_namespace
+from krmfn.review.effects import Effect
+from krmfn.review.verdict import Affected, Change, Review
+from krmfn.tenancy import budget
+
+_DELETED = "the namespace is deleted with all its data"
+
+
+def summarise(comparison: Comparison, may_delete: Collection[str]) -> Review:
+    summary = _Summary(comparison)
+    refusals, deletes = summary.deletions(may_delete)
+    members, diffs = summary.members()
+    summary.policy_changes()
+    summary.data_losses(members, deletes)
+    summary.template_changes(members)
+    summary.platform_change()
+    summary.application_changes()
+    summary.capacity()
+    old = {tenant.name: tenant for tenant in tenants_of(comparison.old)}
+    changed = tenants_of([rendered for rendered in comparison.new if rendered.unit.name in members])
+    findings = refusals + comparison.findings([tenant.name for tenant in changed])
+    pairs = [(old[tenant.name], tenant) for tenant in changed if tenant.name in old]
+    return Review(findings, members, deletes, summary.effects, diffs, pairs)
+
+
+class _Summary:
+    """Each method adds the effects of one kind of change."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.effects: dict[Effect, Affected] = {}
+        self._comparison, self._before, self._after = (
+            comparison,
+            comparison.before,
+            comparison.after,
+        )
+        self._old, self._new = (
+            {rendered.unit.name: rendered for rendered in units}
+            for units in (comparison.old, comparison.new)
+        )
+
+    def deletions(self, may_delete: Collection[str]) -> tuple[list[Finding], list[str]]:
+        """Returns an error for each deletion that is not agreed, and all deleted namespaces."""
+        comparison = self._comparison
+        old, new = ([*comparison.unaffected, *units] for units in (comparison.old, comparison.new))
+        deleted = list(deletions(old, new, self._before.applications, self._after.applications))
+        agreed, refusals = {*may_delete, *comparison.platform.spec["retire"].texts}, []
+        for name, why, place in deleted:
+            if name in agreed:
+                effect = Effect("Deletions", f"{_DELETED}, as agreed", rules.DELETION_AGREED)
+            else:
+                effect = Effect("Deletions", _DELETED, rules.NAMESPACE_DELETED)
+                message = f"the namespace {name} would be deleted with all its data: {why}"
+                refusals.append(rules.NAMESPACE_DELETED.found(message, place)._replace(member=name))
+            self._add(effect, name, place)
+        return refusals, sorted({deletion.namespace for deletion in deleted})
+
+    def members(self) -> tuple[dict[str, Change], dict[str, list[str]]]:
+        """Returns how each member changes, and each diff with the members that have it."""
+        old, new = self._old, self._new
+        changes: dict[str, Change] = {}
+        alike: dict[str, dict[str, str]] = {}
+        for name in sorted(old | new):
+            before, after = (units[name].tenant if name in units else None for units in (old, new))
+            pairs = diff.changed_pairs(
+                *(tenant.deployed if tenant else [] for tenant in (before, after))
+            )
+            if name not in old or name not in new or pairs:
+                changes[name] = (
+                    "added" if name not in old else "changed" if name in new else "removed"
+                )
+            if pairs and (after or name not in new):
+                text = diff.text(pairs)
+                alike.setdefault(diff.anonymous(text, name), {})[name] = text
+            if pairs and after:
+                same_namespace = before if before and before.name == after.name else None
+                for effect in dict.fromkeys(effects.between(same_namespace, after)):
+                    self._add(effect, name, after.name_field.resource.place())
+        diffs = {
+            shared if len(texts) > 1 else next(iter(texts.values())): list(texts)
+            for shared, texts in alike.items()
+        }
+        return changes, diffs
+
+    def data_losses(self, members: Collection[str], deletes: Collection[str]) -> None:
+        for tenant in tenants_of(self._comparison.old):
+            if tenant.name in deletes and (held := volumes.all_data_in(tenant.deployed)):
+                self._add(Effect("Deletions", f"its data is in {listed(held)}"), tenant.name, None)
+        for name, new in self._new.items():
+            if name in members and name not in deletes:  # Only a member that changes is synced.
+                for item, text in data_loss.of_unit(
+                    self._before, self._old.get(name), self._after, new
+                ):
+                    self._add(Effect("Deletions", text, rules.DATA_LOST), name, item.place())
+
+    def template_changes(self, members: dict[str, Change]) -> None:
+        comparison = self._comparison
+        repos = (self._before.repo, self._after.under(comparison.platform))
+        indirect = [
+            name
+            for name, change in members.items()
+            if change == "changed" and not comparison.touches(self._new[name].unit.path)
+        ]
+        if files := self._changed_in([path for repo in repos for path in repo.templates.allowed]):
+            users = [
+                name
+                for name, rendered in self._new.items()
+                if name in members and (name in indirect or self._has_changed_template(rendered))
+            ]
+            self._note(
+                f"a template changes ({listed(files, 3)})", rules.TEMPLATE_CHANGED, users, files[0]
+            )
+        elif indirect:
+            self._note(
+                "files that members share change",
+                rules.TEMPLATE_CHANGED,
+                indirect,
+                min(comparison.changed),
+            )
+
+    def policy_changes(self) -> None:
+        comparison = self._comparison
+        policy_sets = filter(None, (comparison.policies, comparison.proposed_policies))
+        folders = [path for policies in policy_sets for path in policies.paths]
+        # A program can import any other.
+        programs = (
+            path for path in comparison.changed if folders and path.endswith((".k", "kcl.mod"))
+        )
+        if files := self._changed_in([*folders, *programs]):
+            text = f"a policy changes ({listed(files, 3)})"
+            self._note(text, rules.PLATFORM_CHANGED, sorted(self._new), files[0])
+
+    def platform_change(self) -> None:
+        """It affects the members to whom the new Platform gives other findings."""
+        before, after = self._before, self._after
+        if not (self._comparison.platform_changes or before.platform_errors):
+            return
+        old, new = before.platform.spec.mapping, after.platform.spec.mapping
+        fields = ", ".join(key for key in old | new if old.get(key) != new.get(key))
+        gained, lost = self._comparison.verdict_changes()
+        text = f"the Platform changes ({fields or 'it could not be read before'})"
+        if broken := sorted({finding.rule.id for finding in gained if finding.severity == "error"}):
+            text += f", and after the merge refuses {', '.join(broken)}"
+        members = sorted({finding.member for finding in (*gained, *lost)} - {""})
+        self._note(
+            text, rules.PLATFORM_CHANGED, members, after.platform_file or before.platform_file
+        )
+
+    def application_changes(self) -> None:
+        old, new = (
+            {found.resource.identity: found for found in revision.applications}
+            for revision in (self._before, self._after)
+        )
+        for identity, application_set in (old | new).items():
+            versions = [sets[identity] for sets in (old, new) if identity in sets]
+            if len(versions) == 1 or versions[0].resource.data != versions[1].resource.data:
+                names = (unit.name for unit in self._after.units)
+                deployed = sorted(
+                    name for name in names if any(version.deploys(name) for version in versions)
+                )
+                resource = application_set.resource
+                text = f"the ApplicationSet {resource.name} changes"
+                self._note(text, rules.APPLICATIONSET_CHANGED, deployed, resource.file)
+
+    def capacity(self) -> None:
+        comparison = self._comparison
+        if not comparison.platform.spec["capacity"]:
+            return
+        # A unit that fails to render keeps in the cluster what it had, so its quota is unchanged.
+        failed = {
+            rendered.unit.path
+            for rendered in (*comparison.old, *comparison.new)
+            if rendered.tenant is None and not makes_no_namespace(rendered)
+        }
+        constant = [*comparison.unaffected]
+        constant += (
+            unit for unit in (*comparison.old, *comparison.new) if unit.unit.path in failed
+        )
+        before, after = (
+            added(
+                *map(
+                    budget.granted,
+                    tenants_of([unit for unit in units if unit.unit.path not in failed]),
+                )
+            )
+            for units in (comparison.old, comparison.new)
+        )
+        rest = added(*map(budget.granted, tenants_of(constant)))
+        before = added(rest, before)
+        for load in budget.loads(added(rest, after), comparison.platform):
+            if before.get(load.key) != load.total and load.available.nanos:
+                share = load.total.nanos * 100 // load.available.nanos
+                text = f"{load.key} {before.get(load.key, 0)} → {load.total} of {load.available} ({share}%)"
+                self.effects[Effect("Capacity", text)] = Affected([])
+
+    def _changed_in(self, folders: Collection[str]) -> list[str]:
+        return sorted(
+            path
+            for path in self._comparison.changed
+            if any(is_inside(path, folder) for folder in folders)
+        )
+
+    def _has_changed_template(self, rendered: Rendered) -> bool:
+        baseline = rendered.tenant.baseline if rendered.tenant else None
+        return any(
+            self._comparison.touches(os.path.dirname(item.file))
+            for item in baseline or ()
+            if item.file
+        )
+
+    def _add(self, effect: Effect, member: str, place: Place | None) -> None:
+        self.effects.setdefault(effect, Affected([], place)).members.append(member)
+
+    def _note(self, text: str, rule: Rule, members: list[str], file: str | None) -> None:
+        self.effects[Effect("Platform", text, rule)] = Affected(
+            members, Place(file) if file else None
+        )

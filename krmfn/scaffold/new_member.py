@@ -1,0 +1,57 @@
+"""Adds a member to a platform repo, unless `build` would refuse it."""
+
+import os
+
+from krmfn.core import atomic, rules
+from krmfn.core.data import Data, show
+from krmfn.core.errors import InputError, UsageError
+from krmfn.core.findings import Finding, refused
+from krmfn.discovery.convention import discover
+from krmfn.engine.cluster import Cluster
+from krmfn.kube import names
+from krmfn.kube.api import KubeAPI
+from krmfn.render.renderers import render, render_neighbours
+from krmfn.render.unit import Unit, tenants_of
+from krmfn.repo import applications
+from krmfn.repo.build import Build
+from krmfn.scaffold import member_file
+from krmfn.tenancy import layout, omissions
+from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.tenant import Tenant
+
+
+def add(
+    repo: PlatformRepo, name: str, template: str | None, spec: Data
+) -> tuple[str, list[Finding]]:
+    """Writes the Member's file, and returns its path and the warnings. Raises InputError."""
+    if problem := names.dns_label(name):
+        raise InputError(rules.INVALID_NAME.found(f"the namespace {show(name)} {problem}"))
+    root = repo.root or "."
+    folder = layout.members_path(root, name)
+    if os.path.lexists(folder):
+        raise UsageError(f"{folder} exists already; edit it, or choose another name")
+    path = os.path.join(folder, layout.MEMBER_FILES[0])
+    location = member_file.template_for(folder, repo.templates, template)
+    text = member_file.text(name, {"description": None, "template": location, **spec}, root)
+    rendered = render(Unit(name, "", "member", member=member_file.parse(text, path)), repo)
+    others = tenants_of(render_neighbours(discover(repo.tree, root), repo))
+    findings = Build(repo, [rendered], omissions.in_repo(repo)).evaluate(Cluster(KubeAPI(), others))
+    if rendered.tenant is None or refused(findings):
+        raise InputError(*(_without_place(finding, path) for finding in findings))
+    atomic.create({path: text})
+    return path, findings + argo_warnings(repo, name, rendered.tenant)
+
+
+def argo_warnings(repo: PlatformRepo, folder_name: str, tenant: Tenant) -> list[Finding]:
+    """Warns if an ApplicationSet would hand the new Member to an Argo CD with no plugin."""
+    sets, _ = applications.find(repo.tree, repo.root or ".", prefix=".")
+    errors = (found.cannot_expand(folder_name, tenant.name_field) for found in sets)
+    return [error._replace(severity="warning") for error in errors if error]
+
+
+def _without_place(finding: Finding, unwritten: str) -> Finding:
+    return (
+        finding._replace(place=None)
+        if finding.place and finding.place.file == unwritten
+        else finding
+    )
