@@ -1,36 +1,86 @@
 """What one API server knows: its version, its built-in kinds and its custom kinds."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from krmfn.core.data import Data
-from krmfn.kube import schema
-from krmfn.kube.checks.custom import Definitions
 from krmfn.kube.resource import Resource
+from krmfn.kube.schema import BUNDLED, Schema
 
 
-class KubeAPI(Definitions):
-    """Takes the CustomResourceDefinitions among `objects`. `snapshot` is a live cluster's."""
+class CustomKind:
+    """The kind that one CustomResourceDefinition defines."""
+
+    def __init__(self, crd: Resource) -> None:
+        self.spec = spec = crd.at("spec")
+        self.group = spec["group"].text
+        self.kind = spec["names"]["kind"].text
+        self.plural = spec["names"]["plural"].text
+        self.is_namespaced = spec["scope"].text != "Cluster"
+        self.validators: dict[str, Any] = {}  # By apiVersion, compiled on first use.
+
+
+class KubeAPI:
+    """The API of one cluster. It never changes, so threads can share it.
+
+    It takes the CRDs among `objects`; of two for the same kind, the later one wins. `snapshot` is
+    from `openapi.snapshot`, and defaults to the bundled one.
+    """
 
     def __init__(self, objects: Iterable[Resource] = (), snapshot: Data | None = None) -> None:
-        super().__init__(objects)
-        self.crds = self.resources
-        if snapshot:
-            schema.use(snapshot)
-        self._scopes = schema.Scopes(self.crds)
+        self.schema = BUNDLED if snapshot is None else Schema(snapshot)
+        self.crds = [
+            item
+            for item in objects
+            if item.is_a("CustomResourceDefinition", "apiextensions.k8s.io")
+        ]
+        self._custom = {
+            (custom.group, custom.kind): custom for custom in map(CustomKind, self.crds)
+        }
 
     def with_crds(self, objects: Iterable[Resource]) -> "KubeAPI":
-        return KubeAPI([*self.crds, *objects])
+        """Returns this API plus the CRDs among `objects`. The two share their caches."""
+        extended = KubeAPI(objects)
+        if not extended.crds:
+            return self
+        extended.schema = self.schema
+        extended.crds = self.crds + extended.crds
+        extended._custom = self._custom | extended._custom
+        return extended
 
     @property
     def version(self) -> str:
-        return schema.version()
+        """The major and minor version, such as "1.34"."""
+        return self.schema.version
 
     @property
     def served(self) -> list[tuple[str, str]]:
-        return schema.served()
+        """The apiVersion and kind of every built-in kind."""
+        return self.schema.served
+
+    @property
+    def custom_resources(self) -> set[str]:
+        """The custom resources as kubectl and quotas name them: `widgets.example.com`."""
+        return {f"{custom.plural}.{custom.group}" for custom in self._custom.values()}
+
+    def custom_kind(self, resource: Resource) -> CustomKind | None:
+        """Returns the definition of the object's kind, or None if no CRD defines it."""
+        return self._custom.get((resource.group, resource.kind))
+
+    def defines(self, resource: Resource) -> bool:
+        """Returns whether a CRD defines the object's kind."""
+        return self.custom_kind(resource) is not None
 
     def plural(self, resource: Resource) -> str | None:
-        return schema.plural(resource) or super().plural(resource)
+        """Returns the plural name of the object's kind, or None if the kind is unknown."""
+        custom = self.custom_kind(resource)
+        return self.schema.plural(resource) or (custom.plural if custom else None)
 
     def is_namespaced(self, resource: Resource) -> bool | None:
-        return self._scopes.is_namespaced(resource)
+        """Returns whether the object's kind is namespaced, or None if the kind is unknown."""
+        key = (resource.group, resource.kind)
+        custom = self._custom.get(key)
+        return self.schema.scopes.get(key, custom.is_namespaced if custom else None)
+
+
+BUNDLED_API = KubeAPI()

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from krmfn.core.data import Data, dig, dig_list, dig_map, dig_text
-from krmfn.kube import schema
-from krmfn.kube.namespaces import RBAC
+from krmfn.kube.api import BUNDLED_API, KubeAPI
+from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Resource
+from krmfn.kube.schema import Schema
 
 _MODE = {"defaultMode": 0o644}
 _TCP = {"protocol": "TCP"}
@@ -136,11 +137,11 @@ _DERIVED: dict[str, Callable[[Data], Data]] = {
 }
 
 
-def defaulted(item: Resource) -> Data:
-    struct = schema.type_of(item)
+def defaulted(item: Resource, api: KubeAPI = BUNDLED_API) -> Data:
+    struct = api.schema.type_of(item)
     if struct is None:
         return item.data
-    data: Data = _visit(_of_the_kind(item), struct)
+    data: Data = _visit(_of_the_kind(item), struct, api.schema)
     return data
 
 
@@ -148,7 +149,7 @@ def _of_the_kind(item: Resource) -> Data:
     """What an object of the kind gets, and a template of one does not."""
     data, spec = item.data, dig_map(item.data, "spec")
     if item.is_a("Namespace"):
-        labels = {**item.labels, "kubernetes.io/metadata.name": item.name}
+        labels = {**item.labels, NAMESPACE_NAME: item.name}
         return {**data, "metadata": {**dig_map(data, "metadata"), "labels": labels}}
     if item.is_a("Secret") and (texts := dig_map(data, "stringData")):
         from base64 import b64encode
@@ -165,21 +166,21 @@ def _of_the_kind(item: Resource) -> Data:
     return data
 
 
-def _visit(value: Any, kind: str) -> Any:
+def _visit(value: Any, kind: str, schema: Schema) -> Any:
     if kind.startswith("[]") and isinstance(value, list):
-        return [_visit(entry, kind[2:]) for entry in value]
+        return [_visit(entry, kind[2:], schema) for entry in value]
     if kind.startswith("{}") and isinstance(value, dict):
-        return {key: _visit(entry, kind[2:]) for key, entry in value.items()}
+        return {key: _visit(entry, kind[2:], schema) for key, entry in value.items()}
     if kind == "quantity":
         amount = Quantity.parse(value)
         return value if amount is None else str(amount.stored())
-    fields = schema.structs().get(kind)
+    fields = schema.structs.get(kind)
     if fields is None or not isinstance(value, dict):
         return value
     given = {key: entry for key, entry in value.items() if not _is_empty(key, entry, fields)}
     full = _FIXED.get(kind, {}) | given
     full = (_DERIVED[kind](full) if kind in _DERIVED else {}) | full
-    return {key: _visit(entry, fields.get(key, "any")) for key, entry in full.items()}
+    return {key: _visit(entry, fields.get(key, "any"), schema) for key, entry in full.items()}
 
 
 def _is_empty(key: str, value: Any, fields: dict[str, str]) -> bool:

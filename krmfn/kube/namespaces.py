@@ -10,6 +10,10 @@ from krmfn.kube.entries import with_entries
 from krmfn.kube.resource import Cause, Field, Resource
 
 RBAC = "rbac.authorization.k8s.io"
+# The label that the API server puts on every Namespace.
+NAMESPACE_NAME = "kubernetes.io/metadata.name"
+# The kind and name of each object that the controller manager creates in every namespace.
+IN_EVERY_NAMESPACE = (("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default"))
 
 
 def home_of(item: Resource) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import TypeVar
 
-from krmfn.kube import pods, schema
+from krmfn.kube import pods
 from krmfn.kube.resource import Resource
+from krmfn.kube.schema import BUNDLED
 
 Given = TypeVar("Given")
 
@@ -28,7 +29,7 @@ PREREQUISITES = tuple(kind for stage in _STAGES for kind in stage)
 
 
 def stage(item: Resource) -> int:
-    is_custom = item.group not in schema.groups()
+    is_custom = item.group not in BUNDLED.groups
     for number, kinds in enumerate(_STAGES):
         if item.kind in kinds and not is_custom:
             return number

@@ -70,6 +70,11 @@ def amounts(field: Field) -> Amounts:
     return {key: amount.stored() for key, amount in parsed if amount is not None}
 
 
+def as_strings(amounts: Amounts) -> dict[str, str]:
+    """Returns the amounts in their canonical text form, for a manifest or for JSON."""
+    return {key: str(amount) for key, amount in amounts.items()}
+
+
 def added(*terms: Amounts) -> Amounts:
     total: Amounts = {}
     for term in terms:

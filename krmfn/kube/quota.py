@@ -1,10 +1,11 @@
 """What the keys of a ResourceQuota mean."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 
 from krmfn.core.data import dig, dig_list, dig_map
-from krmfn.kube import names, schema
+from krmfn.kube import names
+from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 
@@ -57,15 +58,15 @@ def canonical(key: str) -> str:
     return f"requests.{key}" if key in COMPUTE or key.startswith("hugepages-") else key
 
 
-def limits_something(key: str) -> bool:
+def limits_something(key: str, api: KubeAPI = BUNDLED_API) -> bool:
     """For a valid key. A count of a custom resource cannot be checked, and passes."""
     prefix, slash, name = key.partition("/")
     if not slash:
         return True
     if prefix == "count":
         group = name.partition(".")[2]
-        is_custom = "." in group and group not in schema.groups()
-        return name == name.lower() if is_custom else name in schema.namespaced_resources()
+        is_custom = "." in group and group not in api.schema.groups
+        return name == name.lower() if is_custom else name in api.schema.namespaced_resources
     if prefix.endswith(".storageclass.storage.k8s.io"):
         return name in ("requests.storage", "persistentvolumeclaims")
     if prefix.endswith(".deviceclass.resource.k8s.io"):
@@ -73,12 +74,12 @@ def limits_something(key: str) -> bool:
     return key.startswith("requests.") and is_extended(key.removeprefix("requests."))
 
 
-def is_counted(key: str, custom: Container[str]) -> bool:
+def is_counted(key: str, api: KubeAPI) -> bool:
     """Whether the key appears in a quota's `used`. `custom` names the custom resources."""
     name = key.removeprefix("count/")
     if name != key:
-        return name in schema.namespaced_resources() or name in custom
-    return limits_something(key)
+        return name in api.schema.namespaced_resources or name in api.custom_resources
+    return limits_something(key, api)
 
 
 def scopes(quota: Resource) -> tuple[list[str], object]:

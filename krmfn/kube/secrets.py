@@ -14,7 +14,7 @@ from typing import Any
 
 from krmfn.core.data import Data, Path, dig, dig_map, dig_text, same
 from krmfn.core.findings import Finding
-from krmfn.kube import schema
+from krmfn.kube.schema import BUNDLED, OBJECT_META
 
 HIDDEN = "(hidden)"
 
@@ -105,14 +105,14 @@ def _is_secret(data: Data, *, is_whole: bool) -> bool:
     if is_named_so or "stringdata" in keys:
         return True
     is_core = "/" not in dig_text(data, "apiVersion")
-    return "data" in keys and is_core and ("v1", kind) not in schema.served()
+    return "data" in keys and is_core and ("v1", kind) not in BUNDLED.served
 
 
 def _in_secret(secret: Data, path: Path) -> Iterator[tuple[Path, Any]]:
     values: list[tuple[Path, Any]] = []
     for key, value in secret.items():
         if key == "metadata" and isinstance(value, dict):
-            known = schema.structs()[schema.OBJECT_META]
+            known = BUNDLED.structs[OBJECT_META]
             strays = {name: item for name, item in value.items() if name not in known}
             values += _entries(strays, (*path, key))
         elif isinstance(value, dict) and _KEY.fullmatch(key):

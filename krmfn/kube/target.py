@@ -7,7 +7,8 @@ from krmfn.core.data import show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import krm_annotations, schema, selectors
+from krmfn.kube import krm_annotations, selectors
+from krmfn.kube.api import BUNDLED_API
 from krmfn.kube.resource import Field, Resource
 
 _PATTERNS = ("group", "version", "kind", "name", "namespace")
@@ -54,7 +55,7 @@ def _values(key: str, resource: Resource) -> tuple[str, ...]:
     if key == "name":
         return (resource.name, resource.original.name)
     if key == "namespace":
-        blank = "" if schema.Scopes().is_namespaced(resource) is False else "default"
+        blank = "" if BUNDLED_API.is_namespaced(resource) is False else "default"
         return (resource.namespace or blank, resource.original.namespace or blank)
     if key == "version":
         return (resource.api_version.rpartition("/")[2],)

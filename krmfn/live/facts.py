@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from krmfn.kube import openapi, pods, quota, schema
+from krmfn.kube import openapi, pods, quota
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
 from krmfn.live import ownership
@@ -16,20 +17,17 @@ _CLASSES = (
 )
 
 
-def definitions(client: Client) -> list[Resource]:
-    return client.all_of("apiextensions.k8s.io/v1", "CustomResourceDefinition")
-
-
-def use_schemas(client: Client, custom: Sequence[Resource]) -> None:
-    """From now on, built-in kinds are what this cluster says that they are."""
+def kube_api(client: Client) -> KubeAPI:
+    """Reads the cluster's version, built-in schemas and CRDs."""
+    crds = client.all_of("apiextensions.k8s.io/v1", "CustomResourceDefinition")
     services = client.all_of("apiregistration.k8s.io/v1", "APIService")
-    elsewhere = [one for one in services if one.at("spec", "service")]
-    skipped = {item.at("spec", "group").text for item in (*custom, *elsewhere)}
-    schema.use(openapi.snapshot(client.get, skipped))
+    aggregated = [service for service in services if service.at("spec", "service")]
+    not_built_in = {item.at("spec", "group").text for item in (*crds, *aggregated)}
+    return KubeAPI(crds, openapi.snapshot(client.get, not_built_in))
 
 
 def nodes(client: Client) -> list[Resource]:
-    """Those that take a member's pods: not cordoned, and with no taint that keeps pods off."""
+    """Returns the nodes that can run a member's pods: not cordoned, and not tainted."""
     return [
         node
         for node in client.all_of("v1", "Node")
@@ -43,49 +41,61 @@ def nodes(client: Client) -> list[Resource]:
 
 
 def allocatable(client: Client) -> Amounts:
+    """Returns the total allocatable resources of the schedulable nodes."""
     total = pods.added(*(pods.amounts(node.at("status", "allocatable")) for node in nodes(client)))
     return {name: amount for name, amount in total.items() if amount.nanos}
 
 
 def usage(client: Client) -> dict[str, Amounts]:
-    """For each namespace, what its quotas have counted."""
+    """Returns what the quotas of each namespace report as used."""
     used: dict[str, Amounts] = {}
     for item in client.all_of("v1", "ResourceQuota"):
-        own = used.setdefault(item.namespace, {})
+        totals = used.setdefault(item.namespace, {})
         for key, amount in pods.amounts(item.at("status", "used")).items():
-            own[quota.canonical(key)] = max(amount, own.get(quota.canonical(key), amount))
+            totals[quota.canonical(key)] = max(amount, totals.get(quota.canonical(key), amount))
     return used
 
 
-def around(client: Client, coming: Sequence[Resource], usual: str) -> list[Resource]:
-    """What is in the namespaces of some objects, less what they would replace and its pods."""
+def around(client: Client, incoming: Sequence[Resource], default_namespace: str) -> list[Resource]:
+    """Returns what already exists in the namespaces of `incoming`, and the cluster's classes.
+
+    Left out are finished pods, and the pods and claims that applying `incoming` would recreate.
+    """
     names = sorted(
-        {item.name if item.is_a("Namespace") else item.namespace or usual for item in coming}
+        {
+            item.name if item.is_a("Namespace") else item.namespace or default_namespace
+            for item in incoming
+        }
     )
-    found = [item for version, kind in _CLASSES for item in client.all_of(version, kind)]
+    existing = [item for version, kind in _CLASSES for item in client.all_of(version, kind)]
     inventory = Inventory(client)
     for name in names:
         if namespace := client.read(ownership.namespace_named(name)):
-            found += [namespace, *inventory.inside(name)]
-    replaced = {(*item.identity[:2], item.namespace or usual, item.name) for item in coming}
-    by_uid = {item.at("metadata", "uid").text: item for item in found}
+            existing += [namespace, *inventory.inside(name)]
+    replaced = {
+        (*item.identity[:2], item.namespace or default_namespace, item.name) for item in incoming
+    }
+    by_uid = {item.at("metadata", "uid").text: item for item in existing}
 
-    def is_redone(item: Resource, depth: int = 3) -> bool:
-        owners = (by_uid.get(one["uid"].text) for one in item.at("metadata", "ownerReferences"))
+    def is_recreated(item: Resource, depth: int = 3) -> bool:
+        owners = (
+            by_uid.get(reference["uid"].text)
+            for reference in item.at("metadata", "ownerReferences")
+        )
         return any(
-            owner and (owner.identity in replaced or (depth and is_redone(owner, depth - 1)))
+            owner and (owner.identity in replaced or (depth and is_recreated(owner, depth - 1)))
             for owner in owners
         )
 
     templates = [
         f"{claim['metadata']['name'].text}-{item.name}-"
-        for item in coming
+        for item in incoming
         for claim in item.at("spec", "volumeClaimTemplates")
     ]
     return [
         item
-        for item in found
-        if not is_redone(item)
+        for item in existing
+        if not is_recreated(item)
         and not (item.is_a("PersistentVolumeClaim") and item.name.rstrip("0123456789") in templates)
         and not (item.is_a("Pod") and item.at("status", "phase").text in ("Succeeded", "Failed"))
     ]

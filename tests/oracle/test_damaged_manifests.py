@@ -16,7 +16,7 @@ pytestmark = pytest.mark.programs
 
 COUNT = int(os.environ.get("KRMFN_TEST_MANIFESTS", "1500"))
 SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
-DEFINITIONS = KubeAPI([Resource(DEFINITION)])
+API = KubeAPI([Resource(DEFINITION)])
 # The server refuses these for what is in the cluster, which is the business of `simulate`.
 ADMISSION = ("error looking up service account", "no PriorityClass", "pod rejected", 'namespaces "')
 
@@ -29,7 +29,7 @@ def server(cluster):
 
 
 def errors(manifest):
-    findings = objects.check(Resource(manifest), DEFINITIONS)
+    findings = objects.check(Resource(manifest), API)
     return [finding.message for finding in findings if refused([finding])]
 
 

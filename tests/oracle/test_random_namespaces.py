@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from krmfn.kube import pods
 from krmfn.kube.admission.simulation import GUARDS, Simulation
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
@@ -23,14 +24,13 @@ SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
 def predict(objects):
     simulation = Simulation([Resource(item) for item in (*CLASSES, *objects)], KubeAPI())
     outcomes = [
-        one for one in simulation.outcomes[len(CLASSES) :] if one.resource.kind not in GUARDS
+        outcome
+        for outcome in simulation.outcomes[len(CLASSES) :]
+        if outcome.resource.kind not in GUARDS
     ]
-    (home,) = simulation.cluster.namespaces.values()
-    used = [
-        {key: str(amount) for key, amount in one.used.items()}
-        for one in home.ledger.accounts.values()
-    ]
-    return [(one.admitted, one.message) for one in outcomes], used
+    (namespace,) = simulation.cluster.namespaces.values()
+    used = [pods.as_strings(account.used) for account in namespace.ledger.accounts.values()]
+    return [(outcome.admitted, outcome.message) for outcome in outcomes], used
 
 
 def unordered(result):

@@ -25,7 +25,7 @@ def enforce(item: Resource, limit_ranges: Sequence[Resource]) -> None:
             )
         ]
         if reasons:
-            raise RefusedError(aggregate(reasons))
+            raise RefusedError("limit range", aggregate(reasons))
 
 
 def _subjects(item: Resource, kind: str) -> list[tuple[Amounts, Amounts]]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from krmfn.kube import pods
 from krmfn.kube.admission import charges, pod
 from krmfn.kube.admission.charges import Charge
-from krmfn.kube.admission.cluster import Cluster
 from krmfn.kube.admission.ledger import Ledger
-from krmfn.kube.admission.refusal import RefusedError
+from krmfn.kube.admission.refusal import Refusal, RefusedError
+from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.resource import Field, Resource
 
 REPLICA_SET = charges.counted("replicasets.apps")
@@ -19,7 +19,7 @@ class Started(NamedTuple):
     """How many of the pods exist, and why no more do."""
 
     pods: int
-    reason: str | None = None
+    refusal: Refusal | None = None
 
 
 def wanted_pods(workload: Resource) -> int:
@@ -40,18 +40,17 @@ def wanted_pods(workload: Resource) -> int:
     return 0 if spec["paused"] else max(_number(spec["replicas"], 1), 0)
 
 
-def start(workload: Resource, count: int, cluster: Cluster, ledger: Ledger) -> Started:
+def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger) -> Started:
     """Creates up to `count` pods of a workload, and charges them to `ledger`."""
     if count <= 0:
         return Started(0)
     claims = [
-        _attempt_claim(one, workload, cluster)
-        for one in workload.at("spec", "volumeClaimTemplates")
+        _attempt_claim(one, workload, server) for one in workload.at("spec", "volumeClaimTemplates")
     ]
     try:
-        one_pod: Charge | str = cluster.admit_pod(pod_of(workload))
-    except RefusedError as refusal:
-        one_pod = str(refusal)
+        one_pod: Charge | Refusal = server.admit_pod(pod_of(workload))
+    except RefusedError as error:
+        one_pod = error.refusal
     sets = _fitting(claims, ledger, count)
     admitted = min(sets, _fitting([one_pod], ledger, count))
     if isinstance(one_pod, Charge):
@@ -59,7 +58,7 @@ def start(workload: Resource, count: int, cluster: Cluster, ledger: Ledger) -> S
 
     # A StatefulSet makes a pod's claims first, and keeps them if the pod is refused.
     tried = min(count, _batch_end(workload, admitted))
-    reasons = []
+    refusals = []
     for claim in claims:
         if isinstance(claim, Charge):
             ledger.add(workload.identity, claim, min(sets, tried))
@@ -68,29 +67,32 @@ def start(workload: Resource, count: int, cluster: Cluster, ledger: Ledger) -> S
         if isinstance(claim, Charge):
             ledger.add(workload.identity, claim, more)
         if not more:
-            reasons.append(_reason(claim, ledger))
+            refusals.append(_refusal(claim, ledger))
     if admitted == count:
         return Started(count)
     return Started(
-        admitted, reasons[0] if sets == admitted and reasons else _reason(one_pod, ledger)
+        admitted, refusals[0] if sets == admitted and refusals else _refusal(one_pod, ledger)
     )
 
 
 def start_ephemeral_claims(
-    workload: Resource, count: int, cluster: Cluster, ledger: Ledger
-) -> str | None:
-    """They are made after their pod, which never starts without them. Gives why one is refused."""
+    workload: Resource, count: int, server: APIServerState, ledger: Ledger
+) -> Started:
+    """Creates the claims of the ephemeral volumes of `count` pods, and charges them to `ledger`.
+
+    The claims are created after their pod, which cannot start without them.
+    """
     template = pods.template(workload)
-    reason = None
+    started = Started(count)
     for volume in template["spec"]["volumes"] if template is not None and count else ():
-        if given := volume["ephemeral"]["volumeClaimTemplate"]:
-            claim = _attempt_claim(given, workload, cluster)
-            made = _fitting([claim], ledger, count)
+        if claim_template := volume["ephemeral"]["volumeClaimTemplate"]:
+            claim = _attempt_claim(claim_template, workload, server)
+            created = _fitting([claim], ledger, count)
             if isinstance(claim, Charge):
-                ledger.add(workload.identity, claim, made)
-            if made < count:
-                reason = reason or _reason(claim, ledger)
-    return reason
+                ledger.add(workload.identity, claim, created)
+            if created < started.pods:
+                started = Started(created, started.refusal or _refusal(claim, ledger))
+    return started
 
 
 def pod_of(workload: Resource) -> Resource:
@@ -106,7 +108,7 @@ def pod_of(workload: Resource) -> Resource:
     return made.put(("spec", "volumes"), claimed + own)
 
 
-def _attempt_claim(template: Field, workload: Resource, cluster: Cluster) -> Charge | str:
+def _attempt_claim(template: Field, workload: Resource, server: APIServerState) -> Charge | Refusal:
     """The charge, or the reason why such a claim is refused."""
     metadata = template["metadata"].mapping | {"name": "claim", "namespace": workload.namespace}
     claim = {
@@ -116,18 +118,18 @@ def _attempt_claim(template: Field, workload: Resource, cluster: Cluster) -> Cha
         "spec": template["spec"].value,
     }
     try:
-        return cluster.admit_claim(Resource(claim))
-    except RefusedError as refusal:
-        return str(refusal)
+        return server.admit_claim(Resource(claim))
+    except RefusedError as error:
+        return error.refusal
 
 
-def _fitting(attempts: list[Charge | str], ledger: Ledger, most: int) -> int:
+def _fitting(attempts: list[Charge | Refusal], ledger: Ledger, most: int) -> int:
     passed = [attempt for attempt in attempts if isinstance(attempt, Charge)]
     return min(most, ledger.room(*passed)) if len(passed) == len(attempts) else 0
 
 
-def _reason(attempt: Charge | str, ledger: Ledger) -> str | None:
-    return attempt if isinstance(attempt, str) else ledger.refusal(attempt)
+def _refusal(attempt: Charge | Refusal, ledger: Ledger) -> Refusal | None:
+    return attempt if isinstance(attempt, Refusal) else ledger.refusal(attempt)
 
 
 def _batch_end(workload: Resource, first_refused: int) -> int:

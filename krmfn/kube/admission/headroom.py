@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from krmfn.core import rules
-from krmfn.core.data import put
+from krmfn.core.data import Path, put
 from krmfn.core.findings import Finding
 from krmfn.kube import quota
 from krmfn.kube.admission import controllers, pod_security
 from krmfn.kube.admission.charges import Charge
-from krmfn.kube.admission.cluster import Cluster
 from krmfn.kube.admission.ledger import UNLIMITED, Ledger
 from krmfn.kube.admission.pod import completed
-from krmfn.kube.admission.refusal import RefusedError
+from krmfn.kube.admission.refusal import Refusal, RefusedError
+from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.admission.simulation import Outcome, Simulation
 from krmfn.kube.pods import Amounts, template
 from krmfn.kube.resource import Field, Resource
 
-_BOUNDLESS = "1e30"
+_HUGE_AMOUNT = "1e30"
 
 
 class Room(NamedTuple):
@@ -29,8 +29,8 @@ class Room(NamedTuple):
     charge: Amounts = {}  # noqa: RUF012
 
 
-def default_pods(cluster: Cluster, namespace: str, ledger: Ledger | None = None) -> Room:
-    ledger = ledger or cluster.namespace(namespace).ledger
+def default_pods(server: APIServerState, namespace: str, ledger: Ledger | None = None) -> Room:
+    ledger = ledger or server.namespace(namespace).ledger
     spec = {"containers": [{"name": "app", "image": "any"}]}
     pod = {
         "apiVersion": "v1",
@@ -39,33 +39,32 @@ def default_pods(cluster: Cluster, namespace: str, ledger: Ledger | None = None)
         "spec": spec,
     }
     try:
-        charge = cluster.admit_pod(Resource(pod), secured=False)
-    except RefusedError as refusal:
-        return Room(0, [], str(refusal))
+        charge = server.admit_pod(Resource(pod), secured=False)
+    except RefusedError as error:
+        return Room(0, [], error.refusal.message)
     by_key, count = ledger.room_by_key(charge), ledger.room(charge)
     binding = sorted(key for key, times in by_key.items() if times == count)
-    refusal_text = ledger.refusal(charge) if not (count or binding) else None
-    return Room(None if count == UNLIMITED else count, binding, refusal_text, charge.amounts)
+    refusal = ledger.refusal(charge) if not (count or binding) else None
+    message = refusal.message if refusal else None
+    return Room(None if count == UNLIMITED else count, binding, message, charge.amounts)
 
 
 def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
     """By namespace and name, for those that are too small: what each key would have to be."""
     full = {
-        one.resource.namespace
-        for one in simulation.outcomes
-        if "exceeded quota" in (one.message or one.stuck_claim or "")
+        outcome.resource.namespace
+        for outcome in simulation.outcomes
+        if (refusal := outcome.refusal or outcome.with_volumes.refusal) and refusal.cause == "quota"
     }
     if not full:
         return {}
-    resources = [_lifted(one.resource) for one in simulation.outcomes]
-    existing = list(map(_lifted, simulation.existing))
-    roomy = Simulation(
-        resources, simulation.cluster.definitions, nodes=simulation.nodes, existing=existing
-    )
+    resources = [_unlimited(outcome.resource) for outcome in simulation.outcomes]
+    existing = list(map(_unlimited, simulation.existing))
+    unlimited = Simulation(resources, simulation.api, nodes=simulation.nodes, existing=existing)
     smallest = {}
     for namespace in sorted(full):
         for name, account in simulation.cluster.namespace(namespace).ledger.accounts.items():
-            needed = roomy.cluster.namespace(namespace).ledger.accounts[name].used
+            needed = unlimited.cluster.namespace(namespace).ledger.accounts[name].used
             if any(amount > account.hard[key] for key, amount in needed.items()):
                 smallest[namespace, name] = {
                     key: needed[key] for key in account.hard if key in needed and needed[key].nanos
@@ -73,23 +72,26 @@ def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
     return smallest
 
 
-def _lifted(item: Resource) -> Resource:
+def _unlimited(item: Resource) -> Resource:
     hard = item.at(*quota.HARD).mapping if item.is_a("ResourceQuota") else {}
-    return Resource(put(item.data, quota.HARD, dict.fromkeys(hard, _BOUNDLESS))) if hard else item
+    return Resource(put(item.data, quota.HARD, dict.fromkeys(hard, _HUGE_AMOUNT))) if hard else item
 
 
 def findings(simulation: Simulation) -> Iterator[Finding]:
     """What is refused now, and then what will be later."""
-    running = {one.resource.identity: one for one in simulation.outcomes if one.exists}
+    running = {
+        outcome.resource.identity: outcome for outcome in simulation.outcomes if outcome.exists
+    }
     for outcome in simulation.outcomes:
         item = outcome.resource
-        if outcome.message:
-            yield _refused(outcome)
-        elif outcome.stuck_claim:
+        if outcome.refusal:
+            yield _refused(outcome, outcome.refusal)
+        elif refusal := outcome.with_volumes.refusal:
             message = (
-                f"a pod never starts, for its ephemeral volume is refused: {outcome.stuck_claim}"
+                f"a pod never starts, because its ephemeral volume is refused: {refusal.message}"
             )
-            yield item.at().breaks(rules.NO_HEADROOM, message)
+            finding = item.at().breaks(rules.NO_HEADROOM, message)
+            yield _with_excess(finding, refusal, outcome.admitted - outcome.with_volumes.pods)
         elif item.is_a("Deployment", "apps"):
             yield from _rollout(outcome, simulation.cluster)
         elif item.is_a("HorizontalPodAutoscaler", "autoscaling"):
@@ -98,73 +100,73 @@ def findings(simulation: Simulation) -> Iterator[Finding]:
             yield from _cron_run(item, simulation.cluster)
         elif item.is_a("DaemonSet", "apps") and not outcome.counts_pods:
             yield from _daemons(item, simulation.cluster)
-        if not outcome.message and template(item) is not None:
+        if not outcome.refusal and template(item) is not None:
             yield from _security_warning(item, simulation.cluster)
 
 
-def _refused(outcome: Outcome) -> Finding:
+def _with_excess(finding: Finding, refusal: Refusal, count: int) -> Finding:
+    """Records how many pods or objects do not fit, so that a review can tell better from worse."""
+    return finding._replace(excess=(refusal.cause, count))
+
+
+def _refused(outcome: Outcome, refusal: Refusal) -> Finding:
     item = outcome.resource
-    if not (outcome.counts_pods and outcome.exists):
-        return item.at(*outcome.field).breaks(
-            rules.NOT_ADMITTED, f"{item.kind} {item.name} is refused: {outcome.message}"
-        )
-    message = (
-        f"{item.kind} {item.name} gets {outcome.admitted} of its {outcome.wanted} pods: "
-        f"{outcome.message}"
-    )
-    field = item.at("spec", "replicas") if outcome.admitted else item.at("spec", "template", "spec")
-    return field.breaks(rules.NOT_ADMITTED, message)._replace(
-        excess=("pods", outcome.wanted - outcome.admitted)
-    )
+    if outcome.counts_pods and outcome.exists:
+        what = f"gets {outcome.admitted} of its {outcome.wanted} pods"
+        path: Path = ("spec", "replicas") if outcome.admitted else ("spec", "template", "spec")
+    else:
+        what, path = "is refused", refusal.field
+    message = f"{item.kind} {item.name} {what}: {refusal.message}"
+    finding = item.at(*path).breaks(rules.NOT_ADMITTED, message)
+    return _with_excess(finding, refusal, max(outcome.wanted - outcome.admitted, 1))
 
 
-def _more(
-    workload: Resource, count: int, cluster: Cluster, first: Charge | None = None
+def _extra_pods(
+    workload: Resource, count: int, server: APIServerState, first: Charge | None = None
 ) -> controllers.Started:
     """How many further pods would start, after the object `first`. Nothing is charged."""
-    ledger = cluster.namespace(workload.namespace).ledger.copy()
-    if first and (reason := ledger.refusal(first)):
-        return controllers.Started(0, reason)
-    return controllers.start(workload, count, cluster, ledger)
+    ledger = server.namespace(workload.namespace).ledger.copy()
+    if first and (refusal := ledger.refusal(first)):
+        return controllers.Started(0, refusal)
+    return controllers.start(workload, count, server, ledger)
 
 
-def _rollout(outcome: Outcome, cluster: Cluster) -> Iterator[Finding]:
+def _rollout(outcome: Outcome, server: APIServerState) -> Iterator[Finding]:
     item, replicas = outcome.resource, outcome.admitted
     strategy = item.at("spec", "strategy")
     if not replicas:
         return
-    if reason := cluster.namespace(item.namespace).ledger.refusal(controllers.REPLICA_SET):
+    if refusal := server.namespace(item.namespace).ledger.refusal(controllers.REPLICA_SET):
         message = (
-            f"Deployment {item.name} fits but cannot roll, for a new ReplicaSet is refused: "
-            f"{reason}"
+            f"Deployment {item.name} fits but cannot roll, because a new ReplicaSet is refused: "
+            f"{refusal.message}"
         )
-        yield strategy.breaks(rules.CANNOT_ROLL, message, "raise count/replicasets.apps")
+        finding = strategy.breaks(rules.CANNOT_ROLL, message, "raise count/replicasets.apps")
+        yield _with_excess(finding, refusal, 1)
         return
-    surge = _of_replicas(strategy["rollingUpdate"]["maxSurge"], replicas, round_up=True)
-    unavailable = _of_replicas(
-        strategy["rollingUpdate"]["maxUnavailable"], replicas, round_up=False
-    )
-    if (
-        strategy["type"].text == "Recreate"
-        or not surge
-        or (extra := _more(item, surge, cluster)).pods
-    ):
+    surge = _scaled(strategy["rollingUpdate"]["maxSurge"], replicas, round_up=True)
+    unavailable = _scaled(strategy["rollingUpdate"]["maxUnavailable"], replicas, round_up=False)
+    if strategy["type"].text == "Recreate":
+        return
+    started, refusal = _extra_pods(item, surge, server)
+    if started or not refusal:
         return
     if unavailable:
         message = (
             f"Deployment {item.name} has no room for its maxSurge of {surge}, so it can roll "
             f"only by stopping {unavailable} of its pods first"
         )
-        yield strategy.breaks(rules.CANNOT_ROLL, message)._replace(severity="info")
+        finding = strategy.breaks(rules.CANNOT_ROLL, message)._replace(severity="info")
     else:
         message = (
             f"Deployment {item.name} fits but cannot roll: maxUnavailable comes to 0, and the "
-            f"pod for maxSurge is refused: {extra.reason}"
+            f"pod for maxSurge is refused: {refusal.message}"
         )
-        yield strategy.breaks(rules.CANNOT_ROLL, message)
+        finding = strategy.breaks(rules.CANNOT_ROLL, message)
+    yield _with_excess(finding, refusal, surge)
 
 
-def _of_replicas(field: Field, replicas: int, *, round_up: bool) -> int:
+def _scaled(field: Field, replicas: int, *, round_up: bool) -> int:
     if type(field.value) is int:
         return field.number
     share = replicas * int((field.text or "25%")[:-1][:12])
@@ -172,9 +174,9 @@ def _of_replicas(field: Field, replicas: int, *, round_up: bool) -> int:
 
 
 def _autoscaling(
-    scaler: Resource, running: dict[tuple[str, str, str, str], Outcome], cluster: Cluster
+    scaler: Resource, running: dict[tuple[str, str, str, str], Outcome], server: APIServerState
 ) -> Iterator[Finding]:
-    target, most = scaler.at("spec", "scaleTargetRef"), scaler.at("spec", "maxReplicas")
+    target, max_replicas = scaler.at("spec", "scaleTargetRef"), scaler.at("spec", "maxReplicas")
     group = target["apiVersion"].text.rpartition("/")[0]
     outcome = running.get((group, target["kind"].text, scaler.namespace, target["name"].text))
     if outcome is None or not outcome.counts_pods:
@@ -183,41 +185,45 @@ def _autoscaling(
             "is taken to fit"
         )
         yield target.breaks(rules.ASSUMED, message)
-    elif (extra := _more(outcome.resource, most.number - outcome.admitted, cluster)).reason:
+        return
+    wanted = max_replicas.number - outcome.admitted
+    extra = _extra_pods(outcome.resource, wanted, server)
+    if extra.refusal:
         message = (
             f"the autoscaler {scaler.name} can reach {outcome.admitted + extra.pods} of its "
-            f"maxReplicas of {most.number}: {extra.reason}"
+            f"maxReplicas of {max_replicas.number}: {extra.refusal.message}"
         )
-        yield most.breaks(rules.NO_HEADROOM, message)
+        finding = max_replicas.breaks(rules.NO_HEADROOM, message)
+        yield _with_excess(finding, extra.refusal, wanted - extra.pods)
 
 
-def _cron_run(cron_job: Resource, cluster: Cluster) -> Iterator[Finding]:
+def _cron_run(cron_job: Resource, server: APIServerState) -> Iterator[Finding]:
     wanted = controllers.wanted_pods(cron_job)
-    if wanted and (run := _more(cron_job, wanted, cluster, controllers.JOB)).reason:
+    started, refusal = _extra_pods(cron_job, wanted, server, controllers.JOB)
+    if wanted and refusal:
         message = (
-            f"a run of CronJob {cron_job.name} gets {run.pods} of its {wanted} pods: {run.reason}"
+            f"a run of CronJob {cron_job.name} gets {started} of its {wanted} pods: "
+            f"{refusal.message}"
         )
-        yield cron_job.at("spec", "jobTemplate").breaks(rules.NO_HEADROOM, message)
+        finding = cron_job.at("spec", "jobTemplate").breaks(rules.NO_HEADROOM, message)
+        yield _with_excess(finding, refusal, wanted - started)
 
 
-def _daemons(daemon_set: Resource, cluster: Cluster) -> Iterator[Finding]:
-    room = _more(daemon_set, UNLIMITED, cluster)
-    if not room.pods:
-        message = f"DaemonSet {daemon_set.name} gets no pod on any node: {room.reason}"
-        yield daemon_set.at("spec", "template").breaks(rules.NO_HEADROOM, message)
-    elif room.reason:
+def _daemons(daemon_set: Resource, server: APIServerState) -> Iterator[Finding]:
+    nodes, refusal = _extra_pods(daemon_set, UNLIMITED, server)
+    if refusal and not nodes:
+        message = f"DaemonSet {daemon_set.name} gets no pod on any node: {refusal.message}"
+        finding = daemon_set.at("spec", "template").breaks(rules.NO_HEADROOM, message)
+        yield _with_excess(finding, refusal, 1)  # The number of nodes is unknown.
+    elif refusal:
         message = (
-            f"the pods of DaemonSet {daemon_set.name} are not counted; they fit on {room.pods} "
-            "nodes"
+            f"the pods of DaemonSet {daemon_set.name} are not counted; they fit on {nodes} nodes"
         )
-        yield daemon_set.at().breaks(
-            rules.ASSUMED, message, "give `krmfn simulate` the number with --nodes"
-        )
+        fix = "give `krmfn simulate` the number with --nodes"
+        yield daemon_set.at().breaks(rules.ASSUMED, message, fix)
 
 
-def _security_warning(workload: Resource, cluster: Cluster) -> Iterator[Finding]:
+def _security_warning(workload: Resource, server: APIServerState) -> Iterator[Finding]:
     pod = completed(controllers.pod_of(workload), [])
-    if reason := pod_security.violation(
-        pod, cluster.namespace(workload.namespace).resource, "warn"
-    ):
+    if reason := pod_security.violation(pod, server.namespace(workload.namespace).resource, "warn"):
         yield workload.at().breaks(rules.LIKELY_MISTAKE, f"would violate {reason}")

@@ -1,10 +1,12 @@
 """A namespace's quotas and what is charged to them. Many alike objects cost one step."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from krmfn.kube import pods, quota
 from krmfn.kube.admission.charges import Charge
+from krmfn.kube.admission.refusal import Refusal
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.pods import Amounts
 from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Resource
@@ -21,10 +23,10 @@ class Entry(NamedTuple):
 class Account:
     """One ResourceQuota. `used` has only the keys that count something."""
 
-    def __init__(self, resource: Resource, custom: Container[str]) -> None:
+    def __init__(self, resource: Resource, api: KubeAPI) -> None:
         self.resource = resource
         self.hard = pods.amounts(resource.at(*quota.HARD))
-        self.used = {key: ZERO for key in sorted(self.hard) if quota.is_counted(key, custom)}
+        self.used = {key: ZERO for key in sorted(self.hard) if quota.is_counted(key, api)}
         spec = resource.at("spec")
         self._scopes = [(scope, "Exists", list[str]()) for scope in spec["scopes"].texts] + [
             (entry["scopeName"].text, entry["operator"].text, entry["values"].texts)
@@ -60,20 +62,20 @@ class Account:
 
 
 class Ledger:
-    def __init__(self, custom: Container[str], entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, api: KubeAPI, entries: Iterable[Entry] = ()) -> None:
         self.accounts: dict[str, Account] = {}
         self.entries = list(entries)
-        self._custom = custom
+        self._api = api
 
     def open(self, resource: Resource) -> None:
         """A new quota starts with all that is already there, even if that is too much."""
-        account = self.accounts[resource.name] = Account(resource, self._custom)
+        account = self.accounts[resource.name] = Account(resource, self._api)
         for entry in self.entries:
             account.add(entry.charge, entry.times)
 
     def copy(self, without: tuple[str, ...] | None = None) -> "Ledger":
         """`without` names an owner whose charges are left out."""
-        ledger = Ledger(self._custom, (entry for entry in self.entries if entry.owner != without))
+        ledger = Ledger(self._api, (entry for entry in self.entries if entry.owner != without))
         for account in self.accounts.values():
             ledger.open(account.resource)
         return ledger
@@ -97,10 +99,10 @@ class Ledger:
         for account in self.accounts.values():
             account.add(charge, count)
 
-    def refusal(self, charge: Charge) -> str | None:
+    def refusal(self, charge: Charge) -> Refusal | None:
         """Why one more does not fit."""
-        if reason := self._unspecified(charge):
-            return reason
+        if refusal := self._unspecified(charge):
+            return refusal
         for name, account in self.accounts.items():
             share = account.share(charge)
             if full := sorted(key for key, times in account.room(share).items() if not times):
@@ -109,15 +111,16 @@ class Ledger:
                     f"{side}: " + ",".join(f"{key}={amounts[key]}" for key in full)
                     for side, amounts in sides.items()
                 )
-                return f"exceeded quota: {name}, {', '.join(parts)}"
+                return Refusal("quota", f"exceeded quota: {name}, {', '.join(parts)}")
         return None
 
-    def _unspecified(self, charge: Charge) -> str | None:
+    def _unspecified(self, charge: Charge) -> Refusal | None:
         for name, account in self.accounts.items():
             keys = [key for key in account.used if charge.unspecified.get(key)]
             if keys and account.covers(charge):
                 lacks = "; ".join(f"{key} for: {','.join(charge.unspecified[key])}" for key in keys)
-                return f"failed quota: {name}: must specify {lacks}"
+                message = f"failed quota: {name}: must specify {lacks}"
+                return Refusal("unspecified resources", message)
         return None
 
 

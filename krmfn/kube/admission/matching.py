@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from krmfn.core.data import Data, dig_map
-from krmfn.kube import schema, selectors
+from krmfn.kube import selectors
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.namespaces import NAMESPACE_NAME
 from krmfn.kube.resource import Field, Resource
-
-NAME_LABEL = "kubernetes.io/metadata.name"
 
 
 class UnknowableError(Exception):
@@ -24,6 +24,7 @@ class AdmissionRequest(NamedTuple):
 
 class Request(NamedTuple):
     item: Resource
+    api: KubeAPI
     plural: str
     home: Resource | None  # Its Namespace, if that is known.
     is_namespaced: bool
@@ -71,8 +72,8 @@ def _covers(rule: Field, request: Request, exact: bool) -> bool:
     if _among(item.api_version.rpartition("/")[2], versions):
         return True
     others = [f"{item.group}/{version}".lstrip("/") for version in versions]
-    is_custom = item.group not in schema.groups()
-    if not exact and (is_custom or any((one, item.kind) in schema.served() for one in others)):
+    is_custom = item.group not in request.api.schema.groups
+    if not exact and (is_custom or any((one, item.kind) in request.api.served for one in others)):
         raise UnknowableError(f"the server would first convert it to {' or '.join(others)}")
     return False
 
@@ -84,13 +85,13 @@ def _among(name: str, names: list[str]) -> bool:
 def _selects_namespace(selector: selectors.Selector, request: Request) -> bool:
     item = request.item
     if item.is_a("Namespace"):
-        return selector.selects({**item.labels, NAME_LABEL: item.name})
+        return selector.selects({**item.labels, NAMESPACE_NAME: item.name})
     if not request.is_namespaced:
         return True
-    name = {NAME_LABEL: item.namespace}
+    name = {NAMESPACE_NAME: item.namespace}
     if request.home:
         return selector.selects(request.home.labels | name)
-    by_name = [each for each in selector.requirements if each.key == NAME_LABEL]
+    by_name = [each for each in selector.requirements if each.key == NAMESPACE_NAME]
     if not selectors.Selector(tuple(by_name)).selects(name):
         return False
     if len(by_name) < len(selector.requirements):

@@ -104,8 +104,5 @@ def _with_pod_level_requests(pod: Resource) -> Resource:
             | summed
             | requests
         )
-    sides = {"requests": requests, "limits": limits}
-    written = {
-        side: {name: str(amount) for name, amount in given.items()} for side, given in sides.items()
-    }
+    written = {"requests": pods.as_strings(requests), "limits": pods.as_strings(limits)}
     return Resource(put(pod.data, ("spec", "resources"), written))

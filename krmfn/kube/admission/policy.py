@@ -87,11 +87,11 @@ def _values(request: Request, params: Resource | None) -> Data:
     version = {"group": item.group, "version": item.api_version.rpartition("/")[2]}
     kind, resource = {**version, "kind": item.kind}, {**version, "resource": request.plural}
     namespace = home_of(item)
-    home = defaulted(request.home) if request.home else None
+    home = defaulted(request.home, request.api) if request.home else None
     return {
-        "object": None if request.operation == "DELETE" else defaulted(item),
+        "object": None if request.operation == "DELETE" else defaulted(item, request.api),
         "oldObject": request.old,
-        "params": params and defaulted(params),
+        "params": params and defaulted(params, request.api),
         "namespaceObject": home and {"metadata": dig_map(home, "metadata"), "spec": home["spec"]},
         "request": {
             "kind": kind,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from krmfn.core import extras, rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
-from krmfn.kube import schema, selectors
+from krmfn.kube import selectors
 from krmfn.kube.admission.matching import Request, UnknowableError, guessed_plural, matches
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.entries import with_entries
@@ -32,9 +32,8 @@ def is_binding(item: Resource) -> bool:
 class PolicyEvaluator:
     """It knows the objects that have been added: policies, bindings, params and Namespaces."""
 
-    def __init__(self, definitions: KubeAPI) -> None:
-        self._definitions = definitions
-        self._scopes = schema.Scopes(definitions.resources)
+    def __init__(self, api: KubeAPI) -> None:
+        self._api = api
         self._known: dict[tuple[str, str], dict[tuple[str, str], Resource]] = {}
         self._compiled: dict[str, Policy] = {}
 
@@ -66,12 +65,12 @@ class PolicyEvaluator:
         ]
 
     def request(self, item: Resource) -> Request:
-        is_namespaced = self._scopes.is_namespaced(item) is not False
+        is_namespaced = self._api.is_namespaced(item) is not False
         if is_namespaced and not item.namespace and item.at("metadata").mapping:
             item = with_entries(item, ("metadata",), {"namespace": "default"})
-        plural = schema.plural(item) or self._definitions.plural(item) or guessed_plural(item.kind)
+        plural = self._api.plural(item) or guessed_plural(item.kind)
         home = self._known.get(("", "Namespace"), {}).get(("", item.namespace))
-        return Request(item, plural, home, is_namespaced)
+        return Request(item, self._api, plural, home, is_namespaced)
 
     def findings(self, request: Request) -> Iterator[Finding]:
         if is_policy(request.item) or is_binding(request.item):

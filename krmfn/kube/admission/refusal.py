@@ -1,17 +1,41 @@
+"""Why the API server refuses an object."""
+
 from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from krmfn.core.data import Path
 
+RefusalCause = Literal[
+    "quota",  # A ResourceQuota is exceeded.
+    "unspecified resources",  # A ResourceQuota needs a request or a limit that is not set.
+    "limit range",
+    "pod security",
+    "policy",
+    "missing object",
+    "invalid",
+    "node port",
+    "priority",
+    "overhead",
+]
+
+
+class Refusal(NamedTuple):
+    """`cause` is for code to branch on. `message` is in the API server's own words."""
+
+    cause: RefusalCause
+    message: str
+    field: Path = ()
+
 
 class RefusedError(Exception):
-    """The API server refuses an object. The message is the reason in its own words."""
+    """Ends the admission of an object."""
 
-    def __init__(self, message: str, field: Path = ()) -> None:
+    def __init__(self, cause: RefusalCause, message: str, field: Path = ()) -> None:
         super().__init__(message)
-        self.field = field
+        self.refusal = Refusal(cause, message, field)
 
 
 def aggregate(reasons: Iterable[str]) -> str:
-    """Several reasons as the server joins them, each once."""
+    """Joins several reasons as the API server does, without duplicates."""
     distinct = list(dict.fromkeys(reasons))
     return distinct[0] if len(distinct) == 1 else f"[{', '.join(distinct)}]"

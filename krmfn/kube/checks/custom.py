@@ -1,13 +1,13 @@
 """A custom resource against the schema in its CustomResourceDefinition."""
 
 import json
-from collections.abc import Iterable
 from typing import Any
 
 from krmfn.core import rules
 from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
+from krmfn.kube.api import CustomKind
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.types import LEAVES
 from krmfn.kube.checks.wording import Findings, invalid, required
@@ -19,91 +19,52 @@ _KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
 _FORMATS = ("date", "date-time", "email", "hostname", "ipv4", "ipv6", "uuid")
 
 
-class Definitions:
-    """The CustomResourceDefinitions among some objects."""
+def check(resource: Resource, custom: CustomKind) -> list[Finding]:
+    """Validates a custom resource against the schema of its version."""
+    served = {
+        f"{resource.group}/{version['name'].text}": version
+        for version in custom.spec["versions"]
+        if version["served"]
+    }
+    version = served.get(resource.api_version)
+    if version is None:
+        message = f"the CustomResourceDefinition does not serve {resource.api_version}"
+        fix = f"use {' or '.join(served)}"
+        return [resource.at("apiVersion").breaks(rules.UNSERVED_KIND, message, fix)]
+    schema, walk = version["schema"]["openAPIV3Schema"].mapping, _Walk(resource)
+    stored = walk.visit(resource.data, schema, ())
+    if version["subresources"]["status"].is_set:
+        stored.pop("status", None)  # The server drops it from a new object.
+    findings = walk.findings + list(_check_values(resource, stored, schema, custom))
+    if walk.has_cel:
+        message = f"cannot check the CEL rules in the definition of {resource.kind}"
+        fix = "check it with `kubectl apply --dry-run=server`"
+        findings.append(resource.at("kind").breaks(rules.UNKNOWN_KIND, message, fix))
+    return findings
 
-    def __init__(self, resources: Iterable[Resource] = ()) -> None:
-        self.resources = [
-            item
-            for item in resources
-            if item.is_a("CustomResourceDefinition", "apiextensions.k8s.io")
-        ]
-        self._specs = {
-            (spec["group"].text, spec["names"]["kind"].text): spec
-            for spec in (item.at("spec") for item in self.resources)
-        }
-        self._validators: dict[int, Any] = {}
 
-    def defines(self, resource: Resource) -> bool:
-        return (resource.group, resource.kind) in self._specs
+def _check_values(resource: Resource, stored: Data, schema: Data, custom: CustomKind) -> Findings:
+    import jsonschema_rs
 
-    def plural(self, resource: Resource) -> str | None:
-        spec = self._specs.get((resource.group, resource.kind))
-        return spec["names"]["plural"].text if spec else None
-
-    @property
-    def counted(self) -> list[str]:
-        """As a quota names them after `count/`."""
-        return [
-            f"{spec['names']['plural'].text}.{group}" for (group, _), spec in self._specs.items()
-        ]
-
-    def check(self, resource: Resource) -> list[Finding]:
-        served = {
-            f"{resource.group}/{version['name'].text}": version
-            for version in self._specs[resource.group, resource.kind]["versions"]
-            if version["served"]
-        }
-        version = served.get(resource.api_version)
-        if version is None:
-            message = f"the CustomResourceDefinition does not serve {resource.api_version}"
-            return [
-                resource.at("apiVersion").breaks(
-                    rules.UNSERVED_KIND, message, f"use {' or '.join(served)}"
-                )
-            ]
-        schema, walk = version["schema"]["openAPIV3Schema"], _Walk(resource)
-        stored = walk.visit(resource.data, schema.mapping, ())
-        if version["subresources"]["status"].is_set:
-            stored.pop("status", None)  # The server drops it from a new object.
-        findings = walk.findings + list(self._values(resource, stored, schema))
-        if walk.has_cel:
-            message = f"cannot judge the CEL rules in the definition of {resource.kind}"
-            findings.append(
-                resource.at("kind").breaks(
-                    rules.UNKNOWN_KIND, message, "check it with `kubectl apply --dry-run=server`"
-                )
+    if resource.api_version not in custom.validators:
+        try:
+            custom.validators[resource.api_version] = jsonschema_rs.Draft7Validator(
+                _as_json_schema(schema),
+                validate_formats=True,
+                pattern_options=jsonschema_rs.RegexOptions(),
             )
-        return findings
-
-    def _values(self, resource: Resource, stored: Data, schema: Field) -> Findings:
-        import jsonschema_rs
-
-        if id(schema.value) not in self._validators:
-            try:
-                self._validators[id(schema.value)] = jsonschema_rs.Draft7Validator(
-                    _as_json_schema(schema.mapping),
-                    validate_formats=True,
-                    pattern_options=jsonschema_rs.RegexOptions(),
-                )
-            except ValueError as error:
-                cause = str(error).partition("\n")[0]
-                message = (
-                    f"cannot judge {resource.kind}: its definition's schema is unusable: {cause}"
-                )
-                yield resource.at("kind").breaks(
-                    rules.UNKNOWN_KIND, message, "correct the definition"
-                )
-                return
-        for fault in self._validators[id(schema.value)].iter_errors(stored):
-            field = resource.at(*fault.instance_path)
-            if missing := getattr(fault.kind, "property", None):
-                yield required(field[missing])
-            else:
-                yield field.breaks(
-                    rules.INVALID_CUSTOM_RESOURCE,
-                    f"{format_path(field.path) or resource.kind}: {fault.message[:300]}",
-                )
+        except ValueError as error:
+            reason = str(error).partition("\n")[0]
+            message = f"cannot check {resource.kind}: its definition's schema is unusable: {reason}"
+            yield resource.at("kind").breaks(rules.UNKNOWN_KIND, message, "correct the definition")
+            return
+    for violation in custom.validators[resource.api_version].iter_errors(stored):
+        field = resource.at(*violation.instance_path)
+        if missing := getattr(violation.kind, "property", None):
+            yield required(field[missing])
+        else:
+            message = f"{format_path(field.path) or resource.kind}: {violation.message[:300]}"
+            yield field.breaks(rules.INVALID_CUSTOM_RESOURCE, message)
 
 
 class _Walk:

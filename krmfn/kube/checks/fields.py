@@ -1,13 +1,13 @@
 """Checks of single fields: the schema's choices and required fields, and a table of constraints."""
 
-from functools import cache
 from typing import NamedTuple
 
-from krmfn.kube import names, schema
+from krmfn.kube import names
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.constraints import Constraint
 from krmfn.kube.checks.wording import Findings, invalid, required, unsupported
 from krmfn.kube.resource import Field
+from krmfn.kube.schema import Schema
 
 _LABEL, _SUBDOMAIN, _QUALIFIED = names.dns_label, names.dns_subdomain, names.qualified_name
 
@@ -251,45 +251,46 @@ class _Rules(NamedTuple):
     constraints: dict[str, Constraint]
 
 
-def check(struct: str, part: Field) -> Findings:
-    """For a part whose fields have the right types."""
-    needed, choices, constraints = _rules_of(struct)
-    given = part.mapping
-    if part.path[-1:] == ("dataSource",) and not given.get("apiGroup"):
-        needed = (
-            needed if given.get("kind") == "PersistentVolumeClaim" else []
-        )  # Else it is dropped.
+def check(struct: str, part: Field, schema: Schema) -> Findings:
+    """Checks the required fields and the values of a struct whose fields have the right types."""
+    if struct not in schema.field_rules:
+        schema.field_rules[struct] = _rules_of(struct, schema)
+    needed, choices, constraints = schema.field_rules[struct]
+    values = part.mapping
+    if (
+        part.path[-1:] == ("dataSource",)
+        and not values.get("apiGroup")
+        and values.get("kind") != "PersistentVolumeClaim"
+    ):
+        needed = []  # The API server drops such a dataSource.
     for key in needed:
-        if given.get(key) in (None, "", []):
-            kind, constraint = schema.structs()[struct][key], constraints.get(key)
+        if values.get(key) in (None, "", []):
+            kind, constraint = schema.structs[struct][key], constraints.get(key)
             # The server cannot tell a missing number or boolean from 0 or false.
             if kind not in ("int32", "int64", "boolean") or (constraint and constraint(0)):
                 yield required(part[key])
-    for key in [key for key in given if key in choices or key in constraints]:
-        value = given[key]
+    for key in [key for key in values if key in choices or key in constraints]:
+        value = values[key]
         if value is None or (value == "" and (key in needed or key not in _NEVER_EMPTY)):
             continue
         for field in part[key] if type(value) is list else [part[key]]:
-            entry = (
-                ""
-                if field.value is None and "int" not in schema.structs()[struct][key]
-                else field.value
-            )
+            is_null_string = field.value is None and "int" not in schema.structs[struct][key]
+            entry = "" if is_null_string else field.value
             if key in choices:
-                yield from [] if entry in choices[key] else [unsupported(field, choices[key])]
-            elif entry is not None and (fault := constraints[key](entry)):
-                yield invalid(field, fault)
+                if entry not in choices[key]:
+                    yield unsupported(field, choices[key])
+            elif entry is not None and (error := constraints[key](entry)):
+                yield invalid(field, error)
 
 
-@cache
-def _rules_of(struct: str) -> _Rules:
+def _rules_of(struct: str, schema: Schema) -> _Rules:
     name = struct.rpartition(".")[2]
     if name in _CHECKED_ELSEWHERE:
         return _Rules([], {}, {})
-    fields = schema.structs()[struct]
-    needed = [*schema.required().get(struct, ()), *_ALSO_REQUIRED.get(name, ())]
+    fields = schema.structs[struct]
+    needed = [*schema.required.get(struct, ()), *_ALSO_REQUIRED.get(name, ())]
     return _Rules(
         [key for key in needed if key in fields and key != _NOT_REQUIRED.get(name)],
-        schema.enums().get(struct, {}),
+        schema.enums.get(struct, {}),
         _CONSTRAINTS.get(name, {}),
     )

@@ -12,9 +12,10 @@ from krmfn.kube.checks.wording import (
     one_of,
     required,
 )
-from krmfn.kube.resource import Field
+from krmfn.kube.resource import Field, Resource
 
 NODE_PORTS = range(30000, 32768)
+PORT_ALLOCATED = "provided port is already allocated"
 
 _FOR_LOAD_BALANCERS = (
     "loadBalancerSourceRanges",
@@ -104,6 +105,16 @@ def _node_port(field: Field) -> Findings:
     elif field.number not in NODE_PORTS:
         message = f"the node port {field.number} is outside the default range"
         yield mistake(field, message, f"use {NODE_PORTS[0]} to {NODE_PORTS[-1]}, or leave it out")
+
+
+def explicit_node_ports(resource: Resource) -> list[Field]:
+    """Returns the nodePort fields that a Service sets, and none for any other object."""
+    if not resource.is_a("Service"):
+        return []
+    spec = resource.at("spec")
+    if spec["type"].text not in ("NodePort", "LoadBalancer"):
+        return []
+    return [port["nodePort"] for port in spec["ports"] if port["nodePort"].number]
 
 
 def ingress(spec: Field) -> Findings:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import lists, schema
-from krmfn.kube.api import KubeAPI
+from krmfn.kube import lists
+from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.checks import (
     containers,
+    custom,
     fields,
     limit_range,
     metadata,
@@ -21,17 +22,17 @@ from krmfn.kube.checks import (
     workloads,
 )
 from krmfn.kube.checks.types import Walk, mistyped
+from krmfn.kube.checks.wording import invalid
 from krmfn.kube.resource import Field, Resource
+from krmfn.kube.schema import OBJECT_META
 from krmfn.yaml.scalars import is_ambiguous
 
 _CHECKS: dict[str, Callable[[Field], Iterator[Finding]]] = {
-    schema.OBJECT_META: metadata.object_meta,
+    OBJECT_META: metadata.object_meta,
     "meta.v1.LabelSelector": metadata.label_selector,
     "core.v1.Namespace": metadata.pod_security_labels,
     "core.v1.LimitRangeSpec": limit_range.spec,
-    "core.v1.ResourceQuotaSpec": resource_quota.spec,
     "core.v1.PodSpec": pod_spec.spec,
-    "core.v1.Volume": pod_spec.volume,
     "core.v1.Toleration": pod_spec.toleration,
     "core.v1.NodeSelectorRequirement": pod_spec.node_requirement,
     "core.v1.TopologySpreadConstraint": pod_spec.spread_constraint,
@@ -71,40 +72,55 @@ _CHECKS: dict[str, Callable[[Field], Iterator[Finding]]] = {
     "core.v1.ConfigMap": storage.config_map,
     "core.v1.Secret": storage.secret,
 }
-# These read values of any type. The others run only on a part that the server could decode.
-_TOLERANT = (schema.OBJECT_META, "core.v1.LimitRangeSpec", "core.v1.ResourceQuotaSpec")
-_NO_DEFINITIONS = KubeAPI()
+_CHECKS_WITH_API: dict[str, Callable[[Field, KubeAPI], Iterator[Finding]]] = {
+    "core.v1.ResourceQuotaSpec": resource_quota.spec,
+    "core.v1.Volume": pod_spec.volume,
+}
+# These checks accept values of any type. The others run only on what the server could decode.
+_TOLERANT = (OBJECT_META, "core.v1.LimitRangeSpec", "core.v1.ResourceQuotaSpec")
 
 
 def check(
-    resource: Resource, definitions: KubeAPI = _NO_DEFINITIONS, sound: Resource | None = None
+    resource: Resource, api: KubeAPI = BUNDLED_API, known_valid: Resource | None = None
 ) -> list[Finding]:
-    """`sound` is an object with no findings. If the two share a spec, it is not checked again."""
+    """Returns what `api` would refuse in the object, and what is likely a mistake.
+
+    `known_valid` is an object that has no findings with the same `api`. If the two share a spec,
+    that spec is not checked again.
+    """
     if not (resource.api_version and resource.kind):
         return [_untyped(resource)]
+    schema = api.schema
     struct = schema.type_of(resource)
-    is_alike = sound is not None and schema.type_of(sound) == struct
-    walk = Walk(resource, sound.data.get("spec") if sound and is_alike else None)
+    is_alike = known_valid is not None and schema.type_of(known_valid) == struct
+    walk = Walk(
+        resource, schema, known_valid.data.get("spec") if known_valid and is_alike else None
+    )
+    findings = walk.findings
     if struct:
         walk.visit(resource.data, struct, ())
     else:
-        is_defined = definitions.defines(resource)
-        walk.findings += definitions.check(resource) if is_defined else [_unknown_kind(resource)]
-        walk.findings += lists.mistaken(resource)
-        walk.visit(resource.data.get("metadata"), schema.OBJECT_META, ("metadata",))
-    findings = walk.findings
-    findings += metadata.identity(resource, built_in=resource.group in schema.groups())
+        if custom_kind := api.custom_kind(resource):
+            findings += custom.check(resource, custom_kind)
+        else:
+            findings.append(_unknown_kind(resource, api))
+        findings += lists.mistaken(resource)
+        walk.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
+    findings += metadata.identity(resource, built_in=resource.group in schema.groups)
     for kind, part in walk.parts:
-        is_decodable = not walk.undecodable or not any(
+        if not walk.undecodable or not any(
             path[: len(part.path)] == part.path for path in walk.undecodable
-        )
-        if is_decodable:
-            findings += fields.check(kind, part)
-        if kind in _CHECKS and (is_decodable or kind in _TOLERANT):
+        ):
+            findings += fields.check(kind, part, schema)
+        elif kind not in _TOLERANT:
+            continue
+        if kind in _CHECKS:
             findings += _CHECKS[kind](part)
+        elif kind in _CHECKS_WITH_API:
+            findings += _CHECKS_WITH_API[kind](part, api)
     if resource.spot and resource.spot.document.has_ambiguous_scalars:
-        faulty = {finding.field for finding in findings}
-        findings += (found for found in _ambiguous(resource) if found.field not in faulty)
+        reported = {finding.field for finding in findings}
+        findings += (finding for finding in _ambiguous(resource) if finding.field not in reported)
     return findings
 
 
@@ -115,7 +131,32 @@ def duplicates(resources: Iterable[Resource], *, by_folder: bool = False) -> Ite
         key = (*resource.identity, os.path.dirname(resource.file) if by_folder else "")
         if resource.name and (first := first_with.setdefault(key, resource)) is not resource:
             message = f"{resource.ref} is defined twice; the first is at {first.place()}"
-            yield resource.at().breaks(rules.DUPLICATE_OBJECT, message)
+            yield resource.at().breaks(rules.DUPLICATE_OBJECT, message)._replace(cause="duplicate")
+
+
+def node_port_conflicts(resources: Iterable[Resource]) -> Iterator[Finding]:
+    """Reports each nodePort that Services of different namespaces set, on every such Service.
+
+    Node ports are cluster-wide, so a simulation of one namespace cannot see these conflicts.
+    """
+    by_port: dict[int, dict[str, list[Field]]] = {}
+    for resource in resources:
+        for field in networking.explicit_node_ports(resource):
+            by_namespace = by_port.setdefault(field.number, {})
+            by_namespace.setdefault(resource.namespace or "default", []).append(field)
+    for port, by_namespace in by_port.items():
+        if len(by_namespace) == 1:
+            continue
+        first, second = sorted(by_namespace)[:2]
+        for namespace, node_ports in by_namespace.items():
+            other = by_namespace[second if namespace == first else first][0].resource
+            for field in node_ports:
+                yield invalid(field, f"{networking.PORT_ALLOCATED} to {other.ref}")._replace(
+                    rule=rules.NOT_ADMITTED,
+                    fix="choose another nodePort, or leave it out",
+                    cause="node port",
+                    excess=(f"node port {port}", len(by_namespace) - 1),
+                )
 
 
 def _untyped(resource: Resource) -> Finding:
@@ -126,20 +167,20 @@ def _untyped(resource: Resource) -> Finding:
     return field.breaks(rules.NOT_AN_OBJECT, f"{field.key} is missing{near}")
 
 
-def _unknown_kind(resource: Resource) -> Finding:
+def _unknown_kind(resource: Resource, api: KubeAPI) -> Finding:
     kind, version = resource.kind, resource.api_version
     # A custom resource's group must have a dot.
-    if "." in resource.group and resource.group not in schema.groups():
+    if "." in resource.group and resource.group not in api.schema.groups:
         message = (
-            f"cannot judge {kind} of {version}: it is not built in, and its definition is not in "
+            f"cannot check {kind} of {version}: it is not built in, and its definition is not in "
             "the input"
         )
         return resource.at("kind").breaks(rules.UNKNOWN_KIND, message)
-    message = f"Kubernetes {schema.version()} does not serve {kind} in {version}"
-    if versions := [served for served, name in schema.served() if name == kind]:
+    message = f"Kubernetes {api.version} does not serve {kind} in {version}"
+    if versions := [served for served, name in api.served if name == kind]:
         fix = f"use apiVersion {' or '.join(versions)}"
         return resource.at("apiVersion").breaks(rules.UNSERVED_KIND, message, fix)
-    hint = did_you_mean(kind, (name for _, name in schema.served()))
+    hint = did_you_mean(kind, (name for _, name in api.served))
     return resource.at("kind").breaks(rules.UNSERVED_KIND, message + hint)
 
 

@@ -3,7 +3,8 @@
 import re
 
 from krmfn.core.data import format_path
-from krmfn.kube import names, pods, schema
+from krmfn.kube import names, pods
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata
 from krmfn.kube.checks.containers import PROBES
 from krmfn.kube.checks.wording import (
@@ -185,9 +186,9 @@ def _operating_system(pod: Field, everyone: list[Field]) -> Findings:
                 yield forbidden(context[name], f"cannot be set for a {system} pod")
 
 
-def volume(field: Field) -> Findings:
+def volume(field: Field, api: KubeAPI) -> Findings:
     """With no source, it is an emptyDir."""
-    sources = (key for key in schema.structs()["core.v1.Volume"] if key != "name")
+    sources = (key for key in api.schema.structs["core.v1.Volume"] if key != "name")
     yield from one_of(field, sources, "volume type", optional=True)
     size = Quantity.parse(field["emptyDir"]["sizeLimit"].value)
     if size and size.nanos < 0:

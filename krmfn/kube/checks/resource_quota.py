@@ -1,17 +1,17 @@
 """ResourceQuota: keys, amounts and scopes."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import names, quota, schema
+from krmfn.kube import names, quota
+from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.checks import amounts
 from krmfn.kube.checks.metadata import operator_fault
 from krmfn.kube.quantity import Quantity
-from krmfn.kube.resource import Field, Resource, last_changed
+from krmfn.kube.resource import Field, last_changed
 
 _POD_KEYS = (
     "pods",
@@ -36,12 +36,13 @@ _MUST_NOT_EXCEED = [
         ("", "requests."),
     )
 ]
+_MAX_CACHED_ENTRIES = 4096
 _SCOPES_WITH_VALUES = ("PriorityClass", "VolumeAttributesClass")
 
 
-def spec(field: Field) -> Iterator[Finding]:
+def spec(field: Field, api: KubeAPI) -> Iterator[Finding]:
     hard = field["hard"]
-    yield from entries(hard)
+    yield from entries(hard, api)
     yield from _out_of_reach(hard)
     if len(field.mapping) == 1 and hard:
         return
@@ -59,21 +60,22 @@ def spec(field: Field) -> Iterator[Finding]:
             )
 
 
-def entries(hard: Field) -> Iterator[Finding]:
-    """A mapping from quota keys to amounts."""
+def entries(hard: Field, api: KubeAPI = BUNDLED_API) -> Iterator[Finding]:
+    """Checks a mapping from quota keys to amounts."""
+    # Most entries come from a template, and are the same for every member.
+    valid = api.schema.valid_quota_entries
     for name, value in hard.mapping.items():
-        if type(value) is not str or not _is_sound(name, value):
-            yield from _entry(hard[name])
+        if type(value) is not str:
+            yield from _entry(hard[name], api)
+        elif (name, value) not in valid:
+            findings = list(_entry(hard[name], api))
+            if not findings and len(valid) < _MAX_CACHED_ENTRIES:
+                valid.add((name, value))
+            yield from findings
 
 
-@lru_cache(maxsize=256)
-def _is_sound(name: str, value: str) -> bool:
-    """Most entries are the template's, and the same for every member."""
-    return not any(_entry(Resource({"spec": {"hard": {name: value}}}).at(*quota.HARD, name)))
-
-
-def _entry(entry: Field) -> Iterator[Finding]:
-    yield from key(entry, entry.key)
+def _entry(entry: Field, api: KubeAPI) -> Iterator[Finding]:
+    yield from key(entry, entry.key, api)
     yield from amounts.amount(entry)
     if entry.key in quota.COUNTED or quota.is_extended(entry.key):
         count = Quantity.parse(entry.value)
@@ -82,21 +84,23 @@ def _entry(entry: Field) -> Iterator[Finding]:
             yield entry.breaks(rules.FRACTIONAL_COUNT, message)
 
 
-def key(field: Field, text: str) -> Iterator[Finding]:
+def key(field: Field, text: str, api: KubeAPI = BUNDLED_API) -> Iterator[Finding]:
     if fault := names.qualified_name(text):
         yield field.breaks(
-            rules.INVALID_QUOTA_KEY, f"the quota key {show(text)} {fault}{_hint(text)}"
+            rules.INVALID_QUOTA_KEY, f"the quota key {show(text)} {fault}{_hint(text, api)}"
         )
     elif "/" not in text and not quota.is_standard(text):
-        yield field.breaks(rules.INVALID_QUOTA_KEY, f"{show(text)} is not a quota key{_hint(text)}")
-    elif not quota.limits_something(text):
-        message = f"the quota key {show(text)} limits nothing{_hint(text)}"
+        yield field.breaks(
+            rules.INVALID_QUOTA_KEY, f"{show(text)} is not a quota key{_hint(text, api)}"
+        )
+    elif not quota.limits_something(text, api):
+        message = f"the quota key {show(text)} limits nothing{_hint(text, api)}"
         yield field.breaks(rules.QUOTA_KEY_LIMITS_NOTHING, message)
 
 
-def _hint(text: str) -> str:
+def _hint(text: str, api: KubeAPI) -> str:
     counts = {
-        name.partition(".")[0]: f"count/{name}" for name in sorted(schema.namespaced_resources())
+        name.partition(".")[0]: f"count/{name}" for name in sorted(api.schema.namespaced_resources)
     }
     plural = text.lower().removeprefix("count/").partition(".")[0].removesuffix("s") + "s"
     if plural in counts and (plural not in quota.STANDARD or "/" in text):

@@ -8,9 +8,9 @@ from krmfn.core import rules
 from krmfn.core.data import Path, format_path, show, type_name
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import schema
 from krmfn.kube.quantity import Quantity, respelt
 from krmfn.kube.resource import Field, Resource
+from krmfn.kube.schema import Schema
 
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)"
 _BASE64 = r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
@@ -50,13 +50,13 @@ class Walk:
     It does not enter `sound`, a value that is known to have no fault.
     """
 
-    def __init__(self, resource: Resource, sound: object = None) -> None:
+    def __init__(self, resource: Resource, schema: Schema, sound: object = None) -> None:
         self.findings: list[Finding] = []
         self.parts: list[tuple[str, Field]] = []
         self.undecodable: list[Path] = []
         self._resource = resource
         self._sound = sound
-        self._structs = schema.structs()
+        self._structs = schema.structs
 
     def visit(self, value: Any, kind: str, path: Path) -> None:
         if value is None or value is self._sound:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from krmfn.core.data import Data
 from krmfn.kube import selectors
 from krmfn.kube.checks.constraints import network
+from krmfn.kube.namespaces import NAMESPACE_NAME as NAMESPACE_NAME  # noqa: PLC0414
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.selectors import Requirement, Selector
 
 GROUP = "networking.k8s.io"
-NAMESPACE_NAME = "kubernetes.io/metadata.name"
 PROTOCOLS = ("TCP", "UDP", "SCTP")
 
 

@@ -9,10 +9,12 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place, Rule
 from krmfn.core.limits import CopyBudget
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import krm_annotations, schema
+from krmfn.kube import krm_annotations
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.patches.strategic import Merge
 from krmfn.kube.resource import Cause, Field, Resource
+from krmfn.kube.schema import BUNDLED
 from krmfn.kube.target import Target
 from krmfn.yaml import reader
 from krmfn.yaml.document import Spot
@@ -144,7 +146,7 @@ def _named(resources: Sequence[Resource], patch: Patch, home: str) -> list[Resou
         resource
         for resource in of_name
         if namespace in (resource.namespace or "default", resource.original.namespace or "default")
-        or schema.Scopes(resources).is_namespaced(resource) is False
+        or KubeAPI(resources).is_namespaced(resource) is False
     ]
     if chosen:
         return chosen
@@ -176,7 +178,7 @@ def _operated_on(resource: Resource, patch: Patch, budget: CopyBudget | None) ->
 
 
 def _merged(resource: Resource, patch: Patch, merge: Merge) -> Resource | None:
-    data = merge.apply(resource.data, patch.body, schema.type_of(resource))
+    data = merge.apply(resource.data, patch.body, BUNDLED.type_of(resource))
     if data is None:
         return None
     # As in kustomize, the patch's own kind and name only say which object is meant.

@@ -4,8 +4,8 @@ from typing import Any
 
 from krmfn.core.data import Data, Path, format_path, same, show
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import schema
 from krmfn.kube.patches.failure import PatchError
+from krmfn.kube.schema import BUNDLED, OBJECT_META
 
 _DIRECTIVES = ("$patch", "$retainKeys", "$deleteFromPrimitiveList/", "$setElementOrder/")
 _KEY_DEFAULTS = {"protocol": "TCP"}
@@ -28,15 +28,15 @@ class Merge:
 
     def _mapping(self, old: Any, patch: Data, kind: str, at: Path) -> Data:
         merged = dict(old) if isinstance(old, dict) and _action(patch, at) != "replace" else {}
-        fields = schema.structs().get(kind, {})
+        fields = BUNDLED.structs.get(kind, {})
         for key, value in patch.items():
             here = (*at, key)
             if key.startswith("$") and _is_directive(key, fields, here):
                 continue
             inner = kind[2:] if kind.startswith("{}") else fields.get(key, "")
             if here == ("metadata",):
-                inner = schema.OBJECT_META
-            rule = schema.merge_rule(kind, key)
+                inner = OBJECT_META
+            rule = BUNDLED.merge_rule(kind, key)
             if value is None:
                 merged.pop(key, None)
             elif isinstance(value, dict) and _action(value, here) == "delete":
@@ -181,7 +181,7 @@ def _with_list_directives(merged: Data, patch: Data, kind: str, at: Path) -> Dat
         elif isinstance(entries, list) and directive == "$deleteFromPrimitiveList":
             merged[field] = [entry for entry in entries if entry not in listed]
         elif isinstance(entries, list):
-            keys = list(schema.merge_rule(kind, field) or ())
+            keys = list(BUNDLED.merge_rule(kind, field) or ())
             named = [
                 slot
                 for wanted in listed

@@ -1,7 +1,5 @@
 """The state of the model, and the admission plugins that a pod or a claim passes."""
 
-from collections.abc import Iterable
-
 from krmfn.core import rules
 from krmfn.core.data import Path, put
 from krmfn.core.findings import Finding
@@ -14,6 +12,7 @@ from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
 from krmfn.kube.admission.refusal import RefusedError, aggregate
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
+from krmfn.kube.namespaces import IN_EVERY_NAMESPACE
 from krmfn.kube.resource import Resource
 
 _SYSTEM_PRIORITIES = {"system-cluster-critical": 2000000000, "system-node-critical": 2000001000}
@@ -21,47 +20,46 @@ _SYSTEM_PRIORITIES = {"system-cluster-critical": 2000000000, "system-node-critic
 _POD_FIELDS = ("volumes", "containers", "initContainers", "resources")
 
 
-class Namespace:
-    def __init__(self, name: str, custom: Iterable[str]) -> None:
+class NamespaceState:
+    def __init__(self, name: str, api: KubeAPI) -> None:
         self.name = name
         self.resource = Resource({})
         self.limit_ranges: dict[str, Resource] = {}
         self.service_accounts = {"default"}
-        self.ledger = Ledger(set(custom))
-        # The controller manager puts these two in every namespace.
-        self.ledger.add(("", "ConfigMap", name, "kube-root-ca.crt"), charges.counted("configmaps"))
-        self.ledger.add(("", "ServiceAccount", name, "default"), charges.counted("serviceaccounts"))
+        self.ledger = Ledger(api)
+        for kind, object_name in IN_EVERY_NAMESPACE:
+            self.ledger.add(("", kind, name, object_name), charges.counted(f"{kind.lower()}s"))
 
 
-class Cluster:
+class APIServerState:
     """With `is_partial`, an account or a class that is not here is taken to exist elsewhere."""
 
-    def __init__(self, definitions: KubeAPI, *, is_partial: bool = False) -> None:
-        self.definitions = definitions
-        self.namespaces: dict[str, Namespace] = {}
+    def __init__(self, api: KubeAPI, *, is_partial: bool = False) -> None:
+        self.api = api
+        self.namespaces: dict[str, NamespaceState] = {}
         self.classes: dict[tuple[str, str], Resource] = {}  # By kind and name.
         self.node_ports: dict[int, tuple[str, ...]] = {}
         self.assumed: list[str] = []
-        self.gate = PolicyEvaluator(definitions)
+        self.gate = PolicyEvaluator(api)
         self.remarks: list[Finding] = []  # What policies say without denying.
         self._is_partial = is_partial
 
-    def namespace(self, name: str) -> Namespace:
+    def namespace(self, name: str) -> NamespaceState:
         if name not in self.namespaces:
-            self.namespaces[name] = Namespace(name, self.definitions.counted)
+            self.namespaces[name] = NamespaceState(name, self.api)
         return self.namespaces[name]
 
     def admit_pod(self, pod: Resource, *, secured: bool = True) -> Charge:
         """Everything before the quota, in the server's order. Raises RefusedError."""
-        home = self.namespace(pod.namespace)
-        limit_ranges = list(home.limit_ranges.values())
+        namespace = self.namespace(pod.namespace)
+        limit_ranges = list(namespace.limit_ranges.values())
         pod = completed(pod, limit_ranges)
-        self._find_service_account(pod, home)
+        self._find_service_account(pod, namespace)
         pod = self._with_overhead(self._with_priority(pod))
-        validate(pod, self.definitions)
+        validate(pod, self.api)
         bounds.enforce(pod, limit_ranges)
-        if secured and (reason := pod_security.violation(pod, home.resource)):
-            raise RefusedError(f"violates {reason}")
+        if secured and (reason := pod_security.violation(pod, namespace.resource)):
+            raise RefusedError("pod security", f"violates {reason}")
         self._check_overhead(pod)
         if secured:
             self.enforce_policies(pod)
@@ -77,7 +75,7 @@ class Cluster:
             for item in self._all("StorageClass"):  # The newest default wins.
                 if any(item.annotations.get(mark) == "true" for mark in marks):
                     claim = Resource(put(claim.data, ("spec", "storageClassName"), item.name))
-        validate(claim, self.definitions)
+        validate(claim, self.api)
         bounds.enforce(claim, list(self.namespace(claim.namespace).limit_ranges.values()))
         self.enforce_policies(claim)
         return charges.of(claim, "persistentvolumeclaims")
@@ -86,13 +84,13 @@ class Cluster:
         """Raises RefusedError with the first denial."""
         for found in self.gate.findings(self.gate.request(item)) if self.gate.is_bound else ():
             if found.rule is rules.POLICY_DENIED and found.severity == "error":
-                raise RefusedError(found.message)
+                raise RefusedError("policy", found.message)
             self.remarks.append(found)
 
-    def _find_service_account(self, pod: Resource, home: Namespace) -> None:
+    def _find_service_account(self, pod: Resource, namespace: NamespaceState) -> None:
         name = (pod.at("spec", "serviceAccountName") or pod.at("spec", "serviceAccount")).text
-        if name and name not in home.service_accounts:
-            reason = f"error looking up service account {home.name}/{name}: "
+        if name and name not in namespace.service_accounts:
+            reason = f"error looking up service account {namespace.name}/{name}: "
             reason += f'serviceaccount "{name}" not found'
             self._missing(f"ServiceAccount {name}", reason)
 
@@ -110,8 +108,9 @@ class Cluster:
             return pod
         if given.is_set and given.value != (value := values.get(name, 0)):
             raise RefusedError(
+                "priority",
                 f"the integer value of priority ({given.value}) must not be provided in pod spec; "
-                f"priority admission controller computed {value} from the given PriorityClass name"
+                f"priority admission controller computed {value} from the given PriorityClass name",
             )
         return Resource(put(pod.data, ("spec", "priorityClassName"), name))
 
@@ -125,7 +124,8 @@ class Cluster:
         fixed = runtime.at("overhead", "podFixed")
         if own and pods.amounts(own) != pods.amounts(fixed):
             raise RefusedError(
-                "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead"
+                "overhead",
+                "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead",
             )
         return Resource(put(pod.data, ("spec", "overhead"), fixed.value))
 
@@ -135,24 +135,26 @@ class Cluster:
         is_defined = runtime.at("overhead").is_set if runtime else bool(name)
         if pod.at("spec", "overhead") and not is_defined:
             raise RefusedError(
-                "pod rejected: Pod Overhead set without corresponding RuntimeClass defined Overhead"
+                "overhead",
+                "pod rejected: Pod Overhead set without corresponding RuntimeClass defined "
+                "Overhead",
             )
 
     def _missing(self, what: str, reason: str) -> None:
         if not self._is_partial:
-            raise RefusedError(reason)
+            raise RefusedError("missing object", reason)
         self.assumed.append(what)
 
     def _all(self, kind: str) -> list[Resource]:
         return [item for item in self.classes.values() if item.kind == kind]
 
 
-def validate(item: Resource, definitions: KubeAPI) -> None:
+def validate(item: Resource, api: KubeAPI) -> None:
     """Raises RefusedError if `krmfn validate` finds an error."""
-    errors = [found for found in objects.check(item, definitions) if found.severity == "error"]
+    errors = [found for found in objects.check(item, api) if found.severity == "error"]
     if errors:
         errors.sort(key=lambda found: _turn(found.field))
-        raise RefusedError(aggregate(found.message for found in errors), errors[0].field)
+        raise RefusedError("invalid", aggregate(found.message for found in errors), errors[0].field)
 
 
 def _turn(field: Path) -> int:
