@@ -1,1 +1,1 @@
-"""What krmfn knows of Kubernetes: objects, schemas, quantities, patches and validity."""
+"""Kubernetes objects, schemas, quantities, patches, validation and admission."""

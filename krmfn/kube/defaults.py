@@ -94,11 +94,11 @@ _MAY_BE_BLANK = ("storageClassName", "ingressClassName")
 def _container(container: Data) -> Data:
     name, _, digest = dig_text(container, "image").partition("@")
     tag = name.rpartition("/")[2].partition(":")[2]
-    moves = tag == "latest" or not (tag or digest)
-    return {"imagePullPolicy": "Always" if moves else "IfNotPresent"}
+    is_mutable = tag == "latest" or not (tag or digest)
+    return {"imagePullPolicy": "Always" if is_mutable else "IfNotPresent"}
 
 
-def _accounts(spec: Data) -> Data:
+def _service_account_fields(spec: Data) -> Data:
     """The field has an older name too, and the server fills in both."""
     name = spec.get("serviceAccountName") or spec.get("serviceAccount")
     return dict.fromkeys(("serviceAccountName", "serviceAccount"), name) if name else {}
@@ -122,31 +122,32 @@ def _rolling(strategy: Data) -> Data:
 
 _DERIVED: dict[str, Callable[[Data], Data]] = {
     "core.v1.Container": _container,
-    "core.v1.PodSpec": _accounts,
+    "core.v1.PodSpec": _service_account_fields,
     "core.v1.ServiceSpec": _service,
     "core.v1.ServicePort": lambda port: {"targetPort": port.get("port")},
     "core.v1.Volume": lambda volume: {"emptyDir": {}} if len(volume) == 1 else {},
     "apps.v1.DeploymentStrategy": _rolling,
     "apps.v1.DaemonSetUpdateStrategy": _rolling,
-    "rbac.v1.Subject": lambda who: (
-        {} if who.get("kind") == "ServiceAccount" else {"apiGroup": RBAC}
+    "rbac.v1.Subject": lambda subject: (
+        {} if subject.get("kind") == "ServiceAccount" else {"apiGroup": RBAC}
     ),
     "networking.v1.NetworkPolicySpec": lambda spec: {
-        "policyTypes": ["Ingress", *["Egress"] * bool(dig_list(spec, "egress"))]
+        "policyTypes": ["Ingress", "Egress"] if dig_list(spec, "egress") else ["Ingress"]
     },
 }
 
 
 def defaulted(item: Resource, api: KubeAPI = BUNDLED_API) -> Data:
+    """Returns the object's data with the API server's defaults, and without empty values."""
     struct = api.schema.type_of(item)
     if struct is None:
         return item.data
-    data: Data = _visit(_of_the_kind(item), struct, api.schema)
+    data: Data = _visit(_with_kind_defaults(item), struct, api.schema)
     return data
 
 
-def _of_the_kind(item: Resource) -> Data:
-    """What an object of the kind gets, and a template of one does not."""
+def _with_kind_defaults(item: Resource) -> Data:
+    """Adds the defaults that an object gets but a template of the same kind does not."""
     data, spec = item.data, dig_map(item.data, "spec")
     if item.is_a("Namespace"):
         labels = {**item.labels, NAMESPACE_NAME: item.name}
@@ -157,7 +158,7 @@ def _of_the_kind(item: Resource) -> Data:
         encoded = {key: b64encode(str(text).encode()).decode() for key, text in texts.items()}
         return {**data, "data": dig_map(data, "data") | encoded, "stringData": None}
     if item.is_a("Pod"):
-        accounts = _accounts(spec) or {"serviceAccountName": "default"}
+        accounts = _service_account_fields(spec) or {"serviceAccountName": "default"}
         return {**data, "spec": {"enableServiceLinks": True, **spec, **accounts}}
     if item.is_a("Job", "batch"):
         fixed = {"parallelism": 1, "backoffLimit": 6, "completionMode": "NonIndexed"}
@@ -177,8 +178,8 @@ def _visit(value: Any, kind: str, schema: Schema) -> Any:
     fields = schema.structs.get(kind)
     if fields is None or not isinstance(value, dict):
         return value
-    given = {key: entry for key, entry in value.items() if not _is_empty(key, entry, fields)}
-    full = _FIXED.get(kind, {}) | given
+    stated = {key: entry for key, entry in value.items() if not _is_empty(key, entry, fields)}
+    full = _FIXED.get(kind, {}) | stated
     full = (_DERIVED[kind](full) if kind in _DERIVED else {}) | full
     return {key: _visit(entry, fields.get(key, "any"), schema) for key, entry in full.items()}
 

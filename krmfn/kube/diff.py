@@ -17,14 +17,18 @@ PLACEHOLDER = "NAME"
 def changed_pairs(
     before: Sequence[Resource], after: Sequence[Resource]
 ) -> list[tuple[Resource | None, Resource | None]]:
+    """Returns (before, after) for each object that differs. None stands for a missing one."""
     old, new = ({item.identity: item for item in items} for items in (before, after))
     pairs = ((old.get(identity), new.get(identity)) for identity in old | new)
     return [
-        (one, other) for one, other in pairs if not (one and other and same(one.data, other.data))
+        (old_item, new_item)
+        for old_item, new_item in pairs
+        if not (old_item and new_item and same(old_item.data, new_item.data))
     ]
 
 
 def text(pairs: Sequence[tuple[Resource | None, Resource | None]]) -> str:
+    """Returns a unified diff of the pairs, with the values of Secrets redacted."""
     lines = []
     for old, new in pairs:
         hunks = list(difflib.unified_diff(_lines(old, None), _lines(new, old), lineterm="", n=2))[
@@ -38,7 +42,7 @@ def text(pairs: Sequence[tuple[Resource | None, Resource | None]]) -> str:
 
 
 def anonymous(diff: str, name: str) -> str:
-    """The same for members whose diffs differ only in their names."""
+    """Replaces a member's name with a placeholder, so that equal changes give equal diffs."""
     return re.sub(
         rf"(?m)(^@@ \w+ |(?:name|namespace|/member): ){re.escape(name)}(?=$|[/ ])",
         rf"\1{PLACEHOLDER}",
@@ -54,7 +58,7 @@ def _lines(item: Resource | None, earlier: Resource | None) -> list[str]:
 
 
 def _sorted(value: Any) -> Any:
-    """The two forms of a member order their keys differently."""
+    """Sorts keys, because a Member and a kustomization render them in different orders."""
     if isinstance(value, dict):
         return {key: _sorted(value[key]) for key in sorted(value)}
     return list(map(_sorted, value)) if isinstance(value, list) else value

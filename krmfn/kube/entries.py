@@ -14,7 +14,10 @@ ANNOTATIONS: Path = ("metadata", "annotations")
 def with_entries(
     resource: Resource, path: Path, entries: Data, cause: Cause | None = None
 ) -> Resource:
-    """Missing and null mappings on the way are made. Anything else there is an error."""
+    """Returns the resource with `entries` merged into the map at `path`.
+
+    Missing and null parents are created. Raises InputError if a parent is not a mapping.
+    """
     if not entries:
         return resource
     present: Any = resource.data

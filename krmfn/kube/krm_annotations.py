@@ -1,4 +1,4 @@
-"""What kustomize and kpt write on objects, and which objects are only there for them."""
+"""The annotations that kustomize and kpt put on objects, and which objects are only config."""
 
 import os
 from collections.abc import Iterable
@@ -16,31 +16,31 @@ KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization
 
 _ANNOTATIONS = ("metadata", "annotations")
 _INTERNAL = "internal.config.kubernetes.io/"
-_OLDER = frozenset((PATH[1], INDEX[1], KUSTOMIZE_ID, "config.k8s.io/id"))
+_LEGACY = frozenset((PATH[1], INDEX[1], KUSTOMIZE_ID, "config.k8s.io/id"))
 
 
 def of(resource: Resource) -> Data:
-    """The annotations by which an orchestrator knows this object again."""
+    """Returns the annotations by which kustomize or kpt tracks this object."""
     return {
         key: value
         for key, value in resource.annotations.items()
-        if key in _OLDER or key.startswith(_INTERNAL)
+        if key in _LEGACY or key.startswith(_INTERNAL)
     }
 
 
 def annotation(resource: Resource, names: tuple[str, ...]) -> str:
-    """The first of an annotation's names that is set."""
+    """Returns the value of the first of these annotations that is set."""
     annotations = resource.annotations
     return next((str(annotations[name]) for name in names if annotations.get(name) is not None), "")
 
 
 def stripped(resource: Resource) -> Resource:
-    """For a copy, which an orchestrator must not take for the original."""
-    theirs = of(resource)
-    if not theirs:
+    """Removes the tracking annotations, so that a copy is not mistaken for the original."""
+    tracking = of(resource)
+    if not tracking:
         return resource
-    own = {key: value for key, value in resource.annotations.items() if key not in theirs}
-    data = put(resource.data, _ANNOTATIONS, own) if own else drop(resource.data, _ANNOTATIONS)
+    others = {key: value for key, value in resource.annotations.items() if key not in tracking}
+    data = put(resource.data, _ANNOTATIONS, others) if others else drop(resource.data, _ANNOTATIONS)
     return resource.edited(data if data["metadata"] else drop(data, ("metadata",)))
 
 
@@ -49,7 +49,7 @@ def annotated(resource: Resource, annotations: Data) -> Resource:
 
 
 def is_ours(resource: Resource) -> bool:
-    """True for a misspelt apiVersion too, so that it gets an error and is not passed on."""
+    """Returns whether it is a krmfn kind, even with a misspelt apiVersion, which is an error."""
     return "krmfn" in resource.api_version.lower()
 
 
@@ -60,7 +60,7 @@ def is_kustomization(resource: Resource) -> bool:
 
 
 def is_local(resource: Resource) -> bool:
-    """kustomize leaves an object out for any value but "false"."""
+    """Returns whether it is local config. To kustomize, any value but "false" means so."""
     return resource.annotations.get(LOCAL_CONFIG, "false") not in ("false", False)
 
 
@@ -73,13 +73,14 @@ def is_function_config(resource: Resource) -> bool:
 
 
 def is_deployable(resource: Resource) -> bool:
+    """Returns whether the object is meant for a cluster, and not for a tool."""
     if not resource.annotations and resource.api_version in ("v1", "apps/v1"):
         return True  # The common case, quickly.
     return not (is_local(resource) or is_function_config(resource) or is_kustomization(resource))
 
 
 def patch_files(resources: Iterable[Resource]) -> set[str]:
-    """The files that kustomizations list as patches. They hold no whole objects."""
+    """Returns the files that kustomizations list as patches. They hold partial objects."""
     return {
         os.path.normpath(os.path.join(os.path.dirname(item.file), (entry["path"] or entry).text))
         for item in filter(is_kustomization, resources)

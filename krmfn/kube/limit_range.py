@@ -11,7 +11,7 @@ Section = dict[str, tuple[Quantity, Field]]
 
 
 def stored(entry: Field) -> dict[str, Section]:
-    """An entry's amounts as the API server keeps them: a Container's defaults are filled in."""
+    """Returns an entry's amounts as the API server stores them, with a Container's defaults."""
     sections = {
         name: {key: (amount, entry[name][key]) for key, amount in amounts(entry[name]).items()}
         for name in SECTIONS

@@ -1,4 +1,4 @@
-"""kubectl and Argo CD take any object with `items` for a list, and apply the items in its place."""
+"""kubectl and Argo CD treat any object with `items` as a list, and apply the items instead."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,9 +11,9 @@ from krmfn.kube.schema import BUNDLED
 
 
 def items_of(resource: Resource) -> list[Any] | None:
-    """The objects to read in its place, or None if it is to be read as it stands.
+    """Returns the items of a list, or None if the resource is to be read as one object.
 
-    One whose `items` cannot be meant as objects stands, so that `mistaken` can report it.
+    If `items` does not hold objects, it is read as one object, and `mistaken` reports it.
     """
     items = resource.data.get("items")
     if resource.kind == "List":
@@ -30,7 +30,7 @@ def items_of(resource: Resource) -> list[Any] | None:
 
 
 def mistaken(resource: Resource) -> Iterator[Finding]:
-    """For an object that is passed on with `items`, which a patch may also have added."""
+    """Reports an object that has `items`, which a patch may also have added."""
     if "items" in resource.data:
         message = f"kubectl and Argo CD take {resource.ref} for a list, and never apply it"
         yield resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message)
@@ -41,7 +41,7 @@ def _is_object(item: Any) -> bool:
 
 
 def _completed(item: Any, holder: Resource) -> Any:
-    """The items of a typed list, as the API server sends it, name no kind of their own."""
+    """Fills in the kind, which the API server leaves out of the items of a typed list."""
     if not isinstance(item, dict) or "kind" in item:
         return item
     return {"apiVersion": holder.api_version, "kind": holder.kind.removesuffix("List"), **item}

@@ -1,4 +1,4 @@
-"""The API server's rules for names. Each function gives what is wrong, or None."""
+"""The API server's rules for names. Each function returns what is wrong, or None."""
 
 import re
 from functools import lru_cache
@@ -10,9 +10,11 @@ _NAME_PART = re.compile(r"[A-Za-z0-9](?:[-A-Za-z0-9_.]*[A-Za-z0-9])?")
 _ENDS = "with a letter or digit at each end"
 
 
-def _too_long(text: str, most: int) -> str | None:
+def _too_long(text: str, max_length: int) -> str | None:
     return (
-        f"has {len(text)} characters, and at most {most} are allowed" if len(text) > most else None
+        f"has {len(text)} characters, and at most {max_length} are allowed"
+        if len(text) > max_length
+        else None
     )
 
 
@@ -28,10 +30,10 @@ def dns_1035_label(text: str) -> str | None:
 
 
 @lru_cache(maxsize=256)
-def dns_subdomain(text: str, most: int = 253) -> str | None:
+def dns_subdomain(text: str, max_length: int = 253) -> str | None:
     if not _SUBDOMAIN.fullmatch(text):
         return f"must be lower-case letters, digits, '-' and '.', {_ENDS} of each part"
-    return _too_long(text, most)
+    return _too_long(text, max_length)
 
 
 def path_segment(text: str) -> str | None:
@@ -42,10 +44,10 @@ def path_segment(text: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def qualified_name(text: str) -> str | None:
-    """A label key or a resource name: `name` or `domain/name`."""
+    """Checks a label key or a resource name: `name` or `domain/name`."""
     prefix, slash, name = text.rpartition("/")
-    if slash and (fault := dns_subdomain(prefix)):
-        return f"has a prefix that {fault}"
+    if slash and (error := dns_subdomain(prefix)):
+        return f"has a prefix that {error}"
     return label_value(name) if name else "has no name"
 
 
@@ -57,12 +59,14 @@ def label_value(text: str) -> str | None:
 
 
 def as_dns_label(text: str) -> str:
-    """The nearest valid name, to suggest."""
+    """Returns the most similar valid name, as a suggestion."""
     import unicodedata
 
-    plain = unicodedata.normalize("NFKD", text.casefold())
-    plain = "".join(character for character in plain if not unicodedata.combining(character))
-    return re.sub(r"[^a-z0-9]+", "-", plain).strip("-")[:63].rstrip("-")
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    decomposed = "".join(
+        character for character in decomposed if not unicodedata.combining(character)
+    )
+    return re.sub(r"[^a-z0-9]+", "-", decomposed).strip("-")[:63].rstrip("-")
 
 
 def port_name(text: str) -> str | None:

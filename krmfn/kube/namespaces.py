@@ -1,4 +1,4 @@
-"""Moves objects into a namespace, and takes along what refers to them."""
+"""Moves objects into a namespace, and updates the references to them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,7 @@ IN_EVERY_NAMESPACE = (("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "def
 
 
 def home_of(item: Resource) -> str:
-    """The namespace that it is in, or that it is."""
+    """Returns the object's namespace, or its name if it is a Namespace."""
     return item.name if item.is_a("Namespace") else item.namespace
 
 
@@ -29,29 +29,30 @@ def move(
     api: KubeAPI | None = None,
     keep_explicit: bool = False,
 ) -> list[Resource]:
-    """An object of unknown scope is taken for namespaced, as in kustomize.
+    """Returns the objects in `namespace`. Raises InputError if two of them then collide.
 
-    A reference follows only if it points into a namespace that moves.
+    An object of unknown scope counts as namespaced, as in kustomize. A reference is updated only if
+    it points into a namespace that moves.
     """
     api = api or KubeAPI(resources)
-    moved, left = list(resources), set()
+    moved, old_namespaces = list(resources), set()
     for index, resource in enumerate(resources):
         key = _namespace_key(resource, api)
         if key is None or not krm_annotations.is_deployable(resource):
             continue
         old = resource.name if key == "name" else resource.namespace
         if not (keep_explicit and old):
-            left.add(old)
+            old_namespaces.add(old)
             moved[index] = with_entries(resource, ("metadata",), {key: namespace}, cause)
     _refuse_collisions(resources, moved)
 
-    homeless = {(item.kind, item.name) for item in resources if not item.namespace}
+    without_namespace = {(item.kind, item.name) for item in resources if not item.namespace}
     for index, resource in enumerate(moved):
         for kind, reference in _references(resource):
             old = reference["namespace"].text
             # An object with no namespace would have gone to `default`.
-            follows = old in left or (
-                old == "default" and (kind, reference["name"].text) in homeless
+            follows = old in old_namespaces or (
+                old == "default" and (kind, reference["name"].text) in without_namespace
             )
             if not old or (follows and not keep_explicit):
                 moved[index] = moved[index].put((*reference.path, "namespace"), namespace, cause)

@@ -22,7 +22,7 @@ _LEAVES = {
 
 
 def snapshot(get: Callable[[str], Any], skipped: Container[str] = ()) -> Data:
-    """`get` gives the server's answer for a path. `skipped` names API groups."""
+    """Builds a snapshot. `get` fetches a path from the server; `skipped` names API groups."""
     definitions: Data = {}
     kinds: Data = {}
     for path in sorted(get("openapi/v3")["paths"]):
@@ -48,7 +48,7 @@ def snapshot(get: Callable[[str], Any], skipped: Container[str] = ()) -> Data:
 
 
 def _collect(full_name: str, definitions: Data, facts: Data) -> str:
-    """Adds a definition and all that it refers to, and gives its short name."""
+    """Adds a definition and all that it refers to, and returns its short name."""
     if (last := full_name.rpartition(".")[2]) in _LEAVES:
         return _LEAVES[last]
 

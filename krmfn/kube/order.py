@@ -1,4 +1,4 @@
-"""What must be there before what."""
+"""The order in which objects must be applied."""
 
 from collections.abc import Callable, Iterable
 from itertools import groupby
@@ -8,7 +8,7 @@ from krmfn.kube import pods
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED
 
-Given = TypeVar("Given")
+Entry = TypeVar("Entry")
 
 _STAGES = (
     ("Namespace", "CustomResourceDefinition"),
@@ -22,24 +22,29 @@ _STAGES = (
     ),
     ("ServiceAccount", "Role", "ClusterRole"),
 )
-# They could refuse the very objects that serve them.
+# Applied earlier, these could refuse the objects that run their own backends.
 _LAST = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "APIService")
 
 PREREQUISITES = tuple(kind for stage in _STAGES for kind in stage)
 
 
 def stage(item: Resource) -> int:
+    """Returns the object's stage. Lower stages are applied first."""
     is_custom = item.group not in BUNDLED.groups
     for number, kinds in enumerate(_STAGES):
         if item.kind in kinds and not is_custom:
             return number
     if item.kind in _LAST:
         return len(_STAGES) + 2
-    return len(_STAGES) + (is_custom or pods.template(item) is not None)
+    if is_custom or pods.template(item) is not None:
+        return len(_STAGES) + 1
+    return len(_STAGES)
 
 
-def in_stages(entries: Iterable[Given], item_of: Callable[[Given], Resource]) -> list[list[Given]]:
-    def key(entry: Given) -> int:
+def in_stages(entries: Iterable[Entry], item_of: Callable[[Entry], Resource]) -> list[list[Entry]]:
+    """Groups the entries by the stage of their objects, in apply order."""
+
+    def key(entry: Entry) -> int:
         return stage(item_of(entry))
 
     return [list(group) for _, group in groupby(sorted(entries, key=key), key)]

@@ -1,4 +1,4 @@
-"""Where pods come from, and what a pod asks for in all."""
+"""Pod templates, containers and their total resources."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Container(NamedTuple):
 
 
 def template(resource: Resource) -> Field | None:
-    """The mapping with the pods' `metadata` and `spec`; None for a kind that makes no pods."""
+    """Returns the mapping with the pods' `metadata` and `spec`, or None for other kinds."""
     path = _TEMPLATES.get((resource.group, resource.kind))
     return None if path is None else resource.at(*path)
 
@@ -48,7 +48,7 @@ def container_fields(spec: Field) -> list[Field]:
 
 
 def containers(spec: Field) -> list[Container]:
-    """The app containers, then the init containers."""
+    """Returns the app containers, and then the init containers."""
     return [
         Container(
             field["name"].text,
@@ -63,7 +63,7 @@ def containers(spec: Field) -> list[Container]:
 
 
 def amounts(field: Field) -> Amounts:
-    """As the server stores them. It reads null as zero."""
+    """Parses a map of quantities as the API server stores them. Null counts as zero."""
     parsed = (
         (key, Quantity.parse(0 if value is None else value)) for key, value in field.mapping.items()
     )
@@ -76,6 +76,7 @@ def as_strings(amounts: Amounts) -> dict[str, str]:
 
 
 def added(*terms: Amounts) -> Amounts:
+    """Returns the sum of the amounts, key by key."""
     total: Amounts = {}
     for term in terms:
         for key, amount in term.items():
@@ -83,23 +84,23 @@ def added(*terms: Amounts) -> Amounts:
     return total
 
 
-def at_once(members: Iterable[Container], side: str) -> Amounts:
-    """The most of the `requests` or `limits` that run at the same time.
+def at_once(pod_containers: Iterable[Container], side: str) -> Amounts:
+    """Returns the peak `requests` or `limits` of the containers that run at the same time.
 
-    Init containers run one by one, each beside the sidecars that started before it.
+    Init containers run one at a time, each next to the sidecars that started before it.
     """
     running: Amounts = {}
     sidecars: Amounts = {}
     starting: Amounts = {}
-    for container in members:
-        own: Amounts = getattr(container, side)
+    for container in pod_containers:
+        stated: Amounts = getattr(container, side)
         if container.is_sidecar:
-            sidecars = added(sidecars, own)
+            sidecars = added(sidecars, stated)
             starting = _highest(starting, sidecars)
         elif container.is_init:
-            starting = _highest(starting, added(own, sidecars))
+            starting = _highest(starting, added(stated, sidecars))
             continue
-        running = added(running, own)
+        running = added(running, stated)
     return _highest(running, starting)
 
 

@@ -1,4 +1,4 @@
-"""The one quantity type: exact, and read and printed as the API server does."""
+"""Exact resource quantities, parsed and printed as the API server does."""
 
 import re
 from functools import lru_cache, total_ordering
@@ -30,7 +30,7 @@ class Quantity:
 
     @staticmethod
     def parse(value: Any) -> "Quantity | None":
-        """None for anything that the API server would not take for a quantity."""
+        """Returns the quantity, or None if the API server would not accept the value as one."""
         return _parse(str(value)) if type(value) in (str, int, float) else None
 
     def __eq__(self, other: object) -> bool:
@@ -78,7 +78,7 @@ class Quantity:
         return self.nanos % _NANO == 0
 
     def stored(self) -> "Quantity":
-        """As the API server keeps it in a list of resources: rounded up to thousandths."""
+        """Returns it rounded up to thousandths, as the API server stores a resource amount."""
         magnitude = -(-abs(self.nanos) // _MILLI) * _MILLI
         return Quantity(magnitude if self.nanos > 0 else -magnitude, self.style)
 
@@ -108,8 +108,8 @@ def _parse(text: str) -> Quantity | None:
     return Quantity(-nanos if sign == "-" else nanos, style)
 
 
-def respelt(text: str) -> str | None:
-    """What a text that is no quantity most likely means: 1Gi for `1GiB`, 1G for `1 GB`."""
+def suggest_quantity(text: str) -> str | None:
+    """Guesses what an invalid quantity means: 1Gi for `1GiB`, 1G for `1 GB`."""
     match = re.fullmatch(
         r"\s*([0-9]+(?:[.,][0-9]+)?)\s*(?:([kmgtp])(i?)b?|cores?|cpus?)?\s*", text, re.I
     )

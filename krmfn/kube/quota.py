@@ -35,7 +35,7 @@ def is_standard(key: str) -> bool:
 
 
 def is_extended(name: str) -> bool:
-    """Whether the server takes this for a resource that a device or an operator brings."""
+    """Returns whether this names an extended resource, such as `nvidia.com/gpu`."""
     return (
         "/" in name
         and "kubernetes.io/" not in name
@@ -54,12 +54,12 @@ def is_container_resource(name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def canonical(key: str) -> str:
-    """`cpu` is another name for `requests.cpu`."""
+    """Returns the full name of a quota key: `requests.cpu` for `cpu`."""
     return f"requests.{key}" if key in COMPUTE or key.startswith("hugepages-") else key
 
 
 def limits_something(key: str, api: KubeAPI = BUNDLED_API) -> bool:
-    """For a valid key. A count of a custom resource cannot be checked, and passes."""
+    """Returns whether a valid key has any effect. Counts of custom resources always pass."""
     prefix, slash, name = key.partition("/")
     if not slash:
         return True
@@ -75,7 +75,7 @@ def limits_something(key: str, api: KubeAPI = BUNDLED_API) -> bool:
 
 
 def is_counted(key: str, api: KubeAPI) -> bool:
-    """Whether the key appears in a quota's `used`. `custom` names the custom resources."""
+    """Returns whether the key appears in a quota's `status.used`."""
     name = key.removeprefix("count/")
     if name != key:
         return name in api.schema.namespaced_resources or name in api.custom_resources
@@ -83,7 +83,7 @@ def is_counted(key: str, api: KubeAPI) -> bool:
 
 
 def scopes(quota: Resource) -> tuple[list[str], object]:
-    """Two quotas count the same objects if this is equal."""
+    """Returns a value that is equal for two quotas that count the same objects."""
     spec = dig_map(quota.data, "spec")
     if len(spec) == 1 and "hard" in spec:
         return [], None
@@ -96,7 +96,7 @@ def is_scoped(quota: Resource) -> bool:
 
 
 def in_force(quotas: Iterable[Resource]) -> dict[str, tuple[Quantity, Field]]:
-    """For each canonical key, the lowest value among the quotas, which is the one that binds."""
+    """Returns the effective, and so the lowest, value of each canonical key among the quotas."""
     lowest: dict[str, tuple[Quantity, Field]] = {}
     for quota in quotas:
         for entry in quota.at(*HARD):

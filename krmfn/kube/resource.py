@@ -11,14 +11,14 @@ from krmfn.yaml.document import Spot
 
 
 class Cause(NamedTuple):
-    """The text that asked for a change. `mirrors` is the field that it spells out, if any."""
+    """The source text that caused a change. `mirrors` is the field whose structure it repeats."""
 
     spot: Spot | None
     mirrors: Path | None = None
 
 
 class Resource:
-    """Immutable: an edit gives a new Resource."""
+    """A Kubernetes object. It is immutable: an edit returns a new Resource."""
 
     __slots__ = (
         "_before",
@@ -59,7 +59,7 @@ class Resource:
 
     @property
     def identity(self) -> tuple[str, str, str, str]:
-        """What makes two objects one in a cluster. The version is no part of it."""
+        """The group, kind, namespace and name, which identify an object in a cluster."""
         return (self.group, self.kind, self.namespace, self.name)
 
     @property
@@ -92,19 +92,19 @@ class Resource:
         return resource
 
     def put(self, path: Path, value: Any, cause: Cause | None = None) -> "Resource":
-        """Raises nothing for a missing or null parent, but the caller must rule out others."""
+        """Returns it with `value` at `path`. Each parent must be a container, null or missing."""
         if value is not None and same(dig(self.data, *path), value):
             return self
         return self.edited(put(self.data, path, value), cause)
 
     def locate(self, *path: str | int) -> Spot | None:
-        """The text that gave the field its value: a request, a patch or the object's own."""
+        """Returns the text that set the field: in a Member, a patch or the object itself."""
         resource = self
         while path and (before := resource._before):
             spot, mirrors = resource._cause or (None, None)
             if spot and not same(dig(before.data, *path), dig(resource.data, *path)):
-                spelt_out = mirrors is not None and path[: len(mirrors)] == mirrors
-                return spot.at(*path[len(mirrors or ()) :]) if spelt_out else spot
+                is_mirrored = mirrors is not None and path[: len(mirrors)] == mirrors
+                return spot.at(*path[len(mirrors or ()) :]) if is_mirrored else spot
             resource = before
         return self.spot.at(*path) if self.spot else None
 
@@ -114,7 +114,7 @@ class Resource:
 
 
 class Field:
-    """A value of a resource. Asking never fails: what is missing or mistyped reads as empty."""
+    """A value in a resource. Access never fails: a missing or mistyped value reads as empty."""
 
     __slots__ = ("path", "resource", "value")
 
@@ -174,24 +174,25 @@ class Field:
         return Cause(self.spot, mirrors)
 
     def breaks(self, rule: Rule, message: str, fix: str = "") -> Finding:
+        """Returns a finding at this field, with the values of Secrets redacted."""
         written = f"{self.key} {self.text}" if self.path and len(self.text) < 100 else ""
-        found = rule.found(
+        finding = rule.found(
             message, self.resource.place(*self.path), stray_character(written) or fix
         )
-        found = found._replace(resource=self.resource.ref, field=self.path)
+        finding = finding._replace(resource=self.resource.ref, field=self.path)
         if not (values := _secret_values(self.resource)):
-            return found
+            return finding
         from krmfn.kube.secrets import without
 
-        return without([found], values)[0]
+        return without([finding], values)[0]
 
 
 def last_changed(first: Field, second: Field) -> Field:
-    """Of two fields that clash, the one that a request or a patch set, and not the template."""
+    """Of two conflicting fields, returns the one that a Member or a patch changed."""
     return second if second.is_edited and not first.is_edited else first
 
 
-@lru_cache(maxsize=16)  # An object may have many faults.
+@lru_cache(maxsize=16)  # An object may have many findings.
 def _secret_values(resource: Resource) -> set[str]:
     from krmfn.kube.secrets import values_in
 

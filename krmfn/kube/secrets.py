@@ -19,7 +19,7 @@ from krmfn.kube.schema import BUNDLED, OBJECT_META
 HIDDEN = "(hidden)"
 
 _CHANGED = "(hidden, changed)"
-_SHORTEST = 4  # A shorter one is in every sentence.
+_SHORTEST = 4  # A shorter value would match ordinary words.
 _LONGEST_ANNOTATION = 120
 _KEY = re.compile(r"[-._a-zA-Z0-9]+")
 _WORD = re.compile(r"[-./\w]*")
@@ -27,13 +27,13 @@ _WORDS = ("apiVersion", "kind", "type", "immutable")
 
 
 def redacted(data: Data, earlier: Data | None = None) -> Data:
-    """The object with each secret value replaced. One that was different `earlier` says so."""
+    """Returns the data with its secret values hidden. One that differs from `earlier` says so."""
     hidden = dict(_hidden(data))
 
     def copy(value: Any, path: Path) -> Any:
         if path in hidden:
-            then = dig(earlier, *path)
-            return HIDDEN if then is None or same(then, value) else _CHANGED
+            old_value = dig(earlier, *path)
+            return HIDDEN if old_value is None or same(old_value, value) else _CHANGED
         if isinstance(value, list):
             return [copy(item, (*path, index)) for index, item in enumerate(value)]
         if not isinstance(value, dict):
@@ -46,18 +46,19 @@ def redacted(data: Data, earlier: Data | None = None) -> Data:
 
 
 def redact_findings(findings: Iterable[Finding], objects: Iterable[Data]) -> list[Finding]:
-    """The findings without the objects' secret values, whoever wrote the message."""
+    """Returns the findings with the objects' secret values removed from their text."""
     findings = list(findings)
     return without(findings, values_in(objects)) if findings else []
 
 
 def values_in(objects: Iterable[Data]) -> set[str]:
+    """Returns the secret values that the objects hold."""
     held = (value for data in objects for _, value in _hidden(data))
     return {str(leaf) for value in held for leaf in _leaves(value)}
 
 
 def without(findings: Iterable[Finding], values: set[str]) -> list[Finding]:
-    """The findings without these values, in any form in which they may be quoted."""
+    """Returns the findings with these values removed, in any encoding or quoting."""
     forms = {form for value in values for form in _forms(value) if len(form) >= _SHORTEST}
     texts = sorted(forms, key=len, reverse=True)
 
@@ -70,12 +71,12 @@ def without(findings: Iterable[Finding], values: set[str]) -> list[Finding]:
         return isinstance(step, int) or step not in values or bool(_KEY.fullmatch(step))
 
     return [
-        found._replace(
-            message=clean(found.message),
-            fix=clean(found.fix),
-            field=tuple(takewhile(is_harmless, found.field)),
+        finding._replace(
+            message=clean(finding.message),
+            fix=clean(finding.fix),
+            field=tuple(takewhile(is_harmless, finding.field)),
         )
-        for found in findings
+        for finding in findings
     ]
 
 
@@ -96,13 +97,13 @@ def _hidden(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 
 
 def _is_secret(data: Data, *, is_whole: bool) -> bool:
-    """Or is meant to be one: its kind may be misspelt or missing."""
+    """Also true for what is meant as a Secret but has a misspelt or missing kind."""
     keys, kind = {key.lower() for key in data}, dig_text(data, "kind")
-    is_named_so = kind.strip().lower() in ("secret", "secrets")
+    has_secret_kind = kind.strip().lower() in ("secret", "secrets")
     if not is_whole:  # Not a reference to one, nor a schema that describes one.
         has_values = "stringdata" in keys and "type" not in dig_map(data, "stringData")
-        return (is_named_so and not keys.isdisjoint(("metadata", "data"))) or has_values
-    if is_named_so or "stringdata" in keys:
+        return (has_secret_kind and not keys.isdisjoint(("metadata", "data"))) or has_values
+    if has_secret_kind or "stringdata" in keys:
         return True
     is_core = "/" not in dig_text(data, "apiVersion")
     return "data" in keys and is_core and ("v1", kind) not in BUNDLED.served
@@ -113,8 +114,8 @@ def _in_secret(secret: Data, path: Path) -> Iterator[tuple[Path, Any]]:
     for key, value in secret.items():
         if key == "metadata" and isinstance(value, dict):
             known = BUNDLED.structs[OBJECT_META]
-            strays = {name: item for name, item in value.items() if name not in known}
-            values += _entries(strays, (*path, key))
+            unknown = {name: item for name, item in value.items() if name not in known}
+            values += _entries(unknown, (*path, key))
         elif isinstance(value, dict) and _KEY.fullmatch(key):
             values += _entries(value, (*path, key))
         elif not _KEY.fullmatch(key):

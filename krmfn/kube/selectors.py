@@ -32,7 +32,7 @@ class Requirement(NamedTuple):
 
 
 class Selector(NamedTuple):
-    """With no requirements it selects everything."""
+    """A label selector. With no requirements it selects everything."""
 
     requirements: tuple[Requirement, ...] = ()
 
@@ -41,6 +41,7 @@ class Selector(NamedTuple):
 
 
 def from_field(selector: Field) -> Selector:
+    """Reads a LabelSelector object."""
     labels = [
         Requirement(label.key, "In", frozenset([label.text])) for label in selector["matchLabels"]
     ]
@@ -52,7 +53,7 @@ def from_field(selector: Field) -> Selector:
 
 
 def from_text(text: str) -> Selector:
-    """Raises ValueError."""
+    """Parses kubectl's selector syntax. Raises ValueError."""
     requirements, position = [], 0
     while text[position:].strip():
         term = re.compile(_TERM).match(text, position)

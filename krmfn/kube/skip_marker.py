@@ -1,4 +1,4 @@
-"""Argo CD skips a whole file in which this text stands anywhere, even in a comment or a value."""
+"""Argo CD skips a whole file that contains this text anywhere, even in a comment or a value."""
 
 import json
 import re
@@ -14,7 +14,7 @@ def is_in(value: Any) -> bool:
 
 
 def removed(document: str, value: Any) -> str:
-    """A document of the same value without it. Only JSON can keep it in a value, as an escape."""
+    """Returns an equal document without the marker. In a value, it becomes a JSON escape."""
     if is_in(value):
         return as_json(value, 0).replace(MARKER, f"\\u002B{MARKER[1:]}") + "\n"
     return re.sub(rf"\++(?={MARKER[1:]})", "", document)

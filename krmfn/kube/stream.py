@@ -1,4 +1,4 @@
-"""Between YAML streams and resources."""
+"""Reads and writes resources as YAML streams."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -22,7 +22,7 @@ def read(source: Source) -> list[Resource]:
 
 
 def unwrap(value: Any, spot: Spot | None) -> Iterator[Resource]:
-    """The object itself, or the items of a list."""
+    """Yields the object itself, or the items of a list."""
     resource = as_resource(value, spot)
     if (items := lists.items_of(resource)) is None:
         yield resource
@@ -39,7 +39,7 @@ def as_resource(value: Any, spot: Spot | None) -> Resource:
 
 
 def write(resources: Iterable[Resource]) -> str:
-    """Argo CD's skip marker stays only if it hid all of these objects before."""
+    """Returns a YAML stream. Argo CD's skip marker is kept only if it hid every object before."""
     written = [(item, writer.write(item.data, item.spot)) for item in resources]
     marker = skip_marker.MARKER
     if any(marker in text for _, text in written) and not all(
@@ -54,10 +54,10 @@ def write(resources: Iterable[Resource]) -> str:
 
 
 def loads(text: str, name: str = "<text>") -> list[Resource]:
-    """The objects of a YAML or JSON text. Raises InputError."""
+    """Parses the objects of a YAML or JSON text. Raises InputError."""
     return read(Source(text, name))
 
 
 def dumps(items: Iterable[Resource]) -> str:
-    """As YAML, in which all that was not changed is as it was read."""
+    """Returns the objects as YAML. What was not changed keeps its formatting and comments."""
     return write(items)

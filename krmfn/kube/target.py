@@ -15,7 +15,7 @@ _PATTERNS = ("group", "version", "kind", "name", "namespace")
 
 
 class Target:
-    """Each of group, version, kind, name and namespace is a regular expression for the whole."""
+    """Selects objects. Group, version, kind, name and namespace are anchored regexes."""
 
     def __init__(self, field: Field) -> None:
         self._field = field
@@ -51,7 +51,7 @@ class Target:
 
 
 def _values(key: str, resource: Resource) -> tuple[str, ...]:
-    """As in kustomize, an object also answers to the name and namespace that it first had."""
+    """As in kustomize, an object also matches by its original name and namespace."""
     if key == "name":
         return (resource.name, resource.original.name)
     if key == "namespace":

@@ -1,4 +1,4 @@
-"""Which objects hold data that no manifest can bring back."""
+"""Which objects hold data that cannot be restored from manifests."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ _HOLDERS = (
 
 
 def data_in(item: Resource) -> str:
-    """What is lost when the object is deleted, such as `its data (5Gi)`. Empty if nothing is."""
+    """Describes what deleting the object loses, such as `its data (5Gi)`. Empty if nothing."""
     if (item.group, item.kind) in _HOLDERS:
         spec = item.at("spec")
         size = spec["resources"]["requests"]["storage"] or spec["capacity"]["storage"]
@@ -31,7 +31,7 @@ def data_in(item: Resource) -> str:
 
 
 def all_data_in(items: Iterable[Resource]) -> list[str]:
-    """The claims and snapshots that these objects make, whatever their policies."""
+    """Names the claims and snapshots of these objects, regardless of retention policies."""
     return [
         claims_of(item, ordinals(item)) if has_claims(item) else item.name
         for item in items
@@ -56,7 +56,7 @@ def ordinals(stateful_set: Resource) -> range:
 
 
 def claims_of(stateful_set: Resource, pods: range | None) -> str:
-    """Such as `data-db-0 to data-db-2`. With no pods given, `data-db-*`."""
+    """Names the claims of these pods, such as `data-db-0 to data-db-2`, or else `data-db-*`."""
     ends = dict.fromkeys((pods[0], pods[-1]) if pods else ("*",))
     templates = stateful_set.at("spec", "volumeClaimTemplates")
     starts = (f"{template['metadata']['name'].text}-{stateful_set.name}" for template in templates)

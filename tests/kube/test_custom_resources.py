@@ -22,7 +22,7 @@ def bench(version="v1", **spec):
         (bench("v2"), "unserved-kind", "use example.com/v1"),
     ],
 )
-def test_a_definition_in_the_input_or_in_a_path_judges(item, rule, says):
+def test_a_definition_in_the_input_or_in_a_path_is_used(item, rule, says):
     for done in (
         krmfn("validate", *CRDS, stdin=stream(item)),
         krmfn("validate", stdin=stream([DEFINITION, item])),
@@ -31,7 +31,7 @@ def test_a_definition_in_the_input_or_in_a_path_judges(item, rule, says):
         assert says in done.err
 
 
-def test_cel_rules_are_reported_as_not_judged():
+def test_cel_rules_are_reported_as_not_checked():
     definition = copy.deepcopy(DEFINITION)
     definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = [
         {"rule": "true"}

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from krmfn.kube.quantity import Quantity, respelt
+from krmfn.kube.quantity import Quantity, suggest_quantity
 from support import thing
 
 FACTORS = {
@@ -57,7 +57,7 @@ def test_sums_lose_nothing(one, other):
 )
 def test_a_misspelt_quantity_gets_a_suggestion(text, meant):
     assert Quantity.parse(text) is None
-    assert respelt(text) == meant
+    assert suggest_quantity(text) == meant
 
 
 @pytest.mark.programs

@@ -18,7 +18,7 @@ def test_admission(case):
     expected = json.loads((case / "expected.json").read_text("utf-8"))
     done = krmfn("simulate", case / "input.yaml", "--format", "json")
     assert {key: done.json[key] for key in expected} == expected
-    assert done.code == any(one["message"] for one in expected["objects"])
+    assert done.code == any(outcome["message"] for outcome in expected["objects"])
 
 
 @cases("validity")

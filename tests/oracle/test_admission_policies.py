@@ -150,24 +150,24 @@ def test_the_verdict_and_the_message_are_the_servers(server, number):
     for item in objects(f"cel-{number}"):
         accepted, answer = server.create(item, dry_run=True)
         results = registry.run(ResourceList([Resource(item)], policy, beside=beside)).results
-        errors = [found for found in results if found.severity == "error"]
-        assert {found.rule.id for found in errors} == (set() if accepted else {"policy-denied"}), (
-            answer
-        )
+        errors = [finding for finding in results if finding.severity == "error"]
+        assert {finding.rule.id for finding in errors} == (
+            set() if accepted else {"policy-denied"}
+        ), answer
         if not accepted and "resulted in error" not in answer["message"]:
-            assert any(answer["message"].endswith(found.message) for found in errors), errors
+            assert any(answer["message"].endswith(finding.message) for finding in errors), errors
 
 
 ALLOCATED = {"clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy", "healthCheckNodePort"}
 ALLOCATED |= {"dataSource", "dataSourceRef"}  # The server mirrors one in the other.
 DEFAULTED = "Deployment StatefulSet DaemonSet ReplicaSet CronJob Service PersistentVolumeClaim"
-SOUND = list(yaml.safe_load_all((CASES / "sound.yaml").read_text()))
+VALID = list(yaml.safe_load_all((CASES / "sound.yaml").read_text()))
 
 
 @pytest.mark.parametrize(
     "item",
     [
-        *(item for item in SOUND if item["kind"] in (*DEFAULTED.split(), "NetworkPolicy")),
+        *(item for item in VALID if item["kind"] in (*DEFAULTED.split(), "NetworkPolicy")),
         *(workload(kind) for kind in DEFAULTED.split()[:5]),
     ],
     ids=lambda item: item["kind"],

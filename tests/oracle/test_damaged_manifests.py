@@ -33,7 +33,7 @@ def errors(manifest):
     return [finding.message for finding in findings if refused([finding])]
 
 
-@pytest.mark.parametrize("manifest", SOUND, ids=lambda one: one["kind"])
+@pytest.mark.parametrize("manifest", SOUND, ids=lambda manifest: manifest["kind"])
 def test_both_take_the_sound_manifest(server, manifest):
     accepted, answer = server.create(manifest, dry_run=True)
     assert (accepted, errors(manifest)) == (True, []), answer

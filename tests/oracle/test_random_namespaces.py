@@ -34,7 +34,7 @@ def predict(objects):
 
 
 def unordered(result):
-    """The server lists a container's faults in the order of a hash map."""
+    """The server lists a container's errors in the order of a hash map."""
     outcomes, used = result
     return [
         (count, message and sorted(re.split(r", (?=spec\.)", message.strip("[]"))))

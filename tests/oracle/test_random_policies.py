@@ -137,8 +137,10 @@ def test_both_allow_the_same_connections(index):
     ends |= {text: Address(ip_address(text)) for text in ADDRESSES}
     ours, theirs = set(), set()
     for source, target in (pair for pair in permutations(ends, 2) if "/" in "".join(pair)):
-        found = [
-            text for one, other, text in lines if is_named(one, source) and is_named(other, target)
+        connections = [
+            text
+            for client, server, text in lines
+            if is_named(client, source) and is_named(server, target)
         ]
         for protocol, number in PROBES:
             if any(
@@ -146,6 +148,6 @@ def test_both_allow_the_same_connections(index):
                 for attempt in network.attempts(ends[source], ends[target], number, protocol)
             ):
                 ours.add((source, target, protocol, number))
-            if any(permits(text, protocol, number) for text in found):
+            if any(permits(text, protocol, number) for text in connections):
                 theirs.add((source, target, protocol, number))
     assert ours == theirs

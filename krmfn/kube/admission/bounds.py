@@ -14,28 +14,33 @@ _CLAIM = "PersistentVolumeClaim"
 
 
 def enforce(item: Resource, limit_ranges: Sequence[Resource]) -> None:
-    """For a pod or a claim. The first LimitRange that objects gives all its reasons."""
-    for limits in limit_ranges:
+    """Raises RefusedError if a pod or a claim violates a LimitRange.
+
+    The error has all the reasons of the first LimitRange that is violated.
+    """
+    for resource in limit_ranges:
         reasons = [
             reason
-            for entry in limits.at("spec", "limits")
-            for requests, ceilings in _subjects(item, entry["type"].text)
+            for entry in resource.at("spec", "limits")
+            for requests, limits in _requests_and_limits(item, entry["type"].text)
             for reason in _violations(
-                entry["type"].text, limit_range.stored(entry), requests, ceilings
+                entry["type"].text, limit_range.stored(entry), requests, limits
             )
         ]
         if reasons:
             raise RefusedError("limit range", aggregate(reasons))
 
 
-def _subjects(item: Resource, kind: str) -> list[tuple[Amounts, Amounts]]:
-    """The requests and limits of each thing that an entry of this type is about."""
+def _requests_and_limits(item: Resource, kind: str) -> list[tuple[Amounts, Amounts]]:
+    """Returns the requests and limits of everything that an entry of this type applies to."""
     if item.kind == _CLAIM:
         return (
             [(pods.amounts(item.at("spec", "resources", "requests")), {})] if kind == _CLAIM else []
         )
     if kind == "Container":
-        return [(one.requests, one.limits) for one in pods.containers(item.at("spec"))]
+        return [
+            (container.requests, container.limits) for container in pods.containers(item.at("spec"))
+        ]
     return [(totals(item, "requests"), totals(item, "limits"))] if kind == "Pod" else []
 
 
@@ -50,27 +55,29 @@ def _violations(
     ):
         for name, (bound, _) in sorted(bounds[section].items()):
             head = f"{word} {name} usage per {kind} is {bound}"
-            given = [(side, sides[side][name]) for side in order if name in sides[side]]
-            beyond = [
+            stated = [(side, sides[side][name]) for side in order if name in sides[side]]
+            violating = [
                 (side, amount)
-                for side, amount in given
+                for side, amount in stated
                 if (amount < bound if section == "min" else amount > bound)
             ]
             if name not in sides[order[0]]:
                 yield f"{head}.  No {order[0]} is specified"
-            elif beyond:
-                yield f"{head}, but {beyond[0][0]} is {beyond[0][1]}"
+            elif violating:
+                yield f"{head}, but {violating[0][0]} is {violating[0][1]}"
     for name, (ratio, _) in (
         sorted(bounds["maxLimitRequestRatio"].items()) if kind != _CLAIM else ()
     ):
-        if fault := _ratio_fault(ratio, requests.get(name), limits.get(name)):
-            yield f"{name} max limit to request ratio per {kind} is {ratio}, but {fault}"
+        if error := _ratio_error(ratio, requests.get(name), limits.get(name)):
+            yield f"{name} max limit to request ratio per {kind} is {ratio}, but {error}"
 
 
-def _ratio_fault(most: Quantity, request: Quantity | None, limit: Quantity | None) -> str | None:
+def _ratio_error(
+    max_ratio: Quantity, request: Quantity | None, limit: Quantity | None
+) -> str | None:
     if request is None or not request.nanos:
         return "no request is specified or request is 0"
     if limit is None or not limit.nanos:
         return "no limit is specified or limit is 0"
     ratio = limit.nanos / request.nanos  # In floating point, as in the server.
-    return f"provided ratio is {ratio:f}" if ratio * 1000 > most.nanos // 10**6 else None
+    return f"provided ratio is {ratio:f}" if ratio * 1000 > max_ratio.nanos // 10**6 else None

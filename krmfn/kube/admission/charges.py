@@ -21,13 +21,15 @@ class Charge(NamedTuple):
 
 
 def counted(resource: str) -> Charge:
-    """One object of a resource such as `deployments.apps`."""
-    return Charge(
-        dict.fromkeys([f"count/{resource}", *[resource] * (resource in quota.COUNTED)], ONE)
-    )
+    """Returns the charge for one object of a resource such as `deployments.apps`."""
+    amounts = {f"count/{resource}": ONE}
+    if resource in quota.COUNTED:
+        amounts[resource] = ONE
+    return Charge(amounts)
 
 
 def of(item: Resource, plural: str) -> Charge:
+    """Returns what the object costs under each quota key."""
     count = counted(f"{plural}.{item.group}".rstrip("."))
     if item.is_a("Pod"):
         return _of_pod(item, count.amounts)
@@ -39,12 +41,13 @@ def of(item: Resource, plural: str) -> Charge:
 
 
 def storage_class(claim: Resource) -> Field:
-    older = claim.at("metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
-    return older if older.is_set else claim.at("spec", "storageClassName")
+    """Returns the field that names a claim's StorageClass. The legacy annotation wins."""
+    annotation = claim.at("metadata", "annotations", "volume.beta.kubernetes.io/storage-class")
+    return annotation if annotation.is_set else claim.at("spec", "storageClassName")
 
 
 def _of_pod(pod: Resource, count: Amounts) -> Charge:
-    spec, members = pod.at("spec"), pods.containers(pod.at("spec"))
+    spec, containers = pod.at("spec"), pods.containers(pod.at("spec"))
     overhead, limits = pods.amounts(spec["overhead"]), totals(pod, "limits")
     requests = pods.added(totals(pod, "requests"), overhead)
     limits = pods.added(
@@ -57,9 +60,11 @@ def _of_pod(pod: Resource, count: Amounts) -> Charge:
         if quota.canonical(name) != name or quota.is_extended(name):
             amounts[f"requests.{name}"] = amount
 
-    whole = [pod_level(pod, "requests"), pod_level(pod, "limits")]
+    pod_amounts = [pod_level(pod, "requests"), pod_level(pod, "limits")]
     unspecified = {
-        key: sorted(one.name for one in members if name not in getattr(one, side))
+        key: sorted(
+            container.name for container in containers if name not in getattr(container, side)
+        )
         for name in _MUST_BE_SPECIFIED
         for key, side in (
             (name, "requests"),
@@ -68,9 +73,9 @@ def _of_pod(pod: Resource, count: Amounts) -> Charge:
         )
     }
     stated = (
-        whole
+        pod_amounts
         if spec["resources"].is_set
-        else [side for one in members for side in (one.requests, one.limits)]
+        else [side for container in containers for side in (container.requests, container.limits)]
     )
     is_best_effort = not any(
         side.get(name, ZERO) > ZERO for side in stated for name in _MUST_BE_SPECIFIED
@@ -81,7 +86,7 @@ def _of_pod(pod: Resource, count: Amounts) -> Charge:
         "NotBestEffort": not is_best_effort,
         "Terminating": is_terminating,
         "NotTerminating": not is_terminating,
-        "CrossNamespacePodAffinity": _looks_across_namespaces(spec["affinity"]),
+        "CrossNamespacePodAffinity": _has_cross_namespace_affinity(spec["affinity"]),
     }
     scopes: dict[str, list[str] | None] = {
         name: [] if flag else None for name, flag in flags.items()
@@ -89,10 +94,10 @@ def _of_pod(pod: Resource, count: Amounts) -> Charge:
     scopes["PriorityClass"] = (
         [spec["priorityClassName"].text] if spec["priorityClassName"] else None
     )
-    return Charge(amounts, scopes, {} if any(whole) else unspecified)
+    return Charge(amounts, scopes, {} if any(pod_amounts) else unspecified)
 
 
-def _looks_across_namespaces(affinity: Field) -> bool:
+def _has_cross_namespace_affinity(affinity: Field) -> bool:
     entries = (
         entry
         for kind in ("podAffinity", "podAntiAffinity")
@@ -111,7 +116,7 @@ def _of_service(spec: Field) -> Amounts:
         ports = [port for port in ports if port["nodePort"]]
     return {
         "services.nodeports": ONE.times(len(ports)),
-        "services.loadbalancers": ONE.times(kind == "LoadBalancer"),
+        "services.loadbalancers": ONE if kind == "LoadBalancer" else ZERO,
     }
 
 

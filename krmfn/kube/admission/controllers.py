@@ -1,4 +1,4 @@
-"""What the controllers make of a workload: ReplicaSets, pods and claims."""
+"""The ReplicaSets, pods and claims that controllers create for a workload."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class Started(NamedTuple):
 
 
 def wanted_pods(workload: Resource) -> int:
-    """For a CronJob, those of one run."""
+    """Returns how many pods a workload asks for. For a CronJob, those of one run."""
     spec = (
         workload.at("spec", "jobTemplate", "spec")
         if workload.kind == "CronJob"
@@ -45,25 +45,26 @@ def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger
     if count <= 0:
         return Started(0)
     claims = [
-        _attempt_claim(one, workload, server) for one in workload.at("spec", "volumeClaimTemplates")
+        _attempt_claim(claim_template, workload, server)
+        for claim_template in workload.at("spec", "volumeClaimTemplates")
     ]
     try:
-        one_pod: Charge | Refusal = server.admit_pod(pod_of(workload))
+        pod_attempt: Charge | Refusal = server.admit_pod(pod_of(workload))
     except RefusedError as error:
-        one_pod = error.refusal
-    sets = _fitting(claims, ledger, count)
-    admitted = min(sets, _fitting([one_pod], ledger, count))
-    if isinstance(one_pod, Charge):
-        ledger.add(workload.identity, one_pod, admitted)
+        pod_attempt = error.refusal
+    claim_sets = _fitting(claims, ledger, count)
+    admitted = min(claim_sets, _fitting([pod_attempt], ledger, count))
+    if isinstance(pod_attempt, Charge):
+        ledger.add(workload.identity, pod_attempt, admitted)
 
     # A StatefulSet makes a pod's claims first, and keeps them if the pod is refused.
     tried = min(count, _batch_end(workload, admitted))
     refusals = []
     for claim in claims:
         if isinstance(claim, Charge):
-            ledger.add(workload.identity, claim, min(sets, tried))
-    for claim in claims if sets < tried else ():
-        more = _fitting([claim], ledger, tried - sets)
+            ledger.add(workload.identity, claim, min(claim_sets, tried))
+    for claim in claims if claim_sets < tried else ():
+        more = _fitting([claim], ledger, tried - claim_sets)
         if isinstance(claim, Charge):
             ledger.add(workload.identity, claim, more)
         if not more:
@@ -71,7 +72,8 @@ def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger
     if admitted == count:
         return Started(count)
     return Started(
-        admitted, refusals[0] if sets == admitted and refusals else _refusal(one_pod, ledger)
+        admitted,
+        refusals[0] if claim_sets == admitted and refusals else _refusal(pod_attempt, ledger),
     )
 
 
@@ -96,20 +98,23 @@ def start_ephemeral_claims(
 
 
 def pod_of(workload: Resource) -> Resource:
+    """Returns a pod as the workload's controller would create it."""
     template = pods.template(workload)
-    made = pod.from_template(workload.at() if template is None else template, workload.namespace)
-    names = [one["metadata"]["name"].text for one in workload.at("spec", "volumeClaimTemplates")]
+    created = pod.from_template(workload.at() if template is None else template, workload.namespace)
+    names = [
+        claim["metadata"]["name"].text for claim in workload.at("spec", "volumeClaimTemplates")
+    ]
     if not names:
-        return made
-    own = [
-        volume.value for volume in made.at("spec", "volumes") if volume["name"].text not in names
+        return created
+    other_volumes = [
+        volume.value for volume in created.at("spec", "volumes") if volume["name"].text not in names
     ]
     claimed = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in names]
-    return made.put(("spec", "volumes"), claimed + own)
+    return created.put(("spec", "volumes"), claimed + other_volumes)
 
 
 def _attempt_claim(template: Field, workload: Resource, server: APIServerState) -> Charge | Refusal:
-    """The charge, or the reason why such a claim is refused."""
+    """Returns the claim's charge, or why it is refused."""
     metadata = template["metadata"].mapping | {"name": "claim", "namespace": workload.namespace}
     claim = {
         "apiVersion": "v1",
@@ -123,9 +128,9 @@ def _attempt_claim(template: Field, workload: Resource, server: APIServerState) 
         return error.refusal
 
 
-def _fitting(attempts: list[Charge | Refusal], ledger: Ledger, most: int) -> int:
+def _fitting(attempts: list[Charge | Refusal], ledger: Ledger, wanted: int) -> int:
     passed = [attempt for attempt in attempts if isinstance(attempt, Charge)]
-    return min(most, ledger.room(*passed)) if len(passed) == len(attempts) else 0
+    return min(wanted, ledger.room(*passed)) if len(passed) == len(attempts) else 0
 
 
 def _refusal(attempt: Charge | Refusal, ledger: Ledger) -> Refusal | None:

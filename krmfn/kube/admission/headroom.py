@@ -1,4 +1,4 @@
-"""What the server never tells: what comes later and will not fit, and what would make room."""
+"""Findings about what does not fit now or will not fit later, and the quota that would fit it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,15 +21,16 @@ _HUGE_AMOUNT = "1e30"
 
 
 class Room(NamedTuple):
-    """For pods with one container that states no resources."""
+    """How many more default pods fit. A default pod has one container and sets no resources."""
 
     pods: int | None  # None if nothing limits them.
-    binding: list[tuple[str, str]]  # By quota and key.
-    refusal: str | None = None  # Why such a pod is refused whatever is used.
+    binding: list[tuple[str, str]]  # The quota and key of each limit that is reached first.
+    refusal: str | None = None  # Why such a pod is refused regardless of usage.
     charge: Amounts = {}  # noqa: RUF012
 
 
 def default_pods(server: APIServerState, namespace: str, ledger: Ledger | None = None) -> Room:
+    """Returns how many more default pods the namespace admits."""
     ledger = ledger or server.namespace(namespace).ledger
     spec = {"containers": [{"name": "app", "image": "any"}]}
     pod = {
@@ -50,7 +51,7 @@ def default_pods(server: APIServerState, namespace: str, ledger: Ledger | None =
 
 
 def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
-    """By namespace and name, for those that are too small: what each key would have to be."""
+    """Returns the values that each exceeded quota would need, by namespace and quota name."""
     full = {
         outcome.resource.namespace
         for outcome in simulation.outcomes
@@ -78,7 +79,7 @@ def _unlimited(item: Resource) -> Resource:
 
 
 def findings(simulation: Simulation) -> Iterator[Finding]:
-    """What is refused now, and then what will be later."""
+    """Reports what is refused now, and the rollouts, scaling and runs that will not fit."""
     running = {
         outcome.resource.identity: outcome for outcome in simulation.outcomes if outcome.exists
     }
@@ -124,7 +125,7 @@ def _refused(outcome: Outcome, refusal: Refusal) -> Finding:
 def _extra_pods(
     workload: Resource, count: int, server: APIServerState, first: Charge | None = None
 ) -> controllers.Started:
-    """How many further pods would start, after the object `first`. Nothing is charged."""
+    """Returns how many more pods would start, after the object `first`. Nothing is charged."""
     ledger = server.namespace(workload.namespace).ledger.copy()
     if first and (refusal := ledger.refusal(first)):
         return controllers.Started(0, refusal)
@@ -182,7 +183,7 @@ def _autoscaling(
     if outcome is None or not outcome.counts_pods:
         message = (
             f"the autoscaler's target {target['name'].text} is not in the input, so its maximum "
-            "is taken to fit"
+            "is assumed to fit"
         )
         yield target.breaks(rules.ASSUMED, message)
         return

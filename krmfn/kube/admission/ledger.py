@@ -1,4 +1,4 @@
-"""A namespace's quotas and what is charged to them. Many alike objects cost one step."""
+"""A namespace's quotas and their usage. Any number of identical objects is charged at once."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,18 +34,19 @@ class Account:
         ]
 
     def covers(self, charge: Charge) -> bool:
+        """Returns whether the charge is in all of the quota's scopes."""
         return all(
             scope in charge.scopes and _matches(charge.scopes[scope], operator, values)
             for scope, operator, values in self._scopes
         )
 
     def share(self, charge: Charge) -> Amounts:
-        """What the charge adds here. A key that it does not add to cannot stop it."""
+        """Returns what the charge adds to this quota. Only those keys can refuse it."""
         amounts = charge.amounts.items() if self.covers(charge) else ()
         return {key: amount for key, amount in amounts if key in self.used and amount.nanos}
 
     def room(self, share: Amounts) -> dict[str, int]:
-        """For each key, how many times the share still fits."""
+        """Returns how many more times the share fits, for each key."""
         return {
             key: max((self.hard[key] - self.used[key]).nanos // amount.nanos, 0)
             for key, amount in share.items()
@@ -62,32 +63,34 @@ class Account:
 
 
 class Ledger:
+    """The quotas of one namespace, and everything that has been charged in it."""
+
     def __init__(self, api: KubeAPI, entries: Iterable[Entry] = ()) -> None:
         self.accounts: dict[str, Account] = {}
         self.entries = list(entries)
         self._api = api
 
     def open(self, resource: Resource) -> None:
-        """A new quota starts with all that is already there, even if that is too much."""
+        """Adds a quota. It starts with the existing usage, even if that exceeds it."""
         account = self.accounts[resource.name] = Account(resource, self._api)
         for entry in self.entries:
             account.add(entry.charge, entry.times)
 
     def copy(self, without: tuple[str, ...] | None = None) -> "Ledger":
-        """`without` names an owner whose charges are left out."""
+        """Returns a copy, without the charges of the owner `without`."""
         ledger = Ledger(self._api, (entry for entry in self.entries if entry.owner != without))
         for account in self.accounts.values():
             ledger.open(account.resource)
         return ledger
 
     def room(self, *together: Charge) -> int:
-        """How many more times these charges fit."""
+        """Returns how many more times these charges fit together."""
         if any(map(self._unspecified, together)):
             return 0
         return min(self.room_by_key(*together).values(), default=UNLIMITED)
 
     def room_by_key(self, *together: Charge) -> dict[tuple[str, str], int]:
-        """By quota and key."""
+        """Like `room`, for each quota name and key."""
         return {
             (name, key): times
             for name, account in self.accounts.items()
@@ -100,7 +103,7 @@ class Ledger:
             account.add(charge, count)
 
     def refusal(self, charge: Charge) -> Refusal | None:
-        """Why one more does not fit."""
+        """Returns why the charge does not fit, or None if it does."""
         if refusal := self._unspecified(charge):
             return refusal
         for name, account in self.accounts.items():
@@ -118,13 +121,15 @@ class Ledger:
         for name, account in self.accounts.items():
             keys = [key for key in account.used if charge.unspecified.get(key)]
             if keys and account.covers(charge):
-                lacks = "; ".join(f"{key} for: {','.join(charge.unspecified[key])}" for key in keys)
-                message = f"failed quota: {name}: must specify {lacks}"
+                missing = "; ".join(
+                    f"{key} for: {','.join(charge.unspecified[key])}" for key in keys
+                )
+                message = f"failed quota: {name}: must specify {missing}"
                 return Refusal("unspecified resources", message)
         return None
 
 
-def _matches(own: list[str] | None, operator: str, values: list[str]) -> bool:
+def _matches(actual: list[str] | None, operator: str, values: list[str]) -> bool:
     if operator in ("In", "NotIn"):
-        return any(value in values for value in own or ()) == (operator == "In")
-    return (own is not None) == (operator == "Exists")
+        return any(value in values for value in actual or ()) == (operator == "In")
+    return (actual is not None) == (operator == "Exists")

@@ -1,4 +1,4 @@
-"""A pod as the API server completes it before it judges it."""
+"""A pod with the defaults that the API server applies before it validates."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,18 +14,19 @@ _CONTAINER_LISTS = ("containers", "initContainers")
 
 
 def from_template(template: Field, namespace: str) -> Resource:
+    """Returns the pod that a pod template describes."""
     metadata = template["metadata"]
-    own = {key: metadata[key].value for key in ("labels", "annotations")}
+    copied = {key: metadata[key].value for key in ("labels", "annotations")}
     head = {
         "apiVersion": "v1",
         "kind": "Pod",
-        "metadata": {"name": "pod", "namespace": namespace, **own},
+        "metadata": {"name": "pod", "namespace": namespace, **copied},
     }
     return Resource(head | {"spec": template["spec"].mapping})
 
 
 def completed(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
-    """With the server's own defaults, and then those of the LimitRanges."""
+    """Returns the pod with the API server's defaults, and then those of the LimitRanges."""
     spec = _each_container(pod.at("spec"), lambda container: _defaulted(container, pod))
     pod = _with_pod_level_requests(Resource({**pod.data, "spec": spec}))
     for entry in (entry for item in limit_ranges for entry in item.at("spec", "limits")):
@@ -41,14 +42,15 @@ def completed(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
 
 
 def totals(pod: Resource, side: str) -> Amounts:
-    """The pod's `requests` or `limits`, without overhead. Pod-level ones replace the sum."""
+    """Returns the pod's `requests` or `limits`, without overhead. Pod-level ones win."""
     spec = pod.at("spec")
     return pods.at_once(pods.containers(spec), side) | pod_level(pod, side)
 
 
 def pod_level(pod: Resource, side: str) -> Amounts:
-    given = pods.amounts(pod.at("spec", "resources", side))
-    return {name: amount for name, amount in given.items() if pods.is_pod_level(name)}
+    """Returns the `requests` or `limits` that `spec.resources` sets for the whole pod."""
+    stated = pods.amounts(pod.at("spec", "resources", side))
+    return {name: amount for name, amount in stated.items() if pods.is_pod_level(name)}
 
 
 def _each_container(spec: Field, change: Callable[[Field], Data]) -> Data:
@@ -65,10 +67,10 @@ def _defaulted(container: Field, pod: Resource) -> Data:
             port.mapping | {"hostPort": (port["hostPort"] or port["containerPort"]).value}
             for port in ports
         ]
-    # The older annotation becomes the field, unless the pod's own profile says the same.
-    older = pod.annotations.get(APPARMOR_ANNOTATION + container["name"].text)
+    # The legacy annotation becomes the field, unless the pod's own profile says the same.
+    annotation = pod.annotations.get(APPARMOR_ANNOTATION + container["name"].text)
     is_implied = pod.at("spec", "securityContext", "appArmorProfile", "type").text == "Unconfined"
-    if older == "unconfined" and not (
+    if annotation == "unconfined" and not (
         is_implied or container["securityContext"]["appArmorProfile"]
     ):
         data = put(data, ("securityContext", "appArmorProfile"), {"type": "Unconfined"})
@@ -83,20 +85,20 @@ def _filled(container: Field, defaults: dict[str, Data]) -> Data:
 
 def _with_pod_level_requests(pod: Resource) -> Resource:
     """A pod-level limit implies a request: the containers' own if they have one, else the limit."""
-    whole, members = pod.at("spec", "resources"), pods.containers(pod.at("spec"))
-    if not (whole["limits"] or whole["requests"]):
+    pod_resources, containers = pod.at("spec", "resources"), pods.containers(pod.at("spec"))
+    if not (pod_resources["limits"] or pod_resources["requests"]):
         return pod
-    requests = pods.amounts(whole["requests"])
+    requests = pods.amounts(pod_resources["requests"])
     pages = {
         name: amount
-        for name, amount in pods.at_once(members, "limits").items()
+        for name, amount in pods.at_once(containers, "limits").items()
         if name.startswith("hugepages-") and name not in requests
     }
-    limits = pages | pods.amounts(whole["limits"])
+    limits = pages | pods.amounts(pod_resources["limits"])
     if limits:
         summed = {
             name: amount
-            for name, amount in pods.at_once(members, "requests").items()
+            for name, amount in pods.at_once(containers, "requests").items()
             if name in ("cpu", "memory")
         }
         requests = (

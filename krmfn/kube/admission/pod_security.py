@@ -42,15 +42,18 @@ Violations = Iterator[tuple[str, str]]
 
 
 def violation(pod: Resource, namespace: Resource, mode: str = "enforce") -> str | None:
-    """Such as `PodSecurity "baseline:latest": host namespaces (hostPID=true)`."""
+    """Returns why the pod violates its namespace's level, or None if it does not.
+
+    For example, `PodSecurity "baseline:latest": host namespaces (hostPID=true)`.
+    """
     level = namespace.labels.get(POD_SECURITY + mode)
     version = namespace.labels.get(f"{POD_SECURITY}{mode}-version") or "latest"
     if level not in ("baseline", "restricted"):
         return None
     minor = _LATEST if version == "latest" else int(version.removeprefix("v1.")[:6])
-    found = list(_Standard(pod, minor, is_restricted=level == "restricted").violations())
-    reasons = ", ".join(f"{reason} ({detail})" for reason, detail in found)
-    return f'PodSecurity "{level}:{version}": {reasons}' if found else None
+    violations = list(_Standard(pod, minor, is_restricted=level == "restricted").violations())
+    reasons = ", ".join(f"{reason} ({detail})" for reason, detail in violations)
+    return f'PodSecurity "{level}:{version}": {reasons}' if violations else None
 
 
 class _Standard:
@@ -112,9 +115,11 @@ class _Standard:
             yield "non-default capabilities", detail
 
     def _no_capabilities(self) -> Violations:
-        keepers = self._where(lambda context: "ALL" not in context["capabilities"]["drop"].texts)
+        not_dropping = self._where(
+            lambda context: "ALL" not in context["capabilities"]["drop"].texts
+        )
         details = [
-            keepers and f'{keepers} must set securityContext.capabilities.drop=["ALL"]',
+            not_dropping and f'{not_dropping} must set securityContext.capabilities.drop=["ALL"]',
             self._added_capabilities({"NET_BIND_SERVICE"}),
         ]
         if any(details):
@@ -122,7 +127,9 @@ class _Standard:
 
     def _added_capabilities(self, allowed: set[str]) -> str:
         names, added = self._using(
-            lambda one: set(one["securityContext"]["capabilities"]["add"].texts) - allowed
+            lambda container: (
+                set(container["securityContext"]["capabilities"]["add"].texts) - allowed
+            )
         )
         return (
             (
@@ -142,7 +149,9 @@ class _Standard:
         if paths and not self._is_restricted:
             yield "hostPath volumes", _listed("volume", paths)
         names, ports = self._using(
-            lambda one: [str(port["hostPort"].value) for port in one["ports"] if port["hostPort"]]
+            lambda container: [
+                str(port["hostPort"].value) for port in container["ports"] if port["hostPort"]
+            ]
         )
         if names:
             yield (
@@ -166,16 +175,16 @@ class _Standard:
         def is_allowed(options: Field) -> bool:
             return _SELINUX_TYPES.get(options["type"].text, _LATEST + 1) <= self._minor
 
-        setters, given = self._setters(
+        setters, all_options = self._setters(
             "seLinuxOptions",
             lambda options: bool(options["user"] or options["role"]) or not is_allowed(options),
         )
-        types = sorted({options["type"].text for options in given if not is_allowed(options)})
+        types = sorted({options["type"].text for options in all_options if not is_allowed(options)})
         details = [_listed("type", types)] if types else []
         details += (
             f"{key} may not be set"
             for key in ("user", "role")
-            if any(options[key] for options in given)
+            if any(options[key] for options in all_options)
         )
         if setters:
             yield (
@@ -208,21 +217,23 @@ class _Standard:
         domain = "seccomp.security.alpha.kubernetes.io"
         keys = [
             f"{domain}/pod",
-            *(f"container.{domain}/{one['name'].text}" for one in self._containers),
+            *(f"container.{domain}/{container['name'].text}" for container in self._containers),
         ]
-        found = sorted(
+        unconfined = sorted(
             f'{key}="unconfined"' for key in keys if self._annotations.get(key) == "unconfined"
         )
-        if found:
-            yield "seccompProfile", f"forbidden {_plural('annotation', found)} {', '.join(found)}"
+        if unconfined:
+            yield (
+                "seccompProfile",
+                f"forbidden {_plural('annotation', unconfined)} {', '.join(unconfined)}",
+            )
 
     def _sysctls_and_host_process(self) -> Violations:
         names = [sysctl["name"].text for sysctl in self._spec["securityContext"]["sysctls"]]
         if unsafe := [name for name in names if _SYSCTLS.get(name, _LATEST + 1) > self._minor]:
             yield "forbidden sysctls", ", ".join(unsafe)
-        if setters := self._setters("windowsOptions", lambda options: bool(options["hostProcess"]))[
-            0
-        ]:
+        setters, _ = self._setters("windowsOptions", lambda options: bool(options["hostProcess"]))
+        if setters:
             yield (
                 "hostProcess",
                 (
@@ -253,16 +264,16 @@ class _Standard:
 
     def _not_root(self) -> Violations:
         setters, _ = self._setters("runAsNonRoot", lambda flag: not flag)
-        silent = self._where(lambda context: not context["runAsNonRoot"].is_set)
+        unset = self._where(lambda context: not context["runAsNonRoot"].is_set)
         if setters:
             yield (
                 "runAsNonRoot != true",
                 f"{' and '.join(setters)} must not set securityContext.runAsNonRoot=false",
             )
-        elif silent and not self._spec["securityContext"]["runAsNonRoot"]:
+        elif unset and not self._spec["securityContext"]["runAsNonRoot"]:
             yield (
                 "runAsNonRoot != true",
-                f"pod or {silent} must set securityContext.runAsNonRoot=true",
+                f"pod or {unset} must set securityContext.runAsNonRoot=true",
             )
         setters, _ = self._setters("runAsUser", lambda user: not user)
         if setters and self._minor >= 23:
@@ -270,21 +281,29 @@ class _Standard:
 
     def _where(self, is_bad: Callable[[Field], bool]) -> str:
         """The containers with such a securityContext, as `containers "a", "b"`; or nothing."""
-        names = [one["name"].text for one in self._containers if is_bad(one["securityContext"])]
+        names = [
+            container["name"].text
+            for container in self._containers
+            if is_bad(container["securityContext"])
+        ]
         return _listed("container", names) if names else ""
 
     def _setters(self, key: str, is_bad: Callable[[Field], bool]) -> tuple[list[str], list[Field]]:
-        """Who sets a field of the securityContext badly, the pod or containers, and to what."""
-        own, *others = (owner["securityContext"][key] for owner in (self._spec, *self._containers))
-        bad = [field for field in (own, *others) if field.is_set and is_bad(field)]
-        names = self._where(lambda context: context[key].is_set and is_bad(context[key]))
-        return list(filter(None, ["pod" * (own in bad), names])), bad
+        """Returns who sets a forbidden securityContext field (pod, containers), and the fields."""
+        fields = [owner["securityContext"][key] for owner in (self._spec, *self._containers)]
+        bad = [field for field in fields if field.is_set and is_bad(field)]
+        setters = ["pod"] if fields[0] in bad else []
+        if names := self._where(lambda context: context[key].is_set and is_bad(context[key])):
+            setters.append(names)
+        return setters, bad
 
     def _using(self, values_of: Callable[[Field], Iterable[str]]) -> tuple[list[str], list[str]]:
         """The containers that have such values, and the values, sorted as text."""
-        found = {one["name"].text: set(values_of(one)) for one in self._containers}
-        return [name for name, values in found.items() if values], sorted(
-            set().union(*found.values())
+        by_container = {
+            container["name"].text: set(values_of(container)) for container in self._containers
+        }
+        return [name for name, values in by_container.items() if values], sorted(
+            set().union(*by_container.values())
         )
 
 
@@ -296,17 +315,17 @@ def _probed_hosts(container: Field) -> list[str]:
     return list(filter(None, hosts))
 
 
-def _plural(noun: str, things: list[str]) -> str:
-    return noun + "s" * (len(things) != 1)
+def _plural(noun: str, items: list[str]) -> str:
+    return noun if len(items) == 1 else f"{noun}s"
 
 
-def _quoted(things: list[str]) -> str:
-    return ", ".join(f'"{thing}"' for thing in things)
+def _quoted(items: list[str]) -> str:
+    return ", ".join(f'"{thing}"' for thing in items)
 
 
-def _listed(noun: str, things: list[str]) -> str:
-    return f"{_plural(noun, things)} {_quoted(things)}"
+def _listed(noun: str, items: list[str]) -> str:
+    return f"{_plural(noun, items)} {_quoted(items)}"
 
 
-def _use(noun: str, things: list[str]) -> str:
-    return f"{_listed(noun, things)} {'uses' if len(things) == 1 else 'use'}"
+def _use(noun: str, items: list[str]) -> str:
+    return f"{_listed(noun, items)} {'uses' if len(items) == 1 else 'use'}"

@@ -1,10 +1,10 @@
-"""One ValidatingAdmissionPolicy's expressions, on one request."""
+"""Evaluates the expressions of one ValidatingAdmissionPolicy on one request."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
 from krmfn.core.data import Data, Path, dig_map
-from krmfn.kube.admission.matching import Request, UnknowableError
+from krmfn.kube.admission.matching import AdmissionAttributes, NeedsClusterError
 from krmfn.kube.cel import engine
 from krmfn.kube.cel.engine import FailedError, UnsupportedError
 from krmfn.kube.defaults import defaulted
@@ -12,7 +12,7 @@ from krmfn.kube.namespaces import home_of
 from krmfn.kube.resource import Field, Resource
 
 
-class Policy:
+class CompiledPolicy:
     def __init__(self, resource: Resource) -> None:
         self.resource = resource
         self.spec = spec = resource.at("spec")
@@ -27,22 +27,24 @@ class Policy:
             for field in (entry["expression"], *filter(None, [entry["messageExpression"]])):
                 self._compile(field)
 
-    def refusals(self, request: Request, params: Resource | None) -> Iterator[tuple[str, bool]]:
-        """Each message, and whether it tells of an expression that failed.
+    def refusals(
+        self, request: AdmissionAttributes, params: Resource | None
+    ) -> Iterator[tuple[str, bool]]:
+        """Yields the message of each failed validation, and whether an evaluation error caused it.
 
-        Raises UnknowableError.
+        Raises NeedsClusterError.
         """
-        values, failures = _values(request, params), []
+        values, failures = _cel_variables(request, params), []
         for condition in self.spec["matchConditions"]:
             try:
-                if not self._holds(condition["expression"], request, values):
+                if not self._is_true(condition["expression"], request, values):
                     return
             except FailedError as error:
                 failures.append((str(error), True))
         yield from failures
         for validation in () if failures else self.spec["validations"]:
             try:
-                if not self._holds(validation["expression"], request, values):
+                if not self._is_true(validation["expression"], request, values):
                     yield self._message(validation, values), False
             except FailedError as error:
                 yield str(error), True
@@ -54,25 +56,29 @@ class Policy:
             self.unsupported.append((field, str(error)))
         return self._compiled.get(field.path)
 
-    def _holds(self, field: Field, request: Request, values: Data) -> bool:
+    def _is_true(self, field: Field, request: AdmissionAttributes, values: Data) -> bool:
         expression = self._compiled[field.path]
         if request.user is None and "userInfo" in expression.text:
-            raise UnknowableError("it asks who sends the request")
-        if request.is_namespaced and not request.home and "namespaceObject" in expression.text:
-            raise UnknowableError(f"the Namespace {request.item.namespace} is not in the input")
+            raise NeedsClusterError("it asks who sends the request")
+        if (
+            request.is_namespaced
+            and not request.namespace_object
+            and "namespaceObject" in expression.text
+        ):
+            raise NeedsClusterError(f"the Namespace {request.item.namespace} is not in the input")
         try:
             result = expression.evaluate(values)
         except UnsupportedError as error:
-            raise UnknowableError(str(error)) from None
+            raise NeedsClusterError(str(error)) from None
         except FailedError as error:
             message = f"expression '{field.text.strip()}' resulted in error: {error}"
             raise FailedError(message) from None
         if not isinstance(result, bool):
-            raise UnknowableError("an expression gives neither true nor false")
+            raise NeedsClusterError("an expression gives neither true nor false")
         return result
 
     def _message(self, validation: Field, values: Data) -> str:
-        """As on the server, an expression that fails or gives no single line is passed over."""
+        """As on the server, a messageExpression is ignored if it fails or is not one line."""
         expression, text = self._compiled.get(validation["messageExpression"].path), None
         with suppress(FailedError, UnsupportedError):
             text = expression and expression.evaluate(values)
@@ -82,17 +88,20 @@ class Policy:
         return validation["message"].text.strip() or fallback
 
 
-def _values(request: Request, params: Resource | None) -> Data:
+def _cel_variables(request: AdmissionAttributes, params: Resource | None) -> Data:
     item = request.item
     version = {"group": item.group, "version": item.api_version.rpartition("/")[2]}
     kind, resource = {**version, "kind": item.kind}, {**version, "resource": request.plural}
     namespace = home_of(item)
-    home = defaulted(request.home, request.api) if request.home else None
+    namespace_object = (
+        defaulted(request.namespace_object, request.api) if request.namespace_object else None
+    )
     return {
         "object": None if request.operation == "DELETE" else defaulted(item, request.api),
         "oldObject": request.old,
         "params": params and defaulted(params, request.api),
-        "namespaceObject": home and {"metadata": dig_map(home, "metadata"), "spec": home["spec"]},
+        "namespaceObject": namespace_object
+        and {"metadata": dig_map(namespace_object, "metadata"), "spec": namespace_object["spec"]},
         "request": {
             "kind": kind,
             "requestKind": kind,

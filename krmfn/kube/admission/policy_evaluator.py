@@ -1,4 +1,4 @@
-"""Admission policies with their bindings and params: what they say of an object."""
+"""Evaluates ValidatingAdmissionPolicies, with their bindings and params, against objects."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -7,13 +7,18 @@ from krmfn.core import extras, rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
 from krmfn.kube import selectors
-from krmfn.kube.admission.matching import Request, UnknowableError, guessed_plural, matches
+from krmfn.kube.admission.matching import (
+    AdmissionAttributes,
+    NeedsClusterError,
+    guessed_plural,
+    matches,
+)
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.entries import with_entries
 from krmfn.kube.resource import Field, Resource
 
 if TYPE_CHECKING:
-    from krmfn.kube.admission.policy import Policy
+    from krmfn.kube.admission.policy import CompiledPolicy
 
 GROUP = "admissionregistration.k8s.io"
 
@@ -30,31 +35,35 @@ def is_binding(item: Resource) -> bool:
 
 
 class PolicyEvaluator:
-    """It knows the objects that have been added: policies, bindings, params and Namespaces."""
+    """Holds the objects that evaluation needs: policies, bindings, params and Namespaces."""
 
     def __init__(self, api: KubeAPI) -> None:
         self._api = api
-        self._known: dict[tuple[str, str], dict[tuple[str, str], Resource]] = {}
-        self._compiled: dict[str, Policy] = {}
+        self._objects: dict[tuple[str, str], dict[tuple[str, str], Resource]] = {}
+        self._compiled: dict[str, CompiledPolicy] = {}
 
     def add(self, item: Resource) -> None:
-        self._known.setdefault((item.group, item.kind), {})[item.namespace, item.name] = item
+        """Adds an object, or replaces the one with the same name."""
+        self._objects.setdefault((item.group, item.kind), {})[item.namespace, item.name] = item
         self._compiled.pop(item.name if is_policy(item) else "", None)
 
     def bind_the_unbound(self, candidates: Sequence[Resource]) -> None:
-        """With Deny, and with its params if just one of the candidates is of their kind."""
+        """Adds a Deny binding for each policy that has no binding.
+
+        If exactly one of the candidates is of the policy's paramKind, it becomes the params.
+        """
         bound = {binding.at("spec", "policyName").text for binding in self._bindings}
         for policy in (policy for policy in self._all(_POLICY) if policy.name not in bound):
             name = policy.name
             spec: Data = {"policyName": name, "validationActions": ["Deny"]}
             params = self._of_kind(policy.at("spec", "paramKind"))
-            if len(own := [item for item in params if item in candidates]) == 1:
-                spec["paramRef"] = {"name": own[0].name, "namespace": own[0].namespace}
+            if len(matching := [item for item in params if item in candidates]) == 1:
+                spec["paramRef"] = {"name": matching[0].name, "namespace": matching[0].namespace}
             head = {"apiVersion": f"{GROUP}/v1", "kind": _BINDING}
             self.add(Resource({**head, "metadata": {"name": name}, "spec": spec}))
 
     def unsupported(self) -> list[Finding]:
-        """These policies judge nothing, and so must not pass."""
+        """Reports the bound policies that krmfn cannot evaluate, so that they do not pass."""
         return [
             field.breaks(
                 rules.POLICY_NOT_EVALUATED,
@@ -64,77 +73,81 @@ class PolicyEvaluator:
             for field, reason in policy.unsupported
         ]
 
-    def request(self, item: Resource) -> Request:
+    def request(self, item: Resource) -> AdmissionAttributes:
+        """Returns the request that would create the object."""
         is_namespaced = self._api.is_namespaced(item) is not False
         if is_namespaced and not item.namespace and item.at("metadata").mapping:
             item = with_entries(item, ("metadata",), {"namespace": "default"})
         plural = self._api.plural(item) or guessed_plural(item.kind)
-        home = self._known.get(("", "Namespace"), {}).get(("", item.namespace))
-        return Request(item, self._api, plural, home, is_namespaced)
+        namespace_object = self._objects.get(("", "Namespace"), {}).get(("", item.namespace))
+        return AdmissionAttributes(item, self._api, plural, namespace_object, is_namespaced)
 
-    def findings(self, request: Request) -> Iterator[Finding]:
+    def findings(self, request: AdmissionAttributes) -> Iterator[Finding]:
+        """Evaluates every bound policy against the request."""
         if is_policy(request.item) or is_binding(request.item):
             return  # The server exempts them, so that no policy can prevent its own repair.
         for binding in self._bindings:
             policy = self._policy_of(binding)
             try:
                 if policy and not policy.unsupported:
-                    yield from self._judged(request, policy, binding)
-            except UnknowableError as error:
+                    yield from self._evaluate(request, policy, binding)
+            except NeedsClusterError as error:
                 name = binding.at("spec", "policyName").text
                 message = f"cannot evaluate the policy {name}: {error}"
                 yield request.item.at().breaks(rules.POLICY_NOT_EVALUATED, message)
 
     @property
     def is_bound(self) -> bool:
-        return (GROUP, _BINDING) in self._known
+        return (GROUP, _BINDING) in self._objects
 
     @property
     def _bindings(self) -> list[Resource]:
         return self._all(_BINDING)
 
     def _all(self, kind: str) -> list[Resource]:
-        return list(self._known.get((GROUP, kind), {}).values())
+        return list(self._objects.get((GROUP, kind), {}).values())
 
-    def _policy_of(self, binding: Resource) -> "Policy | None":
-        """Only one that is bound is compiled, and needs the extra."""
+    def _policy_of(self, binding: Resource) -> "CompiledPolicy | None":
+        """Compiles a policy only once it is bound, because compiling needs the `cel` extra."""
         name = binding.at("spec", "policyName").text
         for item in () if name in self._compiled else self._all(_POLICY):
             if item.name == name:
                 extras.require("cel", "a ValidatingAdmissionPolicy")
-                from krmfn.kube.admission.policy import Policy
+                from krmfn.kube.admission.policy import CompiledPolicy
 
-                self._compiled[name] = Policy(item)
+                self._compiled[name] = CompiledPolicy(item)
         return self._compiled.get(name)
 
-    def _judged(self, request: Request, policy: "Policy", binding: Resource) -> Iterator[Finding]:
+    def _evaluate(
+        self, request: AdmissionAttributes, policy: "CompiledPolicy", binding: Resource
+    ) -> Iterator[Finding]:
         spec = binding.at("spec")
         criteria = (policy.spec["matchConstraints"], spec["matchResources"])
-        if not all(matches(each, request) for each in criteria):
+        if not all(matches(criterion, request) for criterion in criteria):
             return
         params = self._params(policy, spec["paramRef"], request)
-        refusals = [refusal for each in params for refusal in policy.refusals(request, each)]
+        refusals = [refusal for param in params for refusal in policy.refusals(request, param)]
         if not params and spec["paramRef"]["parameterNotFoundAction"].text != "Allow":
             reason = "no params found for policy binding with `Deny` parameterNotFoundAction"
             refusals = [(f"failed to configure binding: {reason}", True)]
         names = f"ValidatingAdmissionPolicy '{policy.resource.name}' with binding '{binding.name}'"
-        # A binding that is set up wrongly denies whatever its actions are.
+        # A binding that is misconfigured denies, regardless of its actions.
         actions = spec["validationActions"].texts if params else ["Deny"]
         for message, is_failure in refusals:
-            found = request.item.at().breaks(rules.POLICY_DENIED, "")
+            finding = request.item.at().breaks(rules.POLICY_DENIED, "")
             if is_failure and policy.ignores_failure:
                 text = f"{names} fails, and its failurePolicy is Ignore: {message}"
-                yield found._replace(severity="warning", message=text, fix="correct the policy")
+                yield finding._replace(severity="warning", message=text, fix="correct the policy")
             elif "Deny" in actions:
-                yield found._replace(message=f"{names} denied request: {message}")
+                yield finding._replace(message=f"{names} denied request: {message}")
             else:
                 text = f"Validation failed for {names}: {message}"
-                yield found._replace(
+                yield finding._replace(
                     severity="warning" if "Warn" in actions else "info", message=text
                 )
 
     def _params(
-        self, policy: "Policy", reference: Field, request: Request
+        self, policy: "CompiledPolicy", reference: Field, request: AdmissionAttributes
     ) -> Sequence[Resource | None]:
         if not (policy.spec["paramKind"] and reference):
             return [None]
@@ -150,4 +163,4 @@ class PolicyEvaluator:
 
     def _of_kind(self, kind: Field) -> list[Resource]:
         key = (kind["apiVersion"].text.rpartition("/")[0], kind["kind"].text)
-        return list(self._known.get(key, {}).values())
+        return list(self._objects.get(key, {}).values())

@@ -1,4 +1,4 @@
-"""The state of the model, and the admission plugins that a pod or a claim passes."""
+"""The state of the simulated API server, and the admission plugins for pods and claims."""
 
 from krmfn.core import rules
 from krmfn.core.data import Path, put
@@ -21,6 +21,8 @@ _POD_FIELDS = ("volumes", "containers", "initContainers", "resources")
 
 
 class NamespaceState:
+    """The objects of one namespace that affect admission."""
+
     def __init__(self, name: str, api: KubeAPI) -> None:
         self.name = name
         self.resource = Resource({})
@@ -32,7 +34,10 @@ class NamespaceState:
 
 
 class APIServerState:
-    """With `is_partial`, an account or a class that is not here is taken to exist elsewhere."""
+    """The objects that the simulated API server has stored so far.
+
+    With `is_partial`, a ServiceAccount or a class that is missing is assumed to exist.
+    """
 
     def __init__(self, api: KubeAPI, *, is_partial: bool = False) -> None:
         self.api = api
@@ -41,20 +46,24 @@ class APIServerState:
         self.node_ports: dict[int, tuple[str, ...]] = {}
         self.assumed: list[str] = []
         self.gate = PolicyEvaluator(api)
-        self.remarks: list[Finding] = []  # What policies say without denying.
+        self.remarks: list[Finding] = []  # Policy findings that do not deny.
         self._is_partial = is_partial
 
     def namespace(self, name: str) -> NamespaceState:
+        """Returns the state of a namespace, and creates it on first use."""
         if name not in self.namespaces:
             self.namespaces[name] = NamespaceState(name, self.api)
         return self.namespaces[name]
 
     def admit_pod(self, pod: Resource, *, secured: bool = True) -> Charge:
-        """Everything before the quota, in the server's order. Raises RefusedError."""
+        """Runs the admission plugins that precede the quota, and returns the pod's charge.
+
+        Raises RefusedError. `secured=False` skips Pod Security and admission policies.
+        """
         namespace = self.namespace(pod.namespace)
         limit_ranges = list(namespace.limit_ranges.values())
         pod = completed(pod, limit_ranges)
-        self._find_service_account(pod, namespace)
+        self._check_service_account(pod, namespace)
         pod = self._with_overhead(self._with_priority(pod))
         validate(pod, self.api)
         bounds.enforce(pod, limit_ranges)
@@ -66,14 +75,14 @@ class APIServerState:
         return charges.of(pod, "pods")
 
     def admit_claim(self, claim: Resource) -> Charge:
-        """Everything before the quota. Raises RefusedError."""
+        """Like `admit_pod`, for a PersistentVolumeClaim."""
         if not charges.storage_class(claim).is_set:
-            marks = (
+            default_keys = (
                 "storageclass.kubernetes.io/is-default-class",
                 "storageclass.beta.kubernetes.io/is-default-class",
             )
             for item in self._all("StorageClass"):  # The newest default wins.
-                if any(item.annotations.get(mark) == "true" for mark in marks):
+                if any(item.annotations.get(key) == "true" for key in default_keys):
                     claim = Resource(put(claim.data, ("spec", "storageClassName"), item.name))
         validate(claim, self.api)
         bounds.enforce(claim, list(self.namespace(claim.namespace).limit_ranges.values()))
@@ -82,12 +91,12 @@ class APIServerState:
 
     def enforce_policies(self, item: Resource) -> None:
         """Raises RefusedError with the first denial."""
-        for found in self.gate.findings(self.gate.request(item)) if self.gate.is_bound else ():
-            if found.rule is rules.POLICY_DENIED and found.severity == "error":
-                raise RefusedError("policy", found.message)
-            self.remarks.append(found)
+        for finding in self.gate.findings(self.gate.request(item)) if self.gate.is_bound else ():
+            if finding.rule is rules.POLICY_DENIED and finding.severity == "error":
+                raise RefusedError("policy", finding.message)
+            self.remarks.append(finding)
 
-    def _find_service_account(self, pod: Resource, namespace: NamespaceState) -> None:
+    def _check_service_account(self, pod: Resource, namespace: NamespaceState) -> None:
         name = (pod.at("spec", "serviceAccountName") or pod.at("spec", "serviceAccount")).text
         if name and name not in namespace.service_accounts:
             reason = f"error looking up service account {namespace.name}/{name}: "
@@ -95,7 +104,7 @@ class APIServerState:
             self._missing(f"ServiceAccount {name}", reason)
 
     def _with_priority(self, pod: Resource) -> Resource:
-        name, given = pod.at("spec", "priorityClassName").text, pod.at("spec", "priority")
+        name, priority = pod.at("spec", "priorityClassName").text, pod.at("spec", "priority")
         values = _SYSTEM_PRIORITIES | {
             item.name: item.at("value").number for item in self._all("PriorityClass")
         }
@@ -106,23 +115,24 @@ class APIServerState:
         elif name not in values:
             self._missing(f"PriorityClass {name}", f"no PriorityClass with name {name} was found")
             return pod
-        if given.is_set and given.value != (value := values.get(name, 0)):
+        if priority.is_set and priority.value != (value := values.get(name, 0)):
             raise RefusedError(
                 "priority",
-                f"the integer value of priority ({given.value}) must not be provided in pod spec; "
-                f"priority admission controller computed {value} from the given PriorityClass name",
+                f"the integer value of priority ({priority.value}) must not be provided in pod "
+                f"spec; priority admission controller computed {value} from the given "
+                "PriorityClass name",
             )
         return Resource(put(pod.data, ("spec", "priorityClassName"), name))
 
     def _with_overhead(self, pod: Resource) -> Resource:
-        name, own = pod.at("spec", "runtimeClassName").text, pod.at("spec", "overhead")
+        name, overhead = pod.at("spec", "runtimeClassName").text, pod.at("spec", "overhead")
         runtime = self.classes.get(("RuntimeClass", name))
         if name and runtime is None:
             self._missing(f"RuntimeClass {name}", f'pod rejected: RuntimeClass "{name}" not found')
         if runtime is None or not runtime.at("overhead").is_set:
             return pod
         fixed = runtime.at("overhead", "podFixed")
-        if own and pods.amounts(own) != pods.amounts(fixed):
+        if overhead and pods.amounts(overhead) != pods.amounts(fixed):
             raise RefusedError(
                 "overhead",
                 "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead",
@@ -151,11 +161,13 @@ class APIServerState:
 
 def validate(item: Resource, api: KubeAPI) -> None:
     """Raises RefusedError if `krmfn validate` finds an error."""
-    errors = [found for found in objects.check(item, api) if found.severity == "error"]
+    errors = [finding for finding in objects.check(item, api) if finding.severity == "error"]
     if errors:
-        errors.sort(key=lambda found: _turn(found.field))
-        raise RefusedError("invalid", aggregate(found.message for found in errors), errors[0].field)
+        errors.sort(key=lambda finding: _validation_order(finding.field))
+        raise RefusedError(
+            "invalid", aggregate(finding.message for finding in errors), errors[0].field
+        )
 
 
-def _turn(field: Path) -> int:
+def _validation_order(field: Path) -> int:
     return next((_POD_FIELDS.index(str(step)) for step in field if step in _POD_FIELDS), -1)

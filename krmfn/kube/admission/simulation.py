@@ -1,4 +1,4 @@
-"""Applies objects in order, each settling before the next."""
+"""Simulates applying objects in order. Controllers finish with each before the next."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState, NamespaceState, validate
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.networking import NODE_PORTS, PORT_ALLOCATED, explicit_node_ports
-from krmfn.kube.checks.types import Walk
+from krmfn.kube.checks.types import Decoder
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.entries import with_entries
 from krmfn.kube.namespaces import IN_EVERY_NAMESPACE
@@ -18,7 +18,7 @@ from krmfn.kube.resource import Resource
 
 GUARDS = ("Namespace", "ResourceQuota", "LimitRange")
 
-_KEEP_PODS = ("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController", "Job")
+_POD_CONTROLLERS = ("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController", "Job")
 
 
 class Outcome(NamedTuple):
@@ -39,7 +39,10 @@ class Outcome(NamedTuple):
 
 
 class Simulation:
-    """`nodes` is how many pods a DaemonSet wants; with None it counts as one object."""
+    """Applies `resources` on top of `existing`, and keeps an outcome for each.
+
+    `nodes` is how many pods a DaemonSet wants; with None it counts as one object.
+    """
 
     def __init__(
         self,
@@ -55,26 +58,26 @@ class Simulation:
         self.cluster = APIServerState(api, is_partial=is_partial)
         self.nodes = nodes
         self.existing = existing
-        self._yet_to_come = {item.name for item in resources if item.is_a("Namespace")}
+        self._pending_namespaces = {item.name for item in resources if item.is_a("Namespace")}
         self._applied: dict[tuple[str, ...], Resource] = {}
         for item in existing:
-            self._assume(item)
-        self.outcomes = [self._apply(self._placed(item, namespace)) for item in resources]
+            self._add_existing(item)
+        self.outcomes = [self._apply(self._with_namespace(item, namespace)) for item in resources]
 
-    def _assume(self, item: Resource) -> None:
-        """It is in the cluster, whatever admission would say of it now."""
+    def _add_existing(self, item: Resource) -> None:
+        """Stores an object that is already in the cluster, without admission."""
         self.cluster.gate.add(item)
         if not item.namespace:
-            self._place_cluster_wide(item)
+            self._store_cluster_scoped(item)
         elif (item.kind, item.name) not in IN_EVERY_NAMESPACE:
             namespace = self.cluster.namespace(item.namespace)
             namespace.ledger.add(item.identity, charges.of(item, self._plural(item)))
             self._applied[item.identity] = item
-            _put_in_force(item, namespace)
+            _register(item, namespace)
 
-    def _place_cluster_wide(self, item: Resource) -> None:
+    def _store_cluster_scoped(self, item: Resource) -> None:
         if item.is_a("Namespace"):
-            self._yet_to_come.discard(item.name)
+            self._pending_namespaces.discard(item.name)
             self.cluster.namespace(item.name).resource = item
         else:
             self.cluster.classes[item.kind, item.name] = item
@@ -82,7 +85,7 @@ class Simulation:
     def _plural(self, item: Resource) -> str:
         return self.api.plural(item) or ""
 
-    def _placed(self, item: Resource, namespace: str) -> Resource:
+    def _with_namespace(self, item: Resource, namespace: str) -> Resource:
         is_namespaced = self.api.is_namespaced(item) is not False
         if is_namespaced == bool(item.namespace) or not item.at("metadata").mapping:
             return item
@@ -92,7 +95,7 @@ class Simulation:
 
     def _apply(self, item: Resource) -> Outcome:
         is_workload = pods.template(item) is not None
-        if is_workload and item.kind in _KEEP_PODS:
+        if is_workload and item.kind in _POD_CONTROLLERS:
             wanted, counts_pods = controllers.wanted_pods(item), True
         elif is_workload and item.kind == "DaemonSet" and self.nodes is not None:
             wanted, counts_pods = self.nodes, True
@@ -106,7 +109,9 @@ class Simulation:
         if not is_workload:
             return outcome._replace(admitted=1)
         ledger = self.cluster.namespace(item.namespace).ledger
-        started = self._settle(item, wanted, ledger) if counts_pods else controllers.Started(1)
+        started = (
+            self._run_controller(item, wanted, ledger) if counts_pods else controllers.Started(1)
+        )
         running = started.pods if counts_pods or item.kind == "Pod" else 0
         return outcome._replace(
             admitted=started.pods,
@@ -114,7 +119,7 @@ class Simulation:
             with_volumes=controllers.start_ephemeral_claims(item, running, self.cluster, ledger),
         )
 
-    def _settle(self, item: Resource, wanted: int, ledger: Ledger) -> controllers.Started:
+    def _run_controller(self, item: Resource, wanted: int, ledger: Ledger) -> controllers.Started:
         needs = {
             "Deployment": controllers.REPLICA_SET,
             "StatefulSet": controllers.REVISION,
@@ -128,7 +133,7 @@ class Simulation:
 
     def _create(self, item: Resource) -> None:
         """An object that is already there is replaced, as `kubectl apply` would."""
-        if item.namespace in self._yet_to_come and item.namespace != "default":
+        if item.namespace in self._pending_namespaces and item.namespace != "default":
             raise RefusedError(
                 "missing object",
                 f'namespaces "{item.namespace}" not found',
@@ -139,7 +144,7 @@ class Simulation:
         if not (item.is_a("Pod") or item.is_a("PersistentVolumeClaim")):
             self.cluster.enforce_policies(item)  # Those two get their defaults first.
         if item.is_a("Namespace") or not item.namespace:
-            self._place_cluster_wide(item)
+            self._store_cluster_scoped(item)
         else:
             self._store(item, self.cluster.namespace(item.namespace))
         self.cluster.gate.add(item)
@@ -152,24 +157,24 @@ class Simulation:
         else:
             charge = charges.of(item, self._plural(item))
         node_ports = self._node_ports(item)
-        is_there = item.name and (
+        exists = item.name and (
             item.identity in self._applied or (item.kind, item.name) in IN_EVERY_NAMESPACE
         )
-        ledger = namespace.ledger.copy(without=item.identity) if is_there else namespace.ledger
+        ledger = namespace.ledger.copy(without=item.identity) if exists else namespace.ledger
         if refusal := ledger.refusal(charge):
             raise RefusedError(*refusal)
         ledger.add(item.identity, charge)
         namespace.ledger, self._applied[item.identity] = ledger, item
         self.cluster.node_ports |= dict.fromkeys(node_ports, item.identity)
 
-        _put_in_force(item, namespace)
+        _register(item, namespace)
         if (
             item.is_a("Service")
             and item.at("spec", "selector")
             and item.at("spec", "type").text != "ExternalName"
         ):
-            for made in map(charges.counted, ("endpoints", "endpointslices.discovery.k8s.io")):
-                ledger.add(item.identity, made, min(ledger.room(made), 1))
+            for endpoints in map(charges.counted, ("endpoints", "endpointslices.discovery.k8s.io")):
+                ledger.add(item.identity, endpoints, min(ledger.room(endpoints), 1))
 
     def _node_ports(self, item: Resource) -> list[int]:
         """Returns the node ports that a Service sets. Raises RefusedError if one is unavailable."""
@@ -188,7 +193,7 @@ class Simulation:
         return [field.number for field in fields]
 
 
-def _put_in_force(item: Resource, namespace: NamespaceState) -> None:
+def _register(item: Resource, namespace: NamespaceState) -> None:
     if item.is_a("ResourceQuota"):
         namespace.ledger.open(item)
     elif item.is_a("LimitRange"):
@@ -199,6 +204,6 @@ def _put_in_force(item: Resource, namespace: NamespaceState) -> None:
 
 def _is_decodable(item: Resource, api: KubeAPI) -> bool:
     """A pod is validated after its defaults are filled in, but it must be decoded first."""
-    walk, struct = Walk(item, api.schema), api.schema.type_of(item)
-    walk.visit(item.data, struct or "any", ())
-    return struct is not None and not walk.findings
+    decoder, struct = Decoder(item, api.schema), api.schema.type_of(item)
+    decoder.visit(item.data, struct or "any", ())
+    return struct is not None and not decoder.findings

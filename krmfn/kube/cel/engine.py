@@ -23,7 +23,7 @@ _LIKE_THE_SERVER = re.compile(
 
 
 class UnsupportedError(Exception):
-    """krmfn cannot tell what the server would make of an expression."""
+    """krmfn cannot tell how the API server would evaluate an expression."""
 
 
 class FailedError(Exception):
@@ -31,10 +31,11 @@ class FailedError(Exception):
 
 
 class Expression(NamedTuple):
-    text: str  # With its variables written out.
+    text: str  # With its variables inlined.
     compiled: Any
 
     def evaluate(self, values: Data) -> Any:
+        """Returns the result. Raises FailedError or UnsupportedError."""
         try:
             result = self.compiled.eval(data=values)
             value = result.plain_value()
@@ -50,12 +51,12 @@ class Expression(NamedTuple):
 
 
 def compiled(text: str, variables: Mapping[str, Expression]) -> Expression:
-    """A variable is written out where it is used. So it is lazy, and it may be an optional."""
+    """Compiles an expression. Variables are inlined, so they are lazy and may be optionals."""
 
-    def written_out(found: re.Match[str]) -> str:
-        return f"({variables[found[1]].text}\n)" if found[1] in variables else found[0]
+    def inlined(match: re.Match[str]) -> str:
+        return f"({variables[match[1]].text}\n)" if match[1] in variables else match[0]
 
-    return _compiled(re.sub(_STRING_OR_VARIABLE, written_out, text))
+    return _compiled(re.sub(_STRING_OR_VARIABLE, inlined, text))
 
 
 @cache
@@ -71,7 +72,7 @@ def _environment() -> Any:
     overloads: dict[str, list[Any]] = {}
     for number, (signature, function) in enumerate(FUNCTIONS.items()):
         receiver, name, parameters, result = _parsed(signature)
-        types = [getattr(cel.Type, each.upper()) for each in (*receiver, *parameters)]
+        types = [getattr(cel.Type, type_name.upper()) for type_name in (*receiver, *parameters)]
         overloads.setdefault(name, []).append(
             cel.Overload(
                 f"krmfn_{number}",
@@ -84,7 +85,7 @@ def _environment() -> Any:
     return cel.NewEnv(
         variables=dict.fromkeys(_NAMES, cel.Type.DYN),
         extensions=[ext_strings.ExtStrings(), ext_optional.ExtOptional()],
-        functions=[cel.FunctionDecl(name, each) for name, each in overloads.items()],
+        functions=[cel.FunctionDecl(name, variants) for name, variants in overloads.items()],
     )
 
 

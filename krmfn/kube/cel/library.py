@@ -1,7 +1,7 @@
 """The functions that Kubernetes adds to CEL, by signature.
 
 The engine has no opaque types, so a quantity, an IP, a CIDR and a URL are each a map with one key.
-An error that starts with `refused:` is one that the server has too.
+An error that starts with `refused:` is item that the server has too.
 """
 
 import ipaddress
@@ -54,9 +54,9 @@ def _extreme(choose: Callable[[list[Any]], Any]) -> Callable[[list[Any]], Any]:
     return extreme
 
 
-def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
-    found = patterns.find_all(pattern, text)
-    return found if most < 0 else found[:most]
+def _find_all(text: str, pattern: str, limit: int = -1) -> list[str]:
+    matches = patterns.find_all(pattern, text)
+    return matches if limit < 0 else matches[:limit]
 
 
 def _ip(text: str) -> Data:
@@ -107,7 +107,7 @@ def _parser(name: str, parse: Callable[[str], Data], test: str) -> dict[str, Cal
 
     def parsed(text: str) -> Data:
         if not is_valid(text):
-            raise ValueError(f'refused: "{text}" is no {name}')
+            raise ValueError(f'refused: "{text}" is not a valid {name}')
         return parse(text)
 
     return {f"{name}(string) map": parsed, f"{test}(string) bool": is_valid}
@@ -119,21 +119,21 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "map:asInteger() int": _as_integer,
     "map:asApproximateFloat() double": lambda value: _nanos(value) / _NANO,
     "sign(map) int": lambda value: _sign(_nanos(value)),
-    "map:add(map) map": lambda one, other: _of_nanos(_nanos(one) + _nanos(other)),
-    "map:add(int) map": lambda one, other: _of_nanos(_nanos(one) + _nanos(other)),
-    "map:sub(map) map": lambda one, other: _of_nanos(_nanos(one) - _nanos(other)),
-    "map:sub(int) map": lambda one, other: _of_nanos(_nanos(one) - _nanos(other)),
-    "map:isLessThan(map) bool": lambda one, other: _nanos(one) < _nanos(other),
-    "map:isGreaterThan(map) bool": lambda one, other: _nanos(one) > _nanos(other),
-    "map:compareTo(map) int": lambda one, other: _sign(_nanos(one) - _nanos(other)),
+    "map:add(map) map": lambda left, right: _of_nanos(_nanos(left) + _nanos(right)),
+    "map:add(int) map": lambda left, right: _of_nanos(_nanos(left) + _nanos(right)),
+    "map:sub(map) map": lambda left, right: _of_nanos(_nanos(left) - _nanos(right)),
+    "map:sub(int) map": lambda left, right: _of_nanos(_nanos(left) - _nanos(right)),
+    "map:isLessThan(map) bool": lambda left, right: _nanos(left) < _nanos(right),
+    "map:isGreaterThan(map) bool": lambda left, right: _nanos(left) > _nanos(right),
+    "map:compareTo(map) int": lambda left, right: _sign(_nanos(left) - _nanos(right)),
     "list:isSorted() bool": lambda values: values == sorted(values),
     "list:sum() dyn": sum,
     "list:min() dyn": _extreme(min),
     "list:max() dyn": _extreme(max),
-    "sets.contains(list, list) bool": lambda whole, part: all(one in whole for one in part),
-    "sets.intersects(list, list) bool": lambda left, right: any(one in left for one in right),
+    "sets.contains(list, list) bool": lambda whole, part: all(item in whole for item in part),
+    "sets.intersects(list, list) bool": lambda left, right: any(item in left for item in right),
     "sets.equivalent(list, list) bool": lambda left, right: all(
-        one in left and one in right for one in (*left, *right)
+        item in left and item in right for item in (*left, *right)
     ),
     "string:find(string) string": lambda text, pattern: "".join(_find_all(text, pattern, 1)),
     "string:findAll(string) list": _find_all,

@@ -1,1 +1,1 @@
-"""What the API server would refuse, and what it would store although it is a mistake."""
+"""Finds what the API server would refuse, and what it accepts but is likely a mistake."""

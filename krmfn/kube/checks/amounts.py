@@ -1,4 +1,4 @@
-"""Amounts of CPU, memory and storage, wherever they stand."""
+"""Checks amounts of CPU, memory and storage."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ _MOST_LIKELY_CORES = 100_000 * _NANO
 
 
 def amount(entry: Field) -> Iterator[Finding]:
-    """An entry whose key names a resource, such as `memory` or `requests.cpu`."""
+    """Checks an entry whose key names a resource, such as `memory` or `requests.cpu`."""
     quantity = Quantity.parse(entry.value)
     if quantity is None or quantity.nanos == 0:
         return

@@ -1,4 +1,4 @@
-"""What a single value must be. A constraint gives what is wrong with it, or None."""
+"""Constraints on single values. Each returns what is wrong with the value, or None."""
 
 import re
 from collections.abc import Callable
@@ -51,8 +51,8 @@ def count_or_percent(value: int | str) -> str | None:
 
 
 def count_or_share(value: int | str) -> str | None:
-    if fault := count_or_percent(value):
-        return fault
+    if error := count_or_percent(value):
+        return error
     is_over = isinstance(value, str) and (len(value) > 30 or int(value[:-1]) > 100)
     return "must not be greater than 100%" if is_over else None
 
@@ -74,7 +74,7 @@ def absolute_path(path: str) -> str | None:
 
 
 def data_key(key: str) -> str | None:
-    """Of a ConfigMap or a Secret."""
+    """Checks a key of a ConfigMap or a Secret."""
     if not re.fullmatch(r"[-._a-zA-Z0-9]{1,253}", key):
         return (
             "a valid config key must consist of at most 253 alphanumeric characters, '-', '_' "
@@ -104,7 +104,7 @@ def sysctl_name(name: str) -> str | None:
 
 
 def host(name: str) -> str | None:
-    """A DNS name, perhaps with `*.` in front."""
+    """Checks a DNS name, which may start with `*.`."""
     return names.dns_subdomain(name.removeprefix("*.")) if len(name) <= 253 else "is too long"
 
 
@@ -122,7 +122,7 @@ def cidr(text: str) -> str | None:
 
 
 def network(text: str) -> Any:
-    """An `ipaddress` network, or None. Like the server, it takes host bits and leading zeros."""
+    """Parses an `ipaddress` network, or returns None. Host bits and leading zeros are valid."""
     from ipaddress import ip_network
 
     try:

@@ -1,4 +1,4 @@
-"""A container and its parts."""
+"""Checks a container and its parts."""
 
 import re
 
@@ -22,15 +22,15 @@ from krmfn.kube.resource import Field
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
-_OF_VOLUMES = (
+_VOLUME_FIELD_PATHS = (
     "metadata.name",
     "metadata.namespace",
     "metadata.uid",
     "metadata.labels",
     "metadata.annotations",
 )
-_OF_VARIABLES = (
-    *_OF_VOLUMES[:3],
+_ENV_FIELD_PATHS = (
+    *_VOLUME_FIELD_PATHS[:3],
     *("spec.nodeName", "spec.serviceAccountName"),
     *("status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs"),
 )
@@ -63,8 +63,8 @@ def container(field: Field) -> Findings:
             yield forbidden(
                 mount["recursiveReadOnly"], "may only be specified when readOnly is true"
             )
-    for twice in duplicates(variable["name"] for variable in field["env"]):
-        last = field.resource.at(*twice.field)
+    for duplicate in duplicates(variable["name"] for variable in field["env"]):
+        last = field.resource.at(*duplicate.field)
         yield mistake(
             last, f"the variable {last.text} is set twice; the last one counts", "keep one"
         )
@@ -78,20 +78,20 @@ def variable(field: Field) -> Findings:
         yield from one_of(
             source, ("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"), "source"
         )
-    yield from _field_path(source["fieldRef"]["fieldPath"], _OF_VARIABLES)
+    yield from _field_path(source["fieldRef"]["fieldPath"], _ENV_FIELD_PATHS)
 
 
 def downward_file(field: Field) -> Findings:
     yield from one_of(field, ("fieldRef", "resourceFieldRef"), "source")
-    yield from _field_path(field["fieldRef"]["fieldPath"], _OF_VOLUMES)
+    yield from _field_path(field["fieldRef"]["fieldPath"], _VOLUME_FIELD_PATHS)
     if field["resourceFieldRef"].is_set and not field["resourceFieldRef"]["containerName"]:
         yield required(field["resourceFieldRef"]["containerName"])
 
 
 def _field_path(path: Field, allowed: tuple[str, ...]) -> Findings:
     if match := re.fullmatch(r"metadata\.(labels|annotations)\['(.*)'\]", path.text):
-        if fault := names.qualified_name(match[2] if match[1] == "labels" else match[2].lower()):
-            yield invalid(path, f"the key {fault}")
+        if error := names.qualified_name(match[2] if match[1] == "labels" else match[2].lower()):
+            yield invalid(path, f"the key {error}")
     elif path.text and path.text.replace("spec.host", "spec.nodeName") not in allowed:
         yield unsupported(path, allowed)
 
@@ -136,21 +136,21 @@ def security_context(field: Field) -> Findings:
 
 
 def profile(field: Field) -> Findings:
-    """Of seccomp or AppArmor."""
+    """Checks a seccomp or an AppArmor profile."""
     name, is_local = field["localhostProfile"], field["type"].text == "Localhost"
     if is_local and not (name.is_set if field.key == "seccompProfile" else name.text.strip()):
         yield required(name, "must be set when the type is Localhost")
     elif name.is_set and not is_local:
         yield invalid(name, "can only be set when the type is Localhost")
-    elif field.key == "seccompProfile" and (fault := must.relative_path(name.text)):
-        yield invalid(name, fault)
+    elif field.key == "seccompProfile" and (error := must.relative_path(name.text)):
+        yield invalid(name, error)
 
 
 def resources(field: Field) -> Findings:
-    """The server checks the limits first."""
+    """Checks limits and then requests, in the API server's order."""
     limits, requests = pods.amounts(field["limits"]), pods.amounts(field["requests"])
-    for side, given in (("limits", limits), ("requests", requests)):
-        for name, amount in given.items():
+    for side, stated in (("limits", limits), ("requests", requests)):
+        for name, amount in stated.items():
             entry = field[side][name]
             yield from _resource(entry, amount, of_pod=field.path[-2] == "spec")
             if side == "requests":
@@ -165,9 +165,9 @@ def _resource(entry: Field, amount: Quantity, *, of_pod: bool) -> Findings:
     if of_pod and not pods.is_pod_level(name):
         yield invalid(entry, "supported values: cpu, hugepages-, memory", name, path)
     elif not quota.is_container_resource(name):
-        found = invalid(entry, "must be a standard resource for containers", name, path)
-        meant = closest(name, quota.COMPUTE)
-        yield found._replace(fix=f'write "{meant}"') if meant else found
+        finding = invalid(entry, "must be a standard resource for containers", name, path)
+        suggestion = closest(name, quota.COMPUTE)
+        yield finding._replace(fix=f'write "{suggestion}"') if suggestion else finding
     if quota.is_extended(name) and not amount.is_whole:
         yield invalid(entry, "must be an integer", str(amount), path)
     if name.startswith("hugepages-"):

@@ -1,4 +1,7 @@
-"""A CronJob's schedule and time zone."""
+"""Checks a CronJob's schedule and time zone.
+
+This is hand-written to accept exactly what the API server does, and to keep start-up fast.
+"""
 
 import re
 
@@ -14,7 +17,8 @@ _FIELDS = (
 )
 
 
-def fault(schedule: str) -> str | None:
+def schedule_error(schedule: str) -> str | None:
+    """Returns what is wrong with a cron schedule, or None."""
     if "TZ" in schedule:
         return "cannot use TZ or CRON_TZ in schedule, use timeZone field instead"
     if schedule.startswith("@"):

@@ -1,4 +1,4 @@
-"""A custom resource against the schema in its CustomResourceDefinition."""
+"""Validates a custom resource against the schema in its CustomResourceDefinition."""
 
 import json
 from typing import Any
@@ -31,12 +31,12 @@ def check(resource: Resource, custom: CustomKind) -> list[Finding]:
         message = f"the CustomResourceDefinition does not serve {resource.api_version}"
         fix = f"use {' or '.join(served)}"
         return [resource.at("apiVersion").breaks(rules.UNSERVED_KIND, message, fix)]
-    schema, walk = version["schema"]["openAPIV3Schema"].mapping, _Walk(resource)
-    stored = walk.visit(resource.data, schema, ())
+    schema, pruner = version["schema"]["openAPIV3Schema"].mapping, _Pruner(resource)
+    stored = pruner.visit(resource.data, schema, ())
     if version["subresources"]["status"].is_set:
         stored.pop("status", None)  # The server drops it from a new object.
-    findings = walk.findings + list(_check_values(resource, stored, schema, custom))
-    if walk.has_cel:
+    findings = pruner.findings + list(_check_values(resource, stored, schema, custom))
+    if pruner.has_cel:
         message = f"cannot check the CEL rules in the definition of {resource.kind}"
         fix = "check it with `kubectl apply --dry-run=server`"
         findings.append(resource.at("kind").breaks(rules.UNKNOWN_KIND, message, fix))
@@ -67,8 +67,8 @@ def _check_values(resource: Resource, stored: Data, schema: Data, custom: Custom
             yield field.breaks(rules.INVALID_CUSTOM_RESOURCE, message)
 
 
-class _Walk:
-    """Makes what the server would validate: defaults filled in, nulls and unknown fields gone."""
+class _Pruner:
+    """Builds what the server validates: with defaults, and without nulls and unknown fields."""
 
     def __init__(self, resource: Resource) -> None:
         self.findings: list[Finding] = []
@@ -85,18 +85,18 @@ class _Walk:
             entries = [
                 self.visit(entry, inner, (*path, index)) for index, entry in enumerate(value)
             ]
-            self.findings += _repeats(field, entries, schema)
+            self.findings += _duplicate_entries(field, entries, schema)
             return entries
-        if fault := _format_fault(value, schema.get("format")):
-            self.findings.append(invalid(field, fault))
+        if error := _format_error(value, schema.get("format")):
+            self.findings.append(invalid(field, error))
         return value
 
     def _mapping(self, field: Field, schema: Data) -> Data:
-        known, further = dig_map(schema, "properties"), schema.get("additionalProperties")
+        known, additional = dig_map(schema, "properties"), schema.get("additionalProperties")
         is_object = not field.path or schema.get("x-kubernetes-embedded-resource")
         stored = {key: known[key]["default"] for key in known if "default" in dig_map(known, key)}
         for entry in field:
-            inner = dig_map(known, entry.key) if entry.key in known else further
+            inner = dig_map(known, entry.key) if entry.key in known else additional
             if is_object and entry.key in _ENVELOPE:
                 stored[entry.key] = entry.value
             elif isinstance(inner, dict):
@@ -115,26 +115,26 @@ class _Walk:
         return stored
 
 
-def _repeats(field: Field, entries: list[Any], schema: Data) -> Findings:
+def _duplicate_entries(field: Field, entries: list[Any], schema: Data) -> Findings:
     style, keys = (
         schema.get("x-kubernetes-list-type"),
         dig_list(schema, "x-kubernetes-list-map-keys"),
     )
     seen = set()
     for entry, stored in zip(field, entries, strict=True) if style in ("set", "map") else ():
-        mark = json.dumps(
+        identity = json.dumps(
             stored if style == "set" else {key: dig(stored, key) for key in keys}, sort_keys=True
         )
-        if mark in seen:
+        if identity in seen:
             yield entry.breaks(
                 rules.INVALID_CUSTOM_RESOURCE,
-                f"{format_path(entry.path)}: Duplicate value: {mark[:300]}",
+                f"{format_path(entry.path)}: Duplicate value: {identity[:300]}",
             )
-        seen.add(mark)
+        seen.add(identity)
 
 
-def _format_fault(value: Any, name: object) -> str | None:
-    """The formats that JSON Schema does not have."""
+def _format_error(value: Any, name: object) -> str | None:
+    """Checks the formats that JSON Schema does not have."""
     if name == "byte" and type(value) is str and not LEAVES["base64"][1](value):
         return "must be base64"
     return must.cidr(value) if name == "cidr" and type(value) is str else None
@@ -144,23 +144,23 @@ def _as_json_schema(schema: Any) -> Any:
     """OpenAPI 3.0 has `nullable`, and its exclusive bounds are flags."""
     if not isinstance(schema, dict):
         return schema
-    plain = {
+    converted = {
         key: value
         for key, value in schema.items()
         if key not in ("$ref", "$schema", "id", "format")
     }
     if schema.get("format") in _FORMATS:
-        plain["format"] = schema["format"]
+        converted["format"] = schema["format"]
     for bound in ("minimum", "maximum"):
-        if plain.pop(f"exclusive{bound.title()}", False) and bound in plain:
-            plain[f"exclusive{bound.title()}"] = plain.pop(bound)
-    for key in plain.keys() & {"items", "additionalProperties", "not"}:
-        plain[key] = _as_json_schema(plain[key])
-    for key in plain.keys() & {"allOf", "anyOf", "oneOf"}:
-        plain[key] = list(map(_as_json_schema, dig_list(plain, key)))
-    plain["properties"] = {
-        key: _as_json_schema(inner) for key, inner in dig_map(plain, "properties").items()
+        if converted.pop(f"exclusive{bound.title()}", False) and bound in converted:
+            converted[f"exclusive{bound.title()}"] = converted.pop(bound)
+    for key in converted.keys() & {"items", "additionalProperties", "not"}:
+        converted[key] = _as_json_schema(converted[key])
+    for key in converted.keys() & {"allOf", "anyOf", "oneOf"}:
+        converted[key] = list(map(_as_json_schema, dig_list(converted, key)))
+    converted["properties"] = {
+        key: _as_json_schema(inner) for key, inner in dig_map(converted, "properties").items()
     }
     if schema.get("x-kubernetes-int-or-string"):
-        plain["type"] = ["integer", "string"]
-    return {"if": {"type": "null"}, "else": plain} if schema.get("nullable") else plain
+        converted["type"] = ["integer", "string"]
+    return {"if": {"type": "null"}, "else": converted} if schema.get("nullable") else converted

@@ -1,4 +1,4 @@
-"""LimitRange: types, resource names and the order of its amounts."""
+"""Checks a LimitRange: its types, resource names and the order of its amounts."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -51,7 +51,9 @@ def _keys(entry: Field) -> Iterator[Finding]:
                 )
             if section in _ASCENDING:
                 # The server stores a negative amount here, so it is only a likely mistake.
-                yield from (found._replace(severity="warning") for found in amounts.amount(field))
+                yield from (
+                    finding._replace(severity="warning") for finding in amounts.amount(field)
+                )
     if kind == _TYPES[2] and all("storage" not in entry[end].mapping for end in ("min", "max")):
         message = "the type PersistentVolumeClaim needs min.storage or max.storage"
         yield entry.breaks(rules.INVALID_LIMIT_RANGE, message, "add one")
@@ -69,29 +71,31 @@ def _order(sections: dict[str, Section]) -> Iterator[Finding]:
     for lower, upper in combinations(_ASCENDING, 2):
         for name in sorted(sections[lower].keys() & sections[upper].keys()):
             (low, low_field), (high, high_field) = sections[lower][name], sections[upper][name]
-            one, other = (f"{field.path[-2]}.{name}" for field in (low_field, high_field))
+            low_key, high_key = (f"{field.path[-2]}.{name}" for field in (low_field, high_field))
             if low > high:
-                message = f"{one} is {low_field.value}, above the {high_field.value} of {other}"
+                message = (
+                    f"{low_key} is {low_field.value}, above the {high_field.value} of {high_key}"
+                )
                 yield last_changed(low_field, high_field).breaks(rules.INVALID_LIMIT_RANGE, message)
             elif (
                 low != high and (lower, upper) == _ASCENDING[1:3] and not pods.may_overcommit(name)
             ):
-                message = f"{one} must equal {other}, because {name} cannot be overcommitted"
+                message = f"{low_key} must equal {high_key}, because {name} cannot be overcommitted"
                 yield low_field.breaks(rules.INVALID_LIMIT_RANGE, message, "make the two equal")
 
 
 def _ratios(sections: dict[str, Section]) -> Iterator[Finding]:
     for name, (ratio, field) in sections["maxLimitRequestRatio"].items():
-        least, most = sections["min"].get(name), sections["max"].get(name)
+        minimum, maximum = sections["min"].get(name), sections["max"].get(name)
         limit, request = sections["default"].get(name), sections["defaultRequest"].get(name)
         if ratio < ONE:
             message = f"maxLimitRequestRatio.{name} is {field.value}, below 1"
             yield field.breaks(rules.INVALID_LIMIT_RANGE, message, "use 1 or more")
         elif (
-            least
-            and most
-            and least[0].nanos
-            and ratio.nanos > most[0].nanos * ONE.nanos // least[0].nanos
+            minimum
+            and maximum
+            and minimum[0].nanos
+            and ratio.nanos > maximum[0].nanos * ONE.nanos // minimum[0].nanos
         ):
             message = f"maxLimitRequestRatio.{name} is {field.value}, above max divided by min"
             yield field.breaks(rules.INVALID_LIMIT_RANGE, message, "lower it, or widen min and max")

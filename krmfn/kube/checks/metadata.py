@@ -1,4 +1,4 @@
-"""Names, labels and annotations."""
+"""Checks names, labels and annotations."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ _POD_SECURITY_KEYS = [
     POD_SECURITY + mode + tail for tail in ("", "-version") for mode in POD_SECURITY_MODES
 ]
 _STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
-_MOST_ANNOTATION_BYTES = 256 * 1024
+_MAX_ANNOTATION_BYTES = 256 * 1024
 _ANY_SEGMENT = (
     "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding CSIDriver Event "
     "IPAddress PodDisruptionBudget Role RoleBinding"
@@ -36,34 +36,36 @@ _NAME_RULES: dict[str, Callable[[str], str | None]] = {
 
 
 def identity(resource: Resource, *, built_in: bool) -> Iterator[Finding]:
+    """Checks an object's name, generateName and namespace."""
     rule = _NAME_RULES.get(resource.kind, names.dns_subdomain) if built_in else names.dns_subdomain
-    is_sound = resource.name and not (
+    is_valid = resource.name and not (
         rule(resource.name) or names.dns_label(resource.namespace or "a")
     )
-    if is_sound and "generateName" not in resource.data["metadata"]:
+    if is_valid and "generateName" not in resource.data["metadata"]:
         return
     metadata = resource.at("metadata")
     if resource.name:
         yield from name(metadata["name"], rule, f"the {resource.kind} name")
     elif metadata["name"].value in (None, "") and not metadata["generateName"]:
         if resource.kind == "LimitRange":
-            return  # The server makes one up.
+            return  # The server generates a name.
         yield metadata.breaks(
             rules.INVALID_NAME, "metadata.name is missing", "give the object a name"
         )
     if prefix := metadata["generateName"].text:
         masked = re.sub(r".-$", "a", prefix)  # As the server does, since five characters follow.
-        if fault := rule(masked):
-            yield invalid(metadata["generateName"], fault)
+        if error := rule(masked):
+            yield invalid(metadata["generateName"], error)
     if resource.namespace:
         yield from name(metadata["namespace"], names.dns_label, "the namespace")
 
 
 def name(field: Field, rule: Callable[[str], str | None], what: str) -> Iterator[Finding]:
-    if fault := rule(field.text):
+    """Checks a name against `rule`. `what` starts the message, such as "the namespace"."""
+    if error := rule(field.text):
         nearest = names.as_dns_label(field.text)
         fix = f'for example "{nearest}"' if nearest and not rule(nearest) else ""
-        yield field.breaks(rules.INVALID_NAME, f"{what} {show(field.text)} {fault}", fix)
+        yield field.breaks(rules.INVALID_NAME, f"{what} {show(field.text)} {error}", fix)
 
 
 def object_meta(metadata: Field) -> Iterator[Finding]:
@@ -83,25 +85,27 @@ def _finalizers(field: Field) -> Iterator[Finding]:
 
 
 def labels(field: Field) -> Iterator[Finding]:
+    """Checks the keys and values of a map of labels."""
     for key, value in field.mapping.items():
-        if fault := names.qualified_name(key):
-            yield field[key].breaks(rules.INVALID_LABEL, f"the label key {show(key)} {fault}")
-        if type(value) is str and (fault := names.label_value(value)):
+        if error := names.qualified_name(key):
+            yield field[key].breaks(rules.INVALID_LABEL, f"the label key {show(key)} {error}")
+        if type(value) is str and (error := names.label_value(value)):
             yield field[key].breaks(
-                rules.INVALID_LABEL, f"the value {show(value)} of label {key} {fault}"
+                rules.INVALID_LABEL, f"the value {show(value)} of label {key} {error}"
             )
 
 
 def annotations(field: Field) -> Iterator[Finding]:
+    """Checks the keys and the total size of a map of annotations."""
     size = 0
     for key, value in field.mapping.items():
         size += len(f"{key}{value or ''}".encode())
-        if fault := names.qualified_name(key.lower()):
+        if error := names.qualified_name(key.lower()):
             yield field[key].breaks(
-                rules.INVALID_ANNOTATION, f"the annotation key {show(key)} {fault}"
+                rules.INVALID_ANNOTATION, f"the annotation key {show(key)} {error}"
             )
-    if size > _MOST_ANNOTATION_BYTES:
-        message = f"the annotations have {size} bytes; at most {_MOST_ANNOTATION_BYTES} are allowed"
+    if size > _MAX_ANNOTATION_BYTES:
+        message = f"the annotations have {size} bytes; at most {_MAX_ANNOTATION_BYTES} are allowed"
         yield field.breaks(rules.INVALID_ANNOTATION, message)
 
 
@@ -116,19 +120,19 @@ def label_selector(selector: Field) -> Iterator[Finding]:
     yield from labels(selector["matchLabels"])
     for expression in selector["matchExpressions"]:
         key = expression["key"]
-        if fault := names.qualified_name(key.text):
-            yield key.breaks(rules.INVALID_LABEL, f"the label key {show(key.text)} {fault}")
+        if error := names.qualified_name(key.text):
+            yield key.breaks(rules.INVALID_LABEL, f"the label key {show(key.text)} {error}")
         for value in expression["values"]:
-            if fault := names.label_value(value.text):
+            if error := names.label_value(value.text):
                 yield value.breaks(
-                    rules.INVALID_LABEL, f"the label value {show(value.text)} {fault}"
+                    rules.INVALID_LABEL, f"the label value {show(value.text)} {error}"
                 )
-        if fault := operator_fault(expression):
+        if error := operator_error(expression):
             fix = "use In or NotIn with values, or Exists or DoesNotExist without"
-            yield expression["operator"].breaks(rules.INVALID_LABEL, fault, fix)
+            yield expression["operator"].breaks(rules.INVALID_LABEL, error, fix)
 
 
-def operator_fault(expression: Field) -> str | None:
+def operator_error(expression: Field) -> str | None:
     operator, known = expression["operator"].text, ("In", "NotIn", "Exists", "DoesNotExist")
     if operator not in known:
         return f"unknown operator {show(operator)}{did_you_mean(operator, known)}"
@@ -145,15 +149,15 @@ def pod_security_labels(namespace: Field) -> Iterator[Finding]:
             continue
         if label.key not in _POD_SECURITY_KEYS:
             message = f'unknown label "{label.key}"{did_you_mean(label.key, _POD_SECURITY_KEYS)}'
-            found = label.breaks(rules.INVALID_POD_SECURITY_LABEL, message, "correct the key")
-            yield found._replace(severity="warning")
+            finding = label.breaks(rules.INVALID_POD_SECURITY_LABEL, message, "correct the key")
+            yield finding._replace(severity="warning")
         elif label.key.endswith("-version"):
             if not re.fullmatch(r"latest|v1\.(0|[1-9][0-9]*)", label.text):
-                message = f"{label.key} is {show(label.value)}, which is no version"
+                message = f"{label.key} is {show(label.value)}, which is not a version"
                 yield label.breaks(
                     rules.INVALID_POD_SECURITY_LABEL, message, "write latest, or like v1.34"
                 )
         elif label.text not in POD_SECURITY_LEVELS:
             hint = did_you_mean(label.text, POD_SECURITY_LEVELS)
-            message = f"{label.key} is {show(label.value)}, which is no level{hint}"
+            message = f"{label.key} is {show(label.value)}, which is not a level{hint}"
             yield label.breaks(rules.INVALID_POD_SECURITY_LABEL, message)

@@ -1,4 +1,4 @@
-"""Services, Ingresses and NetworkPolicies."""
+"""Checks Services, Ingresses and NetworkPolicies."""
 
 from krmfn.kube import names
 from krmfn.kube.checks import constraints as must
@@ -36,8 +36,8 @@ def service(spec: Field) -> Findings:
         if spec[name].value not in (None, []):
             yield forbidden(spec[name], "may only be used when `type` is 'LoadBalancer'")
     for source in spec["loadBalancerSourceRanges"]:
-        if fault := must.cidr(source.text.strip()):
-            yield invalid(source, fault)
+        if error := must.cidr(source.text.strip()):
+            yield invalid(source, error)
     is_external = kind in ("NodePort", "LoadBalancer") or (
         kind == "ClusterIP" and spec["externalIPs"]
     )
@@ -64,18 +64,18 @@ def _addresses(spec: Field, kind: str, *, is_headless: bool) -> Findings:
         name = spec["externalName"]
         if not name.text.removesuffix("."):
             yield required(name)
-        elif fault := names.dns_subdomain(name.text.removesuffix(".")):
-            yield invalid(name, fault)
+        elif error := names.dns_subdomain(name.text.removesuffix(".")):
+            yield invalid(name, error)
         for key in ("clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"):
             if spec[key]:
                 yield forbidden(spec[key], "may not be set for ExternalName services")
     elif is_headless and kind != "ClusterIP":
         yield invalid(address, f"may not be set to 'None' for {kind} services")
-    elif address and not is_headless and (fault := must.ip_address(address.text)):
-        yield invalid(address, fault)
+    elif address and not is_headless and (error := must.ip_address(address.text)):
+        yield invalid(address, error)
     for external in spec["externalIPs"]:
-        found = must.network(external.text)
-        if found and (found.is_loopback or found.is_link_local or found.is_unspecified):
+        network = must.network(external.text)
+        if network and (network.is_loopback or network.is_link_local or network.is_unspecified):
             yield invalid(external, "may not be unspecified, loopback or link-local")
 
 
@@ -85,8 +85,8 @@ def _service_ports(spec: Field, kind: str) -> Findings:
     for port in ports:
         if len(ports) > 1 and not port["name"]:
             yield required(port["name"])
-        if port["targetPort"] and (fault := must.port(port["targetPort"].value)):
-            yield invalid(port["targetPort"], fault)
+        if port["targetPort"] and (error := must.port(port["targetPort"].value)):
+            yield invalid(port["targetPort"], error)
         if port["nodePort"] and kind == "ClusterIP":
             yield forbidden(port["nodePort"], "may not be used when `type` is 'ClusterIP'")
         elif port["nodePort"] and kind != "ExternalName":
@@ -120,23 +120,23 @@ def explicit_node_ports(resource: Resource) -> list[Field]:
 def ingress(spec: Field) -> Findings:
     if not (spec["rules"] or spec["defaultBackend"].is_set):
         yield required(spec, "either `defaultBackend` or `rules` must be specified")
-    older = spec.resource.at("metadata", "annotations", "kubernetes.io/ingress.class")
+    annotation = spec.resource.at("metadata", "annotations", "kubernetes.io/ingress.class")
     if (
-        older.is_set
+        annotation.is_set
         and spec["ingressClassName"].is_set
-        and older.text != spec["ingressClassName"].text
+        and annotation.text != spec["ingressClassName"].text
     ):
-        yield invalid(older, "must match `ingressClassName` when both are specified")
+        yield invalid(annotation, "must match `ingressClassName` when both are specified")
     for host in (rule["host"] for rule in spec["rules"]):
         if host and not must.ip_address(host.text):
             yield invalid(host, "must be a DNS name, not an IP address")
 
 
 def ingress_path(field: Field) -> Findings:
-    path, is_free = field["path"], field["pathType"].text == "ImplementationSpecific"
-    if (path or not is_free) and (fault := must.absolute_path(path.text)):
-        yield invalid(path, fault, path.text)
-    elif not is_free:
+    path, is_unrestricted = field["path"], field["pathType"].text == "ImplementationSpecific"
+    if (path or not is_unrestricted) and (error := must.absolute_path(path.text)):
+        yield invalid(path, error, path.text)
+    elif not is_unrestricted:
         parts = ("//", "/./", "/../", "%2f", "%2F")
         if any(part in path.text for part in parts) or path.text.endswith(("/..", "/.")):
             yield invalid(path, "must not contain '//', '/.', '/..' or '%2f'")
@@ -147,8 +147,8 @@ def ingress_backend(field: Field) -> Findings:
     for key in ("apiGroup", "kind", "name"):
         part = field["resource"][key]
         rule = names.dns_subdomain if key == "apiGroup" else names.path_segment
-        if part.is_set and (fault := rule(part.text)):
-            yield invalid(part, fault)
+        if part.is_set and (error := rule(part.text)):
+            yield invalid(part, error)
     port = field["service"]["port"]
     if field["service"].is_set and bool(port["name"]) == bool(port["number"]):
         yield required(port, "exactly one of port name and port number")
@@ -183,12 +183,12 @@ def policy_peer(field: Field) -> Findings:
         yield required(field, "must specify a peer")
     elif has_selector and block.is_set:
         yield forbidden(field, "may not specify both ipBlock and another peer")
-    whole = must.network(block["cidr"].text) if block["except"] else None
-    for hole in block["except"]:
-        part = must.network(hole.text)
+    cidr = must.network(block["cidr"].text) if block["except"] else None
+    for excluded in block["except"]:
+        part = must.network(excluded.text)
         if (
             part
-            and whole
-            and not (part.version == whole.version and part.subnet_of(whole) and part != whole)
+            and cidr
+            and not (part.version == cidr.version and part.subnet_of(cidr) and part != cidr)
         ):
-            yield invalid(hole, "must be a strict subset of `cidr`")
+            yield invalid(excluded, "must be a strict subset of `cidr`")

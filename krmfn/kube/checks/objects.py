@@ -21,7 +21,7 @@ from krmfn.kube.checks import (
     storage,
     workloads,
 )
-from krmfn.kube.checks.types import Walk, mistyped
+from krmfn.kube.checks.types import Decoder, mistyped
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import OBJECT_META
@@ -93,23 +93,23 @@ def check(
     schema = api.schema
     struct = schema.type_of(resource)
     is_alike = known_valid is not None and schema.type_of(known_valid) == struct
-    walk = Walk(
+    decoder = Decoder(
         resource, schema, known_valid.data.get("spec") if known_valid and is_alike else None
     )
-    findings = walk.findings
+    findings = decoder.findings
     if struct:
-        walk.visit(resource.data, struct, ())
+        decoder.visit(resource.data, struct, ())
     else:
         if custom_kind := api.custom_kind(resource):
             findings += custom.check(resource, custom_kind)
         else:
             findings.append(_unknown_kind(resource, api))
         findings += lists.mistaken(resource)
-        walk.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
+        decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
     findings += metadata.identity(resource, built_in=resource.group in schema.groups)
-    for kind, part in walk.parts:
-        if not walk.undecodable or not any(
-            path[: len(part.path)] == part.path for path in walk.undecodable
+    for kind, part in decoder.parts:
+        if not decoder.undecodable or not any(
+            path[: len(part.path)] == part.path for path in decoder.undecodable
         ):
             findings += fields.check(kind, part, schema)
         elif kind not in _TOLERANT:
@@ -125,7 +125,10 @@ def check(
 
 
 def duplicates(resources: Iterable[Resource], *, by_folder: bool = False) -> Iterator[Finding]:
-    """`by_folder` is for input that is not applied as a whole, such as several templates."""
+    """Reports each object that has the identity of an earlier one.
+
+    `by_folder` compares only within a folder, for input that is not applied as a whole.
+    """
     first_with: dict[tuple[str, ...], Resource] = {}
     for resource in resources:
         key = (*resource.identity, os.path.dirname(resource.file) if by_folder else "")

@@ -1,4 +1,4 @@
-"""A pod's spec: what must agree between its containers, volumes and settings."""
+"""Checks a pod's spec: what must agree between its containers, volumes and settings."""
 
 import re
 
@@ -40,19 +40,19 @@ _LINUX_ONLY = [
 
 
 def spec(field: Field) -> Findings:
-    everyone = [*field["containers"], *field["initContainers"]]
+    all_containers = [*field["containers"], *field["initContainers"]]
     yield from duplicates(volume["name"] for volume in field["volumes"])
-    yield from duplicates(container["name"] for container in everyone)
+    yield from duplicates(container["name"] for container in all_containers)
     yield from duplicates(gate["name"] for gate in field["schedulingGates"])
     yield from duplicates(sysctl["name"] for sysctl in field["securityContext"]["sysctls"])
     yield from metadata.labels(field["nodeSelector"])
-    for container in everyone:
+    for container in all_containers:
         yield from _mounts(container, field)
         yield from _in_pod(container, field)
     yield from _host_ports(field)
     yield from _pod_level_resources(field)
     yield from _settings(field)
-    yield from _operating_system(field, everyone)
+    yield from _operating_system(field, all_containers)
 
 
 def _mounts(container: Field, pod: Field) -> Findings:
@@ -83,10 +83,12 @@ def _in_pod(container: Field, pod: Field) -> Findings:
         yield invalid(proc_mount, "`hostUsers` must be false to use `Unmasked`")
     grace = pod["terminationGracePeriodSeconds"]
     for hook in container["lifecycle"]:
-        if hook["sleep"]["seconds"].number > (most := grace.number if grace.is_set else 30):
+        if hook["sleep"]["seconds"].number > (
+            grace_seconds := grace.number if grace.is_set else 30
+        ):
             yield invalid(
                 hook["sleep"]["seconds"],
-                f"must be less than terminationGracePeriodSeconds ({most})",
+                f"must be less than terminationGracePeriodSeconds ({grace_seconds})",
             )
     claims = {claim["name"].text for claim in pod["resourceClaims"]}
     for claim in container["resources"]["claims"]:
@@ -95,16 +97,24 @@ def _in_pod(container: Field, pod: Field) -> Findings:
 
 
 def _host_ports(pod: Field) -> Findings:
-    for together in (list(pod["containers"]), *([one] for one in pod["initContainers"])):
+    for together in (
+        list(pod["containers"]),
+        *([init_container] for init_container in pod["initContainers"]),
+    ):
         taken = set()
         for port in (port for container in together for port in container["ports"]):
-            number, own = port["hostPort"].number, port["containerPort"].number
-            if pod["hostNetwork"] and number and number != own and port.path[-4] == "containers":
+            number, container_port = port["hostPort"].number, port["containerPort"].number
+            if (
+                pod["hostNetwork"]
+                and number
+                and number != container_port
+                and port.path[-4] == "containers"
+            ):
                 yield invalid(
                     port["hostPort"], "must match `containerPort` when `hostNetwork` is true"
                 )
             if pod["hostNetwork"] and pod.resource.kind == "Pod":
-                number = number or own
+                number = number or container_port
             key = f"{port['protocol'].text or 'TCP'}/{port['hostIP'].text}/{number}"
             if number and key in taken:
                 yield invalid(port["hostPort"], "is used twice", key)
@@ -112,23 +122,29 @@ def _host_ports(pod: Field) -> Findings:
 
 
 def _pod_level_resources(pod: Field) -> Findings:
-    whole = pod["resources"]
-    if not whole:
+    pod_resources = pod["resources"]
+    if not pod_resources:
         return
-    path, members = format_path(whole.path), pods.containers(pod)
-    requests, limits = pods.amounts(whole["requests"]), pods.amounts(whole["limits"])
-    for name, total in pods.at_once(members, "requests").items():
+    path, containers = format_path(pod_resources.path), pods.containers(pod)
+    requests, limits = (
+        pods.amounts(pod_resources["requests"]),
+        pods.amounts(pod_resources["limits"]),
+    )
+    for name, total in pods.at_once(containers, "requests").items():
         if name in requests and total > requests[name]:
             detail = f"must be greater than or equal to aggregate container requests of {total}"
             yield invalid(
-                whole["requests"][name], detail, str(requests[name]), f"{path}.requests[{name}]"
+                pod_resources["requests"][name],
+                detail,
+                str(requests[name]),
+                f"{path}.requests[{name}]",
             )
-    for index, container in enumerate(member for member in members if not member.is_init):
+    for index, container in enumerate(entry for entry in containers if not entry.is_init):
         for name, limit in container.limits.items():
             if name in limits and limit > limits[name]:
                 detail = f"must be less than or equal to pod limits of {limits[name]}"
                 yield invalid(
-                    whole["limits"][name],
+                    pod_resources["limits"][name],
                     detail,
                     str(limit),
                     f"{path}.containers[{index}][{name}].limits",
@@ -153,14 +169,14 @@ def _settings(pod: Field) -> Findings:
         yield invalid(servers, "must not have more than 3 nameservers")
     for search in pod["dnsConfig"]["searches"]:
         if search.text != "." and (
-            fault := names.dns_subdomain(
+            error := names.dns_subdomain(
                 re.sub(r"(?<![^.])_|_(?=[^.])", "x", search.text).removesuffix(".")
             )
         ):
-            yield invalid(search, fault)
+            yield invalid(search, error)
     pairs = [
-        (one["topologyKey"].text, one["whenUnsatisfiable"].text)
-        for one in pod["topologySpreadConstraints"]
+        (constraint["topologyKey"].text, constraint["whenUnsatisfiable"].text)
+        for constraint in pod["topologySpreadConstraints"]
     ]
     if len(set(pairs)) < len(pairs):
         yield invalid(
@@ -177,17 +193,19 @@ def _sysctls(pod: Field) -> Findings:
                 yield invalid(name, f"may not be specified when '{setting}' is true")
 
 
-def _operating_system(pod: Field, everyone: list[Field]) -> Findings:
+def _operating_system(pod: Field, all_containers: list[Field]) -> Findings:
     system = pod["os"]["name"].text
-    barred = {"linux": ["windowsOptions"], "windows": _LINUX_ONLY}.get(system, [])
-    for context in (owner["securityContext"] for owner in (pod, *everyone)) if barred else ():
-        for name in barred:
+    unsupported_fields = {"linux": ["windowsOptions"], "windows": _LINUX_ONLY}.get(system, [])
+    for context in (
+        (owner["securityContext"] for owner in (pod, *all_containers)) if unsupported_fields else ()
+    ):
+        for name in unsupported_fields:
             if context[name].value not in (None, []):
                 yield forbidden(context[name], f"cannot be set for a {system} pod")
 
 
 def volume(field: Field, api: KubeAPI) -> Findings:
-    """With no source, it is an emptyDir."""
+    """Checks a volume. One with no source is an emptyDir, which is valid."""
     sources = (key for key in api.schema.structs["core.v1.Volume"] if key != "name")
     yield from one_of(field, sources, "volume type", optional=True)
     size = Quantity.parse(field["emptyDir"]["sizeLimit"].value)
@@ -219,8 +237,8 @@ def toleration(field: Field) -> Findings:
         )
     if operator.text == "Exists" and value:
         yield invalid(value, "value must be empty when `operator` is 'Exists'")
-    elif fault := names.label_value(value.text):
-        yield invalid(value, fault)
+    elif error := names.label_value(value.text):
+        yield invalid(value, error)
 
 
 def node_requirement(field: Field) -> Findings:
@@ -234,8 +252,8 @@ def node_requirement(field: Field) -> Findings:
     elif operator in ("Gt", "Lt") and len(values.texts) != 1:
         yield required(values, "must be specified single value when `operator` is 'Lt' or 'Gt'")
     for value in values if "preference" not in field.path else ():
-        if fault := names.label_value(value.text):
-            yield invalid(value, fault)
+        if error := names.label_value(value.text):
+            yield invalid(value, error)
 
 
 def spread_constraint(field: Field) -> Findings:

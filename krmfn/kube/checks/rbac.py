@@ -1,4 +1,4 @@
-"""Roles and their bindings."""
+"""Checks Roles and their bindings."""
 
 from krmfn.core.suggest import closest
 from krmfn.kube import names
@@ -23,8 +23,8 @@ def rule(field: Field) -> Findings:
         if not field[key]:
             yield required(field[key], f"resource rules must supply at least one {what}")
     for verb in field["verbs"]:
-        if verb.text not in _VERBS and (meant := closest(verb.text, _VERBS)):
-            yield mistake(verb, f'no request has the verb "{verb.text}"', f'write "{meant}"')
+        if verb.text not in _VERBS and (suggestion := closest(verb.text, _VERBS)):
+            yield mistake(verb, f'no request has the verb "{verb.text}"', f'write "{suggestion}"')
     for resource in field["resources"]:
         if resource.text != resource.text.lower():
             yield mistake(
@@ -33,7 +33,7 @@ def rule(field: Field) -> Findings:
 
 
 def role_ref(field: Field) -> Findings:
-    kinds = ["ClusterRole", *["Role"] * (field.resource.kind == "RoleBinding")]
+    kinds = ["ClusterRole", "Role"] if field.resource.kind == "RoleBinding" else ["ClusterRole"]
     if field["kind"] and field["kind"].text not in kinds:
         yield unsupported(field["kind"], kinds)
 
@@ -41,11 +41,12 @@ def role_ref(field: Field) -> Findings:
 def subject(field: Field) -> Findings:
     kind = field["kind"].text
     if kind not in _GROUPS:
-        yield from [unsupported(field["kind"], _GROUPS)] if kind else []
+        if kind:
+            yield unsupported(field["kind"], _GROUPS)
     elif field["apiGroup"].text not in ("", _GROUPS[kind]):
         yield invalid(field["apiGroup"], f'must be "{_GROUPS[kind]}" for a {kind}')
     if kind == "ServiceAccount":
-        if field["name"] and (fault := names.dns_subdomain(field["name"].text)):
-            yield invalid(field["name"], fault)
+        if field["name"] and (error := names.dns_subdomain(field["name"].text)):
+            yield invalid(field["name"], error)
         if field.resource.kind == "ClusterRoleBinding" and not field["namespace"]:
             yield required(field["namespace"])

@@ -1,4 +1,4 @@
-"""ResourceQuota: keys, amounts and scopes."""
+"""Checks a ResourceQuota: its keys, amounts and scopes."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,7 @@ from krmfn.core.suggest import did_you_mean
 from krmfn.kube import names, quota
 from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.checks import amounts
-from krmfn.kube.checks.metadata import operator_fault
+from krmfn.kube.checks.metadata import operator_error
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, last_changed
 
@@ -43,7 +43,7 @@ _SCOPES_WITH_VALUES = ("PriorityClass", "VolumeAttributesClass")
 def spec(field: Field, api: KubeAPI) -> Iterator[Finding]:
     hard = field["hard"]
     yield from entries(hard, api)
-    yield from _out_of_reach(hard)
+    yield from _unreachable_amounts(hard)
     if len(field.mapping) == 1 and hard:
         return
     expressions = list(field["scopeSelector"]["matchExpressions"])
@@ -51,12 +51,12 @@ def spec(field: Field, api: KubeAPI) -> Iterator[Finding]:
     yield from _scopes([expression["scopeName"] for expression in expressions], hard)
     for expression in expressions:
         scope, operator = expression["scopeName"].text, expression["operator"]
-        fault = operator_fault(expression)
+        error = operator_error(expression)
         if scope not in _SCOPES_WITH_VALUES and operator.text != "Exists":
-            fault = f"the scope {scope} takes only the operator Exists"
-        if fault:
+            error = f"the scope {scope} takes only the operator Exists"
+        if error:
             yield operator.breaks(
-                rules.INVALID_QUOTA_SCOPE, fault, "correct the operator or its values"
+                rules.INVALID_QUOTA_SCOPE, error, "correct the operator or its values"
             )
 
 
@@ -85,9 +85,10 @@ def _entry(entry: Field, api: KubeAPI) -> Iterator[Finding]:
 
 
 def key(field: Field, text: str, api: KubeAPI = BUNDLED_API) -> Iterator[Finding]:
-    if fault := names.qualified_name(text):
+    """Checks the quota key `text`, and reports at `field`."""
+    if error := names.qualified_name(text):
         yield field.breaks(
-            rules.INVALID_QUOTA_KEY, f"the quota key {show(text)} {fault}{_hint(text, api)}"
+            rules.INVALID_QUOTA_KEY, f"the quota key {show(text)} {error}{_hint(text, api)}"
         )
     elif "/" not in text and not quota.is_standard(text):
         yield field.breaks(
@@ -111,7 +112,7 @@ def _hint(text: str, api: KubeAPI) -> str:
     return did_you_mean(text, counts.values() if "/" in text else quota.STANDARD)
 
 
-def _out_of_reach(hard: Field) -> Iterator[Finding]:
+def _unreachable_amounts(hard: Field) -> Iterator[Finding]:
     written = hard.mapping
     for high, low in _MUST_NOT_EXCEED:
         if high in written and low in written:
@@ -135,7 +136,9 @@ def _scopes(scopes: list[Field], hard: Field) -> Iterator[Finding]:
                 rules.INVALID_QUOTA_SCOPE, message, f"use one of {', '.join(_TRACKED)}"
             )
             continue
-        if untracked := [k for k in hard.mapping if quota.is_standard(k) and k not in tracked]:
+        if untracked := [
+            name for name in hard.mapping if quota.is_standard(name) and name not in tracked
+        ]:
             message = f"the scope {scope.text} does not track {', '.join(untracked)}"
             yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message)
         if f"Not{scope.text}" in named:

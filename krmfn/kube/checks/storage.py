@@ -1,4 +1,4 @@
-"""Claims, ConfigMaps and Secrets. No finding here shows a Secret's value."""
+"""Checks claims, ConfigMaps and Secrets. No finding here shows a Secret's value."""
 
 import json
 
@@ -9,7 +9,7 @@ from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, required
 from krmfn.kube.resource import Field
 
-_MOST_BYTES = 1024 * 1024
+_MAX_BYTES = 1024 * 1024
 # For each type of Secret the keys that it needs; of those in one tuple, any will do.
 _SECRET_KEYS: dict[str, list[tuple[str, ...]]] = {
     "kubernetes.io/tls": [("tls.crt",), ("tls.key",)],
@@ -44,16 +44,16 @@ def config_map(field: Field) -> Findings:
     size = sum(len(entry.text.encode()) for entry in text) + sum(
         len(_decoded(entry)) for entry in binary
     )
-    if size > _MOST_BYTES:
-        yield forbidden(text, f"may not be more than {_MOST_BYTES} bytes")
+    if size > _MAX_BYTES:
+        yield forbidden(text, f"may not be more than {_MAX_BYTES} bytes")
 
 
 def secret(field: Field) -> Findings:
     yield from _keys(field["data"], field["stringData"])
     content = {entry.key: _decoded(entry) for entry in field["data"]}
     content |= {entry.key: entry.text.encode() for entry in field["stringData"]}
-    if sum(map(len, content.values())) > _MOST_BYTES:
-        yield forbidden(field["data"], f"may not be more than {_MOST_BYTES} bytes")
+    if sum(map(len, content.values())) > _MAX_BYTES:
+        yield forbidden(field["data"], f"may not be more than {_MAX_BYTES} bytes")
     kind = field["type"].text
     for keys in _SECRET_KEYS.get(kind, ()):
         entry = field["data"][keys[0]]
@@ -68,8 +68,8 @@ def secret(field: Field) -> Findings:
 
 def _keys(*mappings: Field) -> Findings:
     for entry in (entry for mapping in mappings for entry in mapping):
-        if fault := must.data_key(entry.key):
-            yield invalid(entry, fault, entry.key)
+        if error := must.data_key(entry.key):
+            yield invalid(entry, error, entry.key)
 
 
 def _decoded(entry: Field) -> bytes:

@@ -8,7 +8,7 @@ from krmfn.core import rules
 from krmfn.core.data import Path, format_path, show, type_name
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube.quantity import Quantity, respelt
+from krmfn.kube.quantity import Quantity, suggest_quantity
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import Schema
 
@@ -44,22 +44,22 @@ LEAVES: dict[str, tuple[str, Callable[[Any], bool]]] = {
 }
 
 
-class Walk:
-    """Walks a value, and gathers the faults and each struct in it.
+class Decoder:
+    """Decodes a value against the schema, and collects the findings and every struct in it.
 
-    It does not enter `sound`, a value that is known to have no fault.
+    It skips `known_valid`, a value that is known to have no findings.
     """
 
-    def __init__(self, resource: Resource, schema: Schema, sound: object = None) -> None:
+    def __init__(self, resource: Resource, schema: Schema, known_valid: object = None) -> None:
         self.findings: list[Finding] = []
         self.parts: list[tuple[str, Field]] = []
         self.undecodable: list[Path] = []
         self._resource = resource
-        self._sound = sound
+        self._known_valid = known_valid
         self._structs = schema.structs
 
     def visit(self, value: Any, kind: str, path: Path) -> None:
-        if value is None or value is self._sound:
+        if value is None or value is self._known_valid:
             return
         if kind in LEAVES:
             if not LEAVES[kind][1](value):
@@ -91,9 +91,9 @@ class Walk:
 
     def _unknown(self, field: Field, known: dict[str, str]) -> Finding:
         hint = did_you_mean(field.key, known)
-        homes = [name for name, kind in known.items() if field.key in self._structs.get(kind, ())]
-        if homes and not hint:
-            hint = f'; it belongs under "{homes[0]}"'
+        parents = [name for name, kind in known.items() if field.key in self._structs.get(kind, ())]
+        if parents and not hint:
+            hint = f'; it belongs under "{parents[0]}"'
         return field.breaks(rules.UNKNOWN_FIELD, f'unknown field "{field.key}"{hint}')
 
     def _mistyped(self, value: Any, kind: str, path: Path) -> None:
@@ -109,15 +109,16 @@ class Walk:
 
 
 def not_a_quantity(field: Field) -> Finding:
+    """Returns the finding for a value that cannot be parsed as a quantity."""
     message = f"{field.key} is {show(field.value)}, which is not a quantity"
-    meant = respelt(field.text) if len(field.text) < 50 else None
+    suggestion = suggest_quantity(field.text) if len(field.text) < 50 else None
     return field.breaks(
-        rules.INVALID_QUANTITY, message + (f'; did you mean "{meant}"?' if meant else "")
+        rules.INVALID_QUANTITY, message + (f'; did you mean "{suggestion}"?' if suggestion else "")
     )
 
 
 def mistyped(field: Field, wanted: str) -> tuple[str, str]:
-    """The message and the fix for a value that is not what is `wanted`."""
+    """Returns the message and the fix for a value that is not of the type `wanted`."""
     value, spot = field.value, field.spot
     message = f"{format_path(field.path)} must be {wanted}"
     if isinstance(value, dict | list) or value is None:

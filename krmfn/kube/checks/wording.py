@@ -14,11 +14,14 @@ Findings = Iterator[Finding]
 
 
 def invalid(field: Field, detail: str, value: Any = None, path: str = "") -> Finding:
-    """`value` and `path` are for where the server names others than the field's own."""
+    """Returns an `Invalid value` finding.
+
+    `value` and `path` replace the field's own, for where the API server prints different ones.
+    """
     shown = json.dumps(
         field.value if value is None else value, ensure_ascii=False, separators=(",", ":")
     )
-    return _worded(field, f"Invalid value: {shown[:300]}: {detail}", path)
+    return _invalid_value(field, f"Invalid value: {shown[:300]}: {detail}", path)
 
 
 def required(field: Field, detail: str = "", path: str = "") -> Finding:
@@ -27,33 +30,34 @@ def required(field: Field, detail: str = "", path: str = "") -> Finding:
 
 
 def forbidden(field: Field, detail: str) -> Finding:
-    return _worded(field, f"Forbidden: {detail}")
+    return _invalid_value(field, f"Forbidden: {detail}")
 
 
 def not_found(field: Field) -> Finding:
-    return _worded(field, f"Not found: {json.dumps(field.value)}")
+    return _invalid_value(field, f"Not finding: {json.dumps(field.value)}")
 
 
 def unsupported(field: Field, choices: Iterable[str]) -> Finding:
     choices = [choice for choice in choices if choice]
     listed = ", ".join(map(json.dumps, choices))
-    found = _worded(
+    finding = _invalid_value(
         field, f"Unsupported value: {json.dumps(field.value)}: supported values: {listed}"
     )
-    meant = closest(field.text, choices)
-    return found._replace(fix=f'write "{meant}"') if meant else found
+    suggestion = closest(field.text, choices)
+    return finding._replace(fix=f'write "{suggestion}"') if suggestion else finding
 
 
 def duplicates(fields: Iterable[Field]) -> Findings:
     seen = set()
     for field in fields:
         if field.text in seen:
-            yield _worded(field, f"Duplicate value: {json.dumps(field.value)}")
+            yield _invalid_value(field, f"Duplicate value: {json.dumps(field.value)}")
         elif field.text:
             seen.add(field.text)
 
 
 def one_of(parent: Field, keys: Iterable[str], what: str, *, optional: bool = False) -> Findings:
+    """Requires exactly one of the keys to be set, or at most one if `optional`."""
     chosen = [key for key in keys if parent[key].value not in (None, "")]
     if not chosen and not optional:
         yield required(parent, f"must specify a {what}")
@@ -62,8 +66,9 @@ def one_of(parent: Field, keys: Iterable[str], what: str, *, optional: bool = Fa
 
 
 def mistake(field: Field, message: str, fix: str = "") -> Finding:
+    """Returns a finding for a value that the API server accepts but that is likely wrong."""
     return field.breaks(rules.LIKELY_MISTAKE, message, fix)
 
 
-def _worded(field: Field, text: str, path: str = "") -> Finding:
+def _invalid_value(field: Field, text: str, path: str = "") -> Finding:
     return field.breaks(rules.INVALID_VALUE, f"{path or format_path(field.path)}: {text}")

@@ -1,4 +1,4 @@
-"""The controllers that make pods, and those that scale and protect them."""
+"""Checks workloads, autoscalers and disruption budgets."""
 
 import re
 
@@ -14,7 +14,7 @@ _METRIC_SOURCES = ("Object", "Pods", "Resource", "ContainerResource", "External"
 
 
 def long_running(spec: Field) -> Findings:
-    """What Deployments, ReplicaSets, StatefulSets and DaemonSets share."""
+    """Checks what Deployments, ReplicaSets, StatefulSets and DaemonSets have in common."""
     selector, labels = spec["selector"], spec["template"]["metadata"]["labels"]
     wanted = selectors.from_field(selector)
     if selector.is_set and not wanted.requirements:
@@ -51,8 +51,8 @@ def daemon_set(spec: Field) -> Findings:
     rolling = spec["updateStrategy"]["rollingUpdate"]
     surge, unavailable = rolling["maxSurge"], rolling["maxUnavailable"]
     for field in (surge, unavailable):
-        if field.is_set and (fault := must.count_or_share(field.value)):
-            yield invalid(field, fault)
+        if field.is_set and (error := must.count_or_share(field.value)):
+            yield invalid(field, error)
     if (surge.is_set and not _is_zero(surge)) != _is_zero(unavailable):
         yield invalid(rolling, "exactly one of maxSurge and maxUnavailable must be 0")
 
@@ -110,7 +110,9 @@ def _failure_rule(rule: Field, pod: Field) -> Findings:
     if codes.is_set == bool(rule["onPodConditions"]):
         yield required(rule, "exactly one of onExitCodes and onPodConditions")
     name, values = codes["containerName"], [value.number for value in codes["values"]]
-    if name.is_set and all(one["name"].text != name.text for one in pods.container_fields(pod)):
+    if name.is_set and all(
+        container["name"].text != name.text for container in pods.container_fields(pod)
+    ):
         yield invalid(
             name, "must be one of the container or initContainer names in the pod template"
         )
@@ -140,8 +142,8 @@ def _job_selector(spec: Field) -> Findings:
 
 
 def cron_job(spec: Field) -> Findings:
-    if spec["schedule"] and (fault := cron.fault(spec["schedule"].text)):
-        yield invalid(spec["schedule"], fault)._replace(
+    if spec["schedule"] and (error := cron.schedule_error(spec["schedule"].text)):
+        yield invalid(spec["schedule"], error)._replace(
             fix='write five fields, like "30 2 * * 1-5"'
         )
     if spec["timeZone"].is_set and not cron.is_time_zone(spec["timeZone"].text):
@@ -185,10 +187,12 @@ def metric(field: Field) -> Findings:
             "external": ["value", "averageValue"],
         }
         if target.is_set:
-            found = one_of(
+            findings = one_of(
                 target, takes.get(key, ["averageUtilization", "averageValue"]), "target value"
             )
-            yield from (each for each in found if key != "object" or each.field == target.path)
+            yield from (
+                finding for finding in findings if key != "object" or finding.field == target.path
+            )
         for name in ("value", "averageValue"):
             if (amount := Quantity.parse(target[name].value)) and amount.nanos <= 0:
                 yield invalid(target[name], "must be positive")
@@ -210,8 +214,8 @@ def _runs_forever(pod: Field) -> Findings:
 
 
 def _mismatch(labels: Field) -> Finding:
-    found = invalid(labels, "`selector` does not match template `labels`")
-    return found._replace(fix="give the pod template the labels that the selector names")
+    finding = invalid(labels, "`selector` does not match template `labels`")
+    return finding._replace(fix="give the pod template the labels that the selector names")
 
 
 def _is_zero(field: Field) -> bool:

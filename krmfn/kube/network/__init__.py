@@ -1,1 +1,1 @@
-"""What NetworkPolicies let through."""
+"""Which connections NetworkPolicies allow."""

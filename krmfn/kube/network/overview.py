@@ -1,4 +1,4 @@
-"""Who can reach whom, with the namespaces that no policy tells apart in one group."""
+"""Who can reach whom. Namespaces that all policies treat alike form one group."""
 
 import json
 from typing import NamedTuple
@@ -12,22 +12,25 @@ EVERYONE = "(every namespace)"
 ANY_OTHER = "(any other namespace)"
 
 
-class Way(NamedTuple):
+class AllowedSources(NamedTuple):
+    """Sources that can reach a group on the same ports."""
+
     sources: list[str]  # Namespaces, or an ipBlock.
     ports: list[str]
 
 
 class Group(NamedTuple):
     namespaces: list[str]
-    ways_in: list[Way]
+    ways_in: list[AllowedSources]
 
 
 def overview(network: Network) -> list[Group]:
-    groups = _alike(network)
-    return [Group(group, _ways_in(group, groups, network)) for group in groups]
+    """Returns the groups of namespaces, each with the traffic that it accepts."""
+    groups = _equivalent_namespaces(network)
+    return [Group(group, _allowed_sources(group, groups, network)) for group in groups]
 
 
-def _alike(network: Network) -> list[list[str]]:
+def _equivalent_namespaces(network: Network) -> list[list[str]]:
     peers = [
         peer
         for policies in network.policies.values()
@@ -38,28 +41,29 @@ def _alike(network: Network) -> list[list[str]]:
     named = {
         name
         for selector in selectors
-        for one in selector.requirements
-        if one.key == NAMESPACE_NAME
-        for name in one.values
+        for requirement in selector.requirements
+        if requirement.key == NAMESPACE_NAME
+        for name in requirement.values
     }
     groups: dict[object, list[str]] = {}
     for name in (*sorted({*network.labels, *network.policies, *named}), ANY_OTHER):
         labels = network.namespace_labels(name)
         specs = sorted(
-            json.dumps(one.resource.data.get("spec"), sort_keys=True)
-            for one in network.policies.get(name, ())
+            json.dumps(policy.resource.data.get("spec"), sort_keys=True)
+            for policy in network.policies.get(name, ())
         )
-        groups.setdefault((*specs, *(one for one in selectors if one.selects(labels))), []).append(
-            name
-        )
+        matching = (selector for selector in selectors if selector.selects(labels))
+        groups.setdefault((*specs, *matching), []).append(name)
     return list(groups.values())
 
 
-def _ways_in(group: list[str], groups: list[list[str]], network: Network) -> list[Way]:
+def _allowed_sources(
+    group: list[str], groups: list[list[str]], network: Network
+) -> list[AllowedSources]:
     target = group[0]
-    policies = [one for one in network.policies.get(target, ()) if INGRESS in one.rules]
+    policies = [policy for policy in network.policies.get(target, ()) if INGRESS in policy.rules]
     rules = rules_of(policies, INGRESS)
-    is_closed = any(not one.pods.requirements for one in policies) and all(
+    is_closed = any(not policy.pods.requirements for policy in policies) and all(
         rule.peers for rule in rules
     )
     ways: dict[tuple[str, ...], list[str]] = {
@@ -80,7 +84,9 @@ def _ways_in(group: list[str], groups: list[list[str]], network: Network) -> lis
         attempts = (attempt for address in inside for attempt in network.attempts(address, target))
         ways.setdefault(tuple(open_ports(attempts)), []).append(_block(peer))
     return [
-        Way(list(dict.fromkeys(sources)), list(ports)) for ports, sources in ways.items() if ports
+        AllowedSources(list(dict.fromkeys(sources)), list(ports))
+        for ports, sources in ways.items()
+        if ports
     ]
 
 

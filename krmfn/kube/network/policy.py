@@ -1,4 +1,4 @@
-"""A NetworkPolicy, and the decision for one connection between two known ends."""
+"""NetworkPolicies, and whether they allow a connection between two endpoints."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -33,7 +33,7 @@ class Pod(NamedTuple):
 
 
 class Address(NamedTuple):
-    """Outside the cluster. Whether an ipBlock also covers pods depends on the network plugin."""
+    """An IP outside the cluster. Whether an ipBlock covers pods depends on the network plugin."""
 
     ip: Any
 
@@ -41,7 +41,7 @@ class Address(NamedTuple):
 class Port(NamedTuple):
     protocol: str
     number: int
-    names: frozenset[str] = frozenset()  # What the target calls it.
+    names: frozenset[str] = frozenset()  # The target pod's names for this port.
 
 
 class Peer:
@@ -56,7 +56,7 @@ class Peer:
         )
         block = field["ipBlock"]
         self.is_block = block.is_set
-        # The block, and then its holes.
+        # The CIDR, and then its exceptions.
         self.networks = (
             [network(text) for text in (block["cidr"].text, *block["except"].texts)]
             if block
@@ -70,12 +70,12 @@ class Peer:
                 and self.namespaces.selects(end.namespace_labels)
                 and self.pods.selects(end.labels)
             )
-        inside = [each is not None and end.ip in each for each in self.networks]
+        inside = [block is not None and end.ip in block for block in self.networks]
         return any(inside[:1]) and not any(inside[1:])
 
 
 class Rule:
-    """With no peers it means everyone, and with no ports every port."""
+    """An ingress or egress rule. No peers means every peer, and no ports means every port."""
 
     def __init__(self, field: Field, direction: Direction) -> None:
         self.field = field
@@ -108,7 +108,8 @@ class Policy:
         self.resource = resource
         self.pods = selectors.from_field(spec["podSelector"])
         # With no policyTypes, the server fills in Ingress, and Egress if there are such rules.
-        types = spec["policyTypes"].texts or ["Ingress", *["Egress"] * bool(spec["egress"])]
+        default_types = ["Ingress", "Egress"] if spec["egress"] else ["Ingress"]
+        types = spec["policyTypes"].texts or default_types
         self.rules = {
             direction: [Rule(rule, direction) for rule in spec[direction.rules]]
             for direction in (INGRESS, EGRESS)
@@ -117,7 +118,7 @@ class Policy:
 
 
 class Decision(NamedTuple):
-    """Policies only add: one rule is enough, and a pod that none isolates is open."""
+    """Policies are additive: one rule is enough, and a pod that no policy selects is open."""
 
     isolating: list[Policy]
     rule: Rule | None = None
@@ -128,6 +129,7 @@ class Decision(NamedTuple):
 
 
 def only(namespace: str) -> Selector:
+    """Returns a selector for the namespace of this name."""
     return Selector((Requirement(NAMESPACE_NAME, "In", frozenset([namespace])),))
 
 
@@ -136,10 +138,14 @@ def policies_among(resources: Iterable[Resource]) -> list[Policy]:
 
 
 def decide(
-    policies: Iterable[Policy], direction: Direction, own: Pod, other: Pod | Address, port: Port
+    policies: Iterable[Policy], direction: Direction, pod: Pod, other: Pod | Address, port: Port
 ) -> Decision:
-    """By the policies of `own`'s namespace."""
-    isolating = [one for one in policies if direction in one.rules and one.pods.selects(own.labels)]
+    """Evaluates the policies of `pod`'s namespace for one direction of a connection."""
+    isolating = [
+        policy
+        for policy in policies
+        if direction in policy.rules and policy.pods.selects(pod.labels)
+    ]
     rules = (rule for policy in isolating for rule in policy.rules[direction])
     return Decision(
         isolating, next((rule for rule in rules if rule.opens(port) and rule.includes(other)), None)

@@ -1,4 +1,4 @@
-"""May one end connect to another, and which rule decides."""
+"""Whether one endpoint can connect to another, and which rule decides."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -33,7 +33,7 @@ _OPEN = Decision([])
 
 
 class Attempt(NamedTuple):
-    """One pair of samples on one range of ports."""
+    """A connection from one sample to another, on one range of ports."""
 
     source: Pod | Address
     target: Pod | Address
@@ -48,7 +48,7 @@ class Attempt(NamedTuple):
 
     @property
     def is_by_name(self) -> bool:
-        """Whether it supposes that a pod of unknown ports gives this one a certain name."""
+        """Whether it assumes that a pod with unknown ports gives this port a certain name."""
         is_unknown = isinstance(self.target, Pod) and self.target.named_ports is None
         return is_unknown and bool(self.port.names)
 
@@ -84,7 +84,7 @@ class Network:
     def attempts(
         self, source: End, target: End, port: int | str | None = None, protocol: str | None = None
     ) -> list[Attempt]:
-        """On every port, unless one is given by number or by name."""
+        """Evaluates sample connections on every port, or on one given by number or by name."""
         leaving, entering = self._policies_of(source), self._policies_of(target)
         outgoing, incoming = rules_of(leaving, EGRESS), rules_of(entering, INGRESS)
         sources = self._samples(source, leaving, EGRESS, incoming)
@@ -101,14 +101,18 @@ class Network:
         ]
         return [
             Attempt(
-                one,
-                other,
+                client,
+                server,
                 first,
                 last,
-                decide(leaving, EGRESS, one, other, first) if isinstance(one, Pod) else _OPEN,
-                decide(entering, INGRESS, other, one, first) if isinstance(other, Pod) else _OPEN,
+                decide(leaving, EGRESS, client, server, first)
+                if isinstance(client, Pod)
+                else _OPEN,
+                decide(entering, INGRESS, server, client, first)
+                if isinstance(server, Pod)
+                else _OPEN,
             )
-            for one, other, (first, last) in product(sources, targets, ranges)
+            for client, server, (first, last) in product(sources, targets, ranges)
         ]
 
     def _policies_of(self, end: End) -> list[Policy]:
@@ -119,21 +123,23 @@ class Network:
         )
 
     def _samples(
-        self, end: End, own: list[Policy], direction: Direction, theirs: list[Rule]
+        self, end: End, policies: list[Policy], direction: Direction, peer_rules: list[Rule]
     ) -> list[Pod | Address]:
         if not isinstance(end, str):
             return [end]
         labels = self.namespace_labels(end)
-        selectors = [policy.pods for policy in own if direction in policy.rules]
-        selectors += (peer.pods for peer in peers_of(theirs) if peer.namespaces.selects(labels))
+        selectors = [policy.pods for policy in policies if direction in policy.rules]
+        selectors += (peer.pods for peer in peers_of(peer_rules) if peer.namespaces.selects(labels))
         return [Pod(end, labels, sample) for sample in samples.label_sets(selectors)]
 
 
 def open_ports(attempts: Iterable[Attempt]) -> list[str]:
-    """Such as `80/TCP`, `8000-9000/TCP` and `metrics/TCP`; or just `all`."""
+    """Returns the allowed ports, such as `80/TCP`, `8000-9000/TCP` and `metrics/TCP`, or `all`."""
     passed = [attempt for attempt in attempts if attempt.succeeds]
     numbered = {
-        (one.port.protocol, one.port.number, one.last_port) for one in passed if not one.is_by_name
+        (attempt.port.protocol, attempt.port.number, attempt.last_port)
+        for attempt in passed
+        if not attempt.is_by_name
     }
     spans: list[tuple[str, int, int]] = []
     for protocol, first, last in sorted(numbered):
@@ -143,12 +149,13 @@ def open_ports(attempts: Iterable[Attempt]) -> list[str]:
         return ["all"]
     named = {
         f"{min(port.names)}/{port.protocol}"
-        for port in (one.port for one in passed if one.is_by_name)
+        for port in (attempt.port for attempt in passed if attempt.is_by_name)
         if not any(
             protocol == port.protocol and first <= port.number <= last
             for protocol, first, last in spans
         )
     }
     return [
-        f"{first}{f'-{last}' * (last > first)}/{protocol}" for protocol, first, last in spans
+        f"{first}-{last}/{protocol}" if last > first else f"{first}/{protocol}"
+        for protocol, first, last in spans
     ] + sorted(named)

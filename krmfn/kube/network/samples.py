@@ -1,6 +1,6 @@
-"""Finitely many labels, ports and addresses that stand for all.
+"""Finite samples of labels, ports and addresses that represent all possible ones.
 
-Rules cannot tell apart what they do not mention, so one sample of each kind is enough.
+Rules cannot distinguish what they do not mention, so one sample of each class is enough.
 """
 
 from collections.abc import Iterable
@@ -14,51 +14,55 @@ OTHER = "(another)"  # No selector can name it.
 LAST_PORT = 65535
 
 # Unrelated selectors combine exponentially. Those with the fewest labels matter, and are kept.
-_MOST_LABEL_SETS = 256
+_MAX_LABEL_SETS = 256
 
 
-def label_sets(given: Iterable[Selector]) -> list[Data]:
-    """One for each combination of selectors that can hold together, the smallest first."""
-    distinct = list(dict.fromkeys(given))
+def label_sets(selectors: Iterable[Selector]) -> list[Data]:
+    """Returns labels for each combination of selectors that can match together, fewest first."""
+    distinct = list(dict.fromkeys(selectors))
     values: dict[str, set[str]] = {}
-    for requirement in (one for selector in distinct for one in selector.requirements):
-        values.setdefault(requirement.key, set()).update(requirement.values)
-    found: dict[frozenset[Selector], Data] = {frozenset(distinct): {}}
+    for selector in distinct:
+        for requirement in selector.requirements:
+            values.setdefault(requirement.key, set()).update(requirement.values)
+    samples: dict[frozenset[Selector], Data] = {frozenset(distinct): {}}
     for key, mentioned in sorted(values.items()):
-        # Every namespace has its name as a label.
-        choices: list[Data] = [
-            *[{}] * (key != NAMESPACE_NAME),
-            *({key: value} for value in (*sorted(mentioned), OTHER)),
-        ]
+        # Every namespace has its name as a label. Any other label may be absent.
+        choices: list[Data] = [] if key == NAMESPACE_NAME else [{}]
+        choices += ({key: value} for value in (*sorted(mentioned), OTHER))
         grown = [
-            (holding, labels | choice) for holding, labels in found.items() for choice in choices
+            (matching, labels | choice)
+            for matching, labels in samples.items()
+            for choice in choices
         ]
-        found = {}
-        for holding, labels in sorted(grown, key=lambda pair: len(pair[1])):
-            if len(found) < _MOST_LABEL_SETS:
-                found.setdefault(
-                    frozenset(one for one in holding if _holds(one, key, labels)), labels
-                )
-    return list(found.values())
+        samples = {}
+        for matching, labels in sorted(grown, key=lambda pair: len(pair[1])):
+            if len(samples) < _MAX_LABEL_SETS:
+                remaining = (selector for selector in matching if _holds(selector, key, labels))
+                samples.setdefault(frozenset(remaining), labels)
+    return list(samples.values())
 
 
 def _holds(selector: Selector, key: str, labels: Data) -> bool:
-    return all(one.holds_for(labels) for one in selector.requirements if one.key == key)
+    return all(
+        requirement.holds_for(labels)
+        for requirement in selector.requirements
+        if requirement.key == key
+    )
 
 
 def ports(
     rules: Iterable[Rule], target: Pod | Address | None = None, also: Iterable[int] = ()
 ) -> list[tuple[Port, int]]:
-    """The first port of each range that the rules treat alike, and the range's last number."""
+    """Returns the first port and the last number of each range that the rules treat alike."""
     entries = [entry for rule in rules for entry in rule.ports]
     known = {} if isinstance(target, Address) else target.named_ports if target else None
     single = [*(known or {}).values(), *also]
-    found = []
+    ranges = []
     for protocol in PROTOCOLS:
-        own = [(first, last) for kind, first, last in entries if kind == protocol]
-        spans = [(first, last or first) for first, last in own if type(first) is int] + list(
-            zip(single, single, strict=True)
-        )
+        of_protocol = [(first, last) for kind, first, last in entries if kind == protocol]
+        spans = [
+            (first, last or first) for first, last in of_protocol if type(first) is int
+        ] + list(zip(single, single, strict=True))
         cuts = sorted(
             {
                 1,
@@ -71,13 +75,13 @@ def ports(
                 ),
             }
         )
-        for first, behind in pairwise(cuts):
+        for first, next_first in pairwise(cuts):
             if known is None:
                 namings = [
                     frozenset[str](),
                     *(
                         frozenset([name])
-                        for name in sorted({name for name, _ in own if type(name) is str})
+                        for name in sorted({name for name, _ in of_protocol if type(name) is str})
                     ),
                 ]
             else:
@@ -88,16 +92,16 @@ def ports(
                         if (kind, number) == (protocol, first)
                     )
                 ]
-            found += [(Port(protocol, first, names), behind - 1) for names in namings]
-    return found
+            ranges += [(Port(protocol, first, names), next_first - 1) for names in namings]
+    return ranges
 
 
 def addresses(peers: Iterable[Peer]) -> list[Address]:
-    """The first address of each range that the peers treat alike."""
+    """Returns the first address of each range that the peers treat alike."""
     from ipaddress import ip_address
 
     firsts = [ip_address("0.0.0.0"), ip_address("::")]
-    for network in (each for peer in peers for each in peer.networks if each is not None):
+    for network in (block for peer in peers for block in peer.networks if block is not None):
         firsts.append(network[0])
         if int(network[-1]) + 1 < 2**network.max_prefixlen:
             firsts.append(network[-1] + 1)

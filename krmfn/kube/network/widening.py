@@ -1,4 +1,4 @@
-"""Whether a rule lets through what other policies deny."""
+"""Whether a rule allows traffic that other policies deny."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -22,30 +22,32 @@ from krmfn.kube.network.policy import (
 def opened(
     policy: Policy, rule: Rule, direction: Direction, guards: list[Policy]
 ) -> Iterator[Peer | None]:
-    """The peers by which the rule allows a connection that the `guards` deny. None is everyone."""
-    home, allowed = policy.resource.namespace, rules_of(guards, direction)
+    """Yields each peer for which the rule allows what `guards` deny. None means every peer."""
+    namespace_name, allowed = policy.resource.namespace, rules_of(guards, direction)
     label_sets = samples.label_sets([policy.pods, *(guard.pods for guard in guards)])
-    own_pods = [Pod(home, {}, labels) for labels in label_sets if policy.pods.selects(labels)]
+    selected_pods = [
+        Pod(namespace_name, {}, labels) for labels in label_sets if policy.pods.selects(labels)
+    ]
     ports = [port for port, _ in samples.ports([rule, *allowed]) if rule.opens(port)]
     everyone: list[Peer | None] = [None]
     for peer in rule.peers or everyone:
-        outsiders = _outsiders(home, [*peers_of(allowed), *filter(None, [peer])])
+        outsiders = _outsiders(namespace_name, [*peers_of(allowed), *filter(None, [peer])])
         others = [other for other in outsiders if peer is None or peer.includes(other)]
         if not all(
             decide(guards, direction, *attempt).allows
-            for attempt in product(own_pods, others, ports)
+            for attempt in product(selected_pods, others, ports)
         ):
             yield peer
 
 
-def _outsiders(home: str, peers: list[Peer]) -> list[Pod | Address]:
-    at_home = only(home)
-    namespaces = samples.label_sets([at_home, *(peer.namespaces for peer in peers)])
+def _outsiders(namespace_name: str, peers: list[Peer]) -> list[Pod | Address]:
+    same_namespace = only(namespace_name)
+    namespaces = samples.label_sets([same_namespace, *(peer.namespaces for peer in peers)])
     return [
         *(
             Pod(namespace[NAMESPACE_NAME], namespace, labels)
             for namespace in namespaces
-            if not at_home.selects(namespace)
+            if not same_namespace.selects(namespace)
             for labels in samples.label_sets(peer.pods for peer in peers)
         ),
         *samples.addresses(peers),

@@ -45,8 +45,8 @@ def apply_all(
 ) -> tuple[list[Resource], list[Finding]]:
     """Applies a `patches` list in order. One that fails changes nothing; the rest still run.
 
-    A patch with no target and no namespace is for an object in `home`. `read_file` gives the
-    documents that a `path` names.
+    A patch with no target and no namespace is for an object in the namespace `home`. `read_file`
+    returns the documents that a `path` names.
     """
     patched, findings = list(resources), list[Finding]()
     budget = CopyBudget("`copy` operations")
@@ -60,10 +60,13 @@ def apply_all(
 
 
 def apply(
-    resources: Sequence[Resource], patch: Patch, home: str = "", budget: CopyBudget | None = None
+    resources: Sequence[Resource],
+    patch: Patch,
+    default_namespace: str = "",
+    budget: CopyBudget | None = None,
 ) -> list[Resource]:
-    """Raises InputError."""
-    chosen = {id(resource) for resource in _select(resources, patch, home)}
+    """Applies one patch to the objects that it selects. Raises InputError."""
+    chosen = {id(resource) for resource in _select(resources, patch, default_namespace)}
     merge, patched = Merge(), []
     for resource in resources:
         if id(resource) not in chosen:
@@ -71,17 +74,17 @@ def apply(
             continue
         try:
             if isinstance(patch.body, list):
-                result: Resource | None = _operated_on(resource, patch, budget)
+                result: Resource | None = _json_patched(resource, patch, budget)
             else:
                 result = _merged(resource, patch, merge)
         except PatchError as error:
-            found = rules.PATCH_FAILED.found(str(error), patch.place(error.at), error.fix)
-            found = found._replace(cause=error.cause)
-            raise InputError(found._replace(resource=resource.ref, field=error.field)) from None
+            finding = rules.PATCH_FAILED.found(str(error), patch.place(error.at), error.fix)
+            finding = finding._replace(cause=error.cause)
+            raise InputError(finding._replace(resource=resource.ref, field=error.field)) from None
         if result:
-            patched.append(_still_tracked(result, resource))
-    for at in merge.idle_deletions():
-        raise _refusal(rules.NO_MATCH, f"`$patch: delete` finds no {format_path(at)}", patch, at)
+            patched.append(_with_tracking_annotations(result, resource))
+    for at in merge.unmatched_deletions():
+        raise _error(rules.NO_MATCH, f"`$patch: delete` finds no {format_path(at)}", patch, at)
     return patched
 
 
@@ -96,9 +99,11 @@ def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
         )
     elif isinstance(text.value, str):
         spot = text.spot
-        is_own = spot is not None and spot.node.value == text.value
+        is_literal = spot is not None and spot.node.value == text.value
         place = spot.place if spot else Place("<patch>")
-        source = spot.embedded() if spot and is_own else Source(text.value, *place[:2], pinned=True)
+        source = (
+            spot.embedded() if spot and is_literal else Source(text.value, *place[:2], pinned=True)
+        )
         bodies = [(document.value, document.spot) for document in reader.read(source)]
     else:
         bodies = [(text.value, text.spot)]
@@ -110,14 +115,14 @@ def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
     return (Patch(body, spot, target, entry["options"].mapping) for body, spot in bodies)
 
 
-def _select(resources: Sequence[Resource], patch: Patch, home: str) -> list[Resource]:
+def _select(resources: Sequence[Resource], patch: Patch, default_namespace: str) -> list[Resource]:
     if not isinstance(patch.body, dict | list):
         message = (
             f"a patch is a list of operations or part of an object, not {type_name(patch.body)}"
         )
-        raise _refusal(rules.INVALID_PATCH, message, patch)
+        raise _error(rules.INVALID_PATCH, message, patch)
     if isinstance(patch.body, dict) and {"op", "path"} <= patch.body.keys():
-        raise _refusal(
+        raise _error(
             rules.INVALID_PATCH, "operations must be a list: start each with `- op:`", patch
         )
     if patch.target:
@@ -125,23 +130,23 @@ def _select(resources: Sequence[Resource], patch: Patch, home: str) -> list[Reso
             return chosen
         raise InputError(patch.target.no_match(resources))
     if isinstance(patch.body, list):
-        raise _refusal(rules.INVALID_PATCH, "a JSON patch needs a `target`", patch)
-    return _named(resources, patch, home)
+        raise _error(rules.INVALID_PATCH, "a JSON patch needs a `target`", patch)
+    return _named(resources, patch, default_namespace)
 
 
-def _named(resources: Sequence[Resource], patch: Patch, home: str) -> list[Resource]:
+def _named(resources: Sequence[Resource], patch: Patch, default_namespace: str) -> list[Resource]:
     """The objects that a patch without a target names."""
     wanted = Resource(patch.body)
     if not (wanted.kind and wanted.name):
         message = "a patch with no `target` needs a kind and a metadata.name"
-        raise _refusal(rules.INVALID_PATCH, message, patch)
+        raise _error(rules.INVALID_PATCH, message, patch)
     of_kind = [
         resource
         for resource in resources
         if resource.kind == wanted.kind and wanted.api_version in ("", resource.api_version)
     ]
     of_name = [item for item in of_kind if wanted.name in (item.name, item.original.name)]
-    namespace = wanted.namespace or home or "default"
+    namespace = wanted.namespace or default_namespace or "default"
     chosen = [
         resource
         for resource in of_name
@@ -159,10 +164,10 @@ def _named(resources: Sequence[Resource], patch: Patch, home: str) -> list[Resou
         message += f" in {wanted.api_version}; its apiVersion is {others[0]}"
     else:
         message += did_you_mean(wanted.kind, (resource.kind for resource in resources))
-    raise _refusal(rules.NO_MATCH, message, patch, ("metadata", "name"))
+    raise _error(rules.NO_MATCH, message, patch, ("metadata", "name"))
 
 
-def _operated_on(resource: Resource, patch: Patch, budget: CopyBudget | None) -> Resource:
+def _json_patched(resource: Resource, patch: Patch, budget: CopyBudget | None) -> Resource:
     from krmfn.kube.patches import rfc6902
 
     budget = budget or CopyBudget("`copy` operations")
@@ -195,13 +200,13 @@ def _merged(resource: Resource, patch: Patch, merge: Merge) -> Resource | None:
     return resource.edited(data, Cause(patch.spot, ()))
 
 
-def _still_tracked(result: Resource, before: Resource) -> Resource:
+def _with_tracking_annotations(result: Resource, before: Resource) -> Resource:
     """A patch that replaces the annotations must not make the orchestrator lose the object."""
-    theirs = krm_annotations.of(before)
-    if theirs and result.at("metadata").mapping:
-        return krm_annotations.annotated(result, theirs)
+    tracking = krm_annotations.of(before)
+    if tracking and result.at("metadata").mapping:
+        return krm_annotations.annotated(result, tracking)
     return result
 
 
-def _refusal(rule: Rule, message: str, patch: Patch, at: Path = ()) -> InputError:
+def _error(rule: Rule, message: str, patch: Patch, at: Path = ()) -> InputError:
     return InputError(rule.found(message, patch.place(at)))

@@ -40,7 +40,7 @@ def check(operation: Any) -> None:
 def apply(
     data: Data, operation: Data, budget: CopyBudget, place: Place | None
 ) -> tuple[Data, Path]:
-    """The new data, and the field that the operation wrote."""
+    """Applies one operation. Returns the new data, and the field that the operation wrote."""
     name = operation["op"]
     if name in ("move", "copy"):
         source = _resolve(data, operation, "from", must_exist=True)
@@ -57,10 +57,10 @@ def apply(
     if name != "test":
         return _run(data, operation, path), path
     # jsonpatch would take 1 for true.
-    if not same(found := dig(data, *path), operation["value"]):
+    if not same(actual := dig(data, *path), operation["value"]):
         from krmfn.kube.secrets import values_in
 
-        values = "" if values_in([data]) else f": it is {show(found)}"
+        values = "" if values_in([data]) else f": it is {show(actual)}"
         raise PatchError(f"the test of {operation['path']} fails{values}", (), field=path)
     return data, path
 
@@ -94,7 +94,7 @@ def _steps(operation: Data, key: str) -> list[str]:
 
 
 def _resolve(data: Data, operation: Data, key: str, *, must_exist: bool) -> Path:
-    """The pointer as a path. Raises PatchError at the first step that leads nowhere."""
+    """Returns the pointer as a path. Raises PatchError at the first step that is missing."""
     steps = _steps(operation, key)
     path: Path = ()
     here: Any = data
@@ -105,7 +105,7 @@ def _resolve(data: Data, operation: Data, key: str, *, must_exist: bool) -> Path
         elif isinstance(here, list) and (index := _index(step, here)) < len(here) + may_be_new:
             path = (*path, index)
         else:
-            reason, fix = _dead_end(here, steps, depth)
+            reason, fix = _explain_missing(here, steps, depth)
             message = f"cannot {operation['op']} {operation[key]}: {reason}"
             cause = REPLACES_NOTHING if operation["op"] == "replace" else ""
             raise PatchError(message, (key,), fix, path, cause)
@@ -119,7 +119,7 @@ def _index(step: str, entries: list[Any]) -> int:
     return int(step) if re.fullmatch(r"0|[1-9][0-9]{0,9}", step) else len(entries) + 1
 
 
-def _dead_end(here: Any, steps: list[str], depth: int) -> tuple[str, str]:
+def _explain_missing(here: Any, steps: list[str], depth: int) -> tuple[str, str]:
     where = jsonpointer.JsonPointer.from_parts(steps[:depth]).path or "the object"
     step, is_last = steps[depth], depth == len(steps) - 1
     if isinstance(here, list):
@@ -139,5 +139,5 @@ def _dead_end(here: Any, steps: list[str], depth: int) -> tuple[str, str]:
 
 
 def between(before: Data, after: Data) -> list[Data]:
-    """Operations that turn one into the other."""
+    """Returns the operations that turn `before` into `after`."""
     return list(jsonpatch.make_patch(before, after))

@@ -12,16 +12,16 @@ _KEY_DEFAULTS = {"protocol": "TCP"}
 
 
 class Merge:
-    """Applies one patch to objects, and notes which of its deletions ever found something."""
+    """Applies one patch to objects, and records which of its deletions matched anything."""
 
     def __init__(self) -> None:
         self._deletions: dict[Path, bool] = {}
 
-    def idle_deletions(self) -> list[Path]:
+    def unmatched_deletions(self) -> list[Path]:
         return [at for at, found in self._deletions.items() if not found]
 
     def apply(self, data: Data, patch: Data, struct: str | None) -> Data | None:
-        """None if the patch deletes the object."""
+        """Returns the merged data, or None if the patch deletes the object."""
         if _action(patch, ()) == "delete":
             return None
         return self._mapping(data, patch, struct or "", ())
@@ -61,7 +61,7 @@ class Merge:
             )
         present = list(old) if isinstance(old, list) and "replace" not in markers else []
         if keys is None:
-            return [_whole(entry, (*at, index)) for index, entry in entries]
+            return [_unkeyed_entry(entry, (*at, index)) for index, entry in entries]
         if not keys:
             return _union(present, [entry for _, entry in entries])
         return self._keyed(present, entries, kind, keys, at)
@@ -94,7 +94,7 @@ class Merge:
                 present.append(None)
             present[slot] = self._mapping(present[slot], entry, kind, here)
             touched.append(slot)
-        return _arranged(present, touched, old_count)
+        return _in_kubectl_order(present, touched, old_count)
 
     def _deleted(self, at: Path, *, found: bool) -> None:
         self._deletions[at] = found or self._deletions.get(at, False)
@@ -109,11 +109,11 @@ def _action(patch: Data, at: Path) -> str:
 
 
 def _is_marker(entry: Any) -> bool:
-    """`- $patch: replace`, which speaks of the list and is no entry."""
+    """Detects `- $patch: replace`, which is a directive for the list and not an entry."""
     return isinstance(entry, dict) and entry.keys() == {"$patch"}
 
 
-def _whole(entry: Any, at: Path) -> Any:
+def _unkeyed_entry(entry: Any, at: Path) -> Any:
     """An entry of a list that has no merge key, and so is replaced as a whole."""
     if isinstance(entry, dict) and "$patch" in entry:
         message = f"{format_path(at[:-1])} has no merge key, so `$patch` cannot find an entry"
@@ -130,14 +130,14 @@ def _is_directive(key: str, fields: dict[str, str], at: Path) -> bool:
 
 
 def _is_same_entry(old: Any, entry: Data, keys: list[str]) -> bool:
-    """A further key that the patch leaves out matches anything."""
+    """A secondary merge key that the patch leaves out matches anything."""
     return isinstance(old, dict) and all(
         same(old.get(key, _KEY_DEFAULTS.get(key)), entry[key]) for key in keys if key in entry
     )
 
 
 def _find(present: list[Any], entry: Data, keys: list[str], old_count: int, at: Path) -> int:
-    """The slot to merge into, or the one behind the last."""
+    """Returns the index to merge into, or the length of the list if the entry is new."""
     for wanted, end in ((_KEY_DEFAULTS | entry, len(present)), (entry, old_count)):
         slots = [
             slot for slot, old in enumerate(present[:end]) if _is_same_entry(old, wanted, keys)
@@ -155,11 +155,11 @@ def _union(present: list[Any], added: list[Any]) -> list[Any]:
     for entry in added:
         if entry not in merged:
             merged.append(entry)
-    return _arranged(merged, [merged.index(entry) for entry in added], len(present))
+    return _in_kubectl_order(merged, [merged.index(entry) for entry in added], len(present))
 
 
-def _arranged(entries: list[Any], named: list[int], old_count: int) -> list[Any]:
-    """kubectl's order: the named slots as the patch has them, the others woven in as they were."""
+def _in_kubectl_order(entries: list[Any], named: list[int], old_count: int) -> list[Any]:
+    """Orders the named entries as the patch does, and interleaves the others as they were."""
     ordered = list(dict.fromkeys(named))
     others = [slot for slot in range(len(entries)) if slot not in ordered]
     slots = []
@@ -190,5 +190,5 @@ def _with_list_directives(merged: Data, patch: Data, kind: str, at: Path) -> Dat
                     _is_same_entry(entry, wanted, keys) if type(wanted) is dict else entry == wanted
                 )
             ]
-            merged[field] = _arranged(entries, named, len(entries))
+            merged[field] = _in_kubectl_order(entries, named, len(entries))
     return merged
