@@ -34,7 +34,7 @@ def forbidden(field: Field, detail: str) -> Finding:
 
 
 def not_found(field: Field) -> Finding:
-    return _invalid_value(field, f"Not finding: {json.dumps(field.value)}")
+    return _invalid_value(field, f"Not found: {json.dumps(field.value)}")
 
 
 def unsupported(field: Field, choices: Iterable[str]) -> Finding:
