@@ -1,10 +1,11 @@
 """What the keys of a ResourceQuota mean."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 
 from krmfn.core.data import dig, dig_list, dig_map
-from krmfn.kube import names, schema
+from krmfn.kube import names
+from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 
@@ -34,7 +35,7 @@ def is_standard(key: str) -> bool:
 
 
 def is_extended(name: str) -> bool:
-    """Whether the server takes this for a resource that a device or an operator brings."""
+    """Returns whether this names an extended resource, such as `nvidia.com/gpu`."""
     return (
         "/" in name
         and "kubernetes.io/" not in name
@@ -53,19 +54,19 @@ def is_container_resource(name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def canonical(key: str) -> str:
-    """`cpu` is another name for `requests.cpu`."""
+    """Returns the full name of a quota key: `requests.cpu` for `cpu`."""
     return f"requests.{key}" if key in COMPUTE or key.startswith("hugepages-") else key
 
 
-def limits_something(key: str) -> bool:
-    """For a valid key. A count of a custom resource cannot be checked, and passes."""
+def limits_something(key: str, api: KubeAPI = BUNDLED_API) -> bool:
+    """Returns whether a valid key has any effect. Counts of custom resources always pass."""
     prefix, slash, name = key.partition("/")
     if not slash:
         return True
     if prefix == "count":
         group = name.partition(".")[2]
-        is_custom = "." in group and group not in schema.groups()
-        return name == name.lower() if is_custom else name in schema.namespaced_resources()
+        is_custom = "." in group and group not in api.schema.groups
+        return name == name.lower() if is_custom else name in api.schema.namespaced_resources
     if prefix.endswith(".storageclass.storage.k8s.io"):
         return name in ("requests.storage", "persistentvolumeclaims")
     if prefix.endswith(".deviceclass.resource.k8s.io"):
@@ -73,16 +74,16 @@ def limits_something(key: str) -> bool:
     return key.startswith("requests.") and is_extended(key.removeprefix("requests."))
 
 
-def is_counted(key: str, custom: Container[str]) -> bool:
-    """Whether the key appears in a quota's `used`. `custom` names the custom resources."""
+def is_counted(key: str, api: KubeAPI) -> bool:
+    """Returns whether the key appears in a quota's `status.used`."""
     name = key.removeprefix("count/")
     if name != key:
-        return name in schema.namespaced_resources() or name in custom
-    return limits_something(key)
+        return name in api.schema.namespaced_resources or name in api.custom_resources
+    return limits_something(key, api)
 
 
 def scopes(quota: Resource) -> tuple[list[str], object]:
-    """Two quotas count the same objects if this is equal."""
+    """Returns a value that is equal for two quotas that count the same objects."""
     spec = dig_map(quota.data, "spec")
     if len(spec) == 1 and "hard" in spec:
         return [], None
@@ -95,7 +96,7 @@ def is_scoped(quota: Resource) -> bool:
 
 
 def in_force(quotas: Iterable[Resource]) -> dict[str, tuple[Quantity, Field]]:
-    """For each canonical key, the lowest value among the quotas, which is the one that binds."""
+    """Returns the effective, and so the lowest, value of each canonical key among the quotas."""
     lowest: dict[str, tuple[Quantity, Field]] = {}
     for quota in quotas:
         for entry in quota.at(*HARD):

@@ -7,14 +7,15 @@ from krmfn.core.data import show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import krm_annotations, schema, selectors
+from krmfn.kube import krm_annotations, selectors
+from krmfn.kube.api import BUNDLED_API
 from krmfn.kube.resource import Field, Resource
 
 _PATTERNS = ("group", "version", "kind", "name", "namespace")
 
 
 class Target:
-    """Each of group, version, kind, name and namespace is a regular expression for the whole."""
+    """Selects objects. Group, version, kind, name and namespace are anchored regexes."""
 
     def __init__(self, field: Field) -> None:
         self._field = field
@@ -50,11 +51,11 @@ class Target:
 
 
 def _values(key: str, resource: Resource) -> tuple[str, ...]:
-    """As in kustomize, an object also answers to the name and namespace that it first had."""
+    """As in kustomize, an object also matches by its original name and namespace."""
     if key == "name":
         return (resource.name, resource.original.name)
     if key == "namespace":
-        blank = "" if schema.Scopes().is_namespaced(resource) is False else "default"
+        blank = "" if BUNDLED_API.is_namespaced(resource) is False else "default"
         return (resource.namespace or blank, resource.original.namespace or blank)
     if key == "version":
         return (resource.api_version.rpartition("/")[2],)

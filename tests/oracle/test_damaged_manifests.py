@@ -16,7 +16,7 @@ pytestmark = pytest.mark.programs
 
 COUNT = int(os.environ.get("KRMFN_TEST_MANIFESTS", "1500"))
 SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
-DEFINITIONS = KubeAPI([Resource(DEFINITION)])
+API = KubeAPI([Resource(DEFINITION)])
 # The server refuses these for what is in the cluster, which is the business of `simulate`.
 ADMISSION = ("error looking up service account", "no PriorityClass", "pod rejected", 'namespaces "')
 
@@ -29,11 +29,11 @@ def server(cluster):
 
 
 def errors(manifest):
-    findings = objects.check(Resource(manifest), DEFINITIONS)
+    findings = objects.check(Resource(manifest), API)
     return [finding.message for finding in findings if refused([finding])]
 
 
-@pytest.mark.parametrize("manifest", SOUND, ids=lambda one: one["kind"])
+@pytest.mark.parametrize("manifest", SOUND, ids=lambda manifest: manifest["kind"])
 def test_both_take_the_sound_manifest(server, manifest):
     accepted, answer = server.create(manifest, dry_run=True)
     assert (accepted, errors(manifest)) == (True, []), answer

@@ -1,13 +1,13 @@
-"""What the controllers make of a workload: ReplicaSets, pods and claims."""
+"""The ReplicaSets, pods and claims that controllers create for a workload."""
 
 from typing import NamedTuple
 
 from krmfn.kube import pods
 from krmfn.kube.admission import charges, pod
 from krmfn.kube.admission.charges import Charge
-from krmfn.kube.admission.cluster import Cluster
 from krmfn.kube.admission.ledger import Ledger
-from krmfn.kube.admission.refusal import RefusedError
+from krmfn.kube.admission.refusal import Refusal, RefusedError
+from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.resource import Field, Resource
 
 REPLICA_SET = charges.counted("replicasets.apps")
@@ -19,11 +19,11 @@ class Started(NamedTuple):
     """How many of the pods exist, and why no more do."""
 
     pods: int
-    reason: str | None = None
+    refusal: Refusal | None = None
 
 
 def wanted_pods(workload: Resource) -> int:
-    """For a CronJob, those of one run."""
+    """Returns how many pods a workload asks for. For a CronJob, those of one run."""
     spec = (
         workload.at("spec", "jobTemplate", "spec")
         if workload.kind == "CronJob"
@@ -40,74 +40,81 @@ def wanted_pods(workload: Resource) -> int:
     return 0 if spec["paused"] else max(_number(spec["replicas"], 1), 0)
 
 
-def start(workload: Resource, count: int, cluster: Cluster, ledger: Ledger) -> Started:
+def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger) -> Started:
     """Creates up to `count` pods of a workload, and charges them to `ledger`."""
     if count <= 0:
         return Started(0)
     claims = [
-        _attempt_claim(one, workload, cluster)
-        for one in workload.at("spec", "volumeClaimTemplates")
+        _attempt_claim(claim_template, workload, server)
+        for claim_template in workload.at("spec", "volumeClaimTemplates")
     ]
     try:
-        one_pod: Charge | str = cluster.admit_pod(pod_of(workload))
-    except RefusedError as refusal:
-        one_pod = str(refusal)
-    sets = _fitting(claims, ledger, count)
-    admitted = min(sets, _fitting([one_pod], ledger, count))
-    if isinstance(one_pod, Charge):
-        ledger.add(workload.identity, one_pod, admitted)
+        pod_attempt: Charge | Refusal = server.admit_pod(pod_of(workload))
+    except RefusedError as error:
+        pod_attempt = error.refusal
+    claim_sets = _fitting(claims, ledger, count)
+    admitted = min(claim_sets, _fitting([pod_attempt], ledger, count))
+    if isinstance(pod_attempt, Charge):
+        ledger.add(workload.identity, pod_attempt, admitted)
 
     # A StatefulSet makes a pod's claims first, and keeps them if the pod is refused.
     tried = min(count, _batch_end(workload, admitted))
-    reasons = []
+    refusals = []
     for claim in claims:
         if isinstance(claim, Charge):
-            ledger.add(workload.identity, claim, min(sets, tried))
-    for claim in claims if sets < tried else ():
-        more = _fitting([claim], ledger, tried - sets)
+            ledger.add(workload.identity, claim, min(claim_sets, tried))
+    for claim in claims if claim_sets < tried else ():
+        more = _fitting([claim], ledger, tried - claim_sets)
         if isinstance(claim, Charge):
             ledger.add(workload.identity, claim, more)
         if not more:
-            reasons.append(_reason(claim, ledger))
+            refusals.append(_refusal(claim, ledger))
     if admitted == count:
         return Started(count)
     return Started(
-        admitted, reasons[0] if sets == admitted and reasons else _reason(one_pod, ledger)
+        admitted,
+        refusals[0] if claim_sets == admitted and refusals else _refusal(pod_attempt, ledger),
     )
 
 
 def start_ephemeral_claims(
-    workload: Resource, count: int, cluster: Cluster, ledger: Ledger
-) -> str | None:
-    """They are made after their pod, which never starts without them. Gives why one is refused."""
+    workload: Resource, count: int, server: APIServerState, ledger: Ledger
+) -> Started:
+    """Creates the claims of the ephemeral volumes of `count` pods, and charges them to `ledger`.
+
+    The claims are created after their pod, which cannot start without them.
+    """
     template = pods.template(workload)
-    reason = None
+    started = Started(count)
     for volume in template["spec"]["volumes"] if template is not None and count else ():
-        if given := volume["ephemeral"]["volumeClaimTemplate"]:
-            claim = _attempt_claim(given, workload, cluster)
-            made = _fitting([claim], ledger, count)
+        if claim_template := volume["ephemeral"]["volumeClaimTemplate"]:
+            claim = _attempt_claim(claim_template, workload, server)
+            created = _fitting([claim], ledger, count)
             if isinstance(claim, Charge):
-                ledger.add(workload.identity, claim, made)
-            if made < count:
-                reason = reason or _reason(claim, ledger)
-    return reason
+                ledger.add(workload.identity, claim, created)
+            if created < started.pods:
+                started = Started(created, started.refusal or _refusal(claim, ledger))
+    return started
 
 
 def pod_of(workload: Resource) -> Resource:
+    """Returns a pod as the workload's controller would create it."""
     template = pods.template(workload)
-    made = pod.from_template(workload.at() if template is None else template, workload.namespace)
-    names = [one["metadata"]["name"].text for one in workload.at("spec", "volumeClaimTemplates")]
+    created = pod.from_template(workload.at() if template is None else template, workload.namespace)
+    names = [
+        claim["metadata"]["name"].text for claim in workload.at("spec", "volumeClaimTemplates")
+    ]
     if not names:
-        return made
-    own = [
-        volume.value for volume in made.at("spec", "volumes") if volume["name"].text not in names
+        return created
+    other_volumes = [
+        volume.value for volume in created.at("spec", "volumes") if volume["name"].text not in names
     ]
     claimed = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in names]
-    return made.put(("spec", "volumes"), claimed + own)
+    return created.put(("spec", "volumes"), claimed + other_volumes)
 
 
-def _attempt_claim(template: Field, workload: Resource, cluster: Cluster) -> Charge | str:
-    """The charge, or the reason why such a claim is refused."""
+def _attempt_claim(template: Field, workload: Resource, server: APIServerState) -> Charge | Refusal:
+    """Returns the claim's charge, or why it is refused."""
     metadata = template["metadata"].mapping | {"name": "claim", "namespace": workload.namespace}
     claim = {
         "apiVersion": "v1",
@@ -116,18 +123,18 @@ def _attempt_claim(template: Field, workload: Resource, cluster: Cluster) -> Cha
         "spec": template["spec"].value,
     }
     try:
-        return cluster.admit_claim(Resource(claim))
-    except RefusedError as refusal:
-        return str(refusal)
+        return server.admit_claim(Resource(claim))
+    except RefusedError as error:
+        return error.refusal
 
 
-def _fitting(attempts: list[Charge | str], ledger: Ledger, most: int) -> int:
+def _fitting(attempts: list[Charge | Refusal], ledger: Ledger, wanted: int) -> int:
     passed = [attempt for attempt in attempts if isinstance(attempt, Charge)]
-    return min(most, ledger.room(*passed)) if len(passed) == len(attempts) else 0
+    return min(wanted, ledger.room(*passed)) if len(passed) == len(attempts) else 0
 
 
-def _reason(attempt: Charge | str, ledger: Ledger) -> str | None:
-    return attempt if isinstance(attempt, str) else ledger.refusal(attempt)
+def _refusal(attempt: Charge | Refusal, ledger: Ledger) -> Refusal | None:
+    return attempt if isinstance(attempt, Refusal) else ledger.refusal(attempt)
 
 
 def _batch_end(workload: Resource, first_refused: int) -> int:

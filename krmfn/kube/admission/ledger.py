@@ -1,10 +1,12 @@
-"""A namespace's quotas and what is charged to them. Many alike objects cost one step."""
+"""A namespace's quotas and their usage. Any number of identical objects is charged at once."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from krmfn.kube import pods, quota
 from krmfn.kube.admission.charges import Charge
+from krmfn.kube.admission.refusal import Refusal
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.pods import Amounts
 from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Resource
@@ -21,10 +23,10 @@ class Entry(NamedTuple):
 class Account:
     """One ResourceQuota. `used` has only the keys that count something."""
 
-    def __init__(self, resource: Resource, custom: Container[str]) -> None:
+    def __init__(self, resource: Resource, api: KubeAPI) -> None:
         self.resource = resource
         self.hard = pods.amounts(resource.at(*quota.HARD))
-        self.used = {key: ZERO for key in sorted(self.hard) if quota.is_counted(key, custom)}
+        self.used = {key: ZERO for key in sorted(self.hard) if quota.is_counted(key, api)}
         spec = resource.at("spec")
         self._scopes = [(scope, "Exists", list[str]()) for scope in spec["scopes"].texts] + [
             (entry["scopeName"].text, entry["operator"].text, entry["values"].texts)
@@ -32,18 +34,19 @@ class Account:
         ]
 
     def covers(self, charge: Charge) -> bool:
+        """Returns whether the charge is in all of the quota's scopes."""
         return all(
             scope in charge.scopes and _matches(charge.scopes[scope], operator, values)
             for scope, operator, values in self._scopes
         )
 
     def share(self, charge: Charge) -> Amounts:
-        """What the charge adds here. A key that it does not add to cannot stop it."""
+        """Returns what the charge adds to this quota. Only those keys can refuse it."""
         amounts = charge.amounts.items() if self.covers(charge) else ()
         return {key: amount for key, amount in amounts if key in self.used and amount.nanos}
 
     def room(self, share: Amounts) -> dict[str, int]:
-        """For each key, how many times the share still fits."""
+        """Returns how many more times the share fits, for each key."""
         return {
             key: max((self.hard[key] - self.used[key]).nanos // amount.nanos, 0)
             for key, amount in share.items()
@@ -60,32 +63,34 @@ class Account:
 
 
 class Ledger:
-    def __init__(self, custom: Container[str], entries: Iterable[Entry] = ()) -> None:
+    """The quotas of one namespace, and everything that has been charged in it."""
+
+    def __init__(self, api: KubeAPI, entries: Iterable[Entry] = ()) -> None:
         self.accounts: dict[str, Account] = {}
         self.entries = list(entries)
-        self._custom = custom
+        self._api = api
 
     def open(self, resource: Resource) -> None:
-        """A new quota starts with all that is already there, even if that is too much."""
-        account = self.accounts[resource.name] = Account(resource, self._custom)
+        """Adds a quota. It starts with the existing usage, even if that exceeds it."""
+        account = self.accounts[resource.name] = Account(resource, self._api)
         for entry in self.entries:
             account.add(entry.charge, entry.times)
 
     def copy(self, without: tuple[str, ...] | None = None) -> "Ledger":
-        """`without` names an owner whose charges are left out."""
-        ledger = Ledger(self._custom, (entry for entry in self.entries if entry.owner != without))
+        """Returns a copy, without the charges of the owner `without`."""
+        ledger = Ledger(self._api, (entry for entry in self.entries if entry.owner != without))
         for account in self.accounts.values():
             ledger.open(account.resource)
         return ledger
 
     def room(self, *together: Charge) -> int:
-        """How many more times these charges fit."""
+        """Returns how many more times these charges fit together."""
         if any(map(self._unspecified, together)):
             return 0
         return min(self.room_by_key(*together).values(), default=UNLIMITED)
 
     def room_by_key(self, *together: Charge) -> dict[tuple[str, str], int]:
-        """By quota and key."""
+        """Like `room`, for each quota name and key."""
         return {
             (name, key): times
             for name, account in self.accounts.items()
@@ -97,10 +102,10 @@ class Ledger:
         for account in self.accounts.values():
             account.add(charge, count)
 
-    def refusal(self, charge: Charge) -> str | None:
-        """Why one more does not fit."""
-        if reason := self._unspecified(charge):
-            return reason
+    def refusal(self, charge: Charge) -> Refusal | None:
+        """Returns why the charge does not fit, or None if it does."""
+        if refusal := self._unspecified(charge):
+            return refusal
         for name, account in self.accounts.items():
             share = account.share(charge)
             if full := sorted(key for key, times in account.room(share).items() if not times):
@@ -109,19 +114,22 @@ class Ledger:
                     f"{side}: " + ",".join(f"{key}={amounts[key]}" for key in full)
                     for side, amounts in sides.items()
                 )
-                return f"exceeded quota: {name}, {', '.join(parts)}"
+                return Refusal("quota", f"exceeded quota: {name}, {', '.join(parts)}")
         return None
 
-    def _unspecified(self, charge: Charge) -> str | None:
+    def _unspecified(self, charge: Charge) -> Refusal | None:
         for name, account in self.accounts.items():
             keys = [key for key in account.used if charge.unspecified.get(key)]
             if keys and account.covers(charge):
-                lacks = "; ".join(f"{key} for: {','.join(charge.unspecified[key])}" for key in keys)
-                return f"failed quota: {name}: must specify {lacks}"
+                missing = "; ".join(
+                    f"{key} for: {','.join(charge.unspecified[key])}" for key in keys
+                )
+                message = f"failed quota: {name}: must specify {missing}"
+                return Refusal("unspecified resources", message)
         return None
 
 
-def _matches(own: list[str] | None, operator: str, values: list[str]) -> bool:
+def _matches(actual: list[str] | None, operator: str, values: list[str]) -> bool:
     if operator in ("In", "NotIn"):
-        return any(value in values for value in own or ()) == (operator == "In")
-    return (own is not None) == (operator == "Exists")
+        return any(value in values for value in actual or ()) == (operator == "In")
+    return (actual is not None) == (operator == "Exists")
