@@ -16,7 +16,7 @@ from krmfn.core.rules import BY_TOPIC
 from krmfn.scaffold.new_repo import schema_text
 
 ROOT = Path(__file__).parents[1]
-NOTE = "Made from the code by `tools/reference.py`."
+NOTE = "Generated from the code by `tools/reference.py`."
 
 
 def pages() -> dict[str, str]:
@@ -68,17 +68,17 @@ def _kinds() -> Iterator[str]:
 def _fields(schema: Data, above: str) -> Iterator[tuple[str, ...]]:
     required = schema.get("items", schema).get("required", ())
     for key, field in explain.fields_of(schema).items():
-        kind = explain.type_of(field) + ", required" * (key in required)
+        kind = explain.type_of(field) + (", required" if key in required else "")
         yield f"`{above}{key}`", kind, field.get("description", "")
-        yield from _fields(field, f"{above}{key}{'[]' * ('items' in field)}.")
+        yield from _fields(field, f"{above}{key}{'[]' if 'items' in field else ''}.")
 
 
 def _rules() -> Iterator[str]:
-    yield from ("# Rules", "", f"{NOTE} A Platform's exception can lift those marked with †.")
+    yield from ("# Rules", "", f"{NOTE} A Platform can grant an exception to those marked †.")
     for title, rules in BY_TOPIC.items():
         rows = [
-            (f"`{one.id}`" + " †" * one.waivable, one.severity, one.reason, one.fix)
-            for one in rules
+            (f"`{rule.id}`" + (" †" if rule.waivable else ""), rule.severity, rule.reason, rule.fix)
+            for rule in rules
         ]
         yield from ("", f"## {title}", *_table(("rule", "severity", "reason", "fix"), rows))
 
@@ -91,7 +91,7 @@ def _table(titles: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator
 
 def _cell(text: str) -> str:
     """Outside code, a star or an angle bracket would be markup."""
-    plain = re.sub(r"(`.*?`)|([*<])", lambda found: found[1] or f"\\{found[2]}", text)
+    plain = re.sub(r"(`.*?`)|([*<])", lambda match: match[1] or f"\\{match[2]}", text)
     return plain.replace("|", "\\|")
 
 

@@ -1,28 +1,43 @@
 """`krmfn build`."""
 
-from krmfn.cli import inputs, report
-from krmfn.cli.options import Options
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from krmfn.cli import console, inputs
+from krmfn.cli.options import Output
 from krmfn.core.findings import refused
+from krmfn.core.text import printable
 from krmfn.core.words import counted
 from krmfn.kube.api import KubeAPI
 from krmfn.repo import losses, output
 from krmfn.repo.build import build
 
 
-def run(options: Options) -> int:
-    built = build(options.dir or ".", inputs.platform(options), report.progress_bar())
-    findings = report.weighed(options, built.judged(KubeAPI(inputs.crds(options))))
+class BuildOptions(NamedTuple):
+    dir: str = "."
+    out: str | None = None
+    check: bool = False
+    crds: Sequence[str] = ()
+    platform: str | None = None
+    strict: bool = False
+    offline: bool = False
+    output: Output = Output("yaml")
+
+
+def run(options: BuildOptions) -> int:
+    built = build(options.dir, inputs.platform(options.platform), console.progress_bar())
+    findings = built.judged(KubeAPI(inputs.crds(options.crds)))
+    findings = console.apply_strict(findings, options.strict)
     if options.out is None:
-        return report.finish(
-            options, findings, [item for one in built.members for item in one.deployed]
-        )
+        objects = [item for member in built.members for item in member.deployed]
+        return console.print_objects(options.output, findings, objects)
 
     findings += losses.in_output(built, options.out)
     pending = output.changes(built, findings, options.out)
     if options.check:
-        return report.finish(options, findings + output.staleness(pending))
+        return console.print_objects(options.output, findings + output.staleness(pending))
     output.apply(pending)
-    code = report.finish(options, findings)
-    held = "; what has an error keeps its last output" * refused(findings)
-    report.note(f"{counted(len(pending), 'file')} changed in {report.printable(options.out)}{held}")
+    code = console.print_objects(options.output, findings)
+    kept = "; a member with an error keeps its last output" if refused(findings) else ""
+    console.note(f"{counted(len(pending), 'file')} changed in {printable(options.out)}{kept}")
     return code

@@ -2,10 +2,10 @@
 
 import json
 import os
+from typing import NamedTuple
 
-from krmfn.cli import report
-from krmfn.cli.options import Options
-from krmfn.cli.tables import table
+from krmfn.cli import console
+from krmfn.cli.options import Output
 from krmfn.config import extensions, kinds, schemas
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
@@ -14,10 +14,22 @@ from krmfn.core.settings import Settings
 from krmfn.core.suggest import did_you_mean
 from krmfn.functions import custom, optional_rules
 from krmfn.kube.resource import Resource
+from krmfn.report.model import Report
+from krmfn.report.tables import table
 from krmfn.sources.address import is_remote
 
 
-def functions(options: Options) -> int:
+class FunctionsOptions(NamedTuple):
+    output: Output = Output()
+
+
+class SchemaOptions(NamedTuple):
+    topic: str = ""
+    strict: bool = False
+    offline: bool = False
+
+
+def functions(options: FunctionsOptions) -> int:
     listed: list[Data] = [
         {
             "kind": name,
@@ -28,37 +40,44 @@ def functions(options: Options) -> int:
         for name, kind in kinds.KINDS.items()
     ]
     for name in extensions.names(extensions.FUNCTIONS):
-        if name not in kinds.KINDS and (own := custom.registered(name)):
+        if name not in kinds.KINDS and (function := custom.registered(name)):
             head = {"kind": name, "apiVersion": kinds.API_VERSION}
-            listed.append({**head, "modes": own.modes, "description": own.description})
+            listed.append({**head, "modes": function.modes, "description": function.description})
     checks = filter(None, map(optional_rules.named, optional_rules.names()))
-    switches = [{"id": check.rule.id, "reason": check.rule.reason} for check in checks]
-    rows = [[one["kind"], ", ".join(one["modes"]), _first(one["description"])] for one in listed]
+    optional = [{"id": check.rule.id, "reason": check.rule.reason} for check in checks]
+    rows = [
+        [entry["kind"], ", ".join(entry["modes"]), _first_sentence(entry["description"])]
+        for entry in listed
+    ]
     lines = [
         "Functions:",
         *table(rows, "  "),
         "",
-        "Rules to switch on, in a Platform's spec.rules or a Rules config:",
-        *table([[one["id"], one["reason"]] for one in switches], "  "),
+        "Optional rules, to enable in a Platform's spec.rules or a Rules config:",
+        *table([[rule["id"], rule["reason"]] for rule in optional], "  "),
     ]
-    return report.conclude(options, [], {"functions": listed, "rules": switches}, lines)
+    return console.print_report(
+        options.output, Report(data={"functions": listed, "rules": optional}, lines=lines)
+    )
 
 
-def schema(options: Options) -> int:
-    topic = options.topic or ""
+def schema(options: SchemaOptions) -> int:
+    topic = options.topic
     if kind := kinds.by_any_spelling(topic):
-        report.out(json.dumps(schemas.schema_of(kind), indent=2) + "\n")
-    elif own := custom.registered(topic):
-        report.out(json.dumps(schemas.whole(topic, own.schema or {}, None), indent=2) + "\n")
+        console.write(json.dumps(schemas.schema_of(kind), indent=2) + "\n")
+    elif function := custom.registered(topic):
+        console.write(
+            json.dumps(schemas.whole(topic, function.schema or {}, None), indent=2) + "\n"
+        )
     elif is_remote(topic) or os.path.exists(topic):
-        return _of_module(topic, options)
+        return _print_module_schemas(topic, options)
     else:
         hint = did_you_mean(topic, kinds.KINDS) or "; `krmfn functions` lists the kinds"
         raise UsageError(f'there is no kind, file or folder "{topic}"{hint}')
     return 0
 
 
-def _of_module(source: str, options: Options) -> int:
+def _print_module_schemas(source: str, options: SchemaOptions) -> int:
     from krmfn.kcl.openapi import OpenApi
     from krmfn.kcl.program import Program
 
@@ -75,12 +94,12 @@ def _of_module(source: str, options: Options) -> int:
         "paths": {},
         "components": {"schemas": converted.schemas},
     }
-    findings = report.weighed(options, [*program.module.warnings, *converted.losses])
+    findings = console.apply_strict([*program.module.warnings, *converted.losses], options.strict)
     if not refused(findings):
-        report.out(json.dumps(document, indent=2) + "\n")
-    report.tell(findings)
+        console.write(json.dumps(document, indent=2) + "\n")
+    console.print_findings(findings)
     return int(refused(findings))
 
 
-def _first(text: str) -> str:
-    return text.split(". ", maxsplit=1)[0].removesuffix(".") + "." * bool(text)
+def _first_sentence(text: str) -> str:
+    return text.split(". ", maxsplit=1)[0].removesuffix(".") + "." if text else ""

@@ -1,30 +1,43 @@
 """`krmfn check`."""
 
-from krmfn.cli import inputs, report
-from krmfn.cli.options import Options
-from krmfn.cli.tables import table
+from typing import NamedTuple
+
+from krmfn.cli import console, inputs
+from krmfn.cli.options import ClusterOptions, Output
 from krmfn.live import health
 from krmfn.repo.build import build
 from krmfn.repo.contents import require_rendered
+from krmfn.report.model import Report
+from krmfn.report.tables import table
+
+_ANSWERS = {True: "yes", False: "NO", None: "not tried"}
 
 
-def run(options: Options) -> int:
-    built = build(options.dir or ".", inputs.platform(options))
+class CheckOptions(NamedTuple):
+    dir: str = "."
+    platform: str | None = None
+    strict: bool = False
+    offline: bool = False
+    cluster: ClusterOptions = ClusterOptions()
+    output: Output = Output()
+
+
+def run(options: CheckOptions) -> int:
+    built = build(options.dir, inputs.platform(options.platform))
     require_rendered(built.faults)
-    client = inputs.cluster(options)
-    outcomes = health.check(client, built.members, built.platform)
-    findings = [found for one in outcomes for found in one.findings]
-    findings += health.strays(client, built.members) if built.is_whole_repo else ()
-    words = {True: "yes", False: "NO", None: "not tried"}
-    rows = [[one.name, *(words[each] for each in one[1:4])] for one in outcomes]
-    members = [
-        {
-            "name": one.name,
-            "inPlace": one.is_in_place,
-            "asWritten": one.is_as_written,
-            "holds": one.holds,
+    client = inputs.cluster(options.cluster)
+    results = health.check(client, built.members, built.platform)
+    findings = [finding for result in results for finding in result.findings]
+    if built.is_whole_repo:
+        findings += health.strays(client, built.members)
+    rows, members = [["member", "deployed", "in sync", "quota enforced"]], []
+    for result in results:
+        answers = {
+            "inPlace": result.is_in_place,
+            "asWritten": result.is_as_written,
+            "holds": result.holds,
         }
-        for one in outcomes
-    ]
-    lines = table([["member", "in place", "as written", "holds at its limit"], *rows])
-    return report.conclude(options, findings, {"members": members}, lines)
+        members.append({"name": result.name, **answers})
+        rows.append([result.name, *(_ANSWERS[answer] for answer in answers.values())])
+    report = Report(findings, {"members": members}, table(rows))
+    return console.print_report(options.output, report, strict=options.strict)

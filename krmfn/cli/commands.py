@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from krmfn.cli import flags as has
+from krmfn.cli import flags
 from krmfn.cli.flags import Flag, count, flag, formats
 
 
 class Command(NamedTuple):
-    run: str  # By name, so that a run imports only its own command.
+    run: str  # MODULE.FUNCTION in this package, so that a run imports only its own command.
     summary: str
     flags: tuple[Flag, ...]
     examples: str
@@ -16,43 +16,43 @@ class Command(NamedTuple):
 FILTER = Command(
     "function.run",
     """\
-Expands namespace requests from a template, patches them, and refuses bad ones.
+Expands Members into namespaces from a template, patches and validates them.
 
 With no command, krmfn filters stdin. A ResourceList from kustomize or kpt is
-answered by its functionConfig. In plain YAML each Member is expanded, and the
+processed by its functionConfig. In plain YAML each Member is expanded, and the
 result is validated.""",
-    (has.CONFIG, *has.FILTERING, has.YAML_OR_JSON),
+    (flags.CONFIG, *flags.FILTERING, flags.FILTER_FORMAT),
     """\
-krmfn < member.yaml                   expand one request
-krmfn build --out rendered            render and judge a platform repo
+krmfn < member.yaml                   expand one Member
+krmfn build --out rendered            render and validate a platform repo
 krmfn review --base origin/main       what merging this branch would do
 kustomize build . | krmfn validate    check objects before they are applied
-krmfn explain Member.spec.quota       the manual of a field or a rule
+krmfn explain Member.spec.quota       describe a field or a rule
 
-exit codes: 0 done, 1 the input is refused, 2 the call or the environment is wrong""",
+exit codes: 0 done, 1 the input is rejected, 2 usage or environment error""",
 )
 
 _FUNCTIONS = {
     "generate": Command(
-        "function.run",
-        "expand each Member, and judge it by the Platform in reach",
-        (has.PATHS, has.CONFIG, *has.FILTERING, has.OBJECTS_AS),
+        "function.generate",
+        "expand each Member, and validate it against the nearest platform.yaml",
+        (flags.PATHS, flags.CONFIG, *flags.FILTERING, flags.OBJECT_FORMAT),
         """\
 krmfn generate members/velo/member.yaml
 krmfn generate --platform platform.yaml < member.yaml""",
     ),
     "mutate": Command(
-        "function.run",
-        "change objects as a config says",
-        (has.PATHS, has.CONFIG, *has.FILTERING, has.OBJECTS_AS),
+        "function.mutate",
+        "change objects with a function config",
+        (flags.PATHS, flags.CONFIG, *flags.FILTERING, flags.OBJECT_FORMAT),
         """\
 krmfn mutate --config set-labels.yaml manifests/
 kustomize build . | krmfn mutate --config member.yaml""",
     ),
     "validate": Command(
-        "function.run",
-        "report what the API server or the Platform would refuse",
-        (has.PATHS, has.CONFIG, *has.FILTERING, *has.LIVE, has.YAML_OR_JSON),
+        "function.validate",
+        "report what the API server or the Platform would reject",
+        (flags.PATHS, flags.CONFIG, *flags.FILTERING, *flags.LIVE, flags.FILTER_FORMAT),
         """\
 krmfn validate manifests/ --strict
 kustomize build . | krmfn validate | kubectl apply -f -""",
@@ -61,9 +61,11 @@ kustomize build . | krmfn validate | kubectl apply -f -""",
         "plugin.post_render",
         "filter what helm has rendered",
         (
-            has.CONFIG,
-            flag("--results", "also write the findings here, for helm hides stderr", "FILE"),
-            *has.FILTERING,
+            flags.CONFIG,
+            flag(
+                "--results", "also write the findings to this file, since helm hides stderr", "FILE"
+            ),
+            *flags.FILTERING,
         ),
         """\
 krmfn post-render --config rules.yaml < rendered.yaml
@@ -77,8 +79,10 @@ _REPO = {
         "scaffold.init",
         "start a platform repo",
         (
-            has.DIR,
-            flag("--template", "the built-in one to start from", choices=("member", "hardened")),
+            flags.DIR,
+            flag(
+                "--template", "the built-in template to start from", choices=("member", "hardened")
+            ),
             flag("--ci", "default: github", choices=("github", "gitea", "gitlab")),
             flag(
                 "--deploy",
@@ -87,7 +91,7 @@ _REPO = {
             ),
             flag("--repo-url", "where Argo CD finds the repo (default: origin)", "URL"),
             flag("--team", "who must approve changes to the rules", "@TEAM"),
-            flag("--install-from", "what CI gives to pip: a Git URL or a wheel", "SPEC"),
+            flag("--install-from", "where CI installs krmfn from: a Git URL or a wheel", "SPEC"),
             flag("--image", "an image with krmfn and git, for CI and the plugin", "IMAGE"),
             flag("--kpt", "add a Kptfile and .krmignore"),
         ),
@@ -100,36 +104,37 @@ krmfn init --ci gitlab --deploy plugin --image registry.example/krmfn:ci""",
         "scaffold.add",
         "write members/NAME/member.yaml",
         (
-            has.NAME,
-            has.REPO,
+            flags.NAME,
+            flags.REPO,
             flag("--description", "what the namespace is for", "TEXT"),
-            flag("--template", "one of the Platform's, if it has several", "NAME"),
-            flag("--tier", "one of the template's", "NAME"),
-            flag("--quota", "may be repeated", "KEY=VALUE", action="append"),
+            flag("--template", "the template, if the Platform has several", "NAME"),
+            flag("--tier", "a tier of the template", "NAME"),
+            flag("--quota", "a quota entry; may be repeated", "KEY=VALUE", action="append"),
             flag(
                 "--owner --owners",
                 "a Group (the default), User or ServiceAccount",
                 "[KIND:]NAME",
                 action="append",
             ),
+            flags.REPORT_FORMAT,
         ),
         "krmfn member add velo --quota requests.cpu=2 --owner Group:velo-devs",
     ),
     "member convert": Command(
         "scaffold.convert",
         "turn a kustomization into a Member with the same objects",
-        (has.NAME, has.REPO),
+        (flags.NAME, flags.REPO, flags.REPORT_FORMAT),
         "krmfn member convert gemeinde",
     ),
     "build": Command(
         "build.run",
-        "render and judge a platform repo, or one member's folder",
+        "render and validate a platform repo, or one member's folder",
         (
-            has.DIR,
+            flags.DIR,
             flag("--out", "write DIR/NAME/krmfn.yaml for each member", "DIR"),
             flag("--check", "write nothing; fail if --out is stale"),
-            *has.JUDGING,
-            has.OBJECTS_AS,
+            *flags.VALIDATION,
+            flags.OBJECT_FORMAT,
         ),
         """\
 krmfn build                           print every member's objects
@@ -138,16 +143,16 @@ krmfn build --out rendered --check    in CI: fail if rendered/ is stale""",
     ),
     "review": Command(
         "review.run",
-        "say what merging the working tree into a base would do",
+        "show what merging the working tree into a base would do",
         (
-            has.DIR,
-            flag("--base", "what is merged into; its rules judge", "REF", required=True),
-            flag("--allow-delete", "agree to deleting a namespace", "NAME", action="append"),
-            flag("--strict", "exit with 1 for attention too"),
-            has.CRDS,
-            has.OFFLINE,
-            *has.LIVE,
-            formats("terminal", "text", "markdown", "json", "sarif", "junit", "github"),
+            flags.DIR,
+            flag("--base", "the branch to merge into; its rules apply", "REF", required=True),
+            flag("--allow-delete", "allow deleting this namespace", "NAME", action="append"),
+            flag("--strict", "also exit with 1 if the verdict is attention"),
+            flags.CRDS,
+            flags.OFFLINE,
+            *flags.LIVE,
+            formats("terminal", *flags.REPORT_FORMATS),
         ),
         """\
 krmfn review --base origin/main
@@ -158,18 +163,18 @@ verdicts: accept and attention exit with 0, reject with 1""",
     ),
 }
 
-_MODEL = {
+_ANALYSIS = {
     "simulate": Command(
         "simulate.run",
         "apply objects in order to a model of the API server",
         (
-            has.PATHS,
-            flag("--nodes", "how many pods a DaemonSet wants", "N", type=count),
-            flag("-n --namespace", "for objects that name none", "NAME"),
-            has.CRDS,
-            *has.LIVE,
-            *has.REPORTING,
-            has.TRUST_KCL,
+            flags.PATHS,
+            flag("--nodes", "the number of nodes, for DaemonSets", "N", type=count),
+            flag("-n --namespace", "for objects that have no namespace", "NAME"),
+            flags.CRDS,
+            *flags.LIVE,
+            *flags.REPORTING,
+            flags.TRUST_KCL,
         ),
         """\
 krmfn simulate members/velo           a member and its workloads
@@ -180,10 +185,10 @@ kustomize build . | krmfn simulate --format json""",
         "capacity.run",
         "compare the members' quotas with the cluster",
         (
-            has.DIR,
+            flags.DIR,
             flag("--platform", "the Platform with the capacity", "FILE"),
-            *has.LIVE,
-            *has.REPORTING,
+            *flags.LIVE,
+            *flags.REPORTING,
         ),
         """\
 krmfn capacity
@@ -191,12 +196,12 @@ krmfn capacity --format json""",
     ),
     "reach": Command(
         "reach.run",
-        "say whether one namespace or workload may connect to another",
+        "check whether one namespace or workload may connect to another",
         (
-            flag("paths", "NAMESPACE[/WORKLOAD] or an IP address", "FROM TO", nargs="*"),
+            flag("ends", "NAMESPACE[/WORKLOAD] or an IP address", "FROM TO", nargs="*"),
             flag("--port", "like 80, 53/UDP or http (default: any)", "N"),
             flag("--repo", "a platform repo, or any manifests", "DIR", dest="dir"),
-            *has.REPORTING,
+            *flags.REPORTING,
         ),
         """\
 krmfn reach                           who can reach whom
@@ -210,7 +215,7 @@ _LIVE = {
     "diff": Command(
         "live.diff",
         "show what apply would change in the cluster",
-        (*has.TARGET, *has.PLANNING),
+        (*flags.TARGET, *flags.PLANNING),
         """\
 krmfn diff .                          a platform repo
 krmfn diff app.yaml -n velo --prune
@@ -219,13 +224,13 @@ exits with 1 if there is a difference""",
     ),
     "apply": Command(
         "live.apply",
-        "validate everything, then apply it on the server's side",
+        "validate everything, then apply it with server-side apply",
         (
-            *has.TARGET,
-            *has.PLANNING,
-            flag("--force-conflicts", "take over fields that someone else has set"),
-            *has.WRITING,
-            flag("-y --yes", "with --prune: delete what holds data without asking"),
+            *flags.TARGET,
+            *flags.PLANNING,
+            flag("--force-conflicts", "take over fields that another manager owns"),
+            *flags.WRITING,
+            flag("-y --yes", "with --prune: delete objects that hold data without asking"),
         ),
         """\
 krmfn apply members/velo --wait
@@ -234,39 +239,45 @@ krmfn apply app.yaml -n shop --create-namespace""",
     "delete": Command(
         "live.delete",
         "remove what krmfn applied",
-        (*has.TARGET, *has.WRITING, flag("-y --yes", "delete a namespace or data without asking")),
+        (
+            *flags.TARGET,
+            *flags.WRITING,
+            flag("-y --yes", "delete a namespace or data without asking"),
+        ),
         """\
 krmfn delete members/gemeinde
 krmfn delete app.yaml -n shop --yes --wait""",
     ),
     "check": Command(
         "check.run",
-        "check that each member is in place, has not drifted, and holds at its limit",
-        (has.DIR, has.PLATFORM, *has.CONNECTION, *has.REPORTING),
+        "check that each member is deployed, in sync, and limited by its quota",
+        (flags.DIR, flags.PLATFORM, *flags.CONNECTION, *flags.REPORTING),
         "krmfn check",
     ),
 }
 
-_INSIDE = {
+_IN_CLUSTER = {
     "crds": Command(
         "operate.crds",
-        "print the definitions of Member and KCLRun",
+        "print the CRDs of Member and KCLRun",
         (),
         "krmfn crds | kubectl apply --server-side -f -",
     ),
     "manifests": Command(
         "operate.manifests",
-        "print what deploys the controller and the webhook",
+        "print the manifests of the controller and the webhook",
         (
             flag("--image", "an image of krmfn", "IMAGE", required=True),
             flag("-n --namespace", "default: krmfn-system", "NAME"),
-            flag("--repo", "bring this repo's Platform, templates and policies", "DIR", dest="dir"),
-            has.CONFIGS,
-            has.TRUST,
-            has.TRUST_KCL,
+            flag(
+                "--repo", "include this repo's Platform, templates and policies", "DIR", dest="dir"
+            ),
+            flags.CONFIGS,
+            flags.TRUST,
+            flags.TRUST_KCL,
             flag(
                 "--ca-bundle",
-                "the authority of your own certificate (default: cert-manager)",
+                "the CA of your own certificate (default: cert-manager)",
                 "FILE",
             ),
         ),
@@ -274,44 +285,46 @@ _INSIDE = {
     ),
     "controller": Command(
         "operate.controller",
-        "keep each Member's objects in the cluster",
+        "reconcile each Member's objects in the cluster",
         (
-            *has.OWN_CONFIGURATION,
-            flag("-n --namespace", "of its Lease (default: its own)", "NAME"),
+            *flags.SERVER_CONFIG,
+            flag(
+                "-n --namespace", "the namespace of the Lease (default: the controller's)", "NAME"
+            ),
             flag("--workers", "default: 4", "N", type=count),
-            *has.CONNECTION,
-            has.OFFLINE,
+            *flags.CONNECTION,
+            flags.OFFLINE,
         ),
         "krmfn controller --repo /platform",
     ),
     "serve": Command(
         "operate.serve",
-        "answer the API server as an admission webhook",
+        "run the admission webhook",
         (
-            flag("--tls-cert", "read again when it changes", "FILE", required=True),
-            flag("--tls-key", "its key", "FILE", required=True),
+            flag("--tls-cert", "the certificate; reloaded when it changes", "FILE", required=True),
+            flag("--tls-key", "the certificate's private key", "FILE", required=True),
             flag("--listen", "default: 127.0.0.1:8443", "HOST:PORT"),
-            has.CONFIGS,
-            has.TRUST,
-            has.TRUST_KCL,
-            *has.OWN_CONFIGURATION,
-            flag("-n --namespace", "its own, which it leaves alone", "NAME"),
-            *has.CONNECTION,
-            has.OFFLINE,
+            flags.CONFIGS,
+            flags.TRUST,
+            flags.TRUST_KCL,
+            *flags.SERVER_CONFIG,
+            flag("-n --namespace", "the webhook's namespace, which it skips", "NAME"),
+            *flags.CONNECTION,
+            flags.OFFLINE,
         ),
         "krmfn serve --tls-cert tls.crt --tls-key tls.key --listen :8443 --config sidecar.yaml",
     ),
 }
 
-_OWN_RULES = {
+_CUSTOM = {
     "test": Command(
         "test.run",
-        "run a team's own cases for its templates and policies",
+        "run test cases for templates and policies",
         (
-            has.DIR,
-            flag("--update", "write what each case gives as what is expected"),
-            has.OFFLINE,
-            formats("text", "json", "junit"),
+            flags.DIR,
+            flag("--update", "save each case's result as the expected result"),
+            flags.OFFLINE,
+            flags.REPORT_FORMAT,
         ),
         """\
 krmfn test
@@ -320,13 +333,15 @@ krmfn test --format junit > report.xml""",
     ),
     "fetch": Command(
         "sources.fetch",
-        "put remote templates and modules into the cache",
+        "download remote templates and modules into the cache",
         (
-            flag("paths", "addresses, or files and folders that name some", "SOURCE", nargs="*"),
-            has.TEXT_OR_JSON,
+            flag(
+                "paths", "addresses, or files and folders that refer to them", "SOURCE", nargs="*"
+            ),
+            flags.REPORT_FORMAT,
         ),
         """\
-krmfn fetch                           all that this repo names
+krmfn fetch                           every source of this repo
 KRMFN_CACHE_DIR=cache krmfn fetch oci://registry.example/team/member:v1""",
     ),
     "push": Command(
@@ -334,8 +349,8 @@ KRMFN_CACHE_DIR=cache krmfn fetch oci://registry.example/team/member:v1""",
         "publish a template or a module as an OCI artifact",
         (
             flag("dir", "the folder to publish", "DIR"),
-            flag("address", "where", "oci://HOST/NAME:TAG"),
-            has.TEXT_OR_JSON,
+            flag("address", "where to publish it", "oci://HOST/NAME:TAG"),
+            flags.REPORT_FORMAT,
         ),
         "krmfn push templates/member oci://registry.example/team/member:v1",
     ),
@@ -344,14 +359,17 @@ KRMFN_CACHE_DIR=cache krmfn fetch oci://registry.example/team/member:v1""",
 _HELP = {
     "functions": Command(
         "catalogue.functions",
-        "list the functions, and the rules that a Platform can switch on",
-        (has.TEXT_OR_JSON,),
+        "list the functions, and the optional rules that a Platform can enable",
+        (flags.TEXT_OR_JSON,),
         "krmfn functions",
     ),
     "explain": Command(
         "explain.run",
-        "show the manual of a kind, a field or a rule",
-        (flag("topic", "default: a list", "KIND[.FIELD]|RULE", nargs="?"), has.TEXT_OR_JSON),
+        "describe a kind, a field or a rule",
+        (
+            flag("topic", "default: list all kinds and rules", "KIND[.FIELD]|RULE", nargs="?"),
+            flags.TEXT_OR_JSON,
+        ),
         """\
 krmfn explain Member.spec.allow
 krmfn explain quota-above-ceiling""",
@@ -359,14 +377,14 @@ krmfn explain quota-above-ceiling""",
     "schema": Command(
         "catalogue.schema",
         "print a kind's JSON Schema, or the schemas of a KCL module as OpenAPI",
-        (flag("topic", "a kind, a path or an address", "KIND|MODULE"), has.STRICT, has.OFFLINE),
+        (flag("topic", "a kind, a path or an address", "KIND|MODULE"), flags.STRICT, flags.OFFLINE),
         """\
 krmfn schema Member > member.schema.json
 krmfn schema examples/kcl/web-service""",
     ),
     "completion": Command(
         "completion.run",
-        "print the script by which a shell completes these commands",
+        "print a shell completion script",
         (flag("tool", "the shell", choices=("bash", "zsh", "fish")),),
         "source <(krmfn completion bash)",
     ),
@@ -383,13 +401,13 @@ kustomize build --enable-alpha-plugins members/velo""",
     ),
 }
 
-CHAPTERS = {
+GROUPS = {
     "functions": _FUNCTIONS,
     "a platform repo": _REPO,
-    "the cluster, foretold": _MODEL,
+    "offline analysis": _ANALYSIS,
     "a live cluster": _LIVE,
-    "inside a cluster": _INSIDE,
-    "a team's own rules": _OWN_RULES,
+    "inside a cluster": _IN_CLUSTER,
+    "custom templates and policies": _CUSTOM,
     "help and set-up": _HELP,
 }
-COMMANDS = {name: command for chapter in CHAPTERS.values() for name, command in chapter.items()}
+COMMANDS = {name: command for group in GROUPS.values() for name, command in group.items()}

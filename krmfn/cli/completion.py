@@ -2,10 +2,10 @@
 
 import shlex
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from krmfn.cli import report
+from krmfn.cli import console
 from krmfn.cli.commands import COMMANDS, FILTER, Command
-from krmfn.cli.options import Options
 from krmfn.config.kinds import KINDS
 from krmfn.core.rules import BY_ID
 
@@ -24,17 +24,21 @@ complete -o default -F _krmfn krmfn
 _TOPICS = {"explain": [*KINDS, *BY_ID], "schema": list(KINDS)}
 
 
-def run(options: Options) -> int:
+class CompletionOptions(NamedTuple):
+    tool: str = ""
+
+
+def run(options: CompletionOptions) -> int:
     if options.tool == "fish":
-        report.out("".join(_fish()))
+        console.write("".join(_fish()))
     else:
-        start = "autoload -U +X bashcompinit && bashcompinit\n" * (options.tool == "zsh")
-        report.out(start + _BASH.format(cases="\n".join(_bash_cases())))
+        start = "autoload -U +X bashcompinit && bashcompinit\n" if options.tool == "zsh" else ""
+        console.write(start + _BASH.format(cases="\n".join(_bash_cases())))
     return 0
 
 
 def _following(prefix: str) -> list[str]:
-    """The next word of each command that starts so."""
+    """Returns the next word of each command that starts with the prefix."""
     rests = (name.removeprefix(prefix) for name in COMMANDS if name.startswith(prefix))
     return list(dict.fromkeys(rest.split()[0] for rest in rests))
 
@@ -46,7 +50,7 @@ def _families() -> list[str]:
 def _arguments(name: str, command: Command) -> list[str]:
     positional = (flag for flag in command.flags if flag.names[0][0] != "-")
     return _TOPICS.get(name) or [
-        one for flag in positional for one in flag.settings.get("choices", ())
+        choice for flag in positional for choice in flag.settings.get("choices", ())
     ]
 
 
@@ -63,7 +67,7 @@ def _bash_cases() -> Iterator[str]:
             yield case(f'{start}"{flag.names[-1]} "', list(flag.settings["choices"]))
         if not name:
             yield from (case(f'" {family} "', _following(f"{family} ")) for family in _families())
-        names = [one for flag in flags for one in flag.names if one.startswith("--")]
+        names = [word for flag in flags for word in flag.names if word.startswith("--")]
         yield case(
             start, [*(_arguments(name, command) if name else _following("")), *names, "--help"]
         )

@@ -2,9 +2,10 @@
 
 import json
 import textwrap
+from typing import NamedTuple
 
-from krmfn.cli import report
-from krmfn.cli.options import Options
+from krmfn.cli import console
+from krmfn.cli.options import Output
 from krmfn.config import kinds, schemas
 from krmfn.core import rules
 from krmfn.core.data import Data
@@ -16,8 +17,13 @@ from krmfn.functions import optional_rules
 _WIDTH = 88
 
 
-def run(options: Options) -> int:
-    topic = options.topic or ""
+class ExplainOptions(NamedTuple):
+    topic: str = ""
+    output: Output = Output()
+
+
+def run(options: ExplainOptions) -> int:
+    topic = options.topic
     first, *steps = topic.split(".")
     if not topic:
         data: Data = {
@@ -33,14 +39,13 @@ def run(options: Options) -> int:
     else:
         hint = did_you_mean(first, [*kinds.KINDS, *rules.BY_ID]) or "; `krmfn explain` lists them"
         raise UsageError(f'there is no kind or rule "{first}"{hint}')
-    report.out(json.dumps(data, indent=2) + "\n" if options.format == "json" else text)
+    console.write(json.dumps(data, indent=2) + "\n" if options.output.format == "json" else text)
     return 0
 
 
 def _rule_named(name: str) -> Rule | None:
     if name.startswith(rules.POLICY_PREFIX):
-        reason = "One of the Platform's own `policies` refuses the object."
-        return Rule(name, reason, "change the object, as the message says", waivable=True)
+        return rules.of_policy(name.removeprefix(rules.POLICY_PREFIX))
     if name in rules.BY_ID or kinds.by_any_spelling(name.partition(".")[0]):
         return rules.BY_ID.get(name)
     check = optional_rules.named(name)
@@ -58,9 +63,7 @@ def _index() -> str:
 
 
 def _rule(rule: Rule) -> str:
-    exception = (
-        "A Platform's exception can lift it." if rule.waivable else "No exception can lift it."
-    )
+    exception = "A Platform can grant an exception." if rule.waivable else "It allows no exception."
     parts = (
         f"{rule.id} ({rule.severity})",
         _wrapped(rule.reason),
@@ -71,7 +74,7 @@ def _rule(rule: Rule) -> str:
 
 
 def _descend(kind: str, steps: list[str]) -> tuple[str, Data]:
-    """`spec` may be left out."""
+    """Returns the full name and the schema of a field. The steps may leave out `spec`."""
     schema, name = schemas.schema_of(kind), kind
     if steps and steps[0] not in schema["properties"]:
         steps = ["spec", *steps]

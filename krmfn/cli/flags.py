@@ -9,7 +9,7 @@ class Flag(NamedTuple):
 
 
 def flag(names: str, help: str, metavar: str | None = None, **settings: Any) -> Flag:
-    """With neither a metavar nor choices, it is a switch."""
+    """Returns a flag or an argument. With neither a metavar nor choices, it is a switch."""
     if metavar:
         settings["metavar"] = metavar
     elif "choices" not in settings:
@@ -28,7 +28,7 @@ def count(text: str) -> int:
 
 
 def duration(text: str) -> int:
-    """In seconds."""
+    """Parses a duration such as 90, 30s or 5m into seconds."""
     factor = {"s": 1, "m": 60, "h": 3600}.get(text[-1:])
     return count(text[:-1]) * factor if factor else count(text)
 
@@ -38,49 +38,70 @@ DIR = flag("dir", "default: the working directory", "DIR", nargs="?")
 NAME = flag("name", "the member's name", "NAME")
 REPO = flag("--repo", "default: the repo of the working directory", "DIR", dest="dir")
 CONFIG = flag("--config", "the function config to run", "FILE")
-PLATFORM = flag("--platform", "the Platform that judges the members", "FILE")
+PLATFORM = flag("--platform", "the Platform to validate the members against", "FILE")
 CRDS = flag("--crds", "CustomResourceDefinitions; may be repeated", "PATH", action="append")
-STRICT = flag("--strict", "make warnings errors")
-OFFLINE = flag("--offline", "take remote sources from the cache alone")
+STRICT = flag("--strict", "treat warnings as errors")
+OFFLINE = flag("--offline", "use only cached remote sources")
 TRUST_KCL = flag(
     "--trust-kcl", "do not confine the KCLRuns of the input or the cluster", default=None
 )
 TEXT_OR_JSON = formats("text", "json")
-YAML_OR_JSON = formats("yaml", "json", help="json: one object, with the findings in `results`")
-OBJECTS_AS = formats("yaml", "json", "salt", help="json: one object with `results`; salt: states")
+REPORT_FORMATS = ("text", "json", "markdown", "sarif", "junit", "github")
+REPORT_FORMAT = formats(*REPORT_FORMATS)
+FILTER_FORMAT = formats(
+    "yaml",
+    *REPORT_FORMATS,
+    help="default: yaml; json: one object with `results`; the others print only a report",
+)
+OBJECT_FORMAT = formats(
+    "yaml",
+    "salt",
+    *REPORT_FORMATS,
+    help="default: yaml; salt: states; json: `results` and `items`; the others print only a report",
+)
 
-JUDGING = (CRDS, PLATFORM, STRICT, OFFLINE)
-FILTERING = (*JUDGING, TRUST_KCL)
-REPORTING = (STRICT, OFFLINE, TEXT_OR_JSON)
+VALIDATION = (CRDS, PLATFORM, STRICT, OFFLINE)
+FILTERING = (*VALIDATION, TRUST_KCL)
+REPORTING = (STRICT, OFFLINE, REPORT_FORMAT)
 
 CONNECTION = (
     flag("--kubeconfig", "default: as kubectl finds it", "FILE"),
     flag("--context", "default: the kubeconfig's current one", "NAME"),
 )
-LIVE = (flag("--live", "also ask the cluster"), *CONNECTION)
+LIVE = (flag("--live", "also read from the cluster"), *CONNECTION)
 TARGET = (
     flag("paths", "files, folders, members or a platform repo (default: stdin)", "PATH", nargs="*"),
     flag("-f --filename", "a PATH, as kubectl takes it", "PATH", action="append"),
-    flag("-n --namespace", "for objects that name none", "NAME"),
-    flag("--allow-namespace", "refuse all others but the target; a glob", "NAME", action="append"),
+    flag("-n --namespace", "for objects that have no namespace", "NAME"),
+    flag(
+        "--allow-namespace",
+        "allow only the target namespace and these; a glob",
+        "NAME",
+        action="append",
+    ),
     flag("--set", "the application's name, for --prune (default: the namespace)", "NAME"),
     *CONNECTION,
     *REPORTING,
     TRUST_KCL,
 )
 PLANNING = (
-    flag("--create-namespace", "create the target, if no manifest does"),
+    flag("--create-namespace", "create the target namespace if no manifest does"),
     flag("--adopt", "take over a namespace that krmfn did not create"),
-    flag("--prune", "remove what krmfn applied before and the input now lacks"),
+    flag("--prune", "delete objects that krmfn applied and the input no longer has"),
     PLATFORM,
 )
 WRITING = (
-    flag("--dry-run", "say what would be done"),
-    flag("--wait", "until it is done"),
+    flag("--dry-run", "show what would be done"),
+    flag("--wait", "wait until the objects are ready, or gone"),
     flag("--timeout", "for --wait, like 90 or 5m (default: 5m)", "TIME", type=duration),
 )
-OWN_CONFIGURATION = (
-    flag("--repo", "with platform.yaml and the templates (default: none)", "DIR", dest="dir"),
+SERVER_CONFIG = (
+    flag(
+        "--repo",
+        "the folder with platform.yaml and the templates (default: none)",
+        "DIR",
+        dest="dir",
+    ),
     PLATFORM,
 )
 CONFIGS = flag(

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from krmfn.cli import inputs, report
-from krmfn.cli.options import Options
+from krmfn.cli import console, inputs
+from krmfn.cli.options import ClusterOptions, Output
 from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data
@@ -22,7 +23,36 @@ from krmfn.tenancy.context import Reach
 _MAY_NEED_NO_INPUT = ("Member", "WebService", "Pipeline", "KCLRun", "ConfigMap")
 
 
-def run(options: Options) -> int:
+class FunctionOptions(NamedTuple):
+    paths: Sequence[str] = ()
+    config: str | None = None
+    crds: Sequence[str] = ()
+    platform: str | None = None
+    trust_kcl: bool | None = None
+    strict: bool = False
+    offline: bool = False
+    live: bool = False
+    cluster: ClusterOptions = ClusterOptions()
+    output: Output = Output("yaml")
+    function: registry.Run | None = None  # Passed to `krmfn.run`; it has no flag.
+
+
+def generate(options: FunctionOptions) -> int:
+    return run(options, "generate")
+
+
+def mutate(options: FunctionOptions) -> int:
+    return run(options, "mutate")
+
+
+def validate(options: FunctionOptions) -> int:
+    return run(options, "validate")
+
+
+def run(
+    options: FunctionOptions, mode: kinds.Mode | None = None, *, from_helm: bool = False
+) -> int:
+    """Runs one function on stdin or on files. With no mode, the config chooses it."""
     configs = inputs.configs(options.config) if options.config else []
     config = next(iter(configs), None)
     files = [path for path in options.paths if path != "-"]
@@ -32,16 +62,18 @@ def run(options: Options) -> int:
     documents = inputs.stdin() if reads_stdin else []
     if protocol.is_resource_list(documents) and not files:
         request = protocol.Request(documents)
-        if request.config and not configs and _is_rendered(documents[0].value, options):
+        if request.config and not configs and (from_helm or _is_rendered(documents[0].value)):
             request.reach = request.reach._replace(is_input=True)
-        return _answer(request, configs, options)
+        return _answer(request, configs, options, mode)
 
-    items = [item for each in documents for item in stream.unwrap(each.value, each.spot)]
+    items = [
+        item for document in documents for item in stream.unwrap(document.value, document.spot)
+    ]
     reach = Reach("pipe", mount=protocol.mount())
     if files:
         from krmfn.repo import inputs as repo_inputs
 
-        expands = options.command != "mutate" and (config is None or config.kind == "Platform")
+        expands = mode != "mutate" and (config is None or config.kind == "Platform")
         items += repo_inputs.read_paths(files, with_workloads=expands)
     if files or (config and config.kind == "Member"):
         reach = Reach("files")
@@ -51,20 +83,21 @@ def run(options: Options) -> int:
                 "the input holds no objects", Place(files[0] if files else STDIN)
             )
         )
-    answer = call(items, reach, configs, options)
+    answer = call(items, reach, configs, options, mode)
     if files:
-        left_out = report.weighed(options, repo_inputs.left_out(files, answer.results))
+        left_out = console.apply_strict(repo_inputs.left_out(files, answer.results), options.strict)
         answer = answer._replace(results=(*answer.results, *left_out))
 
     objects: Sequence[Resource] | None = answer.items
-    if options.command == "validate":
+    if mode == "validate":
         # In a pipe the objects go on to the next command. Otherwise only the findings matter.
-        objects = None if files or sys.stdout.isatty() else objects
+        is_piped = options.output.format == "yaml" and not (files or sys.stdout.isatty())
+        objects = objects if is_piped else None
     elif _generates(answer) and not options.function:
         objects = list(filter(krm_annotations.is_deployable, answer.items))
-    code = report.finish(options, answer.results, objects)
-    if objects is None and not answer.results and options.format != "json":
-        report.note(
+    code = console.print_objects(options.output, answer.results, objects)
+    if objects is None and not answer.results and options.output.format == "yaml":
+        console.note(
             f"{counted(len(items), 'object')} checked for Kubernetes "
             f"{KubeAPI().version}, no findings"
         )
@@ -72,39 +105,50 @@ def run(options: Options) -> int:
 
 
 def call(
-    items: list[Resource], reach: Reach, configs: Sequence[Resource], options: Options
+    items: list[Resource],
+    reach: Reach,
+    configs: Sequence[Resource],
+    options: FunctionOptions,
+    mode: kinds.Mode | None = None,
 ) -> ResourceList:
     reach = reach._replace(
-        platform=inputs.platform(options), crds=inputs.crds(options), trusts_kcl=options.trust_kcl
+        platform=inputs.platform(options.platform),
+        crds=inputs.crds(options.crds, options.cluster if options.live else None),
+        trusts_kcl=options.trust_kcl,
     )
-    mode = next((mode for mode in kinds.MODES if mode == options.command), None)
     asked = ResourceList(items, next(iter(configs), None), mode, (), reach, configs[1:])
     answer = registry.run(asked, options.function)
-    return answer._replace(results=tuple(report.weighed(options, answer.results)))
+    return answer._replace(results=tuple(console.apply_strict(answer.results, options.strict)))
 
 
-def _is_rendered(resource_list: Data, options: Options) -> bool:
+def _is_rendered(resource_list: Data) -> bool:
     """A member's folder or a chart can render to a ResourceList, and no caller named its config.
 
     helm never sends one. What kustomize prints has metadata and sorted keys, unlike what it sends.
     """
     keys = list(resource_list)
-    return options.command == "post-render" or ("metadata" in keys and keys == sorted(keys))
+    return "metadata" in keys and keys == sorted(keys)
 
 
-def _answer(request: protocol.Request, configs: list[Resource], options: Options) -> int:
+def _answer(
+    request: protocol.Request,
+    configs: list[Resource],
+    options: FunctionOptions,
+    mode: kinds.Mode | None,
+) -> int:
     configs = configs or ([request.config] if request.config else [])
-    answer = call(request.items, request.reach, configs, options)
-    if options.format in ("json", "salt"):
-        return report.finish(options, answer.results, answer.items)
+    answer = call(request.items, request.reach, configs, options, mode)
+    if options.output.format != "yaml":
+        objects = None if mode == "validate" else answer.items
+        return console.print_objects(options.output, answer.results, objects)
     findings: Sequence[Finding] = answer.results
     try:
         text = request.answer(answer.items, findings)
     except InputError as error:
         findings = (*findings, *error.findings)
         text = request.answer(request.items, findings)
-    report.out(text)
-    report.tell(findings)
+    console.write(text)
+    console.print_findings(findings)
     return int(refused(findings))
 
 

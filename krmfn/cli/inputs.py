@@ -1,10 +1,11 @@
 """Reads what the flags name, and stdin."""
 
 import sys
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from krmfn.cli.options import Options
+from krmfn.cli.options import ClusterOptions
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
@@ -26,59 +27,58 @@ def configs(path: str, name: str | None = None) -> list[Resource]:
     return config_first(stream.read(source.from_file(path, name)), name or path)
 
 
-def platform(options: Options) -> Resource | None:
-    return platform_in(Disk(), options.platform) if options.platform else None
-
-
-def cluster(options: Options) -> "Client":
-    return _connected(options.kubeconfig, options.context)
+def platform(path: str | None) -> Resource | None:
+    return platform_in(Disk(), path) if path else None
 
 
 @cache
-def _connected(kubeconfig: str | None, context: str | None) -> "Client":
+def cluster(options: ClusterOptions) -> "Client":
     from importlib.util import find_spec
 
     if find_spec("kubernetes") is None:
         raise UsageError("this installation cannot reach a cluster: pip install kubernetes")
     from krmfn.live.client import Client
 
-    return Client(kubeconfig, context)
+    return Client(options.kubeconfig, options.context)
 
 
-def deployable(options: Options, judged_with: Reach | None = None) -> "Contents":
-    """What the paths, or else stdin, would put into a cluster."""
+def deployable(
+    named: Sequence[str], judged_with: Reach | None = None, *, trusts_kcl: bool | None = None
+) -> "Contents":
+    """Returns what the named paths, or else stdin, would put into a cluster."""
     from krmfn.repo.contents import contents
 
-    named = [*options.paths, *options.filename]
     paths = [path for path in named if path != "-"]
     documents = stdin() if "-" in named or not paths else []
-    piped = [item for one in documents for item in stream.unwrap(one.value, one.spot)]
-    found = contents(paths, piped, judged_with, trusts_kcl=options.trust_kcl)
+    piped = [
+        item for document in documents for item in stream.unwrap(document.value, document.spot)
+    ]
+    found = contents(paths, piped, judged_with, trusts_kcl=trusts_kcl)
     if not found.objects:
         raise InputError(*found.findings, rules.EMPTY_INPUT.found("the input holds no objects"))
     return found
 
 
-def crds(options: Options) -> list[Resource]:
-    """The cluster's with --live, and over them those of --crds."""
-    if not options.live:
-        return _crds_in_files(options)
-    client = cluster(options)
+def crds(paths: Sequence[str], live_cluster: ClusterOptions | None = None) -> list[Resource]:
+    """Returns the CRDs of the cluster, if given, then those in `paths`, which take priority."""
+    if live_cluster is None:
+        return _crds_in_files(paths)
+    client = cluster(live_cluster)
     from krmfn.live import facts
 
     live = facts.definitions(client)
     facts.use_schemas(client, live)
-    return live + _crds_in_files(options)
+    return live + _crds_in_files(paths)
 
 
-def _crds_in_files(options: Options) -> list[Resource]:
-    if not options.crds:
+def _crds_in_files(paths: Sequence[str]) -> list[Resource]:
+    if not paths:
         return []
     from krmfn.repo.inputs import read_paths
 
-    found = KubeAPI(read_paths(options.crds, with_workloads=False)).crds
+    found = KubeAPI(read_paths(paths, with_workloads=False)).crds
     if not found:
-        raise UsageError(f"there is no CustomResourceDefinition in {', '.join(options.crds)}")
+        raise UsageError(f"there is no CustomResourceDefinition in {', '.join(paths)}")
     return found
 
 

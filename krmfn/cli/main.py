@@ -3,21 +3,28 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
-from krmfn.cli import report
-from krmfn.cli.options import Options
+from krmfn.cli import console
+from krmfn.cli.options import Output, fill
 from krmfn.core import limits
-from krmfn.core.errors import InputError, UsageError
+from krmfn.core.errors import InputError, KrmfnError, UsageError
+from krmfn.report.model import Report
 
 if TYPE_CHECKING:
     from krmfn.functions.registry import Run
 
-_FILTER = "function.run"
+_FUNCTION_HANDLERS = (
+    "function.run",
+    "function.generate",
+    "function.mutate",
+    "function.validate",
+    "plugin.post_render",
+)
 _FRAMES_PER_LEVEL = 10
 
 
@@ -29,22 +36,24 @@ def run(function: "Run | None" = None) -> NoReturn:
         sys.exit(main(sys.argv[1:], function))
     # A run is short and makes no cycles worth collecting; collecting would double its time.
     gc.disable()
-    os._exit(main(sys.argv[1:]))  # Freeing a large input object by object takes as long as reading.
+    os._exit(main(sys.argv[1:]))  # Skips freeing the input, which takes as long as reading it.
 
 
 def main(arguments: Sequence[str], function: "Run | None" = None) -> int:
-    options = Options()
+    """Runs one command line, prints its result or its error, and returns the exit code."""
+    output = Output()
     try:
         sys.setrecursionlimit(min(1000 + _FRAMES_PER_LEVEL * limits.DEPTH.value(), 10**6))
-        runner, options = _parse(arguments)
-        return _dispatch(runner, options._replace(function=function))
+        handler, values = _parse(arguments)
+        output = fill(output, values)
+        return _dispatch(handler, values | {"function": function}, output)
     except SystemExit as done:  # From argparse: --help, --version or a wrong flag.
         return int(done.code or 0)
     except BrokenPipeError:
         return 2
     except KeyboardInterrupt:
         return 130
-    except UsageError as error:
+    except KrmfnError as error:
         message = str(error)
     except OSError as error:
         message = ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
@@ -53,30 +62,38 @@ def main(arguments: Sequence[str], function: "Run | None" = None) -> int:
     except Exception as error:
         if os.environ.get("KRMFN_DEBUG"):
             raise
-        # Not its text, which could hold any value of the input.
+        # The error's text is left out, because it could hold a secret from the input.
         message = (
             f"internal error ({type(error).__name__}); KRMFN_DEBUG=1 shows where, for a report"
         )
     with suppress(OSError):
-        report.failure(options, message)
+        console.print_error(output, message)
     return 2
 
 
-def _dispatch(runner: str, options: Options) -> int:
-    if options.function and runner not in (_FILTER, "plugin.post_render"):
-        raise UsageError("this program is one function; its commands are the three modes")
-    if options.offline:
+def load_handler(handler: str) -> tuple[Callable[[NamedTuple], int], NamedTuple]:
+    """Imports a command's function, and returns it with the defaults of the options it takes."""
+    module, _, name = handler.partition(".")
+    command = getattr(import_module(f"krmfn.cli.{module}"), name)
+    options_type = command.__annotations__["options"]
+    return command, options_type()
+
+
+def _dispatch(handler: str, values: dict[str, object], output: Output) -> int:
+    if values["function"] and handler not in _FUNCTION_HANDLERS:
+        raise UsageError("this program is one function; use generate, mutate or validate")
+    if values.get("offline"):
         os.environ["KRMFN_OFFLINE"] = "1"
-    module, _, name = runner.partition(".")
+    command, defaults = load_handler(handler)
     try:
-        return int(getattr(import_module(f"krmfn.cli.{module}"), name)(options))
+        return command(fill(defaults, values))
     except InputError as error:
-        return report.finish(options, error.findings)
+        return console.print_report(output, Report(error.findings))
 
 
-def _parse(arguments: Sequence[str]) -> tuple[str, Options]:
+def _parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
     if not arguments and sys.stdin and not sys.stdin.isatty():
-        return _FILTER, Options()  # How an orchestrator calls; argparse is not worth its import.
+        return "function.run", {}  # As kustomize and kpt call it. Importing argparse is slow.
     from krmfn.cli import parser
 
     return parser.parse(arguments)

@@ -1,48 +1,80 @@
-"""From the words of a command line to Options."""
+"""Parses the command line.
+
+It uses argparse directly: a CLI library would add 30 to 240 ms to a 140 ms start.
+"""
 
 import argparse
 import sys
 import textwrap
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from itertools import pairwise
+from typing import NoReturn, TextIO
 
 from krmfn import __version__
-from krmfn.cli.commands import CHAPTERS, COMMANDS, FILTER, Command
-from krmfn.cli.options import Options
+from krmfn.cli import console
+from krmfn.cli.commands import COMMANDS, FILTER, GROUPS, Command
+from krmfn.cli.options import Output
 from krmfn.core.suggest import did_you_mean
+from krmfn.report.model import USAGE, Report
+
+
+class _ArgumentError(Exception):
+    pass
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}\nsee `{self.prog} --help`\n")
+        raise _ArgumentError(message)
 
-    def _print_message(self, message: str, file: Any = None) -> None:
-        """argparse's own passes over an output that cannot be written."""
-        print(message, end="", file=file or sys.stderr, flush=True)
+    def _print_message(self, message: str, file: object = None) -> None:
+        """Raises if the output cannot be written, which argparse would ignore."""
+        stream: TextIO = sys.stdout if file is sys.stdout else sys.stderr
+        print(message, end="", file=stream, flush=True)
 
 
-def parse(arguments: Sequence[str]) -> tuple[str, Options]:
-    """Also gives the name of what runs the command."""
-    # kustomize calls this one; the words after the config's path are not for krmfn.
+def parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
+    """Returns the command's handler and the values of the flags that were given.
+
+    Raises SystemExit once it has printed help, the version, or what is wrong with the arguments.
+    """
+    # kustomize calls this command. The words after the config's path are not meant for krmfn.
     if len(arguments) > 1 and arguments[0] == "kustomize-plugin":
-        return "plugin.serve", Options(arguments[0], config=arguments[1])
-    name = next((one for one in COMMANDS if one.split() == list(arguments[: len(one.split())])), "")
-    parser = parser_of(name)
+        return "plugin.serve", {"config": arguments[1]}
+    name = next(
+        (name for name in COMMANDS if name.split() == list(arguments[: len(name.split())])), ""
+    )
+    parser = build_parser(name)
     if not arguments:
         parser.print_help(sys.stderr)
         parser.exit(2)
-    if not name and not arguments[0].startswith("-"):
-        _refuse(arguments, parser)
     words = list(arguments[len(name.split()) :])
-    # argparse takes no paths behind a flag that follows paths, unless it is asked to mix them.
+    # argparse accepts paths on both sides of a flag only in its intermixed mode.
     read = parser.parse_args if "--" in words else parser.parse_intermixed_args
-    values = {key: value for key, value in vars(read(words)).items() if value is not None}
-    if values.get("check") and not values.get("out"):
-        parser.error("--check needs --out DIR")
-    return COMMANDS.get(name, FILTER).run, Options(name or None, **values)
+    try:
+        if not name and not arguments[0].startswith("-"):
+            _reject_command(arguments, parser)
+        values = {key: value for key, value in vars(read(words)).items() if value is not None}
+        if values.get("check") and not values.get("out"):
+            parser.error("--check needs --out DIR")
+    except _ArgumentError as error:
+        output = Output(_requested_format(name, words), name)
+        console.write_report(output, Report([USAGE.found(str(error))]))
+        parser.exit(2, f"{parser.prog}: {error}\nsee `{parser.prog} --help`\n")
+    if values.get("dir") == "":
+        del values["dir"]  # An empty variable in a script means the default.
+    return COMMANDS.get(name, FILTER).run, values | {"command": name}
 
 
-def parser_of(name: str) -> argparse.ArgumentParser:
+def _requested_format(name: str, words: Sequence[str]) -> str:
+    """Finds a valid --format on a command line that could not be parsed."""
+    flags = COMMANDS.get(name, FILTER).flags
+    choices = next((flag.settings["choices"] for flag in flags if "--format" in flag.names), ())
+    pairs = pairwise(part for word in words for part in word.split("=", 1))
+    requested = [value for flag, value in pairs if flag == "--format" and value in choices]
+    return requested[-1] if requested else "text"
+
+
+def build_parser(name: str) -> argparse.ArgumentParser:
     command = COMMANDS.get(name, FILTER)
     parser = _Parser(
         prog=f"krmfn {name}".strip(),
@@ -59,14 +91,14 @@ def parser_of(name: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _refuse(arguments: Sequence[str], parser: argparse.ArgumentParser) -> NoReturn:
+def _reject_command(arguments: Sequence[str], parser: argparse.ArgumentParser) -> NoReturn:
     first = arguments[0]
     family = [name for name in COMMANDS if name.startswith(f"{first} ")]
     if family and {"-h", "--help"} & set(arguments):
-        print("\n".join(parser_of(name).format_help() for name in family), end="", flush=True)
+        print("\n".join(build_parser(name).format_help() for name in family), end="", flush=True)
         parser.exit(0)
     if family:
-        parser.error(f"say {' or '.join(f'`krmfn {name}`' for name in family)}")
+        parser.error(f"use {' or '.join(f'`krmfn {name}`' for name in family)}")
     hint = did_you_mean(first, (name.split()[0] for name in COMMANDS))
     parser.error(f"unknown command {first!r}{hint or '; for a file, use `krmfn generate FILE`'}")
 
@@ -77,6 +109,8 @@ def _sentence(command: Command) -> str:
 
 def _overview() -> str:
     return "\n\n".join(
-        "\n".join([f"{title}:", *(f"  {name:<16}{one.summary}" for name, one in chapter.items())])
-        for title, chapter in CHAPTERS.items()
+        "\n".join(
+            [f"{title}:", *(f"  {name:<16}{command.summary}" for name, command in group.items())]
+        )
+        for title, group in GROUPS.items()
     )

@@ -4,48 +4,59 @@ import os
 import sys
 from contextlib import redirect_stderr
 from io import StringIO
+from typing import NamedTuple
 
-from krmfn.cli import function, inputs, report
-from krmfn.cli.options import Options
+from krmfn.cli import console, function, inputs
 from krmfn.core import atomic
-from krmfn.core.errors import InputError, UsageError
+from krmfn.core.errors import InputError, KrmfnError
 from krmfn.core.findings import STDIN
+from krmfn.core.text import printable
 from krmfn.krm import plugin
 from krmfn.kube import stream
 from krmfn.tenancy.context import Reach
 from krmfn.yaml import source
 
 
-def install(options: Options) -> int:
+class InstallOptions(NamedTuple):
+    tool: str = ""
+    dir: str | None = None
+
+
+class PostRenderOptions(NamedTuple):
+    filter: function.FunctionOptions = function.FunctionOptions()
+    results: str | None = None
+
+
+def install(options: InstallOptions) -> int:
     tool = plugin.TOOLS[options.tool]
-    home = os.path.abspath(options.dir or tool.default_home())
-    tool.install(home)
-    report.note(f"installed the {options.tool} plugin in {report.printable(home)}")
-    if home not in map(os.path.abspath, tool.searched()):
-        report.note(f"{tool.advice}, so that {options.tool} finds it")
+    folder = os.path.abspath(options.dir or tool.default_home())
+    tool.install(folder)
+    console.note(f"installed the {options.tool} plugin in {printable(folder)}")
+    if folder not in map(os.path.abspath, tool.searched()):
+        console.note(f"{tool.advice}, so that {options.tool} finds it")
     return 0
 
 
-def serve(options: Options) -> int:
-    """No ResourceList here: the config is a temporary file, and the objects are a plain stream."""
+def serve(options: function.FunctionOptions) -> int:
+    """Runs as kustomize's exec plugin: the config is a file, and the objects are plain YAML."""
     configs = inputs.configs(options.config or "", "<config>")
     items = stream.read(source.from_stream(sys.stdin.buffer, STDIN))
     answer = function.call(items, Reach("kustomize"), configs, options)
-    return report.finish(options, answer.results, answer.items)
+    return console.print_objects(options.output, answer.results, answer.items)
 
 
-def post_render(options: Options) -> int:
-    """helm shows no stderr, so a wrong call goes into the results file too."""
-    said = StringIO()
-    with redirect_stderr(said):
+def post_render(options: PostRenderOptions) -> int:
+    """Runs as helm's post-renderer. helm hides stderr, so usage errors also go to --results."""
+    captured = StringIO()
+    with redirect_stderr(captured):
         try:
-            code = function.run(options)
+            code = function.run(options.filter, from_helm=True)
         except InputError as error:
-            code = report.finish(options, error.findings)
-        except UsageError as error:
-            report.failure(options, str(error))
+            code = console.print_objects(options.filter.output, error.findings)
+        except KrmfnError as error:
+            console.print_error(options.filter.output, str(error))
             code = 2
-    sys.stderr.write(said.getvalue())
+    sys.stderr.write(captured.getvalue())
     if options.results:
-        atomic.write(options.results, said.getvalue())
+        atomic.write(options.results, captured.getvalue())
     return code

@@ -1,30 +1,96 @@
 """`krmfn review`."""
 
-from krmfn.cli import inputs, report
-from krmfn.cli.formats import machines, markdown, terminal
-from krmfn.cli.options import Options
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from krmfn.cli import console, inputs
+from krmfn.cli.options import ClusterOptions, Output
+from krmfn.core.data import Data
+from krmfn.core.words import counted, listed
 from krmfn.kube.api import KubeAPI
+from krmfn.report.model import Diff, Item, Report, ReviewDetails
 from krmfn.review.comparison import review
-
-_FORMATS = {
-    "markdown": markdown.render,
-    "json": machines.as_json,
-    "sarif": machines.sarif,
-    "junit": machines.as_junit,
-    "github": machines.github,
-}
+from krmfn.review.effects import SECTIONS
+from krmfn.review.verdict import Review, headline
 
 
-def run(options: Options) -> int:
-    definitions = KubeAPI(inputs.crds(options))
+class ReviewOptions(NamedTuple):
+    dir: str = "."
+    base: str = ""
+    allow_delete: Sequence[str] = ()
+    crds: Sequence[str] = ()
+    strict: bool = False
+    offline: bool = False
+    live: bool = False
+    cluster: ClusterOptions = ClusterOptions()
+    output: Output = Output()
+
+
+def run(options: ReviewOptions) -> int:
+    definitions = KubeAPI(inputs.crds(options.crds, options.cluster if options.live else None))
     outcome = review(
-        options.dir or ".", options.base, options.allow_delete, definitions, report.progress_bar()
+        options.dir, options.base, options.allow_delete, definitions, console.progress_bar()
     )
     if options.live:
         from krmfn.review.live import with_facts
 
-        outcome = with_facts(outcome, inputs.cluster(options))
-    report.out(_FORMATS.get(options.format, terminal.render)(outcome))
-    if options.format in _FORMATS:
-        report.tell([finding for finding in outcome.results if finding.severity != "info"])
-    return int(outcome.verdict == "reject" or (options.strict and outcome.verdict != "accept"))
+        outcome = with_facts(outcome, inputs.cluster(options.cluster))
+    report = to_report(outcome)
+    console.write_report(options.output, report)
+    if not console.is_text(options.output):
+        console.print_findings(
+            [finding for finding in report.findings if finding.severity != "info"]
+        )
+    return int(report.verdict == "reject" or (options.strict and report.verdict != "accept"))
+
+
+def to_report(outcome: Review) -> Report:
+    details = ReviewDetails(
+        outcome.verdict, list(outcome.members), _sections(outcome), outcome.findings
+    )
+    diffs = [Diff(text, f"Objects of {listed(names)}") for text, names in outcome.diffs.items()]
+    return Report(
+        outcome.results, _data(outcome), summary=_summary(outcome), diffs=diffs, review=details
+    )
+
+
+def _data(outcome: Review) -> Data:
+    return {
+        "verdict": outcome.verdict,
+        "members": [{"name": name, "change": change} for name, change in outcome.members.items()],
+        "deletes": list(outcome.deletes),
+        "effects": [
+            {
+                "section": effect.section,
+                "text": effect.text,
+                "members": affected.members,
+                "rule": effect.rule and effect.rule.id,
+            }
+            for effect, affected in outcome.effects.items()
+        ],
+    }
+
+
+def _summary(outcome: Review) -> str:
+    """Returns text such as `1 error; adds schule`."""
+    severities = [finding.severity for finding in outcome.results]
+    parts = []
+    if errors := severities.count("error"):
+        parts.append(counted(errors, "error"))
+    elif warnings := severities.count("warning"):
+        parts.append(f"{counted(warnings, 'point')} to check")
+    for wanted, verb in (("added", "adds"), ("changed", "changes"), ("removed", "removes")):
+        if names := [name for name, change in outcome.members.items() if change == wanted]:
+            parts.append(f"{verb} {listed(names, 4)}")
+    if not (outcome.members or errors):
+        parts.append("no member's objects change")
+    return "; ".join(parts)
+
+
+def _sections(outcome: Review) -> dict[str, list[Item]]:
+    """Effects that need attention come first in each section, so that they are never cut."""
+    sections: dict[str, list[Item]] = {name: [] for name in SECTIONS}
+    for effect, affected in sorted(outcome.effects.items(), key=lambda pair: pair[0].rule is None):
+        severity = effect.rule.severity if effect.rule else None
+        sections[effect.section].append(Item(headline(effect, affected), severity))
+    return {name: items for name, items in sections.items() if items}

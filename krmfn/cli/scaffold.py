@@ -4,13 +4,16 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from krmfn.cli import report
-from krmfn.cli.options import Options
+from krmfn.cli import console
+from krmfn.cli.options import Output
 from krmfn.core import atomic, rules
 from krmfn.core.data import Data, show
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, refused
+from krmfn.core.text import printable
 from krmfn.core.words import counted
 from krmfn.kube import names
 from krmfn.kube.api import KubeAPI
@@ -18,6 +21,7 @@ from krmfn.repo import applications
 from krmfn.repo.build import Build, library_of
 from krmfn.repo.folders import Folder
 from krmfn.repo.inputs import DISK
+from krmfn.report.model import Report
 from krmfn.scaffold import conversion, new_repo, requests
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.expand import expand
@@ -27,16 +31,45 @@ from krmfn.tenancy.tenant import Tenant
 _SUBJECTS = {"group": "Group", "user": "User", "serviceaccount": "ServiceAccount"}
 
 
-def init(options: Options) -> int:
-    folder = options.dir or "."
+class InitOptions(NamedTuple):
+    dir: str = "."
+    template: str = "member"
+    ci: str = "github"
+    deploy: str = "branch"
+    repo_url: str | None = None
+    team: str | None = None
+    install_from: str | None = None
+    image: str | None = None
+    kpt: bool = False
+
+
+class AddOptions(NamedTuple):
+    name: str = ""
+    dir: str | None = None
+    description: str | None = None
+    template: str | None = None
+    tier: str | None = None
+    quota: Sequence[str] = ()
+    owner: Sequence[str] = ()
+    output: Output = Output()
+
+
+class ConvertOptions(NamedTuple):
+    name: str = ""
+    dir: str | None = None
+    output: Output = Output()
+
+
+def init(options: InitOptions) -> int:
+    folder = options.dir
     for value in filter(
         None, (options.repo_url, options.team, options.install_from, options.image)
     ):
         if not value.isprintable() or "${{" in value:
-            raise UsageError(f"{value!r} cannot stand in a workflow")
+            raise UsageError(f"{value!r} cannot be used in a workflow")
     url = options.repo_url or _origin(folder)
     choices = new_repo.Choices(
-        template=options.template or "member",
+        template=options.template,
         ci=options.ci,
         deploy=options.deploy,
         url=url or "https://git.example/platform.git",
@@ -59,34 +92,33 @@ def init(options: Options) -> int:
         "name krmfn's image in argocd/repo-server.yaml": options.deploy == "plugin"
         and not options.image,
         "protect main: require the review job and the code owners' approval": True,
-        "ask for the first namespace: krmfn member add NAME": True,
+        "add the first namespace: krmfn member add NAME": True,
     }
-    report.note(
-        f"wrote {counted(len(files), 'file')} in "
-        f"{report.printable(os.path.join(folder, ''))}\nnext:"
+    console.note(
+        f"wrote {counted(len(files), 'file')} in {printable(os.path.join(folder, ''))}\nnext:"
     )
-    report.note("\n".join(f"  - {step}" for step, is_open in to_do.items() if is_open))
+    console.note("\n".join(f"  - {step}" for step, is_open in to_do.items() if is_open))
     return 0
 
 
-def add(options: Options) -> int:
-    return _add(options, *_folder_of(options.name, options))
+def add(options: AddOptions) -> int:
+    return _add(options, *_folder_of(options.name, options.dir))
 
 
-def convert(options: Options) -> int:
-    return _convert(*_folder_of(os.path.basename(os.path.normpath(options.name)), options))
+def convert(options: ConvertOptions) -> int:
+    return _convert(
+        options.output, *_folder_of(os.path.basename(os.path.normpath(options.name)), options.dir)
+    )
 
 
-def _folder_of(name: str, options: Options) -> tuple[str, TemplateLoader]:
-    root = layout.find_root(DISK, options.dir or ".")
+def _folder_of(name: str, repo: str | None) -> tuple[str, TemplateLoader]:
+    root = layout.find_root(DISK, repo or ".")
     if root is None:
-        raise UsageError(
-            f"{options.dir or 'this'} is no platform repo; start one with `krmfn init`"
-        )
+        raise UsageError(f"{repo or 'this'} is no platform repo; start one with `krmfn init`")
     return os.path.normpath(os.path.join(root, layout.MEMBERS, name)), library_of(root)
 
 
-def _add(options: Options, folder: str, library: TemplateLoader) -> int:
+def _add(options: AddOptions, folder: str, library: TemplateLoader) -> int:
     if fault := names.dns_label(options.name):
         raise InputError(rules.INVALID_NAME.found(f"the namespace {show(options.name)} {fault}"))
     if os.path.lexists(folder):
@@ -106,20 +138,24 @@ def _add(options: Options, folder: str, library: TemplateLoader) -> int:
     if expanded is None or refused(findings):
         raise InputError(*(found._replace(place=None) for found in findings))
     atomic.create({path: text})
-    report.tell(findings + _argo_warnings(expanded, folder, library))
-    report.note(f"wrote {report.printable(path)}")
+    findings += _argo_warnings(expanded, folder, library)
+    console.print_report(options.output, Report(findings, {"path": path}))
+    console.note(f"wrote {printable(path)}")
     return 0
 
 
-def _convert(folder: str, library: TemplateLoader) -> int:
+def _convert(output: Output, folder: str, library: TemplateLoader) -> int:
     done = conversion.convert(folder, library)
     atomic.create({done.path: done.text})
     for path in done.obsolete:
         os.remove(path)
-    report.tell(_argo_warnings(done.member, folder, library))
-    report.note(report.printable(f"wrote {done.path} in place of {', '.join(done.obsolete)}"))
+    data = {"path": done.path, "removed": list(done.obsolete)}
+    console.print_report(output, Report(_argo_warnings(done.member, folder, library), data))
+    console.note(printable(f"wrote {done.path} in place of {', '.join(done.obsolete)}"))
     objects = counted(len(done.member.deployed), "object")
-    report.note(f"its {objects} equal those of kustomize, but for krmfn's labels and annotations")
+    console.note(
+        f"its {objects} equal those of kustomize, apart from krmfn's labels and annotations"
+    )
     return 0
 
 
@@ -148,7 +184,7 @@ def _owner(text: str) -> Data:
 
 
 def _origin(folder: str) -> str | None:
-    """Without a password, which must not get into a file."""
+    """Returns the URL of the origin remote, without credentials."""
     if not (shutil.which("git") and os.path.exists(os.path.join(folder, ".git"))):
         return None
     asked = subprocess.run(

@@ -1,31 +1,46 @@
 """`krmfn fetch` and `krmfn push`."""
 
 import os
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from krmfn.cli import report
-from krmfn.cli.options import Options
+from krmfn.cli import console
+from krmfn.cli.options import Output
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
+from krmfn.core.text import printable
 from krmfn.core.words import counted
 from krmfn.repo.prefetch import Prefetch
+from krmfn.report.model import Report
 from krmfn.sources import address, cache, resolver
 from krmfn.sources.failure import SourceError
 
 
-def fetch(options: Options) -> int:
+class FetchOptions(NamedTuple):
+    paths: Sequence[str] = ()
+    output: Output = Output()
+
+
+class PushOptions(NamedTuple):
+    dir: str = "."
+    address: str = ""
+    output: Output = Output()
+
+
+def fetch(options: FetchOptions) -> int:
     done = Prefetch(options.paths or ["."])
-    pins = {str(one.asked): str(one.pinned) for one in done.fetched}
+    pins = {str(source.asked): str(source.pinned) for source in done.fetched}
     data = {
         "cache": cache.home(),
         "sources": [{"source": asked, "pinned": pinned} for asked, pinned in pins.items()],
     }
-    code = report.conclude(options, done.findings, data, map(report.printable, pins.values()))
-    report.note(f"{counted(len(pins), 'source')} in {report.printable(cache.home())}")
+    code = console.print_report(options.output, Report(done.findings, data, list(pins.values())))
+    console.note(f"{counted(len(pins), 'source')} in {printable(cache.home())}")
     return code
 
 
-def push(options: Options) -> int:
-    folder = options.dir or "."
+def push(options: PushOptions) -> int:
+    folder = options.dir
     if not os.path.isdir(folder):
         raise UsageError(f"there is no folder {folder}")
     try:
@@ -37,4 +52,4 @@ def push(options: Options) -> int:
         message = f"cannot push to {address.without_password(options.address)}: {error}"
         raise InputError(rules.SOURCE_UNAVAILABLE.found(message, None, error.fix)) from None
     data = {"pinned": str(pinned), "digest": pinned.version}
-    return report.conclude(options, [], data, [str(pinned)])
+    return console.print_report(options.output, Report(data=data, lines=[str(pinned)]))

@@ -1,40 +1,49 @@
 """`krmfn test`."""
 
 import os
+from typing import NamedTuple
 
-from krmfn.cli import report
-from krmfn.cli.formats.junit import Case, junit
-from krmfn.cli.options import Options
+from krmfn.cli import console
+from krmfn.cli.options import Output
 from krmfn.core.errors import UsageError
 from krmfn.core.words import counted
 from krmfn.repo import cases
+from krmfn.report.model import CaseResult, Report
 
 
-def run(options: Options) -> int:
-    folder = options.dir or "."
-    if not os.path.isdir(folder):
-        raise UsageError(f"there is no folder {folder}")
-    outcomes = [cases.run(case, update=options.update) for case in cases.find(folder)]
+class CaseOptions(NamedTuple):
+    dir: str = "."
+    update: bool = False
+    offline: bool = False
+    output: Output = Output()
+
+
+def run(options: CaseOptions) -> int:
+    if not os.path.isdir(options.dir):
+        raise UsageError(f"there is no folder {options.dir}")
+    outcomes = [cases.run(case, update=options.update) for case in cases.find(options.dir)]
     if not outcomes:
-        raise UsageError(f"there is no case in {folder}: no folder has an {cases.INPUT}")
-    failed = sum(bool(one.faults) for one in outcomes)
-    if options.format == "junit":
-        listed = [Case(*os.path.split(one.case), one.faults, bool(one.faults)) for one in outcomes]
-        report.out(junit("krmfn test", listed))
-        return int(bool(failed))
+        raise UsageError(f"there is no case in {options.dir}: no folder has an {cases.INPUT}")
+    failed = sum(bool(outcome.faults) for outcome in outcomes)
+    summary = f"{counted(len(outcomes), 'case')}, {failed} failed"
     lines = []
-    for one in outcomes:
-        word = "FAIL" if one.faults else "updated" if one.is_updated else "ok"
-        lines += [f"{word:<8}{one.case}", *(f"        {fault}" for fault in one.faults)]
-    lines.append(f"{counted(len(outcomes), 'case')}, {failed} failed")
+    for outcome in outcomes:
+        status = "FAIL" if outcome.faults else "updated" if outcome.is_updated else "ok"
+        lines += [f"{status:<8}{outcome.case}", *(f"        {line}" for line in outcome.faults)]
     data = [
         {
-            "name": one.case,
-            "passed": not one.faults,
-            "updated": one.is_updated,
-            "faults": one.faults,
+            "name": outcome.case,
+            "passed": not outcome.faults,
+            "updated": outcome.is_updated,
+            "faults": outcome.faults,
         }
-        for one in outcomes
+        for outcome in outcomes
     ]
-    report.conclude(options, [], {"cases": data}, map(report.printable, lines))
-    return int(bool(failed))
+    report = Report(
+        data={"cases": data},
+        lines=[*lines, summary],
+        summary=summary,
+        has_failed=failed > 0,
+        cases=[CaseResult(outcome.case, outcome.faults) for outcome in outcomes],
+    )
+    return console.print_report(options.output, report)

@@ -1,10 +1,11 @@
 """Findings in the shape of the KRM specification's `results`."""
 
 from krmfn.core.data import Data, format_path
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, Place
 
 
 def as_result(finding: Finding) -> Data:
+    """Returns the entry of `results` for a finding."""
     result: Data = {"message": finding.message, "severity": finding.severity}
     if resource := finding.resource:
         names = {"apiVersion": resource.api_version, "kind": resource.kind, "name": resource.name}
@@ -14,7 +15,7 @@ def as_result(finding: Finding) -> Data:
         if finding.field:
             result["field"] = {"path": format_path(finding.field)}
     place = finding.place
-    if place and not place.file.startswith("<"):
+    if place and file_place(finding):
         result["file"] = {"path": place.file} | (
             {} if place.document is None else {"index": place.document}
         )
@@ -26,3 +27,9 @@ def as_result(finding: Finding) -> Data:
     }
     result["tags"] = {key: text for key, text in tags.items() if text}
     return result
+
+
+def file_place(finding: Finding) -> Place | None:
+    """Returns the place of a finding if it is in a file, and None for a stream such as stdin."""
+    place = finding.place
+    return place if place and not place.file.startswith("<") else None

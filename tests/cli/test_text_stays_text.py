@@ -12,9 +12,9 @@ import yaml
 from markdown_it import MarkdownIt
 
 import krmfn as api
-from krmfn.cli.formats import markdown
 from krmfn.core.findings import Rule
-from krmfn.review.verdict import Review
+from krmfn.report import markdown
+from krmfn.report.model import Report
 from support import json_patch, krmfn, member, resource_list, run, stream, thing, write
 from support.git import review, start
 
@@ -176,7 +176,7 @@ def test_a_message_reads_the_same_in_markdown():
     parts = [*"\\`*_[]()<>&!#@~|$-+=.:;\"' a1", "12.", "&amp;", "<b>", "http://a", ":tada:", "GH-1"]
     for _ in range(500):
         message = "".join(chance.choices(parts, k=chance.randint(1, 8))).strip() or "a"
-        html = renderer.render(markdown.render(Review([Rule("a", "", "").found(message)])))
+        html = renderer.render(markdown.render(Report([Rule("a", "", "").found(message)])))
         (shown,) = re.findall("<strong>([^<]*)</strong>", html)
         assert not re.search(r"[@#]\w|GH-1|\s:tada:", unescape(shown))
         assert unescape(shown).replace("\u2060", "") == message

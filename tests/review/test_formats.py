@@ -14,19 +14,19 @@ pytestmark = pytest.mark.programs
 NASTY = "<img src=x> [a](http://b.example) **c** `d` @team\n::error::e \x1b[2J ]]> | ```"
 
 
-def request(name, **spec):
+def write_member(name, **spec):
     write(f"members/{name}/member.yaml", member(name, template="../../templates/member", **spec))
 
 
 @pytest.fixture
 def nasty(repo):
     shutil.rmtree("apps")
-    request("velo")
-    request("cafe")
+    write_member("velo")
+    write_member("cafe")
     write("members/velo/keys.yaml", thing("Secret", stringData={"key": "hunter2"}))
     start()
     shutil.rmtree("members/cafe")
-    request(
+    write_member(
         "velo",
         description=NASTY,
         quota={"pods": 5},
@@ -71,10 +71,10 @@ def test_in_markdown_users_text_stays_text(nasty):
 
 def test_sarif_has_a_rule_and_a_location_for_each_result(nasty):
     (run,) = review(form="sarif").json["runs"]
-    assert {one["ruleId"] for one in run["results"]} == {
+    assert {result["ruleId"] for result in run["results"]} == {
         rule["id"] for rule in run["tool"]["driver"]["rules"]
     }
-    (named,) = (one for one in run["results"] if one["ruleId"] == "invalid-name")
+    (named,) = (result for result in run["results"] if result["ruleId"] == "invalid-name")
     assert (named["level"], named["locations"][0]["physicalLocation"]) == (
         "error",
         {
@@ -103,7 +103,7 @@ def test_many_members_fit_one_line_and_one_comment(repo):
     shutil.rmtree("apps")
     Path("platform.yaml").unlink()
     for index in range(500):
-        request(f"team-{index}")
+        write_member(f"team-{index}")
     start()
     quota = Path("templates/member/resourcequota.yaml")
     quota.write_text(quota.read_text().replace('pods: "10"', 'pods: "20"'))
@@ -112,7 +112,7 @@ def test_many_members_fit_one_line_and_one_comment(repo):
     assert sum("495 more: pods 10 → 20" in line for line in lines) == 1
 
     for index in range(500):
-        request(f"team-{index}", quota={"services.nodeports": index + 1})
+        write_member(f"team-{index}", quota={"services.nodeports": index + 1})
     comment = review(form="markdown").out
     assert len(comment) < 65_536
     assert "### Findings" in comment

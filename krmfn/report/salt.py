@@ -16,32 +16,38 @@ _MODULE = "metalk8s_kubernetes"
 _SLOT = "__slot__:"
 
 
-def states(objects: Sequence[Resource]) -> str:
-    """Under `#!yaml`, or Jinja would evaluate any `{{ }}` in a manifest."""
+def render_states(objects: Sequence[Resource]) -> str:
+    """Returns an SLS file. It starts with `#!yaml`, so that Jinja leaves any `{{ }}` alone."""
     items = sorted(
         map(krm_annotations.stripped, filter(krm_annotations.is_deployable, objects)),
         key=order.stage,
     )
-    first: dict[str, list[Resource]] = {}  # By namespace.
+    prerequisites: dict[str, list[Resource]] = {}  # By namespace.
     for item in items:
         if item.kind in order.PREREQUISITES:
-            first.setdefault(home_of(item), []).append(item)
-    made = {}
+            prerequisites.setdefault(home_of(item), []).append(item)
+    states = {}
     for item in items:
-        if not item.name or _id(item) in made:
+        if not item.name or _id(item) in states:
             message = f"{item.ref} is there twice" if item.name else f"{item.ref} has no name"
             raise InputError(
                 item.at().breaks(
-                    rules.DUPLICATE_OBJECT, f"{message}, and a state needs an id of its own"
+                    rules.DUPLICATE_OBJECT, f"{message}, and a state needs a unique id"
                 )
             )
         if slots := list(_slots(item.at())):
             raise InputError(*slots)
-        near = (one for home in {item.namespace: 0, "": 0} for one in first.get(home, ()))
-        required = [{_MODULE: _id(one)} for one in near if _is_needed(one, item)]
-        arguments = [{"manifest": item.data}, *[{"require": required}] * bool(required)]
-        made[_id(item)] = {f"{_MODULE}.object_present": arguments}
-    return "#!yaml\n" + writer.write(made, None)
+        required = [
+            {_MODULE: _id(earlier)}
+            for namespace in dict.fromkeys((item.namespace, ""))
+            for earlier in prerequisites.get(namespace, ())
+            if _is_needed(earlier, item)
+        ]
+        arguments: list[object] = [{"manifest": item.data}]
+        if required:
+            arguments.append({"require": required})
+        states[_id(item)] = {f"{_MODULE}.object_present": arguments}
+    return "#!yaml\n" + writer.write(states, None)
 
 
 def _id(item: Resource) -> str:
@@ -51,7 +57,7 @@ def _id(item: Resource) -> str:
 
 
 def _slots(field: Field) -> Iterator[Finding]:
-    """There is no way to escape one."""
+    """Reports values that Salt would run as slots, which cannot be escaped."""
     if field.text.startswith(_SLOT):
         yield field.breaks(rules.SALT_SLOT, f"Salt would run a value that starts with {_SLOT}")
     for child in field:

@@ -1,0 +1,87 @@
+"""Predicts what the API server would admit, and how much quota that would use."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding, distinct
+from krmfn.kube.admission import headroom
+from krmfn.kube.admission.ledger import Account
+from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.checks import objects as object_checks
+from krmfn.kube.pods import Amounts
+from krmfn.kube.resource import Resource
+from krmfn.tenancy import fit
+from krmfn.tenancy.tenant import Tenant
+
+
+class NamespaceUsage(NamedTuple):
+    quotas: dict[str, Account]
+    room: headroom.Room
+    smallest_quotas: dict[str, Amounts]  # By quota: the least that would admit everything.
+
+
+class Prediction(NamedTuple):
+    version: str  # Of Kubernetes.
+    outcomes: Sequence[Outcome]
+    namespaces: dict[str, NamespaceUsage]
+    findings: list[Finding]
+
+
+def simulate(
+    objects: Sequence[Resource],
+    api: KubeAPI,
+    tenants: Sequence[Tenant] = (),
+    *,
+    nodes: int | None = None,
+    namespace: str = "default",
+    existing: Sequence[Resource] = (),
+) -> Prediction:
+    """Applies the objects in order to a model of a cluster that already holds `existing`.
+
+    `nodes` is the number of pods of a DaemonSet, and `namespace` is for objects that have none.
+    """
+    simulation = Simulation(objects, api, nodes=nodes, namespace=namespace, existing=existing)
+    cluster = simulation.cluster
+    checked = (finding for item in objects for finding in object_checks.check(item, api))
+    findings = [
+        *headroom.findings(simulation),
+        *(finding for finding in checked if finding.severity != "error"),
+        *cluster.gate.unsupported(),
+        *cluster.remarks,
+        *_check_missing_guards(simulation),
+        *(finding for tenant in tenants for finding in fit.idle_raises(tenant)),
+    ]
+    smallest = headroom.smallest_quotas(simulation)
+    usage = {
+        name: NamespaceUsage(
+            state.ledger.accounts,
+            headroom.default_pods(cluster, name),
+            {quota: hard for (owner, quota), hard in smallest.items() if owner == name},
+        )
+        for name, state in cluster.namespaces.items()
+    }
+    return Prediction(api.version, simulation.outcomes, usage, distinct(findings))
+
+
+def _check_missing_guards(simulation: Simulation) -> Iterator[Finding]:
+    """Reports pods that may have been admitted only because a guard is missing or comes later."""
+    first_workloads: dict[str, Resource] = {}
+    for outcome in simulation.outcomes:
+        item = outcome.resource
+        if item.kind in GUARDS[1:] and item.namespace in first_workloads:
+            workload = first_workloads[item.namespace]
+            message = (
+                f"{item.ref} comes after {workload.kind} {workload.name}, "
+                "and does not apply to its pods"
+            )
+            yield item.at().breaks(rules.ASSUMED, message, "put it before the workload")
+        elif outcome.admitted and (outcome.counts_pods or item.kind == "Pod"):
+            first_workloads.setdefault(item.namespace, item)
+    for name, workload in first_workloads.items():
+        state = simulation.cluster.namespace(name)
+        if not (state.resource.data or state.ledger.accounts or state.limit_ranges):
+            message = f"the namespace {name} is not in the input, and is assumed to have no guards"
+            fix = "add its Member, or its quota and LimitRange"
+            yield workload.at().breaks(rules.ASSUMED, message, fix)

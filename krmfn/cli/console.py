@@ -1,0 +1,112 @@
+"""Prints reports and objects to stdout, and findings and messages to stderr."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import TextIO
+
+from krmfn.cli.options import Output
+from krmfn.core.findings import Finding, refused, strictly
+from krmfn.core.text import printable, without_commands
+from krmfn.kube import stream
+from krmfn.kube.resource import Resource
+from krmfn.report import text
+from krmfn.report.model import USAGE, Report
+
+# Each is a module of krmfn.report, imported only when it is asked for.
+_MACHINE_FORMATS = ("json", "markdown", "sarif", "junit", "github")
+
+
+def print_report(output: Output, report: Report, *, strict: bool = False) -> int:
+    """Prints a report to stdout and its findings to stderr, and returns the exit code."""
+    report = report._replace(findings=apply_strict(report.findings, strict))
+    write_report(output, report)
+    print_findings(report.findings)
+    return int(report.verdict == "failed")
+
+
+def print_objects(
+    output: Output, findings: Sequence[Finding], objects: Sequence[Resource] | None = None
+) -> int:
+    """Prints the result of a command that makes objects, and returns the exit code.
+
+    Only yaml, json and salt include the objects, and only if there is no error.
+    """
+    report = Report(findings)
+    if output.format == "text":
+        report = report._replace(lines=[f"{report.verdict}: {report.summary_line}"])
+    elif objects is not None and not refused(findings):
+        if output.format == "json":
+            report = report._replace(data={"items": [item.data for item in objects]})
+        elif output.format == "salt":
+            from krmfn.report import salt
+
+            write(salt.render_states(objects))
+        elif output.format == "yaml" and objects:
+            write(stream.write(objects))
+    return print_report(output, report)
+
+
+def print_error(output: Output, message: str) -> None:
+    """Prints why a command could not run."""
+    note(f"krmfn: {text.styled('error', 'error', _has_colour(sys.stderr))}: {printable(message)}")
+    write_report(output, Report([USAGE.found(message)]))
+
+
+def print_findings(findings: Sequence[Finding]) -> None:
+    if findings:
+        lines = text.render_findings(findings, _has_colour(sys.stderr))
+        print(lines, end="", file=sys.stderr, flush=True)
+
+
+def write_report(output: Output, report: Report) -> None:
+    """Writes a report to stdout in the chosen format."""
+    if is_text(output):
+        if rendered := text.render(report, _has_colour(sys.stdout)):
+            write(rendered)
+    else:
+        report = report._replace(title=f"krmfn {output.command}".strip())
+        write(import_module(f"krmfn.report.{output.format}").render(report))
+
+
+def is_text(output: Output) -> bool:
+    """Returns whether reports are plain text, as they also are beside YAML or Salt objects."""
+    return output.format not in _MACHINE_FORMATS
+
+
+def apply_strict(findings: Sequence[Finding], strict: bool) -> list[Finding]:
+    """Returns the findings, with warnings turned into errors if `strict` is set."""
+    return strictly(findings) if strict else list(findings)
+
+
+def write(content: str) -> None:
+    """Writes to stdout as UTF-8 in any locale, without translating line ends."""
+    sys.stdout.buffer.write(content.encode(errors="replace"))
+    sys.stdout.buffer.flush()
+
+
+def note(message: str) -> None:
+    """Prints a message to stderr. The caller makes users' text in it printable."""
+    print(without_commands(message), file=sys.stderr, flush=True)
+
+
+def progress_bar() -> Callable[[int, int], None]:
+    """Returns a callback that draws a bar on a terminal once a second has passed."""
+    shown_from = time.monotonic() + 1
+
+    def show(done: int, total: int) -> None:
+        if sys.stderr.isatty() and time.monotonic() > shown_from:
+            bar = ("█" * (20 * done // total)).ljust(20, "░")
+            line = f"kustomize {bar} {done} of {total} folders"
+            if done >= total:
+                line = " " * len(line) + "\r"
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    return show
+
+
+def _has_colour(file: TextIO | None) -> bool:
+    is_disabled = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return file is not None and file.isatty() and not is_disabled

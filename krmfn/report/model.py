@@ -1,0 +1,114 @@
+"""The result of any command, as every format takes it."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from krmfn.core.data import Data, format_path
+from krmfn.core.findings import Finding, Place, Rule, Severity, refused
+from krmfn.core.text import printable
+from krmfn.core.words import counted
+
+# These two only label a failure in a report. They check no object, so the registry omits them.
+USAGE = Rule("usage", "The command line or the environment is wrong.", "")
+TEST_FAILED = Rule("test-failed", "A test case does not give the expected result.", "")
+
+ReviewVerdict = Literal["accept", "attention", "reject"]
+
+
+class Item(NamedTuple):
+    """One effect of a change. It has a severity if it counts towards the verdict."""
+
+    text: str
+    severity: Severity | None = None
+
+
+class Diff(NamedTuple):
+    text: str
+    title: str = ""
+
+
+class CaseResult(NamedTuple):
+    """One case of `krmfn test`. It passed if it has no failures."""
+
+    path: str
+    failures: Sequence[str] = ()
+
+
+class ReviewDetails(NamedTuple):
+    verdict: ReviewVerdict
+    members: Sequence[str]  # Those that the change affects.
+    sections: dict[str, list[Item]]
+    findings: Sequence[Finding]  # Those of the report that no section already shows.
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding] = ()
+    data: Data = {}  # The JSON keys besides `results`.  # noqa: RUF012
+    lines: Sequence[str] = ()  # The command's own text, without colours or escapes.
+    summary: str = ""  # One line; by default the findings are counted.
+    has_failed: bool = False  # For a failure that is no finding, such as a difference.
+    diffs: Sequence[Diff] = ()
+    cases: Sequence[CaseResult] = ()
+    review: ReviewDetails | None = None
+    title: str = "krmfn"
+
+    @property
+    def verdict(self) -> ReviewVerdict | Literal["passed", "failed"]:
+        if self.review:
+            return self.review.verdict
+        return "failed" if self.has_failed or refused(self.findings) else "passed"
+
+    @property
+    def heading(self) -> str:
+        return f"{'krmfn' if self.review else self.title}: {self.verdict}"
+
+    @property
+    def summary_line(self) -> str:
+        return self.summary or count_by_severity(self.findings) or "no errors or warnings"
+
+    @property
+    def annotations(self) -> list[Finding]:
+        """The findings, and one for each failure of a test case."""
+        failures = (
+            TEST_FAILED.found(f"{case.path}: {case.failures[0]}", Place(case.path))
+            for case in self.cases
+            if case.failures
+        )
+        return [*self.findings, *failures]
+
+
+def group_duplicates(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """Groups findings that differ only in their object, as a template's do for each member.
+
+    Errors come first, because kpt shows only the first lines of stderr.
+    """
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        key = (finding.place, finding.severity, finding.rule, finding.message)
+        groups.setdefault(key, []).append(finding)
+    order = ("error", "warning", "info")
+    return sorted(groups.values(), key=lambda group: order.index(group[0].severity))
+
+
+def count_by_severity(findings: Sequence[Finding]) -> str:
+    """Returns text such as `1 error, 2 warnings`, counting duplicates once."""
+    severities = [group[0].severity for group in group_duplicates(findings)]
+    names = (name for name in ("error", "warning") if name in severities)
+    return ", ".join(counted(severities.count(name), name) for name in names)
+
+
+def subject(group: Sequence[Finding]) -> str:
+    """Names the object and field of a group's first finding, and counts the others."""
+    field = f", {format_path(group[0].field)}" if group[0].field else ""
+    others = f" (and {len(group) - 1} more)" if len(group) > 1 else ""
+    return f"{group[0].resource}{field}{others}"
+
+
+def describe(finding: Finding) -> str:
+    """Returns a finding's message, object and fix, each on one printable line."""
+    lines = [
+        finding.message,
+        finding.resource and f"In {subject([finding])}",
+        finding.fix and f"Fix: {finding.fix}",
+    ]
+    return "\n".join(printable(line) for line in lines if line)

@@ -1,0 +1,84 @@
+"""Text for a terminal or a log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from krmfn.core.findings import Finding
+from krmfn.core.text import printable, without_commands
+from krmfn.report.model import (
+    Report,
+    ReviewDetails,
+    count_by_severity,
+    group_duplicates,
+    subject,
+)
+
+_STYLES = {
+    "error": "1;31",
+    "warning": "1;33",
+    "info": "1;36",
+    "reject": "1;31",
+    "attention": "1;33",
+    "accept": "1;32",
+    "bold": "1",
+    "dim": "2",
+    "added": "32",
+    "removed": "31",
+}
+_DIFF_STYLES = {"+": "added", "-": "removed", "@": "dim"}
+
+
+def render(report: Report, colour: bool = False) -> str:
+    """Returns the text for stdout. Only a review's text includes the findings."""
+    lines = list(map(printable, report.lines))
+    if report.review:
+        lines += _review_lines(report.review, report.summary_line, colour)
+    for diff in report.diffs:
+        if diff.title:
+            lines += ("", styled(printable(diff.title), "bold", colour))
+        indent = "  " if diff.title else ""
+        for line in map(printable, diff.text.split("\n")):
+            style = _DIFF_STYLES.get(line[:1])
+            lines.append(indent + (styled(line, style, colour) if style else line))
+    return _join(lines)
+
+
+def render_findings(findings: Sequence[Finding], colour: bool = False) -> str:
+    """Returns the text for stderr: each finding once, and a count if there are several."""
+    groups = group_duplicates(findings)
+    lines = [line for group in groups for line in _finding_lines(group, colour)]
+    if len(groups) > 1 and (counts := count_by_severity(findings)):
+        lines.append(counts)
+    return _join(lines)
+
+
+def styled(text: str, style: str, colour: bool) -> str:
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour else text
+
+
+def _join(lines: Iterable[str]) -> str:
+    return without_commands("".join(f"{line}\n" for line in lines))
+
+
+def _review_lines(review: ReviewDetails, summary: str, colour: bool) -> Iterator[str]:
+    yield f"{styled(review.verdict.upper(), review.verdict, colour)}: {printable(summary)}"
+    for name, items in review.sections.items():
+        yield from ("", styled(name, "bold", colour))
+        for item in items:
+            mark = styled("!", item.severity, colour) if item.severity else " "
+            yield f"{mark} {printable(item.text)}"
+    if review.findings:
+        yield from ("", styled("Findings", "bold", colour))
+    for group in group_duplicates(review.findings):
+        yield from (f"  {line}" for line in _finding_lines(group, colour))
+
+
+def _finding_lines(group: Sequence[Finding], colour: bool) -> Iterator[str]:
+    finding = group[0]
+    place = styled(printable(f"{finding.place}: "), "bold", colour) if finding.place else ""
+    severity = styled(finding.severity, finding.severity, colour)
+    rule = styled(f"[{finding.rule.id}]", "dim", colour)
+    yield f"{place}{severity}: {printable(finding.message)} {rule}"
+    if finding.resource:
+        yield styled(printable(f"  in {subject(group)}"), "dim", colour)
+    if finding.fix:
+        yield printable(f"  fix: {finding.fix}")

@@ -1,0 +1,1 @@
+"""The text and the JSON of each analysis, as a Report."""

@@ -1,0 +1,53 @@
+"""The report of `krmfn capacity`."""
+
+from collections.abc import Iterator
+
+from krmfn.analysis.capacity import Capacity
+from krmfn.core.data import Data
+from krmfn.kube.pods import Amounts
+from krmfn.report.model import Report
+from krmfn.report.tables import as_strings, bar, table
+
+_ALWAYS_SHOWN = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory", "pods")
+
+
+def to_report(capacity: Capacity) -> Report:
+    members: list[Data] = [
+        {"name": name, "quota": as_strings(quota)} for name, quota in capacity.quotas.items()
+    ]
+    data: Data = {"totals": as_strings(capacity.totals), "members": members}
+    if capacity.used is not None:
+        data["allocatable"] = capacity.available
+        for member in members:
+            member["used"] = as_strings(capacity.used.get(member["name"], {}))
+    return Report(capacity.findings, data, list(_lines(capacity)))
+
+
+def _lines(capacity: Capacity) -> Iterator[str]:
+    wanted = dict.fromkeys([*_ALWAYS_SHOWN, *(load.key for load in capacity.loads)])
+    keys = [key for key in wanted if key in capacity.totals]
+    used = capacity.used or {}
+    rows = [
+        [name, *(_cell(quota, used.get(name, {}), key) for key in keys)]
+        for name, quota in (*capacity.quotas.items(), ("(sum)", capacity.totals))
+    ]
+    yield from table([["member", *keys], *rows])
+    yield ""
+    if not capacity.loads:
+        yield "To compare the sums with the cluster, set spec.capacity in platform.yaml."
+    yield from table(
+        [
+            [
+                load.key,
+                bar(load.total, load.available),
+                f"{load.total} of {load.available}",
+                "no cap" if load.factor is None else f"at most {load.factor:.0%}",
+            ]
+            for load in capacity.loads
+        ]
+    )
+
+
+def _cell(quota: Amounts, used: Amounts, key: str) -> str:
+    limit = str(quota.get(key, "no limit"))
+    return f"{used[key]} of {limit}" if key in used else limit
