@@ -1,99 +1,108 @@
 """Reads what the flags name, and stdin."""
 
 import sys
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from krmfn.cli.options import Options
+from krmfn.cli import console
+from krmfn.cli.options import ClusterOptions
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
+from krmfn.core.settings import Settings
+from krmfn.files.tree import DiskTree
+from krmfn.functions.context import RunContext
 from krmfn.functions.registry import config_first
 from krmfn.kube import stream
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.tenancy.context import Reach, platform_in
-from krmfn.files.manifests import (
-    MANIFEST_ENDINGS,
-    is_manifest,
-    kustomization_in,
-    manifests_below,
-    objects_in,
-    read_files,
-)
-from krmfn.files.tree import DiskTree, PackageTree, Parsed, Tree, is_inside
+from krmfn.tenancy.platform_repo import read_platform
 from krmfn.yaml import reader, source
 from krmfn.yaml.document import Document
 
 if TYPE_CHECKING:
     from krmfn.live.client import Client
-    from krmfn.repo.contents import Contents
+    from krmfn.repo.build import Build
+    from krmfn.repo.deployment import Deployment
 
 
 def configs(path: str, name: str | None = None) -> list[Resource]:
     return config_first(stream.read(source.from_file(path, name)), name or path)
 
 
-def platform(options: Options) -> Resource | None:
-    return platform_in(Disk(), options.platform) if options.platform else None
+def settings(*, offline: bool = False, trust_kcl: bool = False) -> Settings:
+    return Settings(offline, trust_kcl).with_environment()
 
 
-def cluster(options: Options) -> "Client":
-    return _connected(options.kubeconfig, options.context)
+def platform(path: str | None) -> Resource | None:
+    return read_platform(DiskTree(), path) if path else None
+
+
+def build(folder: str, platform_file: str | None, *, offline: bool) -> "Build":
+    """Renders a platform repo, or one member's folder."""
+    from krmfn.repo.build import build
+
+    return build(
+        DiskTree(),
+        folder,
+        settings(offline=offline),
+        platform(platform_file),
+        console.progress_bar(),
+    )
 
 
 @cache
-def _connected(kubeconfig: str | None, context: str | None) -> "Client":
+def cluster(options: ClusterOptions, retry_seconds: int | None = None) -> "Client":
     from importlib.util import find_spec
 
     if find_spec("kubernetes") is None:
         raise UsageError("this installation cannot reach a cluster: pip install kubernetes")
     from krmfn.live.client import Client
 
-    return Client(kubeconfig, context)
+    return Client(
+        options.kubeconfig, options.context, retry_seconds=retry_seconds or settings().retry_seconds
+    )
 
 
-def deployable(options: Options, judged_with: Reach | None = None) -> "Contents":
-    """What the paths, or else stdin, would put into a cluster."""
-    from krmfn.repo.contents import contents
+def deployment(named: Sequence[str], context: RunContext, *, evaluates: bool) -> "Deployment":
+    """Returns what the named paths, or else stdin, would put into a cluster."""
+    from krmfn.repo.deployment import deployment_of
 
-    named = [*options.paths, *options.filename]
     paths = [path for path in named if path != "-"]
-    documents = stdin() if "-" in named or not paths else []
-    piped = [item for one in documents for item in stream.unwrap(one.value, one.spot)]
-    found = contents(paths, piped, judged_with, trusts_kcl=options.trust_kcl)
-    if not found.objects:
-        raise InputError(*found.findings, rules.EMPTY_INPUT.found("the input holds no objects"))
-    return found
+    placeholders = isinstance(context.tree, DiskTree) and context.tree.placeholders
+    documents = stdin(placeholders=placeholders) if "-" in named or not paths else []
+    loaded = deployment_of(paths, objects_of(documents), context, evaluates=evaluates)
+    if not loaded.objects:
+        raise InputError(*loaded.findings, rules.EMPTY_INPUT.found("the input holds no objects"))
+    return loaded
 
 
-def crds(options: Options) -> list[Resource]:
-    """The cluster's with --live, and over them those of --crds."""
-    if not options.live:
-        return _crds_in_files(options)
-    client = cluster(options)
-    from krmfn.live import facts
+def kube_api(crd_paths: Sequence[str], live_cluster: ClusterOptions | None = None) -> KubeAPI:
+    """Returns the cluster's API or else the bundled one, with the CRDs in the paths over it."""
+    api = KubeAPI()
+    if live_cluster:
+        client = cluster(live_cluster)
+        from krmfn.live import facts
 
-    live = facts.definitions(client)
-    facts.use_schemas(client, live)
-    return live + _crds_in_files(options)
+        api = facts.kube_api(client)
+    if not crd_paths:
+        return api
+    from krmfn.discovery.paths import read_paths
 
-
-def _crds_in_files(options: Options) -> list[Resource]:
-    if not options.crds:
-        return []
-    from krmfn.repo.inputs import read_paths
-
-    found = KubeAPI(read_paths(options.crds, with_workloads=False)).crds
-    if not found:
-        raise UsageError(f"there is no CustomResourceDefinition in {', '.join(options.crds)}")
-    return found
+    if not (crds := KubeAPI(read_paths(DiskTree(), crd_paths)).crds):
+        raise UsageError(f"there is no CustomResourceDefinition in {', '.join(crd_paths)}")
+    return api.with_crds(crds)
 
 
-def stdin() -> list[Document]:
+def objects_of(documents: Sequence[Document]) -> list[Resource]:
+    return [item for document in documents for item in stream.unwrap(document.value, document.spot)]
+
+
+def stdin(*, placeholders: bool = False) -> list[Document]:
     if is_terminal():
         raise UsageError("there is no input; name files or folders, or pipe objects in")
-    return reader.read(source.from_stream(sys.stdin.buffer, STDIN))
+    return reader.read(source.from_stream(sys.stdin.buffer, STDIN, placeholders=placeholders))
 
 
 def is_terminal() -> bool:

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import shutil
+import subprocess
 from collections.abc import Container
 from typing import NamedTuple
 
@@ -122,3 +124,12 @@ def _text(name: str, chosen: Container[str] = (), **values: str) -> str:
 def _read(path: str) -> str:
     with open(path, encoding="utf-8") as file:
         return file.read()
+
+
+def origin_url(folder: str) -> str | None:
+    """Returns the URL of the origin remote without its credentials, which must not get into a file."""
+    if not (shutil.which("git") and os.path.exists(os.path.join(folder, ".git"))):
+        return None
+    command = ["git", "-C", folder, "remote", "get-url", "origin"]
+    url = subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+    return re.sub(r"^(https?://)[^/]*@", r"\1", url) or None

@@ -14,8 +14,9 @@ from krmfn.files.manifests import (
 )
 from krmfn.files.tree import DiskTree
 from krmfn.kube import pods
-from krmfn.kube.admission.matching import NAME_LABEL, guessed_plural
+from krmfn.kube.admission.matching import guessed_plural
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.namespaces import NAMESPACE_NAME
 from krmfn.repo.platform_config import PlatformConfig, source_files
 from krmfn.scaffold import crds
 from krmfn.yaml import source
@@ -49,7 +50,6 @@ class Installation(NamedTuple):
     image: str
     namespace: str
     exempt: Sequence[str]
-    repo: str | None = None
     configs: Sequence[str] = ()
     trusted: Sequence[str] = ()
     authority: bytes | None = None  # With none, cert-manager makes the certificate.
@@ -69,7 +69,11 @@ def manifests(installation: Installation, config: PlatformConfig | None) -> list
     namespace, authority = installation.namespace, installation.authority
     service = {"name": "krmfn-webhook", "namespace": namespace}
     trust = {"caBundle": base64.b64encode(authority).decode()} if authority else {}
-    exempt = {"key": NAME_LABEL, "operator": "NotIn", "values": [*installation.exempt, namespace]}
+    exempt = {
+        "key": NAMESPACE_NAME,
+        "operator": "NotIn",
+        "values": [*installation.exempt, namespace],
+    }
     values = {
         "namespace": namespace,
         "image": installation.image,

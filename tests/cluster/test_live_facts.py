@@ -66,7 +66,7 @@ def test_the_bundled_schema_is_what_the_server_says(live):
     client = Client()
     custom = client.all_of("apiextensions.k8s.io/v1", "CustomResourceDefinition")
     made = openapi.snapshot(client.get, {one.at("spec", "group").text for one in custom})
-    assert made["types"] == schema.structs()
+    assert made["types"] == schema.BUNDLED.structs
 
 
 def test_check_finds_what_is_missing_changed_or_added(running, name):

@@ -3,7 +3,7 @@
 import yaml
 
 from krmfn.core.data import dig, drop, put
-from krmfn.kube import schema
+from krmfn.kube.schema import BUNDLED
 from support import CASES
 
 SOUND = list(yaml.safe_load_all((CASES / "sound.yaml").read_text()))
@@ -29,7 +29,7 @@ TEXTS = [
     "None",
 ]
 NUMBERS = [0, 1, -1, 2, 101, 70000, 2**31]
-CHOICES = [choices for fields in schema.enums().values() for choices in fields.values()]
+CHOICES = [choices for fields in BUNDLED.enums.values() for choices in fields.values()]
 
 
 def paths(value, path=()):
