@@ -27,7 +27,4 @@ def _compiled(pattern: str) -> Any:
     try:
         return re2.compile(pattern, options)
     except re2.error as error:
-        said = error.args[0]
-        raise ValueError(
-            said.decode(errors="replace") if isinstance(said, bytes) else said
-        ) from None
+        raise ValueError(error.args[0].decode(errors="replace")) from None

@@ -42,6 +42,7 @@ class Program:
         self, config: Resource, homes: Sequence[str], settings: Settings, *, confined: bool = False
     ) -> None:
         self._config, self._source = config, config.at("spec", "source")
+        self._seconds = settings.kcl_seconds
         self.module = Module(config, homes, settings, confined=confined)
         self._arguments = self._configured()
 
@@ -93,7 +94,7 @@ class Program:
 
     def call(self, name: str, arguments: Data) -> Data:
         try:
-            answer = runtime.call(name, arguments, self.module.access)
+            answer = runtime.call(name, arguments, self.module.access, self._seconds)
         except runtime.CrashError as crash:
             raise InputError(self._source.breaks(rules.KCL_FAILED, str(crash), crash.fix)) from None
         if self.module.access and (message := _refusal(answer, self.module.access)):

@@ -28,7 +28,7 @@ def allowed_environment() -> dict[str, str]:
     return {name: os.environ[name] for name in names if name in os.environ}
 
 
-def call(name: str, arguments: Data, access: Access | None) -> Data:
+def call(name: str, arguments: Data, access: Access | None, seconds: int) -> Data:
     """With `access` it is confined to that. Raises CrashError.
 
     A fault of the program is the answer's `err_message`.
@@ -41,15 +41,15 @@ def call(name: str, arguments: Data, access: Access | None) -> Data:
     assert child.stdin
     assert child.stdout
     with contextlib.suppress(BrokenPipeError):
-        print(json.dumps([name, arguments, access]), file=child.stdin, flush=True)
+        print(json.dumps([name, arguments, access, seconds or 1]), file=child.stdin, flush=True)
     line = child.stdout.readline()
     if not line.endswith("\n"):
         child.communicate()
-        raise _crash(child.returncode)
+        raise _crash(child.returncode, seconds)
     _idle[confines].append(child)
     answer: Data = json.loads(line)
     if "returncode" in answer:
-        raise _crash(answer["returncode"])
+        raise _crash(answer["returncode"], seconds)
     return answer
 
 
@@ -65,10 +65,10 @@ def command(function: str, *arguments: object) -> list[str]:
     return [sys.executable, "-I", "-c", start, json.dumps([paths, *arguments])]
 
 
-def _crash(returncode: int) -> CrashError:
+def _crash(returncode: int, seconds: int) -> CrashError:
     time, memory = limits.KCL_TIME, limits.KCL_MEMORY
     if returncode == -signal.SIGALRM:
-        message = f"the program ran for more than {time.value()} seconds"
+        message = f"the program ran for more than {seconds} seconds"
         return CrashError(message, f"if that is meant, raise {time.variable}")
     message = f"the program crashed, or needed more than {memory.value()} megabytes"
     return CrashError(message, f"look for endless recursion, or raise {memory.variable}")
@@ -77,7 +77,7 @@ def _crash(returncode: int) -> CrashError:
 def _started(confines: bool) -> subprocess.Popen[str]:
     extras.require("kcl", "KCL")
     return subprocess.Popen(
-        command("worker.serve", limits.KCL_TIME.value() or 1, limits.KCL_MEMORY.value(), confines),
+        command("worker.serve", limits.KCL_MEMORY.value(), confines),
         env={"TZ": ""} if confines else allowed_environment(),  # UTC, which needs no file.
         cwd=os.sep,
         stdin=subprocess.PIPE,

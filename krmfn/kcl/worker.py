@@ -22,7 +22,7 @@ _CALLS = {
 _WARM_UP = ('import template\na = template.execute("{{a}}", {a = 1})', "assert False", "a = (")
 
 
-def serve(seconds: int, megabytes: int, confines: bool) -> None:
+def serve(megabytes: int, confines: bool) -> None:
     """If it confines, each call gets a copy of this process, and so leaves nothing to the next."""
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # Nothing that a program prints may pass for an answer.
@@ -37,7 +37,7 @@ def serve(seconds: int, megabytes: int, confines: bool) -> None:
         for code in _WARM_UP:
             _answer(api, "exec_program", {"k_filename_list": [INLINE], "k_code_list": [code]})
     for line in sys.stdin:
-        call, arguments, access = json.loads(line)
+        call, arguments, access, seconds = json.loads(line)
         work = partial(_answer, api, call, arguments)
         if confines:
             answer = supervisor.run(work, Access(*access), seconds)

@@ -13,7 +13,7 @@ from typing import IO
 from krmfn.core import limits
 from krmfn.sources.failure import SourceError
 
-Tree = dict[str, bytes]  # Each file by its path. It has no links, modes or times.
+FileMap = dict[str, bytes]  # Each file by its path. It has no links, modes or times.
 
 LINK_MARK = ".krmfn-link"
 
@@ -32,7 +32,7 @@ def verified(content: bytes, wanted: str, what: str) -> bytes:
     return content
 
 
-def read(folder: str, *, hidden: bool = True) -> Tree:
+def read(folder: str, *, hidden: bool = True) -> FileMap:
     tree = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if hidden or name[0] != "."]
@@ -46,7 +46,7 @@ def read(folder: str, *, hidden: bool = True) -> Tree:
     return tree
 
 
-def packed(tree: Tree) -> bytes:
+def packed(tree: FileMap) -> bytes:
     """The same files always give the same bytes."""
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w", format=tarfile.PAX_FORMAT) as archive:
@@ -57,7 +57,7 @@ def packed(tree: Tree) -> bytes:
     return buffer.getvalue()
 
 
-def unpacked(content: bytes, *, skips_links: bool = False) -> Tree:
+def unpacked(content: bytes, *, skips_links: bool = False) -> FileMap:
     """A link is an error. With `skips_links` it leaves a mark, and is one only if it is used."""
     tree, room = {}, limits.SIZE.value()
     entries = _zip_entries if content.startswith(b"PK\x03\x04") else _tar_entries

@@ -34,7 +34,7 @@ def find(address: Address) -> tuple[str, str] | None:
         return None
 
 
-def store(address: Address, pin: str, tree: archive.Tree) -> str:
+def store(address: Address, pin: str, tree: archive.FileMap) -> str:
     name = _hash(tree)
     folder = os.path.join(home(), "trees", name)
     try:
@@ -50,7 +50,7 @@ def store(address: Address, pin: str, tree: archive.Tree) -> str:
     return folder
 
 
-def _write(tree: archive.Tree, folder: str) -> None:
+def _write(tree: archive.FileMap, folder: str) -> None:
     os.makedirs(os.path.dirname(folder), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=os.path.dirname(folder), prefix=".") as scratch:
         draft = os.path.join(scratch, "tree")
@@ -67,7 +67,7 @@ def _write(tree: archive.Tree, folder: str) -> None:
                 raise
 
 
-def _hash(tree: archive.Tree) -> str:
+def _hash(tree: archive.FileMap) -> str:
     total = hashlib.sha256()
     for path, content in sorted(tree.items()):
         total.update(os.fsencode(path) + b"\0" + hashlib.sha256(content).digest())

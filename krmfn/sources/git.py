@@ -17,18 +17,22 @@ _OF_A_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRE
 _HELPER = """!f() { printf '%s\\n' "$KRMFN_GIT_LOGIN"; }; f"""
 
 
-def download(address: Address, login: Login | None) -> tuple[str, archive.Tree]:
+class _RedirectError(SourceError):
+    """The server answered with a redirect that Git was told not to follow."""
+
+
+def download(address: Address, login: Login | None, seconds: int) -> tuple[str, archive.FileMap]:
     if not shutil.which("git"):
         raise UsageError(f"{address} needs git on the PATH")
     version = address.version or "HEAD"
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
 
         def git(*arguments: str) -> bytes:
-            return _run(arguments, scratch)
+            return _run(arguments, scratch, seconds)
 
         def fetch(option: str, refs: str) -> None:
             arguments = ("--quiet", option, "--", address.location, refs)
-            _fetch(arguments, scratch, login, address.location)
+            _fetch(arguments, scratch, seconds, login, address.location)
 
         git("init", "--quiet", "--bare", "--template=")
         try:
@@ -46,10 +50,12 @@ def download(address: Address, login: Login | None) -> tuple[str, archive.Tree]:
         return commit, archive.unpacked(git("archive", commit), skips_links=True)
 
 
-def _fetch(arguments: tuple[str, ...], folder: str, login: Login | None, url: str) -> None:
+def _fetch(
+    arguments: tuple[str, ...], folder: str, seconds: int, login: Login | None, url: str
+) -> None:
     """Git sends a header on to wherever a redirect leads. After one, it must ask by host."""
     if not login:
-        _run(("fetch", *arguments), folder)
+        _run(("fetch", *arguments), folder, seconds)
         return
     # Not as arguments, which any user of the machine can read.
     secrets = {
@@ -58,21 +64,22 @@ def _fetch(arguments: tuple[str, ...], folder: str, login: Login | None, url: st
     }
     direct = ("--config-env=http.extraHeader=KRMFN_GIT_HEADER", "-c", "http.followRedirects=false")
     try:
-        _run((*direct, "fetch", *arguments), folder, secrets)
-    except SourceError as error:
-        if not re.search(r"error: 30\d", str(error)):
-            raise
+        _run((*direct, "fetch", *arguments), folder, seconds, secrets)
+    except _RedirectError:
         helper = f"credential.{url.partition('://')[0]}://{login.host}.helper="
         asked = ("-c", helper, "-c", helper + _HELPER)  # An empty one sets the user's own aside.
-        _run((*asked, "fetch", *arguments), folder, secrets)
+        _run((*asked, "fetch", *arguments), folder, seconds, secrets)
 
 
-def _run(arguments: tuple[str, ...], folder: str, secrets: dict[str, str] | None = None) -> bytes:
+def _run(
+    arguments: tuple[str, ...], folder: str, seconds: int, secrets: dict[str, str] | None = None
+) -> bytes:
     environment = {key: text for key, text in os.environ.items() if key not in _OF_A_CHECKOUT}
     environment |= {"GIT_TERMINAL_PROMPT": "0", **(secrets or {})}
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-    done = process.run(["git", *settings, *arguments], cwd=folder, env=environment)
+    done = process.run(["git", *settings, *arguments], seconds, cwd=folder, env=environment)
     if done.returncode:
         said = without_password(done.stderr.decode(errors="replace")).strip().split("\n")[0]
-        raise SourceError(f"git says: {said.removeprefix('fatal: ')}")
+        error_type = _RedirectError if re.search(r"error: 30\d", said) else SourceError
+        raise error_type(f"git says: {said.removeprefix('fatal: ')}")
     return done.stdout

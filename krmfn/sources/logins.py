@@ -20,9 +20,9 @@ _IN_A_VARIABLE = "DOCKER_AUTH_CONFIG"
 _NOT_FOUND = b"credentials not found in native keychain"
 
 
-def stored(host: str, repository: str) -> Login | None:
+def stored(host: str, repository: str, seconds: int) -> Login | None:
     """From the first file that has one. Raises SourceError for a damaged file or a bad helper."""
-    logins = (_in_file(name, settings, host, repository) for name, settings in _files())
+    logins = (_in_file(name, settings, host, repository, seconds) for name, settings in _files())
     return next(filter(None, logins), None)
 
 
@@ -63,14 +63,14 @@ def _folded(value: Any) -> Data:
     return {key.lower(): one for key, one in dig_map(value).items()}
 
 
-def _in_file(file: str, settings: Data, host: str, repository: str) -> Login | None:
+def _in_file(file: str, settings: Data, host: str, repository: str, seconds: int) -> Login | None:
     """Docker knows no entries for repositories and podman no credsStore, so both get theirs."""
     registry, entries = _canonical(host), _folded(settings.get("auths"))
     helpers = _folded(settings.get("credhelpers"))
     names = (host, _HUB_FOR_DOCKER, *_HUB) if host in _HUB else (host,)
     named = next((name for name in names if name in helpers), None)
     if named and (helper := dig_text(helpers, named)):
-        return _from_helper(helper, named, host, file)
+        return _from_helper(helper, named, host, file, seconds)
 
     steps = repository.split("/")
     for length in range(len(steps), 0, -1):
@@ -82,8 +82,9 @@ def _in_file(file: str, settings: Data, host: str, repository: str) -> Login | N
     written = _from_entry(entries.get(next(keys, "")), host, file)
     if named or not (store := dig_text(settings, "credsstore")):
         return written
+    server = _HUB_FOR_DOCKER if host in _HUB else host
     try:
-        return _from_helper(store, _HUB_FOR_DOCKER if host in _HUB else host, host, file) or written
+        return _from_helper(store, server, host, file, seconds) or written
     except SourceError:
         if not written:
             raise
@@ -115,7 +116,7 @@ def _from_entry(entry: Any, host: str, file: str) -> Login | None:
     return Login(host, username, password, *tokens) if username or password or any(tokens) else None
 
 
-def _from_helper(name: str, server: str, host: str, file: str) -> Login | None:
+def _from_helper(name: str, server: str, host: str, file: str, seconds: int) -> Login | None:
     """What a helper prints is never shown, for it may be the login."""
     program = f"docker-credential-{name}"
     subject = f"the credential helper {program}, which {file} names,"
@@ -123,9 +124,9 @@ def _from_helper(name: str, server: str, host: str, file: str) -> Login | None:
         raise SourceError(f"{subject} is not on the PATH", "install it, or take it out of the file")
     fix = f"`echo {server} | {program} get` shows why"
     try:
-        done = process.run([path, "get"], server.encode())
+        done = process.run([path, "get"], seconds, server.encode())
     except TimeoutError:
-        message = f"{subject} took more than {limits.FETCH_TIME.value()} seconds"
+        message = f"{subject} took more than {seconds} seconds"
         raise SourceError(
             message, f"unlock its store, or raise {limits.FETCH_TIME.variable}"
         ) from None

@@ -17,8 +17,10 @@ _LAYER = "application/vnd.oci.image.layer.v1.tar"
 _TITLE = "org.opencontainers.image.title"
 
 
-def pull(address: Address, login: Login | None, *, plain_http: bool) -> tuple[str, archive.Tree]:
-    registry = Registry(address, login, plain_http=plain_http)
+def pull(
+    address: Address, login: Login | None, seconds: int, *, plain_http: bool
+) -> tuple[str, archive.FileMap]:
+    registry = Registry(address, login, seconds, plain_http=plain_http)
     version = address.version or _newest(registry)
     answer = registry.call("GET", f"manifests/{version}", 200, headers=_ACCEPT)
     claimed = version if address.is_pinned else answer.headers.get("Docker-Content-Digest")
@@ -26,7 +28,7 @@ def pull(address: Address, login: Login | None, *, plain_http: bool) -> tuple[st
     layers = dig_list(decoded(archive.verified(answer.content, pin, "the manifest")), "layers")
     if not layers:
         raise SourceError("the artifact has no layers", "publish it with `krmfn push`")
-    tree: archive.Tree = {}
+    tree: archive.FileMap = {}
     for layer in layers:
         if not re.fullmatch("sha256:[0-9a-f]{64}", digest := dig_text(layer, "digest")):
             raise SourceError("a layer has no SHA-256 digest")
@@ -38,9 +40,9 @@ def pull(address: Address, login: Login | None, *, plain_http: bool) -> tuple[st
     return pin, tree
 
 
-def push(address: Address, tree: archive.Tree, login: Login | None) -> str:
+def push(address: Address, tree: archive.FileMap, login: Login | None, seconds: int) -> str:
     """Gives the digest. The manifest goes last, so a tag never leads to half an artifact."""
-    registry = Registry(address, login, plain_http=False)
+    registry = Registry(address, login, seconds, plain_http=False)
     manifest = {
         "schemaVersion": 2,
         "mediaType": _MANIFEST,
@@ -64,7 +66,7 @@ def _uploaded(registry: Registry, content: bytes, media_type: str) -> Data:
     return {"mediaType": media_type, "digest": digest, "size": len(content)}
 
 
-def _files(blob: bytes, layer: Data) -> archive.Tree:
+def _files(blob: bytes, layer: Data) -> archive.FileMap:
     """oras sends a plain file under the media type of a tar, so the content has to tell."""
     title = dig_text(layer, "annotations", _TITLE)
     is_archive = blob[257:262] == b"ustar" or blob.startswith((b"\x1f\x8b", b"PK\x03\x04"))

@@ -5,11 +5,9 @@ import signal
 import subprocess
 from typing import Any
 
-from krmfn.core import limits
-
 
 def run(
-    command: list[str], stdin: bytes = b"", **options: Any
+    command: list[str], seconds: int, stdin: bytes = b"", **options: Any
 ) -> subprocess.CompletedProcess[bytes]:
     """Raises TimeoutError."""
     with subprocess.Popen(
@@ -21,7 +19,7 @@ def run(
         **options,
     ) as process:
         try:
-            out, err = process.communicate(stdin, limits.FETCH_TIME.value())
+            out, err = process.communicate(stdin, seconds)
         except BaseException as error:
             os.killpg(process.pid, signal.SIGKILL)
             if isinstance(error, subprocess.TimeoutExpired):

@@ -16,11 +16,14 @@ from krmfn.sources.failure import SourceError
 class Registry:
     """The login goes to the registry and to the token service that the registry itself names."""
 
-    def __init__(self, address: Address, login: Login | None, *, plain_http: bool) -> None:
+    def __init__(
+        self, address: Address, login: Login | None, seconds: int, *, plain_http: bool
+    ) -> None:
         self._host, self._repository = address.host, address.location.split("/", 3)[3]
         self._server = "registry-1.docker.io" if address.host == "docker.io" else address.host
         self._scheme, self._authorization = "https", ""
         self._login, self._has_looked = login, bool(login)
+        self._seconds = seconds
         self._trouble: SourceError | None = None
         name = re.sub(r":\d+$", "", self._host).strip("[]")
         self._may_be_plain = plain_http or os.environ.get(web.PLAIN_HTTP) or urls.is_loopback(name)
@@ -58,7 +61,8 @@ class Registry:
             url = urljoin(self._url, path)
         except ValueError:
             raise SourceError("the registry or its address gives a malformed URL") from None
-        return web.request(method, url, web.only_for(self._url, self._authorization), **options)
+        authorizer = web.only_for(self._url, self._authorization)
+        return web.request(method, url, authorizer, self._seconds, **options)
 
     def _meet(self, challenge: str) -> str:
         """The Authorization header that the challenge asks for."""
@@ -78,9 +82,13 @@ class Registry:
             grant = {"grant_type": "refresh_token", "refresh_token": login.identity_token}
             form = query | grant | {"scope": asked.get("scope"), "client_id": "krmfn"}
             # A redirect would take the form, and the token in it, anywhere.
-            answer = web.request("POST", realm, lambda _: "", data=form, allow_redirects=False)
+            answer = web.request(
+                "POST", realm, lambda _: "", self._seconds, data=form, allow_redirects=False
+            )
         else:
-            answer = web.request("GET", realm, web.only_for(realm, basic), params=query)
+            answer = web.request(
+                "GET", realm, web.only_for(realm, basic), self._seconds, params=query
+            )
         if answer.status != 200:
             raise self._refusal(answer)
         body = decoded(answer.content)
@@ -91,7 +99,7 @@ class Registry:
         if not self._has_looked:
             self._has_looked = True
             try:
-                self._login = logins.stored(self._host, self._repository)
+                self._login = logins.stored(self._host, self._repository, self._seconds)
             except SourceError as error:
                 self._trouble = error
         return self._login

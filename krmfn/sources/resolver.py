@@ -68,14 +68,14 @@ def fetch(
         fix = "run `krmfn fetch` where there is a network"
         raise SourceError(f"this run is offline, and it is not in the cache {cache.home()}", fix)
     else:
-        pin, tree = _download(address, login, plain_http)
+        pin, tree = _download(address, login, settings.fetch_seconds, plain_http)
         root = cache.store(address, pin, tree)
     fetched = Fetched(address, address._replace(version=pin), root, _inside(root, address))
     _recent[address, login] = (time.monotonic(), fetched)
     return fetched
 
 
-def publish(folder: str, address: Address) -> Address:
+def publish(folder: str, address: Address, settings: Settings) -> Address:
     """Gives the address by digest. Raises SourceError."""
     extras.require("oci", "a registry")
     from krmfn.sources import oci
@@ -84,9 +84,9 @@ def publish(folder: str, address: Address) -> Address:
         raise SourceError(f"there are no files in {folder}")
     login = _if_meant_for(address, login_for(address.host))
     try:
-        return address._replace(version=oci.push(address, tree, login))
+        return address._replace(version=oci.push(address, tree, login, settings.fetch_seconds))
     except TimeoutError:
-        raise _too_slow(address) from None
+        raise _too_slow(address, settings.fetch_seconds) from None
 
 
 def login_for(host: str, url: str = "", username: str = "", password: str = "") -> Login | None:
@@ -102,25 +102,27 @@ def _if_meant_for(address: Address, login: Login | None) -> Login | None:
     return login if login and login.host == address.host else None
 
 
-def _download(address: Address, login: Login | None, plain_http: bool) -> tuple[str, archive.Tree]:
+def _download(
+    address: Address, login: Login | None, seconds: int, plain_http: bool
+) -> tuple[str, archive.FileMap]:
     login = _if_meant_for(address, login)
     try:
         if address.scheme == "git":
             from krmfn.sources import git
 
-            return git.download(address, login)
+            return git.download(address, login, seconds)
         extras.require("oci", str(address))
         from krmfn.sources import oci, web
 
         if address.scheme == "web":
-            return web.download(address, login)
-        return oci.pull(address, login, plain_http=plain_http)
+            return web.download(address, login, seconds)
+        return oci.pull(address, login, seconds, plain_http=plain_http)
     except TimeoutError:
-        raise _too_slow(address) from None
+        raise _too_slow(address, seconds) from None
 
 
-def _too_slow(address: Address) -> SourceError:
-    message = f"{address.host} took more than {limits.FETCH_TIME.value()} seconds"
+def _too_slow(address: Address, seconds: int) -> SourceError:
+    message = f"{address.host} took more than {seconds} seconds"
     return SourceError(message, f"if it is only slow, raise {limits.FETCH_TIME.variable}")
 
 

@@ -65,13 +65,13 @@ def is_at(url: str, home: str) -> bool:
     return found == (scheme, host, port) or (port == 80 and found == ("https", host, 443))
 
 
-def download(address: Address, login: Login | None) -> tuple[str, archive.Tree]:
+def download(address: Address, login: Login | None, seconds: int) -> tuple[str, archive.FileMap]:
     def authorizer(url: str) -> str:
         given = urls.basic_auth(login.username, login.password) if login else ""
         own = given or urls.basic_auth_in(urlsplit(address.location))
         return own if own and is_at(url, address.location) else _from_netrc(url)
 
-    answer = request("GET", address.location, authorizer)
+    answer = request("GET", address.location, authorizer, seconds)
     if answer.status != 200:
         raise SourceError(f"the server answers {answer.status}")
     pin = address.version or archive.digest(answer.content)
@@ -81,9 +81,8 @@ def download(address: Address, login: Login | None) -> tuple[str, archive.Tree]:
     return pin, archive.unpacked(content) if is_archive else {archive.safe_path(name): content}
 
 
-def request(method: str, url: str, authorizer: Authorizer, **options: Any) -> Answer:
-    seconds, room = limits.FETCH_TIME.value(), limits.SIZE.value()
-    deadline, chunks = time.monotonic() + seconds, []
+def request(method: str, url: str, authorizer: Authorizer, seconds: int, **options: Any) -> Answer:
+    deadline, room, chunks = time.monotonic() + seconds, limits.SIZE.value(), []
     try:
         with (
             _Session(authorizer) as session,

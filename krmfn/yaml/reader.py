@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextvars import ContextVar
 from typing import Any
 
 from yaml import MarkedYAMLError, events
@@ -19,9 +18,6 @@ from krmfn.yaml.source import Source
 MARKER = re.compile(r"^(?:---|\.\.\.)(?:[ \t]+|$)(?:\r?\n)?|^---\r\n|^%.*\n", re.MULTILINE)
 
 PLACEHOLDER = re.compile(r"\{\{ *\.Namespace *\}\}")
-
-# Only a command that fills it in may read the placeholder without quotes.
-takes_placeholders = ContextVar("takes_placeholders", default=False)
 
 _HOLDS_SECRETS = r"(?i)kind\W+secrets?\b|stringData|secretGenerator|credentials"
 # kubectl and Argo CD cut a stream into documents by its lines, before any YAML is read.
@@ -193,14 +189,11 @@ class _Reader:
 
     def _placeholder(self, start: int, next_event: Any) -> Node | None:
         """To YAML it is a mapping whose key is a mapping, which takes six more events."""
-        found = (
-            PLACEHOLDER.match(self._text, start)
-            if self._source.placeholders or takes_placeholders.get()
-            else None
-        )
-        for _ in range(6 if found else 0):
+        if not (self._source.placeholders and (match := PLACEHOLDER.match(self._text, start))):
+            return None
+        for _ in range(6):
             next_event()
-        return Node(found[0], start, found.end()) if found else None
+        return Node(match[0], start, match.end())
 
     def _alias(self, event: Any, open_nodes: list[Node]) -> Node:
         start, name = event.start_mark.index, event.anchor

@@ -1,6 +1,6 @@
 """From bytes to text that knows its file and its lines."""
 
-import codecs
+import json
 import re
 from typing import IO
 
@@ -8,13 +8,6 @@ from krmfn.core import limits, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 
-# UTF-32 first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CHUNK = 1 << 16
 
 
@@ -60,13 +53,22 @@ class Source:
         return Place(self.name, self._first_line + lines, index)
 
 
+def decode(raw: bytes, errors: str = "strict") -> str:
+    """Returns the text of UTF-8, UTF-16 or UTF-32 bytes, with or without a byte order mark.
+
+    `errors` is as for `bytes.decode`. With "replace" or "ignore" this never fails, even if the
+    bytes end in the middle of a character.
+    """
+    return raw.decode(json.detect_encoding(raw), errors)
+
+
 def from_bytes(raw: bytes, name: str, *, placeholders: bool = False) -> Source:
-    encoding = _encoding_of(raw)
+    """Decodes a whole file. Raises InputError at the line of the first invalid byte."""
     try:
-        return Source(raw.decode(encoding), name, placeholders=placeholders)
+        return Source(decode(raw), name, placeholders=placeholders)
     except UnicodeDecodeError as error:
-        line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
-        message = f"byte 0x{raw[error.start]:02X} is not valid {encoding.upper()}"
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        message = f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding.upper()}"
         raise InputError(rules.YAML_ENCODING.found(message, Place(name, line))) from None
 
 
@@ -87,15 +89,3 @@ def from_file(path: str, name: str | None = None, *, placeholders: bool = False)
             return from_stream(stream, name or path, placeholders=placeholders)
     except OSError as error:
         raise UsageError(f"cannot read {name or path}: {error.strerror}") from None
-
-
-def _encoding_of(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    # Without a mark, the zero bytes beside the first ASCII characters tell.
-    if len(raw) >= 4 and raw[1] == raw[3] == 0 and raw[0] and raw[2]:
-        return "utf-16-le"
-    if len(raw) >= 4 and raw[0] == raw[2] == 0 and raw[1] and raw[3]:
-        return "utf-16-be"
-    return "utf-8"

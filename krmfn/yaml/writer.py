@@ -1,7 +1,7 @@
 """Writes documents. An edit that could go wrong is read back, and must give what was meant."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -36,10 +36,8 @@ def write(value: Any, spot: Spot | None, parts: Mapping[int, Spot] | None = None
         text = _framed(document, original)
     elif whole and not parts and (edited := _plainly_edited(value, document, original)):
         text = edited
-    elif whole:
-        text = _verified(value, spot, lambda quoted: _edited(value, document, parts or {}, quoted))
     else:
-        text = _verified(value, spot, lambda quoted: _lifted(value, spot, quoted))
+        text = _verified(value, spot, parts or {})
     if "---" in text and re.search(_NO_SEPARATOR, text):
         text = emitter.Blocks().document(value)
     newline = document.source.newline
@@ -132,23 +130,30 @@ def _comments_above(text: str, node: Node) -> str:
     return "".join(reversed(comments))
 
 
-def _verified(value: Any, spot: Spot, attempt: Callable[[set[str]], str]) -> str:
+def _verified(value: Any, spot: Spot, parts: Mapping[int, Spot]) -> str:
     """A `|` block can swallow the comment below it. Such strings are quoted in a second try."""
+
+    def attempt(quoted: set[str]) -> str:
+        if spot.node is spot.document.root:
+            return _edited(value, spot.document, parts, quoted)
+        return _lifted(value, spot, quoted)
+
+    placeholders = any(origin.document.source.placeholders for origin in (spot, *parts.values()))
     text = attempt(set())
-    found = _read_back(text)
+    found = _read_back(text, placeholders)
     if same(found, value):
         return text
     for quoted in (_strings(value) - _strings(found), _strings(value)):
         text = attempt(quoted)
-        if same(_read_back(text), value):
+        if same(_read_back(text, placeholders), value):
             return text
     message = "this document cannot be edited without changing its meaning"
     raise InputError(rules.YAML_UNEDITABLE.found(message, spot.place))
 
 
-def _read_back(text: str) -> Any:
+def _read_back(text: str, placeholders: bool) -> Any:
     try:
-        documents = read(Source(text, "the edited document", None))
+        documents = read(Source(text, "the edited document", None, placeholders=placeholders))
     except InputError as error:
         if error.findings[0].rule is rules.INPUT_LIMIT:
             raise

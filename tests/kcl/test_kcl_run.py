@@ -4,6 +4,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from krmfn.core.errors import InputError
+from krmfn.core.settings import Settings
+from krmfn.kcl.program import Program
+from krmfn.kube.resource import Resource
 from support import (
     MODULES,
     config,
@@ -141,6 +145,17 @@ def test_a_program_that_goes_wrong_is_a_finding_and_no_empty_answer(program, say
     done = krmfn(stdin=resource_list([thing("ConfigMap")], kcl_run(program)))
     assert (done.code, done.rules, says in done.err) == (1, ["error kcl-failed"], True), done.err
     assert "kind: ConfigMap" in done.out
+
+
+@pytest.mark.parametrize("confined", [False, True])
+def test_each_program_has_its_own_time_limit_in_a_reused_worker(confined):
+    def run(code, seconds):
+        settings = Settings(kcl_seconds=seconds)
+        return Program(Resource(kcl_run(code)), [""], settings, confined=confined).run([])
+
+    assert run("x = 1", 3600).documents == [{"x": 1}]
+    with pytest.raises(InputError, match="more than 1 seconds"):
+        run("x = [1 for a in range(99999) for b in range(99999) if a < 0]", 1)
 
 
 def test_it_sees_only_the_environment_that_is_allowed_and_no_credentials(monkeypatch):

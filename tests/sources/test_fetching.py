@@ -14,6 +14,11 @@ from pathlib import Path
 
 import pytest
 
+from krmfn.core.errors import InputError
+from krmfn.core.settings import Settings
+from krmfn.kcl import anonymous
+from krmfn.kube.resource import Resource
+from krmfn.sources import resolver
 from support import (
     MODULES,
     ROOT,
@@ -253,15 +258,29 @@ def test_an_unsafe_archive_is_refused(name, kind, size, says, tmp_path, monkeypa
     assert not cache().exists()
 
 
-def test_a_server_that_never_answers(monkeypatch):
+@pytest.fixture
+def silent_server():
     released = threading.Event()
 
     class Silent(http.server.SimpleHTTPRequestHandler):
         def do_GET(self):
             released.wait()
 
-    monkeypatch.setenv("KRMFN_FETCH_SECONDS", "1")
     with remotes.web_server(".", Silent) as url:
-        answers = [annotate(f"{url}/main.k").err, annotate(f"git::{url}/repo").err]
+        yield url
         released.set()
-    assert ["took more than 1 seconds" in answer for answer in answers] == [True, True]
+
+
+def test_a_variable_limits_the_wait_for_a_server(silent_server, monkeypatch):
+    monkeypatch.setenv("KRMFN_FETCH_SECONDS", "1")
+    assert "took more than 1 seconds" in annotate(f"{silent_server}/main.k").err
+
+
+@pytest.mark.parametrize(
+    "resolve", [resolver.resolve, anonymous.resolve], ids=["trusted", "confined"]
+)
+@pytest.mark.parametrize("form", ["{}/main.k", "git::{}/repo"])
+def test_the_settings_limit_the_wait_for_a_server(resolve, form, silent_server):
+    field = Resource(thing("ConfigMap")).at()
+    with pytest.raises(InputError, match="took more than 1 seconds"):
+        resolve(form.format(silent_server), field, Settings(fetch_seconds=1), None)

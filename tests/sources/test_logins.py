@@ -11,6 +11,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from krmfn.core.settings import Settings
 from krmfn.sources import git as git_source
 from krmfn.sources import logins, oci, resolver, web
 from krmfn.sources.address import Login, host_of, parse
@@ -24,6 +25,7 @@ HOST = "registry.invalid"  # Only looked up in files.
 MODULE = MODULES / "set-annotation"
 DOCKER = "home/.docker/config.json"
 RUNTIME = "home/run/containers/auth.json"
+SECONDS = 60
 OK = (200, {}, {"token": "pass"})
 
 
@@ -78,7 +80,7 @@ def podman(*arguments, **options):
 
 
 def user(name=f"{HOST}/team/a"):
-    login = logins.stored(*name.split("/", 1))
+    login = logins.stored(*name.split("/", 1), SECONDS)
     return login and login.username
 
 
@@ -155,7 +157,7 @@ def test_dockers_store_and_its_fields():
     assert (user(), user(f"{HOST}/own/a"), user("docker.io/a")) == ("helped", "own", "helped")
     assert Path("asked").read_text() == "https://index.docker.io/v1/"
     helper("a", "<token>")
-    assert logins.stored(HOST, "a") == Login(HOST, "", "", identity_token="hush")
+    assert logins.stored(HOST, "a", SECONDS) == Login(HOST, "", "", identity_token="hush")
     store(auths=written, credsStore="a", credHelpers={HOST: ""})
     assert user() == "written"
     for name in ("missing", "empty"):
@@ -204,9 +206,9 @@ def test_a_login_from_the_environment_is_not_pushed_to_another_registry(host, mo
     for name, value in {"URL": HOST, "USERNAME": "team", "PASSWORD": "hush-hush"}.items():
         monkeypatch.setenv(f"KCL_SRC_{name}", value)
     with pytest.raises(SourceError, match="401"):
-        resolver.publish(str(MODULE), parse(f"oci://{host}/team/b:v1"))
+        resolver.publish(str(MODULE), parse(f"oci://{host}/team/b:v1"), Settings())
     monkeypatch.setenv("KCL_SRC_URL", host)
-    assert resolver.publish(str(MODULE), parse(f"oci://{host}/team/b:v1")).is_pinned
+    assert resolver.publish(str(MODULE), parse(f"oci://{host}/team/b:v1"), Settings()).is_pinned
 
 
 def challenge(realm):
@@ -225,8 +227,9 @@ def hosted(grant=lambda _: OK, serve=lambda _: OK):
             yield host_of(url), asked, requests
 
 
-def read(host):
-    return Registry(parse(f"oci://{host}/team/a"), None, plain_http=False).call("GET", "x", 200)
+def read(host, seconds=SECONDS):
+    registry = Registry(parse(f"oci://{host}/team/a"), None, seconds, plain_http=False)
+    return registry.call("GET", "x", 200)
 
 
 def sent(requests):
@@ -278,7 +281,7 @@ def test_no_login_follows_a_redirect_or_an_upload_to_another_server():
         with hosted(serve=lambda request: upload[request.method]) as (host, _, _):
             store(auths={host: auth("team")})
             with pytest.raises(SourceError, match="sends on to"):
-                oci.push(parse(f"oci://{host}/team/a:v1"), {"a": b""}, None)
+                oci.push(parse(f"oci://{host}/team/a:v1"), {"a": b""}, None, SECONDS)
     assert [(one.method, one.path[:5], one.login) for one in seen] == [
         (method, "/away", None) for method in ("GET", "GET", "PUT")
     ]
@@ -309,16 +312,15 @@ BROKEN = {
 
 
 @pytest.mark.parametrize(("says", "damage"), BROKEN.items(), ids=BROKEN)
-def test_a_broken_store_stops_only_what_needs_a_login(says, damage, home, monkeypatch):
-    monkeypatch.setenv("KRMFN_FETCH_SECONDS", "1")
+def test_a_broken_store_stops_only_what_needs_a_login(says, damage, home):
     store(credsStore="a")
     damage()
     with hosted() as (host, _, _):
-        assert read(host).status == 200
+        assert read(host, seconds=1).status == 200
     with hosted(grant=lambda _: (401, {}, {})) as (host, asked, _):
         write(home / ".dockercfg", json.dumps({host: auth("not-meant")}))
         with pytest.raises(SourceError, match=says) as raised:
-            read(host)
+            read(host, seconds=1)
     assert ("hush" in f"{raised.value} {raised.value.fix}", sent(asked)) == (False, [None])
 
 
@@ -339,7 +341,7 @@ def test_a_login_is_not_shown_when_it_is_damaged_or_the_registry_repeats_it():
 
 def test_a_download_uses_netrc_only_for_a_named_host_without_a_login(home):
     def download(url, login=None):
-        web.download(parse(f"{url}/main.k"), login)
+        web.download(parse(f"{url}/main.k"), login, SECONDS)
         return requests[-1].login
 
     def answer(request):
@@ -359,9 +361,9 @@ def test_netrc_is_not_sent_over_a_network_without_tls(home, monkeypatch):
     write(home / ".netrc", f"machine {HOST} login git password netrc\n")
     with remotes.scripted_server(lambda _: OK) as (proxy, requests):
         monkeypatch.setenv("http_proxy", proxy)
-        web.download(parse(f"http://{HOST}/main.k"), None)
+        web.download(parse(f"http://{HOST}/main.k"), None, SECONDS)
         monkeypatch.setenv("KRMFN_PLAIN_HTTP", "1")
-        web.download(parse(f"http://{HOST}/main.k"), None)
+        web.download(parse(f"http://{HOST}/main.k"), None, SECONDS)
     assert sent(requests) == [None, basic("git", "netrc")]
 
 
@@ -373,7 +375,7 @@ def test_a_redirect_to_plain_http_is_not_followed(tmp_path, monkeypatch):
         remotes.scripted_server(lambda _: (302, {"Location": plain}, {}), tls) as (url, _),
         pytest.raises(SourceError, match="from HTTPS to plain HTTP"),
     ):
-        web.download(parse(f"{url}/main.k"), None)
+        web.download(parse(f"{url}/main.k"), None, SECONDS)
     assert requests == []
 
 
@@ -400,7 +402,7 @@ def test_git_takes_a_login_through_a_redirect_only_to_the_same_server(home):
 
     def fetch(url, name):
         login = Login(host_of(url), "team", "hush")
-        return git_source.download(parse(f"git::{url}/{name}"), login)[1]
+        return git_source.download(parse(f"git::{url}/{name}"), login, SECONDS)[1]
 
     with remotes.scripted_server(forge) as (url, requests):
         assert "main.k" in fetch(url, "repo")

@@ -6,7 +6,7 @@ import pytest
 
 from krmfn.core.errors import InputError
 from krmfn.kube import stream
-from krmfn.yaml import source
+from krmfn.yaml import reader, source, writer
 from support import CASES, krmfn, run
 
 SCALARS = json.loads((CASES / "scalars.json").read_text("utf-8"))
@@ -84,6 +84,58 @@ def test_a_file_reads_as_its_clean_form_does(saved):
     assert [resource.data for resource in read(stream.write(resources))] == MEANT
 
 
+ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+MARKS = pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["no mark", "mark"])
+
+
+@MARKS
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("key", ["ab", "äb", "aä", "äö", "a名", "aĀ", "a🚀"])
+def test_each_unicode_encoding_is_detected(key, encoding, mark):
+    assert read(f"{mark}{key}: größe\n".encode(encoding))[0].data == {key: "größe"}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "mark"), [("utf-8", ""), *((encoding, "\ufeff") for encoding in ENCODINGS)]
+)
+@pytest.mark.parametrize("key", ["名前", "🚀"])
+def test_a_file_may_start_with_any_character(key, encoding, mark):
+    assert read(f"{mark}{key}: 1\n".encode(encoding))[0].data == {key: 1}
+
+
+@MARKS
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_invalid_bytes_are_reported_with_their_line(encoding, mark):
+    finding = refusal(f"{mark}a: 1\nb: 2\n\udcdc: 3\n".encode(encoding, "surrogatepass"))
+    assert (finding.rule.id, str(finding.place)) == ("yaml-encoding", "in.yaml:3")
+    assert finding.message.endswith(f"is not valid {encoding.upper()}")
+
+
+@MARKS
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_the_start_of_a_file_can_be_decoded_wherever_it_is_cut(encoding, mark):
+    raw = (mark + CLEAN).encode(encoding)
+    starts = [source.decode(raw[:length], "ignore") for length in range(len(raw) + 1)]
+    assert all(CLEAN.startswith(start) for start in starts[4:])
+    assert starts[-1] == CLEAN
+
+
+def test_only_a_source_that_allows_placeholders_reads_them():
+    text = "name: {{ .Namespace }}\npatch: |\n  name: {{ .Namespace }}\n"
+    (resource,) = stream.read(source.from_bytes(text.encode(), "in.yaml", placeholders=True))
+    (embedded,) = stream.read(resource.at("patch").spot.embedded())
+    assert resource.data["name"] == embedded.data["name"] == "{{ .Namespace }}"
+    assert stream.write([resource.put(("added",), 1)]) == f"{text}added: 1\n"
+    assert refusal(text).rule.id == "yaml-syntax"
+
+
+def test_a_placeholder_survives_a_move_into_another_document():
+    (item,) = reader.read(source.Source("name: {{ .Namespace }}\n", "a.yaml", placeholders=True))
+    (outer,) = reader.read(source.Source("items: []\n", "b.yaml"))
+    written = writer.write({"items": [item.value]}, outer.spot, {id(item.value): item.spot})
+    assert written == "items:\n  - name: {{ .Namespace }}\n"
+
+
 def test_keys_are_typed_and_then_made_strings():
     assert read("on: a\nn: b\n1.10: c\n0x10: d\n'y': e\n")[0].data == {
         "true": "a",
@@ -125,6 +177,7 @@ def test_every_value_knows_its_file_and_line():
         ("a: é\nb: \x07\n", "yaml-syntax", 2, "U+0007"),
         ("a: 1\n<<: 2\n", "yaml-syntax", 2, "mapping"),
         (b"a: 1\nb: gr\xf6\xdfe\n", "yaml-encoding", 2, "0xF6"),
+        (codecs.BOM_UTF8 + b"a: 1\n\xf6: 2\n", "yaml-encoding", 2, "0xF6"),
         ("a: 1\n---\njust text\n", "not-an-object", 3, "a string"),
         ("a:\n  " + "[" * 100_000, "input-limit", 2, "KRMFN_MAX_DEPTH"),
     ],
