@@ -1,4 +1,4 @@
-# What several schemas share. Each refers to these as #/$defs/NAME.
+# Definitions that several schemas share. They refer to them as #/$defs/NAME.
 metadata:
   description: Standard object metadata.
   type: object
@@ -24,8 +24,8 @@ target:
     kind: {type: string, description: A regular expression for the whole kind.}
     name: {type: string, description: A regular expression for the whole name.}
     namespace: {type: string, description: A regular expression for the whole namespace.}
-    labelSelector: {type: string, description: "Such as `app=shop,tier!=db`."}
-    annotationSelector: {type: string, description: "The same, for annotations."}
+    labelSelector: {type: string, description: "A label selector, such as `app=shop,tier!=db`."}
+    annotationSelector: {type: string, description: A selector of the same form that matches annotations.}
 patches:
   description: Patches in kustomize's form, applied in order. One that matches nothing is an error.
   type: array
@@ -41,7 +41,7 @@ patches:
         type: [string, array, object]
       target: {$ref: "#/$defs/target"}
       options:
-        description: Lets a strategic merge patch change what it would otherwise leave.
+        description: Lets a strategic merge patch change the object's name or kind.
         type: object
         additionalProperties: false
         properties:
@@ -49,11 +49,11 @@ patches:
           allowKindChange: {type: boolean, description: The patch's kind replaces the object's.}
 output:
   description: >-
-    `none` answers with no objects, as kustomize's `validators:` needs. Anywhere else that
-    deletes everything, so it is refused under kpt.
+    `none` returns no objects, as kustomize's `validators:` needs. Anywhere else that
+    deletes everything, so it is an error under kpt.
   enum: [items, none]
 rules:
-  description: Switches rules on by their ids. A package can add more.
+  description: Enables optional rules by their ids. A package can add more.
   type: object
   properties:
     allowed-registries:
@@ -67,11 +67,11 @@ rules:
       type: object
       additionalProperties: {type: array, items: {type: string}}
     allowed-storage-classes:
-      description: The classes that a claim may name.
+      description: The storage classes that a PersistentVolumeClaim may use.
       type: array
       items: {type: string}
     allowed-ingress-classes:
-      description: The classes that an Ingress may name.
+      description: The ingress classes that an Ingress may use.
       type: array
       items: {type: string}
     unique-hostnames: {type: boolean, description: No two namespaces may share a hostname.}

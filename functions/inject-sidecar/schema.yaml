@@ -8,8 +8,8 @@ properties:
     type: object
     required: [name, image]
     properties:
-      name: {type: string, minLength: 1, description: Its name.}
-      image: {type: string, minLength: 1, description: Its image.}
+      name: {type: string, minLength: 1, description: The container's name.}
+      image: {type: string, minLength: 1, description: The container's image.}
   volumes:
     description: Volumes that it needs, as in a pod. One of the same name is replaced.
     type: array
@@ -17,8 +17,8 @@ properties:
   native:
     description: >-
       Adds it to `initContainers` with `restartPolicy: Always`, so that it starts first and does
-      not keep a Job from ending.
+      not keep a Job from completing.
     type: boolean
   target:
-    description: Which workloads. The default is all.
+    description: The workloads to change. The default is all.
     $ref: "#/$defs/target"

@@ -14,7 +14,7 @@ properties:
     additionalProperties: false
     properties:
       resourceRules:
-        description: An item must match one. An empty list or "*" matches all.
+        description: An item must match one of these rules. An empty list or "*" matches all.
         type: array
         items:
           type: object
@@ -25,12 +25,12 @@ properties:
             apiGroups: {type: array, items: {type: string}, description: "Ignored, as in krm-kcl."}
   dependencies: {type: string, description: The lines of a kcl.mod's dependency table.}
   credentials:
-    description: For the source. KCL_SRC_URL, KCL_SRC_USERNAME and KCL_SRC_PASSWORD override them.
+    description: Credentials for the source. KCL_SRC_URL, KCL_SRC_USERNAME and KCL_SRC_PASSWORD override them.
     type: object
     additionalProperties: false
     properties:
-      url: {type: string, description: The only host that gets them. The default is the source's.}
-      username: {type: string, description: The user.}
+      url: {type: string, description: The only host that receives them. The default is the source's.}
+      username: {type: string, description: The user name.}
       password: {type: string, description: A password or a token.}
   config:
     description: The flags of `kcl run`.
@@ -40,10 +40,10 @@ properties:
       arguments: {type: array, items: {type: string}, description: "Further options, as NAME=VALUE."}
       settings: {type: array, items: {type: string}, description: Paths of settings files.}
       overrides: {type: array, items: {type: string}, description: "Changes to the program, like app.replicas=2."}
-      pathSelectors: {type: array, items: {type: string}, description: The variables to give.}
+      pathSelectors: {type: array, items: {type: string}, description: The variables to output.}
       sortKeys: {type: boolean, description: Sorts the keys of new objects.}
       showHidden: {type: boolean, description: Keeps names that start with an underscore.}
-      disableNone: {type: boolean, description: Leaves out what is None.}
-      strictRangeCheck: {type: boolean, description: Holds numbers to 32 bits.}
+      disableNone: {type: boolean, description: Omits values that are None.}
+      strictRangeCheck: {type: boolean, description: Limits numbers to 32 bits.}
       debug: {type: boolean, description: KCL's debug mode.}
       vendor: {type: boolean, description: Has no effect; dependencies come from the cache.}

@@ -7,9 +7,8 @@ properties:
     type: string
   template:
     description: >-
-      A template's folder as a path from this file, a Git or OCI address, or `builtin:hardened`.
-      Left out, it is
-      `builtin:member`. One that cannot be found is an error, never a fallback.
+      A template folder relative to this file, a Git or OCI address, or `builtin:hardened`.
+      The default is `builtin:member`. A template that cannot be found is an error.
     type: string
     minLength: 1
   tier:
@@ -25,12 +24,12 @@ properties:
     additionalProperties: false
     properties:
       default: {$ref: "#/$defs/amounts", description: The limits of a container that sets none.}
-      defaultRequest: {$ref: "#/$defs/amounts", description: Its requests.}
+      defaultRequest: {$ref: "#/$defs/amounts", description: The requests of a container that sets none.}
       min: {$ref: "#/$defs/amounts", description: The least that a container may request.}
-      max: {$ref: "#/$defs/amounts", description: The highest limit that it may set.}
-      maxLimitRequestRatio: {$ref: "#/$defs/amounts", description: Limit over request at most.}
+      max: {$ref: "#/$defs/amounts", description: The highest limit that a container may set.}
+      maxLimitRequestRatio: {$ref: "#/$defs/amounts", description: The highest ratio of limit to request.}
   owners:
-    description: Who is bound to the owner Role, which runs workloads and cannot touch the guards.
+    description: The subjects bound to the owner Role, which can run workloads but not modify the guards.
     type: array
     items:
       type: object
@@ -38,11 +37,11 @@ properties:
       required: [kind, name]
       properties:
         kind: {enum: [User, Group, ServiceAccount], description: The kind of subject.}
-        name: {type: string, minLength: 1, description: Its name.}
-        namespace: {type: string, description: "Of a ServiceAccount; by default the member's."}
-        apiGroup: {enum: ["", rbac.authorization.k8s.io], description: Follows from the kind.}
+        name: {type: string, minLength: 1, description: The subject's name.}
+        namespace: {type: string, description: "A ServiceAccount's namespace. The default is the member's."}
+        apiGroup: {enum: ["", rbac.authorization.k8s.io], description: Derived from the kind.}
   allow:
-    description: Lets connections in from other namespaces.
+    description: Allows ingress from other namespaces.
     type: array
     items:
       type: object
@@ -51,7 +50,7 @@ properties:
       properties:
         from: {type: string, description: The namespace whose pods may connect.}
         ports:
-          description: "TCP ports by number or name, or {port, protocol}. Left out: every port."
+          description: "TCP ports by number or name, or {port, protocol}. The default is all ports."
           type: array
           minItems: 1
           items:
@@ -74,6 +73,6 @@ properties:
     $ref: "#/$defs/patches"
   deletionPolicy:
     description: >-
-      What becomes of the namespace when this Member is deleted from a cluster. Keep, the default,
-      leaves it with its guards.
+      What happens to the namespace when this Member is deleted from a cluster. Keep, the default,
+      leaves the namespace and its guards in place.
     enum: [Keep, Delete]

@@ -1,18 +1,18 @@
-description: The rules that members are judged by. A Platform never changes their objects.
+description: The rules that members are validated against. A Platform never changes their objects.
 type: object
 additionalProperties: false
 properties:
   templates:
     description: >-
-      The templates that a member may use, as globs from the repo's root or `builtin:NAME`.
+      The templates that a member may use, as globs relative to the repo's root or `builtin:NAME`.
       The default is templates/*. If none matches, the built-in templates may be used.
     type: array
     items: {type: string, minLength: 1}
   capacity:
-    description: What the cluster has, such as cpu and memory. The sum of all quotas must fit.
+    description: The cluster's resources, such as cpu and memory. The sum of all quotas must fit.
     $ref: "#/$defs/amounts"
   overcommit:
-    description: How many times the capacity the sum of all quotas may be.
+    description: The factor by which the sum of all quotas may exceed the capacity.
     type: object
     additionalProperties: false
     properties:
@@ -23,18 +23,18 @@ properties:
     $ref: "#/$defs/amounts"
   locked:
     description: >-
-      Quota keys that stay as the template has them. The default is services.nodeports and
+      Quota keys that must keep the template's values. The default is services.nodeports and
       services.loadbalancers.
     type: array
     items: {type: string}
   reserved:
     description: >-
-      Globs for names that no member may take. The default is kube-*, default and argocd.
-      krmfn-system is reserved with any list.
+      Globs for names that no member may use. The default is kube-*, default and argocd.
+      krmfn-system is always reserved.
     type: array
     items: {type: string}
   exceptions:
-    description: Each lifts one rule for one member, for a time.
+    description: Each exempts one member from one rule until a date.
     type: array
     items:
       type: object
@@ -43,17 +43,17 @@ properties:
       properties:
         member: {type: string, description: The member's name.}
         rule: {type: string, description: "The rule's id, as a finding prints it."}
-        reason: {type: string, minLength: 1, description: Why. It is shown with the finding.}
-        until: {type: string, description: "The last day on which it holds, in UTC: 2027-03-01."}
+        reason: {type: string, minLength: 1, description: The justification. It is shown with the finding.}
+        until: {type: string, description: "The last day on which it applies, in UTC: 2027-03-01."}
   retire:
-    description: Namespaces whose deletion is agreed, so that `krmfn review` lets it pass.
+    description: Namespaces whose deletion is approved, so that `krmfn review` accepts it.
     type: array
     items: {type: string}
   rules: {$ref: "#/$defs/rules"}
   policies:
     description: >-
-      The team's own validators, as paths from this file or as remote addresses. Each is a file or
-      a folder of configs, or a .k file. They judge each member's objects.
+      Custom validators, as paths relative to this file or as remote addresses. Each is a file or
+      a folder of configs, or a .k file. They validate each member's objects.
     type: array
     items: {type: string}
   output: {$ref: "#/$defs/output"}

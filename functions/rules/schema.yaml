@@ -1,3 +1,3 @@
-description: Checks the objects against rules that are switched on by name.
+description: Checks the objects against optional rules, enabled by id.
 $ref: "#/$defs/rules"
 minProperties: 1

@@ -4,9 +4,9 @@ additionalProperties: false
 required: [annotations]
 properties:
   annotations:
-    description: The annotations to set. Others stay.
+    description: The annotations to set. Others are kept.
     $ref: "#/$defs/strings"
     minProperties: 1
   target:
-    description: Which objects. The default is all that get deployed.
+    description: The objects to change. The default is all that get deployed.
     $ref: "#/$defs/target"

@@ -4,9 +4,9 @@ additionalProperties: false
 required: [labels]
 properties:
   labels:
-    description: The labels to set. Others stay.
+    description: The labels to set. Others are kept.
     $ref: "#/$defs/strings"
     minProperties: 1
   target:
-    description: Which objects. The default is all that get deployed.
+    description: The objects to change. The default is all that get deployed.
     $ref: "#/$defs/target"

@@ -4,4 +4,4 @@ additionalProperties: false
 required: [namespace]
 properties:
   namespace: {type: string, description: The namespace's name.}
-  keepExplicit: {type: boolean, description: Fills only the blank namespaces.}
+  keepExplicit: {type: boolean, description: Moves only objects that have no namespace.}

@@ -4,9 +4,9 @@ additionalProperties: false
 required: [hard]
 properties:
   hard:
-    description: The quota keys to set. Other keys stay.
+    description: The quota keys to set. Other keys are kept.
     $ref: "#/$defs/amounts"
     minProperties: 1
   target:
-    description: Which ResourceQuotas. The default is all.
+    description: The ResourceQuotas to change. The default is all.
     $ref: "#/$defs/target"

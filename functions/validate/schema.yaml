@@ -1,6 +1,6 @@
-description: An error for what the API server would refuse, and a warning for a likely mistake.
+description: Reports what the API server would reject, and warns about likely mistakes.
 type: object
 additionalProperties: false
 properties:
-  strict: {type: boolean, description: "Makes warnings errors, as --strict does."}
+  strict: {type: boolean, description: "Treats warnings as errors, as --strict does."}
   output: {$ref: "#/$defs/output"}

@@ -1,4 +1,4 @@
-description: Makes a Deployment, a Service and an Ingress from a short description of an app.
+description: Generates a Deployment, a Service and an Ingress from a short description of an app.
 type: object
 additionalProperties: false
 properties:
@@ -9,11 +9,11 @@ properties:
       description: Several ports, as in a pod.
       type: array
       items: {type: object, required: [containerPort]}
-    healthPath: {type: string, description: Probes ask for this path. With none they only connect.}
+    healthPath: {type: string, description: The HTTP path for the probes. The default is TCP probes.}
     command: {type: array, items: {type: string}, description: As in a pod.}
     args: {type: array, items: {type: string}, description: As in a pod.}
     env:
-      description: Variables by name, or a list as in a pod.
+      description: Environment variables by name, or a list as in a pod.
       type: [object, array]
       additionalProperties: {type: string}
     resources: {type: object, description: As in a pod. The default fits the built-in quota.}
@@ -25,11 +25,11 @@ properties:
       additionalProperties: false
       required: [image]
       properties: *container
-  replicas: {type: integer, minimum: 0, description: The default is 1.}
-  labels: {$ref: "#/$defs/strings", description: For every object and for the pods.}
+  replicas: {type: integer, minimum: 0, description: The number of pods. The default is 1.}
+  labels: {$ref: "#/$defs/strings", description: Labels for every object and for the pods.}
   restricted: {type: boolean, description: Meets the Pod Security level `restricted`.}
   service:
-    description: Left out, port 80 leads to the first container port.
+    description: The Service. By default port 80 targets the first container port.
     type: object
     additionalProperties: false
     properties:
@@ -42,6 +42,6 @@ properties:
     required: [host]
     properties:
       host: {type: string, minLength: 1, description: The hostname.}
-      path: {type: string, description: A prefix. The default is /.}
-      className: {type: string, description: The default is the cluster's.}
+      path: {type: string, description: A path prefix. The default is /.}
+      className: {type: string, description: The ingress class. The default is the cluster's.}
       tlsSecret: {type: string, description: The Secret with the certificate.}

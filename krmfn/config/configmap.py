@@ -1,4 +1,4 @@
-"""The ConfigMap form of a config, which is what kpt makes of `-- key=value`."""
+"""The ConfigMap form of a config, which kpt builds from `-- key=value` arguments."""
 
 from typing import Any
 
@@ -14,7 +14,10 @@ from krmfn.yaml.source import Source
 
 
 def as_config(config_map: Resource) -> Resource | None:
-    """None for one with no settings, which kpt sends when it was given no config."""
+    """Converts a ConfigMap to the config that it describes. Raises InputError.
+
+    Returns None for one with no settings, which kpt sends when it was given no config.
+    """
     data = config_map.at("data")
     settings = [entry for entry in data if entry.key not in ("function", "mode")]
     if data["function"].value is None and not settings:
@@ -31,7 +34,7 @@ def as_config(config_map: Resource) -> Resource | None:
     )
     for entry in settings:
         path, schema = _destination(entry.key, kind)
-        value = _typed(entry, schema)
+        value = _parse_value(entry, schema)
         if isinstance(value, dict) and isinstance(dig(config.data, *path), dict):
             config = with_entries(config, path, value, entry.cause())
         else:
@@ -71,8 +74,8 @@ def _destination(key: str, kind: str) -> tuple[Path, Data]:
     return path, schema
 
 
-def _typed(entry: Field, schema: Data) -> Any:
-    """Every value arrives as a string. Where the field takes none, it is read as YAML."""
+def _parse_value(entry: Field, schema: Data) -> Any:
+    """Every value arrives as a string. It is parsed as YAML if the field is not a string."""
     if not isinstance(entry.value, str) or "string" in schema.get("type", "string"):
         return entry.value
     spot = entry.spot

@@ -1,4 +1,4 @@
-"""What installed packages add by entry point. Looking is slow, so only a strange name does it."""
+"""Entry points of installed packages. The lookup is slow, so it runs only for unknown names."""
 
 from functools import cache
 from typing import Any
@@ -11,6 +11,7 @@ RULES = "krmfn.rules"
 
 @cache
 def names(group: str) -> list[str]:
+    """Returns the sorted names that are registered in an entry point group."""
     from importlib.metadata import entry_points
 
     return sorted(entry_points(group=group).names)
@@ -18,6 +19,7 @@ def names(group: str) -> list[str]:
 
 @cache
 def load(group: str, name: str) -> Any:
+    """Imports an entry point. Raises UsageError if that fails or two packages register it."""
     from importlib.metadata import entry_points
 
     first, *others = entry_points(group=group, name=name)

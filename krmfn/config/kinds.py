@@ -14,7 +14,7 @@ MODES: tuple[Mode, ...] = ("generate", "mutate", "validate")
 class Kind(NamedTuple):
     folder: str  # In the catalogue.
     modes: tuple[Mode, ...]  # The first is the default.
-    main_map: str = ""  # Takes the keys of a ConfigMap that name no field.
+    main_map: str = ""  # In the ConfigMap form, keys that are not fields go into this map.
     api_version: str = API_VERSION
 
 
@@ -39,11 +39,12 @@ KINDS = {
 
 
 def is_a(resource: Resource, kind: str) -> bool:
+    """Returns whether the resource has this built-in kind and its apiVersion."""
     return resource.kind == kind and resource.api_version == KINDS[kind].api_version
 
 
 def is_built_in(config: Resource) -> bool:
-    """True for a wrong version too, which the schema then explains."""
+    """Returns whether the kind is built in, whatever its version. The schema checks that."""
     kind = KINDS.get(config.kind)
     return kind is not None and (
         krm_annotations.is_ours(config) or config.group == kind.api_version.partition("/")[0]
@@ -51,11 +52,12 @@ def is_built_in(config: Resource) -> bool:
 
 
 def api_version_of(kind: str) -> str:
-    return (
-        "v1" if kind == "ConfigMap" else KINDS[kind].api_version if kind in KINDS else API_VERSION
-    )
+    """Returns the apiVersion that a config of this kind has."""
+    if kind == "ConfigMap":
+        return "v1"
+    return KINDS[kind].api_version if kind in KINDS else API_VERSION
 
 
 def by_any_spelling(word: str) -> str | None:
-    """`SetLabels` for `set-labels` or `setlabels`."""
+    """Finds a kind regardless of case and hyphens: `SetLabels` for `set-labels`."""
     return next((kind for kind in KINDS if kind.lower() == word.lower().replace("-", "")), None)

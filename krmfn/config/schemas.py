@@ -1,4 +1,4 @@
-"""Each kind's JSON Schema. jsonschema-rs decides; jsonschema, slow to import, explains."""
+"""Each kind's JSON Schema. jsonschema-rs validates; the slower jsonschema explains failures."""
 
 import os
 from functools import cache
@@ -19,28 +19,29 @@ from krmfn.yaml import reader, source
 
 @cache
 def schema_of(kind: str) -> Data:
-    """The schema of the whole object. The catalogue's file is that of its `spec`."""
+    """Returns the schema of the whole object. The catalogue's file describes only its `spec`."""
     return whole(kind, _load(KINDS[kind].folder, "schema.yaml"), KINDS[kind].api_version)
 
 
 def whole(kind: str, spec: Data, api_version: str | None) -> Data:
+    """Wraps the schema of a `spec` in the schema of a whole object of that kind."""
     definitions = _load("definitions.yaml")
     spec = resolved(spec) if spec.get("$ref", "").removeprefix("#/$defs/") in definitions else spec
     is_named = kind in ("Member", "WebService")
     metadata = {"$ref": "#/$defs/metadata"} | ({"required": ["name"]} if is_named else {})
     needs_spec = "required" in spec or "minProperties" in spec
+    required = ["apiVersion", "kind"]
+    if is_named:
+        required.append("metadata")
+    if needs_spec:
+        required.append("spec")
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": kind,
         "description": spec.get("description", ""),
         "type": "object",
         "additionalProperties": False,
-        "required": [
-            "apiVersion",
-            "kind",
-            *["metadata"] * is_named,
-            *["spec"] * needs_spec,
-        ],
+        "required": required,
         "properties": {
             "apiVersion": {"const": api_version} if api_version else {"type": "string"},
             "kind": {"const": kind},
@@ -52,7 +53,7 @@ def whole(kind: str, spec: Data, api_version: str | None) -> Data:
 
 
 def resolved(part: Data) -> Data:
-    """A part of a schema with its `$ref` filled in."""
+    """Returns a part of a schema with its `$ref` replaced by the shared definition."""
     if "$ref" not in part:
         return part
     shared: Data = _load("definitions.yaml")[part["$ref"].rpartition("/")[2]]
@@ -60,6 +61,7 @@ def resolved(part: Data) -> Data:
 
 
 def check(config: Resource) -> list[Finding]:
+    """Validates a config against the schema of its kind."""
     if config.kind not in KINDS:
         if config.kind in extensions.names(extensions.FUNCTIONS):
             return []
@@ -67,19 +69,19 @@ def check(config: Resource) -> list[Finding]:
         return [config.at("kind").breaks(rules.UNKNOWN_FUNCTION, message)]
     if _validator(config.kind).is_valid(config.data):
         return []
-    from krmfn.config import faults
+    from krmfn.config import violations
 
-    return faults.explain(config, schema_of(config.kind))
+    return violations.explain(config, schema_of(config.kind))
 
 
 def check_spec(config: Resource, spec: Data) -> list[Finding]:
-    """Against the schema that a package gives for its function."""
+    """Validates a config against the `spec` schema that a package provides for its function."""
     schema = whole(config.kind, spec, None)
     if jsonschema_rs.is_valid(schema, config.data):
         return []
-    from krmfn.config import faults
+    from krmfn.config import violations
 
-    return faults.explain(config, schema)
+    return violations.explain(config, schema)
 
 
 @cache

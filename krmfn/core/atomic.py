@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all."""
+"""Writes files atomically."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -8,40 +8,41 @@ from krmfn.core.errors import UsageError
 
 
 def write(path: str, text: str, *, executable: bool = False) -> None:
+    """Replaces the file in one step, and creates its folders. Raises UsageError."""
     folder, name = os.path.split(path)
-    draft, new_folders = os.path.join(folder, f".{name}.{os.getpid()}"), _missing_above(path)
+    temporary, new_folders = os.path.join(folder, f".{name}.{os.getpid()}"), _missing_parents(path)
     try:
         os.makedirs(folder or ".", exist_ok=True)
         flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-        with open(os.open(draft, flags, 0o777 if executable else 0o666), "wb") as file:
+        with open(os.open(temporary, flags, 0o777 if executable else 0o666), "wb") as file:
             file.write(text.encode(errors="replace"))
-        os.replace(draft, path)
+        os.replace(temporary, path)
     except BaseException as error:  # Ctrl-C too.
-        _take_back([draft], new_folders)
+        _roll_back([temporary], new_folders)
         if isinstance(error, OSError):
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
         raise
 
 
 def create(files: Mapping[str, str]) -> None:
-    """New files, all or none. One that exists already is an error."""
-    if taken := [path for path in files if os.path.lexists(path)]:
-        raise UsageError(f"nothing is written, so as not to overwrite {', '.join(taken)}")
-    new_folders = {folder for path in files for folder in _missing_above(path)}
+    """Creates all the files or none. Raises UsageError if one of them exists already."""
+    if existing := [path for path in files if os.path.lexists(path)]:
+        raise UsageError(f"nothing is written, so as not to overwrite {', '.join(existing)}")
+    new_folders = {folder for path in files for folder in _missing_parents(path)}
     try:
         for path, text in files.items():
             write(path, text)
     except BaseException:
-        _take_back(files, new_folders)
+        _roll_back(files, new_folders)
         raise
 
 
-def _missing_above(path: str) -> list[str]:
+def _missing_parents(path: str) -> list[str]:
     folder = os.path.dirname(path)
-    return [folder, *_missing_above(folder)] if folder and not os.path.lexists(folder) else []
+    return [folder, *_missing_parents(folder)] if folder and not os.path.lexists(folder) else []
 
 
-def _take_back(files: Iterable[str], folders: Iterable[str]) -> None:
+def _roll_back(files: Iterable[str], folders: Iterable[str]) -> None:
     for path in files:
         with suppress(OSError):
             os.remove(path)

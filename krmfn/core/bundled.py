@@ -1,6 +1,6 @@
 """Finds the data that ships with the package.
 
-`importlib.resources` would do, but importing it costs more than expanding a Member.
+`importlib.resources` would work, but importing it costs more than expanding a Member.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Plain JSON-like data. It is never changed in place, so copies share what they leave alone."""
+"""Plain JSON-like data. It is never changed in place, so copies share their unchanged parts."""
 
 import json
 import re
@@ -11,21 +11,21 @@ _PLAIN_KEY = re.compile(r"[A-Za-z_$][A-Za-z0-9_]*")
 
 
 def same(left: Any, right: Any) -> bool:
-    """Equality that tells `1` from `true`."""
+    """Compares like `==`, except that `1` and `true` differ."""
     return left is right or (left == right and _same_types(left, right))
 
 
 def _same_types(left: Any, right: Any) -> bool:
     if type(left) is not dict and type(left) is not list:
         return (type(left) is bool) == (type(right) is bool)
-    for key, one in left.items() if type(left) is dict else enumerate(left):
-        if type(one) is not str and one is not right[key] and not _same_types(one, right[key]):
+    for key, item in left.items() if type(left) is dict else enumerate(left):
+        if type(item) is not str and item is not right[key] and not _same_types(item, right[key]):
             return False
     return True
 
 
 def dig(value: Any, *path: str | int) -> Any:
-    """The value at `path`, or None where the way there is missing or of another type."""
+    """Returns the value at `path`, or None if a step is missing or has the wrong type."""
     for step in path:
         if type(value) is dict:
             value = value.get(step)
@@ -37,22 +37,25 @@ def dig(value: Any, *path: str | int) -> Any:
 
 
 def dig_text(value: Any, *path: str | int) -> str:
-    found = dig(value, *path)
-    return found if type(found) is str else ""
+    """Returns the string at `path`, or an empty one."""
+    nested = dig(value, *path)
+    return nested if type(nested) is str else ""
 
 
 def dig_map(value: Any, *path: str | int) -> Data:
-    found = dig(value, *path)
-    return found if type(found) is dict else {}
+    """Returns the mapping at `path`, or an empty one."""
+    nested = dig(value, *path)
+    return nested if type(nested) is dict else {}
 
 
 def dig_list(value: Any, *path: str | int) -> list[Any]:
-    found = dig(value, *path)
-    return found if type(found) is list else []
+    """Returns the list at `path`, or an empty one."""
+    nested = dig(value, *path)
+    return nested if type(nested) is list else []
 
 
 def put(container: Any, path: Path, value: Any) -> Any:
-    """A copy with `value` at `path`. Missing or null mappings on the way are made."""
+    """Returns a copy with `value` at `path`. Missing or null mappings on the way are created."""
     if not path:
         return value
     if len(path) == 1 and type(container) is dict:
@@ -66,7 +69,7 @@ def put(container: Any, path: Path, value: Any) -> Any:
 
 
 def drop(container: Any, path: Path) -> Any:
-    """A copy without the entry at `path`, which must exist."""
+    """Returns a copy without the entry at `path`, which must exist."""
     parent, step = dig(container, *path[:-1]), path[-1]
     if isinstance(step, int):
         return put(container, path[:-1], parent[:step] + parent[step + 1 :])
@@ -74,7 +77,7 @@ def drop(container: Any, path: Path) -> Any:
 
 
 def format_path(path: Path) -> str:
-    """A field as Kubernetes names it: `spec.hard[requests.cpu]`, `spec.limits[0].max`."""
+    """Formats a field as Kubernetes does: `spec.hard[requests.cpu]`, `spec.limits[0].max`."""
     steps = (
         f".{step}" if isinstance(step, str) and _PLAIN_KEY.fullmatch(step) else f"[{step}]"
         for step in path
@@ -83,11 +86,12 @@ def format_path(path: Path) -> str:
 
 
 def type_name(value: Any) -> str:
+    """Names the value's type for a message, such as "a mapping" or "null"."""
     names = {dict: "a mapping", list: "a list", str: "a string", bool: "a boolean"}
     return "null" if value is None else names.get(type(value), "a number")
 
 
 def show(value: Any, limit: int = 90) -> str:
-    """A value for a message: quoted as JSON, and cut if it is long."""
+    """Formats a value for a message: as JSON, and truncated to `limit` characters."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= limit else f"{text[: limit - 3]}..."

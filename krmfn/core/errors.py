@@ -1,4 +1,4 @@
-"""An error means "could not go on". Only the command line turns one into an exit code."""
+"""Errors that stop a run. Only the command line turns one into an exit code."""
 
 from krmfn.core.findings import Finding
 
@@ -8,11 +8,11 @@ class KrmfnError(Exception):
 
 
 class UsageError(KrmfnError):
-    """The call or the environment is wrong: exit code 2."""
+    """The arguments or the environment are wrong: exit code 2."""
 
 
 class InputError(KrmfnError):
-    """The input is refused, and nothing can be made of it: exit code 1."""
+    """The input is rejected, and no output can be produced: exit code 1."""
 
     def __init__(self, *findings: Finding) -> None:
         super().__init__("; ".join(finding.message for finding in findings))

@@ -8,5 +8,6 @@ _MODULES = {"kcl": "kcl_lib", "cel": "cel_expr_python", "oci": "requests"}
 
 
 def require(extra: str, needed_for: str) -> None:
+    """Raises UsageError, with the command that installs it, if the extra is not installed."""
     if find_spec(_MODULES[extra]) is None:
         raise UsageError(f'{needed_for} needs the extra "{extra}": pip install "krmfn[{extra}]"')

@@ -1,4 +1,4 @@
-"""The one finding type, and the rule that each finding stands on."""
+"""Findings, and the rules that they report on."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ STDIN = "<stdin>"
 
 
 class Place(NamedTuple):
-    """Where to look. `document` counts the documents of the file from 0."""
+    """A position in a file. `document` counts the file's YAML documents from 0."""
 
     file: str
     line: int | None = None
@@ -22,7 +22,7 @@ class Place(NamedTuple):
 
 
 class Ref(NamedTuple):
-    """Names an object."""
+    """Identifies a Kubernetes object."""
 
     api_version: str
     kind: str
@@ -35,10 +35,10 @@ class Ref(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """Ids are stable: exceptions and scripts name them.
+    """Something that krmfn checks. Ids are stable, because exceptions and scripts use them.
 
-    A Platform's exception can lift a `waivable` rule. The others are about input that cannot
-    be read or that the API server would refuse, which no agreement changes.
+    A Platform can grant an exception only to a `waivable` rule. The others cover input that cannot
+    be read or that the API server would reject, which an exception cannot change.
     """
 
     id: str
@@ -48,10 +48,13 @@ class Rule(NamedTuple):
     waivable: bool = False
 
     def found(self, message: str, place: Place | None = None, fix: str = "") -> "Finding":
+        """Returns a finding for this rule. An empty `fix` means the rule's own."""
         return Finding(self, self.severity, message, fix or self.fix, place)
 
 
 class Finding(NamedTuple):
+    """One violation of a rule, with where it is and how to fix it."""
+
     rule: Rule
     severity: Severity
     message: str
@@ -60,23 +63,25 @@ class Finding(NamedTuple):
     resource: Ref | None = None
     field: Path = ()
     member: str = ""
-    # What is too much and by how much, so that a review can tell better from worse.
+    # Which limit is exceeded and by how much, so that a review can tell better from worse.
     excess: tuple[str, int] | None = None
-    # Names the fault for code, which never reads a message. Most findings need none.
+    # Identifies the problem for code, which must not parse `message`. Most findings need none.
     cause: str = ""
 
 
 def refused(findings: Iterable[Finding]) -> bool:
+    """Returns whether any of the findings is an error."""
     return any(finding.severity == "error" for finding in findings)
 
 
 def distinct(findings: Iterable[Finding]) -> list[Finding]:
-    """Each finding once, in the order of first appearance."""
+    """Returns each finding once, in the order of first appearance."""
     return list(dict.fromkeys(findings))
 
 
 def strictly(findings: Iterable[Finding]) -> list[Finding]:
+    """Returns the findings with each warning turned into an error."""
     return [
-        found._replace(severity="error") if found.severity == "warning" else found
-        for found in findings
+        finding._replace(severity="error") if finding.severity == "warning" else finding
+        for finding in findings
     ]

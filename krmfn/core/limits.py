@@ -1,4 +1,4 @@
-"""The limits on input. An environment variable raises each, also where no flag can be passed."""
+"""Resource limits. Each has an environment variable, which works where flags cannot be passed."""
 
 import os
 from typing import NamedTuple
@@ -14,6 +14,7 @@ class Limit(NamedTuple):
     unit: str
 
     def value(self, default: int | None = None) -> int:
+        """Returns the variable's value, or the default. Raises UsageError if it is malformed."""
         text = os.environ.get(self.variable)
         if not text:
             return self.default if default is None else default
@@ -22,8 +23,9 @@ class Limit(NamedTuple):
         return int(text)
 
     def exceeded(self, what: str, place: Place | None) -> InputError:
+        """Returns the error to raise. `what` starts the message, such as "the input is"."""
         message = f"{what} more than {self.value():,} {self.unit}"
-        fix = f"if that is meant, set {self.variable} to a larger number"
+        fix = f"if that is intended, set {self.variable} to a larger number"
         return InputError(INPUT_LIMIT.found(message, place, fix))
 
 
@@ -47,7 +49,7 @@ class CopyBudget:
         self._nodes, self._size, self._depth = COPIES.value(), SIZE.value(), DEPTH.value()
 
     def copy(self, value: object, depth: int, place: Place | None) -> object:
-        """A deep copy of `value` that will stand `depth` levels down."""
+        """Returns a deep copy of `value`, to be inserted `depth` levels down. Raises InputError."""
         self._nodes -= 1
         if self._nodes < 0:
             raise COPIES.exceeded(f"{self._what} add", place)

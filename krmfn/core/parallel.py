@@ -1,17 +1,17 @@
-"""Work that mostly waits, on several threads."""
+"""Runs I/O-bound work on a pool of threads."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-Given = TypeVar("Given")
-Made = TypeVar("Made")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def each(
-    work: Callable[[Given], Made], entries: Iterable[Given], at_once: int = 6
-) -> Iterator[Made]:
-    """Several at once, and the results in order. After a failure or Ctrl-C no more are begun."""
+    work: Callable[[Item], Result], entries: Iterable[Item], at_once: int = 6
+) -> Iterator[Result]:
+    """Yields `work(entry)` for each entry, in order. A failure or Ctrl-C cancels the rest."""
     pool = ThreadPoolExecutor(at_once)
     try:
         yield from pool.map(work, entries)

@@ -1,4 +1,4 @@
-"""Regular expressions that users write. They are Go's, and so cannot backtrack for ever."""
+"""Regular expressions that users write. As in Go they use RE2, which runs in linear time."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import Any
 
 
 def whole(pattern: str) -> Callable[[str], object]:
-    """Tells whether all of a text matches. Raises ValueError."""
+    """Returns a test for whether a whole text matches. Raises ValueError for a bad pattern."""
     if re.fullmatch(r"[\w:/-]*", pattern):
         return pattern.__eq__  # Most are plain names, and need no import.
     matches: Callable[[str], object] = _compiled(pattern).fullmatch
@@ -15,6 +15,7 @@ def whole(pattern: str) -> Callable[[str], object]:
 
 
 def find_all(pattern: str, text: str) -> list[str]:
+    """Returns the text of each match. Raises ValueError for a bad pattern."""
     return [match[0] for match in _compiled(pattern).finditer(text)]
 
 

@@ -1,4 +1,4 @@
-"""What the caller chose for one run. The entry point makes it, and hands it down."""
+"""The settings of one run. The entry point creates them and passes them down."""
 
 import os
 from typing import NamedTuple
@@ -12,7 +12,7 @@ UNTRUSTED = "KRMFN_UNTRUSTED"
 
 
 class Settings(NamedTuple):
-    offline: bool = False  # Remote sources come from the cache alone.
+    offline: bool = False  # Remote sources come only from the cache.
     trusts_kcl: bool = False  # A KCLRun that came with the input is not sandboxed.
     is_untrusted: bool = False  # A member wrote the function config.
     kcl_seconds: int = limits.KCL_TIME.default
@@ -20,7 +20,7 @@ class Settings(NamedTuple):
     retry_seconds: int = limits.RETRY_TIME.default
 
     def with_environment(self) -> "Settings":
-        """Adds what the variables say, which serve where no flag can be passed."""
+        """Returns these settings combined with those from the environment variables."""
         is_untrusted = self.is_untrusted or bool(os.environ.get(UNTRUSTED))
         return Settings(
             self.offline or is_untrusted or bool(os.environ.get(OFFLINE)),

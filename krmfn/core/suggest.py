@@ -1,4 +1,4 @@
-"""What a misspelt word was meant to be."""
+"""Suggests corrections for misspelt words."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ _LOOK_ALIKES = "[\u00a0\u00ad\u2002-\u200f\u2010-\u2015\u2018-\u201f\u202f\u2060
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
+    """Returns the known name that is most like `word`, ignoring case, or None if none is close."""
     import difflib
 
     by_lower_case = {name.lower(): name for name in known}
@@ -16,15 +17,15 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """The tail of a message: `; did you mean "quota"?`, or nothing."""
+    """Returns a message suffix such as `; did you mean "quota"?`, or an empty string."""
     match = closest(word, known)
     return f'; did you mean "{match}"?' if match and match != word else ""
 
 
 def stray_character(text: str) -> str:
-    """A fix for text in which a word processor or a web page has left a character, or nothing."""
-    if text.isascii() or not (found := re.search(_LOOK_ALIKES, text)):
+    """Returns a fix if the text has a look-alike, such as a curly quote, or an empty string."""
+    if text.isascii() or not (match := re.search(_LOOK_ALIKES, text)):
         return ""
     from unicodedata import name
 
-    return f"it has a {name(found[0]).lower()} (U+{ord(found[0]):04X}); type it again in ASCII"
+    return f"it has a {name(match[0]).lower()} (U+{ord(match[0]):04X}); type it again in ASCII"

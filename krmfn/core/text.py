@@ -1,16 +1,16 @@
-"""Keeps users' text from acting on the terminal or the CI runner that shows it."""
+"""Escapes users' text, so that it cannot control the terminal or CI runner that shows it."""
 
 import re
 from contextlib import suppress
 
-# Runners take `##[`, `##vso[` and `##teamcity[` anywhere in a line, and `::NAME::` at its start.
-# Each pattern matches the one character that has to be written another way.
+# Runners act on `##[`, `##vso[` and `##teamcity[` anywhere, and `::NAME::` at a line's start.
+# Each pattern matches the one character that has to be escaped.
 _ANYWHERE = r"#(?=#(?:vso|teamcity)?\[)"
 _AT_THE_START = r"(?m)^([^\S\n]*):(?=:[A-Za-z].*::)"
 
 
 def printable(text: str) -> str:
-    """One line that cannot move the cursor. What is not printable is shown as an escape."""
+    """Returns the text as one line, with unprintable characters escaped."""
     if text.isprintable():
         return text
     with suppress(UnicodeError):  # In a C locale, a file's name comes as bytes.
@@ -19,9 +19,9 @@ def printable(text: str) -> str:
 
 
 def without_commands(text: str, escape: str = "\\x{:02x}") -> str:
-    """Whole lines in which no runner finds a command. `escape` formats a character's code."""
+    """Escapes CI runner commands in whole lines. `escape` formats a character's code."""
     if "##" in text:
         text = re.sub(_ANYWHERE, lambda _: escape.format(ord("#")), text)
     if "::" in text:
-        text = re.sub(_AT_THE_START, lambda found: found[1] + escape.format(ord(":")), text)
+        text = re.sub(_AT_THE_START, lambda match: match[1] + escape.format(ord(":")), text)
     return text

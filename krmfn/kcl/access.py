@@ -1,4 +1,4 @@
-"""What a confined program may read. All paths here are absolute, and hold no links."""
+"""What a confined program may read. All paths here are absolute, with symlinks resolved."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -8,37 +8,39 @@ from typing import NamedTuple
 INLINE = "/inline.k"
 MANIFEST = "kcl.mod"
 
-_MOST_LINKS = 40
+_MAX_SYMLINKS = 40
 
 
 class Access(NamedTuple):
     code: Sequence[str] = ()  # Folders whose KCL files it may read.
-    data: Sequence[str] = ()  # Files, and folders of which it may read all that is not hidden.
+    data: Sequence[str] = ()  # Files, and folders whose non-hidden files it may read.
 
     @property
     def roots(self) -> list[str]:
         return [*self.code, *self.data]
 
     def covers(self, path: str) -> bool:
+        """Returns whether the path is inside one of the granted roots."""
         return any(is_below(path, root) for root in self.roots)
 
     def may_read(self, path: str) -> bool:
+        """Returns whether the program may open the path."""
         if any(is_below(path, root) and not _is_hidden(path, root) for root in self.data):
             return True
         return self.covers(path) and (is_kcl(os.path.basename(path)) or is_package(path))
 
     def may_see(self, path: str) -> bool:
-        """That it exists. This takes in the folders on the way to what it may read."""
+        """Returns whether the program may stat the path. That includes the roots' parents."""
         if any(is_below(root, path) for root in ("/", *self.roots)):
             return True
         return self.may_read(path) or (self.covers(path) and os.path.isdir(path))
 
     def resolve(self, path: str) -> str | None:
-        """As the kernel would. None if a step is out of sight, so that `..` tells nothing."""
+        """Resolves a path like the kernel. Returns None at a denied step, so `..` leaks nothing."""
         current, steps, links = "/", path.split("/"), 0
         while steps:
             current = os.path.normpath(os.path.join(current, steps.pop(0)))
-            if self.covers(current) and os.path.islink(current) and links < _MOST_LINKS:
+            if self.covers(current) and os.path.islink(current) and links < _MAX_SYMLINKS:
                 target, links = os.readlink(current), links + 1
                 current = "/" if target.startswith("/") else os.path.dirname(current)
                 steps[:0] = target.split("/")
@@ -48,7 +50,7 @@ class Access(NamedTuple):
 
 
 def is_below(path: str, folder: str) -> bool:
-    """Or the folder itself."""
+    """Returns whether the path is the folder itself or inside it."""
     return (path + "/").startswith(folder.rstrip("/") + "/")
 
 
@@ -63,7 +65,7 @@ def is_package(folder: str) -> bool:
 
 
 def package_root(folder: str) -> str:
-    """Where KCL looks for imports: at the nearest kcl.mod, or else in the folder."""
+    """Returns where KCL looks for imports: the folder of the nearest kcl.mod, or else this one."""
     above = folder
     while not os.path.isfile(os.path.join(above, MANIFEST)):
         if above == "/":
@@ -72,13 +74,13 @@ def package_root(folder: str) -> str:
     return above
 
 
-def is_own_folder(folder: str, homes: Iterable[str]) -> bool:
-    """It is there for the module. A working directory also holds what is none of its business."""
-    real = [os.path.realpath(home) for home in homes]
-    if any(is_below(home, folder) for home in (*real, os.path.realpath(os.path.expanduser("~")))):
+def is_dedicated_folder(folder: str, base_folders: Iterable[str]) -> bool:
+    """Returns whether the folder exists for the module alone, unlike a working directory."""
+    bases = [os.path.realpath(base) for base in base_folders]
+    if any(is_below(base, folder) for base in (*bases, os.path.realpath(os.path.expanduser("~")))):
         return False
-    if above := [home for home in real if home != "/" and is_below(folder, home)]:
-        return not all(_is_hidden(folder, home) for home in above)
+    if parents := [base for base in bases if base != "/" and is_below(folder, base)]:
+        return not all(_is_hidden(folder, base) for base in parents)
     return os.path.isfile(os.path.join(folder, MANIFEST))
 
 

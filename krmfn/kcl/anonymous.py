@@ -1,4 +1,4 @@
-"""Fetches for a confined program: in a process that has none of the caller's logins or keys."""
+"""Fetches sources for a confined program, in a process without the caller's credentials."""
 
 import ipaddress
 import json
@@ -22,11 +22,18 @@ from krmfn.sources.address import Address, Login
 from krmfn.sources.failure import SourceError
 
 _FRESH_SECONDS = 60
-_OPEN_PROTOCOLS = ("git", "http", "https")  # Not ssh, which has the caller's keys, and no path.
+_ALLOWED_PROTOCOLS = ("git", "http", "https")  # Not ssh (the caller's keys) or local paths.
 _WEB_ENDINGS = (".k", ".tar", ".tar.gz", ".tgz", ".zip")
-_KEPT = ("PATH", "TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO")
+_INHERITED_VARIABLES = (
+    "PATH",
+    "TMPDIR",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "REQUESTS_CA_BUNDLE",
+    "GIT_SSL_CAINFO",
+)
 # Where requests, Git and the tools of a registry would find logins.
-_EMPTIED = (
+_CREDENTIAL_VARIABLES = (
     "HOME",
     "NETRC",
     "XDG_CONFIG_HOME",
@@ -38,39 +45,40 @@ _EMPTIED = (
 
 
 def login_for(source: str, url: str, username: str, password: str) -> Login | None:
-    """The KCLRun's own. The caller's goes only to a host that the caller has named too."""
-    if named := resolver.login_for("") if os.environ.get("KCL_SRC_URL") else None:
-        return named
+    """Returns the KCLRun's login. The caller's is used only if the caller also named its host."""
+    if from_environment := resolver.login_for("") if os.environ.get("KCL_SRC_URL") else None:
+        return from_environment
     return Login(addresses.host_of(url or source), username, password) if username else None
 
 
 def resolve(
     text: str, asked_by: Field, settings: Settings, login: Login | None, *, plain_http: bool = False
 ) -> resolver.Fetched:
-    """Raises InputError at the field that holds the address."""
+    """Fetches the address in `text`. Raises InputError at `asked_by`, the field that holds it."""
     shown = addresses.without_password(text.strip())
     try:
-        if reason := _objection(address := addresses.parse(text)):
+        if reason := _why_forbidden(address := addresses.parse(text)):
             raise InputError(asked_by.breaks(rules.KCL_CONFINED, f"cannot fetch {shown}: {reason}"))
-        return _fetched(
+        return _fetch_in_child(
             address, settings, login, plain_http, int(time.monotonic() / _FRESH_SECONDS)
         )
     except SourceError as error:
         fix = f"{error.fix or rules.SOURCE_UNAVAILABLE.fix}. "
         fix += f"A confined program is fetched without your logins; {rules.TRUST_IT}"
         message = f"cannot fetch {shown}: {error}"
-        raise InputError(asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix)) from None
+        finding = asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix)
+        raise InputError(finding._replace(cause=rules.KCL_CONFINED.id)) from None
 
 
 def serve() -> None:
-    """The child process."""
+    """Runs in the child process: reads a request from stdin, and prints the result as JSON."""
     address, settings, login, plain_http = json.load(sys.stdin)
-    sys.addaudithook(_outward_only())
+    sys.addaudithook(_connection_guard())
     try:
-        found = resolver.fetch(
+        fetched = resolver.fetch(
             Address(*address), Settings(*settings), login and Login(*login), plain_http=plain_http
         )
-        answer: Any = {"fetched": [found.pinned.version, found.root, found.path]}
+        answer: Any = {"fetched": [fetched.pinned.version, fetched.root, fetched.path]}
     except SourceError as error:
         answer = {"failure": [str(error), error.fix]}
     except UsageError as error:
@@ -79,15 +87,18 @@ def serve() -> None:
 
 
 def may_follow(first: str, later: str) -> bool:
-    """For two IP addresses. A server cannot send a fetch further inside than it is itself."""
-    one, other = (ipaddress.ip_address(text) for text in (first, later))
-    one, other = (getattr(each, "ipv4_mapped", None) or each for each in (one, other))
-    if other.is_loopback or other.is_unspecified:
-        return one.is_loopback
-    return other.is_global or not (one.is_global or other.is_link_local)
+    """Returns whether a fetch that began at the IP address `first` may connect to `later`.
+
+    A server must not redirect a fetch to an address that is more internal than its own.
+    """
+    parsed = map(ipaddress.ip_address, (first, later))
+    origin, target = (getattr(ip, "ipv4_mapped", None) or ip for ip in parsed)
+    if target.is_loopback or target.is_unspecified:
+        return origin.is_loopback
+    return target.is_global or not (origin.is_global or target.is_link_local)
 
 
-def _outward_only() -> Callable[[str, tuple[Any, ...]], None]:
+def _connection_guard() -> Callable[[str, tuple[Any, ...]], None]:
     hosts: list[str] = []
 
     def check(event: str, arguments: tuple[Any, ...]) -> None:
@@ -99,8 +110,8 @@ def _outward_only() -> Callable[[str, tuple[Any, ...]], None]:
     return check
 
 
-def _objection(address: Address) -> str:
-    if address.scheme == "git" and address.location.partition("://")[0] not in _OPEN_PROTOCOLS:
+def _why_forbidden(address: Address) -> str:
+    if address.scheme == "git" and address.location.partition("://")[0] not in _ALLOWED_PROTOCOLS:
         return "a confined program can use Git only over git://, http:// and https://"
     path = urlsplit("//host/" + address.location.partition("://")[2]).path
     if address.scheme == "web" and not path.endswith(_WEB_ENDINGS):
@@ -109,25 +120,32 @@ def _objection(address: Address) -> str:
 
 
 @lru_cache(maxsize=256)
-def _fetched(
+def _fetch_in_child(
     address: Address, settings: Settings, login: Login | None, plain_http: bool, _: int
 ) -> resolver.Fetched:
-    """The last argument changes with time, so that the webhook sees a tag move."""
+    """The last argument expires the cache entry, so that the webhook sees a tag move."""
     environment = {
         name: value
         for name, value in os.environ.items()
-        if name in _KEPT or name.startswith("KRMFN_") or name.lower().endswith("_proxy")
+        if name in _INHERITED_VARIABLES
+        or name.startswith("KRMFN_")
+        or name.lower().endswith("_proxy")
     }
-    environment |= dict.fromkeys(_EMPTIED, os.devnull)
-    environment |= {cache.VARIABLE: cache.home(), "GIT_ALLOW_PROTOCOL": ":".join(_OPEN_PROTOCOLS)}
-    done = subprocess.run(
+    environment |= dict.fromkeys(_CREDENTIAL_VARIABLES, os.devnull)
+    environment |= {
+        cache.VARIABLE: cache.home(),
+        "GIT_ALLOW_PROTOCOL": ":".join(_ALLOWED_PROTOCOLS),
+    }
+    result = subprocess.run(
         runtime.command("anonymous.serve"),
         input=json.dumps([address, settings, login, plain_http]).encode(),
         env=environment,
         capture_output=True,
         check=False,
     )
-    answer = json.loads(done.stdout) if done.returncode == 0 else {"failure": ["the fetch crashed"]}
+    answer = (
+        json.loads(result.stdout) if result.returncode == 0 else {"failure": ["the fetch crashed"]}
+    )
     if "usage" in answer:
         raise UsageError(answer["usage"])
     if "failure" in answer:

@@ -1,4 +1,4 @@
-"""Reads KCL's error texts, which are made for a terminal."""
+"""Parses KCL's error output, which is formatted for a terminal."""
 
 import re
 from typing import NamedTuple
@@ -6,8 +6,14 @@ from typing import NamedTuple
 # With the line's text where KCL can read the file, and else without.
 _FRAMED = r"--> (.+?):(\d+)(?::\d+)?\n *\|\n\d+ \|[^\n]*\n *\| *\^* ?(.*?)\n *\|\n"
 _BARE = r"---> File (.+?):(\d+)(?::\d+)?:? ?(.*?)\n\n"
-_OF_A_SCHEMA = ("Check failed", "attribute '", "expect ", "No attribute named", "cannot add member")
-_OF_A_MISTAKE = ("invalid value '", "unsupported operand", "list index", "division by")
+_SCHEMA_ERRORS = (
+    "Check failed",
+    "attribute '",
+    "expect ",
+    "No attribute named",
+    "cannot add member",
+)
+_PROGRAM_ERRORS = ("invalid value '", "unsupported operand", "list index", "division by")
 
 
 class Diagnostic(NamedTuple):
@@ -17,13 +23,14 @@ class Diagnostic(NamedTuple):
     is_run_time: bool
 
     def is_assertion(self, program: str) -> bool:
-        """KCL reports an assertion as it does any error, so the text has to tell.
+        """Returns whether an assertion failed, which KCL reports like any other error.
 
-        The line is the statement's last. It is an assertion if one starts above and is still open.
+        `line` is the statement's last line. It belongs to an assertion if one starts above it and
+        has not ended yet.
         """
-        if not self.is_run_time or self.message.startswith(_OF_A_MISTAKE):
+        if not self.is_run_time or self.message.startswith(_PROGRAM_ERRORS):
             return False
-        if self.message.startswith(_OF_A_SCHEMA):
+        if self.message.startswith(_SCHEMA_ERRORS):
             return True
         above = "\n".join(program.split("\n")[: self.line])
         starts = list(re.finditer(r"(?m)(?:^|:)\s*assert\b", above))
@@ -40,16 +47,16 @@ class Diagnostic(NamedTuple):
         return True
 
 
-def plain(error: str) -> str:
+def without_colour(error: str) -> str:
     return re.sub(r"\x1b\[[0-9;]*m", "", error)
 
 
 def parse(error: str) -> Diagnostic | None:
-    """At run time the last place is the nearest to the cause, and at compile time the first."""
-    text = plain(error) + "\n\n"
-    found = re.findall(_BARE, text, re.DOTALL) or re.findall(_FRAMED, text, re.DOTALL)
-    if not found:
+    """Returns the place nearest to the cause: the last at run time, the first at compile time."""
+    text = without_colour(error) + "\n\n"
+    matches = re.findall(_BARE, text, re.DOTALL) or re.findall(_FRAMED, text, re.DOTALL)
+    if not matches:
         return None
     is_run_time = text.lstrip().startswith("EvaluationError")
-    file, line, message = found[-1 if is_run_time else 0]
+    file, line, message = matches[-1 if is_run_time else 0]
     return Diagnostic(file, int(line), message.strip(), is_run_time)

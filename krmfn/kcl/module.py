@@ -1,4 +1,4 @@
-"""The files and the packages that a KCLRun's `source` and `dependencies` stand for."""
+"""Resolves a KCLRun's `source` and `dependencies` to files and packages."""
 
 import os
 import re
@@ -22,9 +22,10 @@ _SETTINGS = r"""(?m)^(?:\{\s*)?["']?kcl_(?:options|cli_configs)["']?\s*:"""
 
 
 class Module:
-    """A path is looked for from each of `homes`, in order. Raises InputError.
+    """A program's files and packages. Paths are resolved against each of `homes`, in order.
 
     For a confined program only KCL is read, and nothing is fetched with the caller's logins.
+    Raises InputError.
     """
 
     def __init__(
@@ -33,67 +34,73 @@ class Module:
         self._config, self._homes, self._settings = config, homes, settings
         self.access = Access() if confined else None
         self._source = config.at("spec", "source")
-        self._shown: dict[str, str] = {}  # How findings name the files of a folder.
+        self._labels: dict[str, str] = {}  # How findings name the files of a folder.
         self.warnings: list[Finding] = []
         self.fetched: list[resolver.Fetched] = []
         self.packages: dict[str, str] = {}
         self.code: str | None = None
 
-        listed = config.at("spec", "dependencies")
-        self._depend_on(_toml(listed.text, listed), homes, listed)
+        dependencies = config.at("spec", "dependencies")
+        self._add_dependencies(_parse_toml(dependencies.text, dependencies), homes, dependencies)
         text = self._source.text
         if address.is_remote(text):
             path = self._fetch(text, self._source)
         elif _is_path(text):
-            path = self.local(text.strip(), self._source)
+            path = self._resolve_code(text.strip(), self._source)
         else:
             self.code, self.folder, self.files = text, os.path.abspath(homes[0]), [INLINE]
             return
         self.folder = _folder_of(path)
-        if self.access and access.is_own_folder(root := access.package_root(self.folder), homes):
+        if self.access and access.is_dedicated_folder(
+            root := access.package_root(self.folder), homes
+        ):
             self._grant(data=root)
         manifest = self._read_manifest(self.folder)
-        self.files = self._entries(manifest) if os.path.isdir(path) else [path]
+        self.files = self._entry_files(manifest) if os.path.isdir(path) else [path]
 
-    def local(self, path: str, asked_by: Field, homes: Sequence[str] = ()) -> str:
-        """A file or a folder of KCL, which becomes a part of the source."""
+    def _resolve_code(self, path: str, asked_by: Field, homes: Sequence[str] = ()) -> str:
+        """Finds a KCL file or folder, and lets a confined program read it."""
         tried = self._candidates(path, homes)
         if self.access is None:
-            return _first(filter(os.path.exists, tried), tried, asked_by)
-        # A file that is no KCL gets the answer of a missing one, which tells nothing about it.
-        real = _first(filter(_is_code, map(os.path.realpath, tried)), tried, asked_by, "KCL")
+            return _first_path(filter(os.path.exists, tried), tried, asked_by)
+        # A file that is not KCL is reported as missing, so that the error reveals nothing.
+        real = _first_path(filter(_is_code, map(os.path.realpath, tried)), tried, asked_by, "KCL")
         self._grant(code=access.package_root(_folder_of(real)))
         return real
 
-    def settings(self, entry: Field) -> str:
+    def resolve_settings(self, entry: Field) -> str:
+        """Returns the path of a settings file, and lets a confined program read it."""
         tried = self._candidates(entry.text)
         if self.access is None:
-            return _first(filter(os.path.exists, tried), tried, entry)
-        real = _first(filter(_is_settings, map(os.path.realpath, tried)), tried, entry, "settings")
-        self._grant(code=os.path.dirname(real), data=real)  # It can name more files of KCL.
+            return _first_path(filter(os.path.exists, tried), tried, entry)
+        real = _first_path(
+            filter(_is_settings, map(os.path.realpath, tried)), tried, entry, "settings"
+        )
+        self._grant(code=os.path.dirname(real), data=real)  # It can name more KCL files.
         return real
 
     def text_of(self, path: str) -> str:
+        """Returns a file's text. If it cannot be read, returns the inline code, if any."""
         if path == INLINE or not self._is_readable(path):
             return self.code or ""
         with open(path, encoding="utf-8", errors="replace") as file:
             return file.read()
 
     def place(self, file: str, line: int) -> Place | None:
-        """A line of the program, as its author knows it."""
+        """Maps a line of the program to the place where its author wrote it."""
         if file == INLINE:
             spot = self._source.spot
             if spot is None or spot.file:
                 return spot and spot.place
             source = spot.embedded()
             return source.place(sum(map(len, source.text.splitlines(keepends=True)[: line - 1])))
-        for folder, name in self._shown.items():
+        for folder, name in self._labels.items():
             if file.startswith(folder):
                 return Place(name + file.removeprefix(folder), line)
         return Place(os.path.relpath(file, self._homes[-1] or "."), line)
 
     def _candidates(self, path: str, homes: Sequence[str] = ()) -> list[str]:
-        joined = (os.path.join(home, path) for home in homes or self._homes)
+        joined = (os.path.join(folder, path) for folder in homes or self._homes)
         return [] if "\0" in path else list(dict.fromkeys(map(os.path.normpath, joined)))
 
     def _grant(self, code: str = "", data: str = "") -> None:
@@ -107,22 +114,28 @@ class Module:
         return is_file and (not self.access or self.access.may_read(os.path.realpath(path)))
 
     def _fetch(self, text: str, asked_by: Field) -> str:
-        given = self._config.at("spec", "credentials")
-        own = [given[key].text for key in ("url", "username", "password")]
-        plain = str(self._config.annotations.get(_INSECURE, "")).lower() in ("true", "1", "yes")
+        credentials = self._config.at("spec", "credentials")
+        configured = [credentials[key].text for key in ("url", "username", "password")]
+        plain_http = str(self._config.annotations.get(_INSECURE, "")).lower() in (
+            "true",
+            "1",
+            "yes",
+        )
         if self.access:
-            login = anonymous.login_for(self._source.text, *own)
-            fetched = anonymous.resolve(text, asked_by, self._settings, login, plain_http=plain)
+            login = anonymous.login_for(self._source.text, *configured)
+            fetched = anonymous.resolve(
+                text, asked_by, self._settings, login, plain_http=plain_http
+            )
             self._grant(data=fetched.root)
         else:
-            login = resolver.login_for(self._source.text, *own)
-            fetched = resolver.resolve(text, asked_by, self._settings, login, plain_http=plain)
+            login = resolver.login_for(self._source.text, *configured)
+            fetched = resolver.resolve(text, asked_by, self._settings, login, plain_http=plain_http)
         self.fetched.append(fetched)
         self.warnings += fetched.warnings(asked_by)
-        self._shown[fetched.root + os.sep] = fetched.label
+        self._labels[fetched.root + os.sep] = fetched.label
         return fetched.path
 
-    def _entries(self, manifest: Data) -> list[str]:
+    def _entry_files(self, manifest: Data) -> list[str]:
         named = [str(entry) for entry in dig_list(manifest, "profile", "entries")]
         names = [name.replace("${KCL_MOD}", ".") for name in named] or [
             name
@@ -131,39 +144,43 @@ class Module:
         ]
         if not names:
             raise InputError(self._source.breaks(rules.KCL_FAILED, "the source has no .k file"))
-        return [self.local(name, self._source, [self.folder]) for name in names]
+        return [self._resolve_code(name, self._source, [self.folder]) for name in names]
 
     def _read_manifest(self, folder: str) -> Data:
         """A folder's kcl.mod, whose dependencies become the program's."""
         if not self._is_readable(path := os.path.join(folder, access.MANIFEST)):
             return {}
         with open(path, encoding="utf-8-sig", errors="replace") as file:
-            manifest = _toml(file.read(), self._source, "kcl.mod")
-        self._depend_on(dig_map(manifest, "dependencies"), [folder], self._source)
+            manifest = _parse_toml(file.read(), self._source, "kcl.mod")
+        self._add_dependencies(dig_map(manifest, "dependencies"), [folder], self._source)
         return manifest
 
-    def _depend_on(self, table: Data, homes: Sequence[str], asked_by: Field) -> None:
-        """The first to name a package chooses its version."""
-        new = {name: entry for name, entry in table.items() if _imported(name) not in self.packages}
+    def _add_dependencies(self, table: Data, homes: Sequence[str], asked_by: Field) -> None:
+        """The first declaration of a package decides its version."""
+        new = {
+            name: entry for name, entry in table.items() if _import_name(name) not in self.packages
+        }
         for name, entry in new.items():
             if path := dig_map(entry).get("path"):
-                self.packages[_imported(name)] = self.local(str(path), asked_by, homes)
+                self.packages[_import_name(name)] = self._resolve_code(str(path), asked_by, homes)
             else:
-                self.packages[_imported(name)] = self._fetch(_address(name, entry), asked_by)
+                self.packages[_import_name(name)] = self._fetch(_address(name, entry), asked_by)
         for name in new:
-            self._read_manifest(self.packages[_imported(name)])
+            self._read_manifest(self.packages[_import_name(name)])
 
 
-def _first(found: Iterable[str], tried: list[str], asked_by: Field, only: str = "") -> str:
-    for path in found:
+def _first_path(paths: Iterable[str], tried: list[str], asked_by: Field, only: str = "") -> str:
+    for path in paths:
         return os.path.abspath(path)
     places = " or ".join(map(show, tried or [asked_by.text]))
     message = f"there is no file or folder {places}"
-    fix = "give a path from this file or from the working directory"
+    fix = "give a path relative to this file or to the working directory"
+    cause = ""
     if only:
         message = f"there is no file or folder of {only} at {places}"
-        fix += f". A confined program can name no other file; {rules.TRUST_IT}"
-    raise InputError(asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix))
+        fix += f". A confined program cannot use any other file; {rules.TRUST_IT}"
+        cause = rules.KCL_CONFINED.id
+    raise InputError(asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix)._replace(cause=cause))
 
 
 def _folder_of(path: str) -> str:
@@ -186,13 +203,15 @@ def _is_path(text: str) -> bool:
     return text.startswith((".", "/")) or bool(re.fullmatch(r"[\w./-]+\.k", text.strip()))
 
 
-def _imported(name: str) -> str:
+def _import_name(name: str) -> str:
     return name.replace("-", "_")
 
 
 def _address(name: str, entry: Any) -> str:
     entry = entry if isinstance(entry, dict) else {"version": entry}
-    keys = ("commit", "tag", "branch", *["version"] * ("git" not in entry))
+    keys = ["commit", "tag", "branch"]
+    if "git" not in entry:
+        keys.append("version")
     version = next((str(entry[key]) for key in keys if key in entry), "")
     if "git" in entry:
         return f"git::{entry['git']}{version and '?ref=' + version}"
@@ -201,7 +220,7 @@ def _address(name: str, entry: Any) -> str:
     return f"{location}{version and ('@' if ':' in version else ':') + version}"
 
 
-def _toml(text: str, asked_by: Field, what: str = "dependencies") -> Data:
+def _parse_toml(text: str, asked_by: Field, what: str = "dependencies") -> Data:
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

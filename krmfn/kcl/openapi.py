@@ -1,6 +1,6 @@
 """KCL schemas as OpenAPI 3.0.
 
-KCL's own generator makes `oneOf: [{}, {}]` of a union of literals, which nothing satisfies.
+KCL's own generator turns a union of literals into `oneOf: [{}, {}]`, which nothing satisfies.
 """
 
 import json
@@ -16,37 +16,39 @@ _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean
 
 
 class OpenApi:
+    """Converts a program's schemas. `losses` reports what OpenAPI cannot express."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self.schemas: Data = {}
         self.losses: list[Finding] = []
-        for name, each in sorted(program.schemas().items()):
-            if name == each.get("schema_name"):  # The rest are variables of such a type.
-                self._converted(each, name)
+        for name, kind in sorted(program.schemas().items()):
+            if name == kind.get("schema_name"):  # The rest are variables of such a type.
+                self._convert(kind, name)
 
-    def _converted(self, kind: Data, where: str) -> Data:
+    def _convert(self, kind: Data, where: str) -> Data:
         name = kind.get("type", "any")
         if name == "schema":
             return self._reference(kind)
         if name == "list":
-            return {"type": "array", "items": self._converted(kind.get("item", {}), where)}
+            return {"type": "array", "items": self._convert(kind.get("item", {}), where)}
         if name == "dict":
-            values = self._converted(kind.get("item", {}), where)
+            values = self._convert(kind.get("item", {}), where)
             return {"type": "object", "additionalProperties": values or True}
         if name == "union":
-            return _either([self._converted(each, where) for each in kind["union_types"]])
+            return _union([self._convert(option, where) for option in kind["union_types"]])
         if literal := re.fullmatch(r"(str|int|float|bool)\((.*)\)", name, re.DOTALL):
             value = literal[2] if literal[1] == "str" else json.loads(literal[2].lower())
             return {"type": _TYPES[literal[1]], "enum": [value]}
         if name not in (*_TYPES, "any"):
-            self._lose(f"{where} has the type {name}, and takes any value here")
+            self._report_loss(f"{where} has the type {name}, and takes any value here")
         return {"type": _TYPES[name]} if name in _TYPES else {}
 
     def _reference(self, kind: Data) -> Data:
         package = kind.get("pkg_path", "__main__")
         name = f"{package}.{kind['schema_name']}".removeprefix("__main__.")
         if name not in self.schemas:
-            self.schemas[name] = schema = {"type": "object"}  # First, for one that holds itself.
+            self.schemas[name] = schema = {"type": "object"}  # First, since it may be recursive.
             schema |= self._body(kind, name)
         return {"$ref": f"#/components/schemas/{name}"}
 
@@ -66,8 +68,10 @@ class OpenApi:
                 key.removeprefix("$") for key in kind.get("required", ()) if key not in defaulted
             ],
         }
-        others = (self._converted(rest, name) or True) if rest else False
-        return {key: part for key, part in body.items() if part} | {"additionalProperties": others}
+        additional = (self._convert(rest, name) or True) if rest else False
+        return {key: part for key, part in body.items() if part} | {
+            "additionalProperties": additional
+        }
 
     def _field(self, field: Data, where: str) -> Data:
         notes = {"description": field["description"]} if "description" in field else {}
@@ -75,8 +79,8 @@ class OpenApi:
             try:
                 notes["default"] = json.loads(text.lower() if text in ("True", "False") else text)
             except ValueError:
-                self._lose(f"the default of {where} is computed, and is left out")
-        converted = self._converted(field, where)
+                self._report_loss(f"the default of {where} is computed, and is left out")
+        converted = self._convert(field, where)
         return ({"allOf": [converted]} if "$ref" in converted and notes else converted) | notes
 
     def _checks(self, kind: Data, name: str) -> Iterator[Finding]:
@@ -91,11 +95,11 @@ class OpenApi:
             )
             yield rules.SCHEMA_INCOMPLETE.found(f"the `check` block of {name} is left out", place)
 
-    def _lose(self, message: str) -> None:
+    def _report_loss(self, message: str) -> None:
         self.losses.append(rules.SCHEMA_INCOMPLETE.found(message))
 
 
-def _either(choices: list[Data]) -> Data:
-    if all("enum" in each and each["type"] == choices[0]["type"] for each in choices):
-        return {"type": choices[0]["type"], "enum": [each["enum"][0] for each in choices]}
+def _union(choices: list[Data]) -> Data:
+    if all("enum" in choice and choice["type"] == choices[0]["type"] for choice in choices):
+        return {"type": choices[0]["type"], "enum": [choice["enum"][0] for choice in choices]}
     return {"anyOf": choices}

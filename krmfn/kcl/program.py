@@ -1,4 +1,4 @@
-"""A KCLRun's program, on plain data."""
+"""Runs a KCLRun's program on plain data."""
 
 import json
 import os
@@ -14,9 +14,9 @@ from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.kcl import access, diagnostics, runtime
 from krmfn.kcl.module import Module
-from krmfn.kube.resource import Resource
+from krmfn.kube.resource import Field, Resource
 
-_SWITCHES = {
+_BOOLEAN_FLAGS = {
     "sortKeys": "sort_keys",
     "showHidden": "show_hidden",
     "disableNone": "disable_none",
@@ -33,9 +33,9 @@ class Outcome(NamedTuple):
 
 
 class Program:
-    """Raises InputError if it cannot be found or does not compile, and if it crashes.
+    """A KCLRun's program. Raises InputError if it is missing, does not compile or crashes.
 
-    A confined one also raises it for an attempt that is denied.
+    A confined program also raises it for an operation that is denied.
     """
 
     def __init__(
@@ -44,24 +44,25 @@ class Program:
         self._config, self._source = config, config.at("spec", "source")
         self._seconds = settings.kcl_seconds
         self.module = Module(config, homes, settings, confined=confined)
-        self._arguments = self._configured()
+        self._arguments = self._build_arguments()
 
     @property
     def asks_for_items(self) -> bool:
-        """By its text. KCL's own list of a program's options misses those inside an expression."""
+        """Whether the text reads the items. KCL's own option list misses uses in expressions."""
         return self._mentions(r"""option\([^)]*["'](items|resource_list)["']""")
 
     @property
     def warnings(self) -> list[Finding]:
-        """A variable that is kept from a program reads as unset, which would pass unnoticed."""
+        """The module's warnings, and one if confinement hides a variable that may be read."""
         is_withheld = self.module.access and runtime.allowed_environment()
         if not (is_withheld and self._mentions(_READS_ENVIRONMENT)):
             return self.module.warnings
         message = f"a confined program gets no variables, not even those of {runtime.ENVIRONMENT}"
-        found = self._source.breaks(rules.KCL_CONFINED, message)
-        return [*self.module.warnings, found._replace(severity="warning")]
+        finding = self._source.breaks(rules.KCL_CONFINED, message)
+        return [*self.module.warnings, finding._replace(severity="warning")]
 
     def run(self, items: list[Data]) -> Outcome:
+        """Runs the program on the items. A failed assertion or other error is in the Outcome."""
         config = self._config.data
         spec = {key: value for key, value in config["spec"].items() if key != "credentials"}
         head = {"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList"}
@@ -73,33 +74,37 @@ class Program:
             "PATH": environment.get("PATH", ""),
             "env": environment,
         }
-        given = [{"name": name, "value": json.dumps(value)} for name, value in options.items()]
-        arguments = {**self._arguments, "args": self._arguments["args"] + given}
+        named_values = [
+            {"name": name, "value": json.dumps(value)} for name, value in options.items()
+        ]
+        arguments = {**self._arguments, "args": self._arguments["args"] + named_values}
         # KCL drops every key that starts with `_`, also one of a ConfigMap that passes through.
         keep = set() if arguments.get("show_hidden") else _hidden_keys([items, options["params"]])
-        answer = self.call("exec_program", arguments | ({"show_hidden": True} if keep else {}))
-        if error := answer.get("err_message"):
-            return Outcome([], fault=self._fault(error))
-        lines = answer.get("json_result", "").split("\n")
+        response = self.call("exec_program", arguments | ({"show_hidden": True} if keep else {}))
+        if error := response.get("err_message"):
+            return Outcome([], fault=self._finding_for(error))
+        lines = response.get("json_result", "").split("\n")
         documents = [json.loads(line) for line in lines if line.strip()]
         return Outcome(
-            _without_hidden(documents, keep) if keep else documents, answer.get("log_message", "")
+            _without_hidden(documents, keep) if keep else documents, response.get("log_message", "")
         )
 
     def schemas(self) -> Data:
-        answer = self.call("get_schema_type_mapping", {"exec_args": self._arguments})
-        if error := answer.get("err_message"):
-            raise InputError(self._fault(error))
-        return dig_map(answer, "schema_type_mapping")
+        """Returns the program's schemas by name, as the KCL runtime describes them."""
+        response = self.call("get_schema_type_mapping", {"exec_args": self._arguments})
+        if error := response.get("err_message"):
+            raise InputError(self._finding_for(error))
+        return dig_map(response, "schema_type_mapping")
 
     def call(self, name: str, arguments: Data) -> Data:
+        """Calls a method of the KCL runtime. Raises InputError for a crash or a denial."""
         try:
-            answer = runtime.call(name, arguments, self.module.access, self._seconds)
+            response = runtime.call(name, arguments, self.module.access, self._seconds)
         except runtime.CrashError as crash:
             raise InputError(self._source.breaks(rules.KCL_FAILED, str(crash), crash.fix)) from None
-        if self.module.access and (message := _refusal(answer, self.module.access)):
+        if self.module.access and (message := _denial_message(response, self.module.access)):
             raise InputError(self._source.breaks(rules.KCL_CONFINED, message))
-        return answer
+        return response
 
     def _mentions(self, pattern: str) -> bool:
         return any(re.search(pattern, self.module.text_of(file)) for file in self.module.files)
@@ -108,24 +113,23 @@ class Program:
     def _packages(self) -> list[Data]:
         return [{"pkg_name": name, "pkg_path": path} for name, path in self.module.packages.items()]
 
-    def _configured(self) -> Data:
-        """`spec.config` over its settings files, as the flags of `kcl run`."""
+    def _build_arguments(self) -> Data:
+        """Merges `spec.config` over its settings files, like the flags of `kcl run`."""
         module, config = self.module, self._config.at("spec", "config")
-        paths = [module.settings(entry) for entry in config["settings"]]
+        paths = [module.resolve_settings(entry) for entry in config["settings"]]
         loaded = {"work_dir": module.folder, "files": paths}
         settings = self.call("load_settings_files", loaded) if paths else {}
         if error := dig_text(settings, "err_message"):
             message = " ".join(error.split())
-            raise InputError(config["settings"].breaks(rules.KCL_FAILED, message, self._fix(error)))
+            raise InputError(self._failure_at(config["settings"], message, error))
         flags = dig_map(settings, "kcl_cli_configs")
-        options = [(one["key"], one.get("value", "")) for one in dig_list(settings, "kcl_options")]
+        options = [(row["key"], row.get("value", "")) for row in dig_list(settings, "kcl_options")]
         options += (text.partition("=")[::2] for text in config["arguments"].texts)
         texts = [module.code] if module.code else []
         if module.access:
             # As text, they also run where a confined process can open no file.
-            texts = [
-                *map(module.text_of, takewhile(lambda one: not os.path.isdir(one), module.files))
-            ]
+            files = takewhile(lambda path: not os.path.isdir(path), module.files)
+            texts = [module.text_of(path) for path in files]
         return {
             "work_dir": module.folder,
             "k_filename_list": module.files + flags.get("files", []),
@@ -136,36 +140,45 @@ class Program:
             "path_selector": flags.get("path_selector", []) + config["pathSelectors"].texts,
             "debug": int(bool(config["debug"])),
             "disable_yaml_result": True,
-            **{flag: bool(config[key] or flags.get(flag)) for key, flag in _SWITCHES.items()},
+            **{flag: bool(config[key] or flags.get(flag)) for key, flag in _BOOLEAN_FLAGS.items()},
         }
 
-    def _fault(self, error: str) -> Finding:
-        if (found := diagnostics.parse(error)) is None:
-            message = " ".join(diagnostics.plain(error).split())
-            return self._source.breaks(rules.KCL_FAILED, message, self._fix(error))
-        text = self.module.text_of(found.file)
-        rule = rules.KCL_ASSERTION if found.is_assertion(text) else rules.KCL_FAILED
-        message = found.message.removeprefix("Check failed on the condition: ")
-        place = self.module.place(found.file, found.line)
-        return rule.found(message or "an assertion does not hold", place, self._fix(error))
+    def _finding_for(self, error: str) -> Finding:
+        if (diagnostic := diagnostics.parse(error)) is None:
+            message = " ".join(diagnostics.without_colour(error).split())
+            return self._failure_at(self._source, message, error)
+        text = self.module.text_of(diagnostic.file)
+        rule = rules.KCL_ASSERTION if diagnostic.is_assertion(text) else rules.KCL_FAILED
+        message = diagnostic.message.removeprefix("Check failed on the condition: ")
+        place = self.module.place(diagnostic.file, diagnostic.line)
+        finding = rule.found(message or "an assertion failed", place, self._fix(error))
+        return finding._replace(cause=self._cause(error))
+
+    def _failure_at(self, field: Field, message: str, error: str) -> Finding:
+        finding = field.breaks(rules.KCL_FAILED, message, self._fix(error))
+        return finding._replace(cause=self._cause(error))
+
+    def _cause(self, error: str) -> str:
+        """Confinement may be why a file was not found."""
+        return rules.KCL_CONFINED.id if self.module.access and re.search(_NOT_FOUND, error) else ""
 
     def _fix(self, error: str) -> str:
         fix = "list the package in `dependencies`" if "CannotFindModule" in error else ""
-        if self.module.access and re.search(_NOT_FOUND, error):
+        if self._cause(error):
             fix = fix or rules.KCL_FAILED.fix
             return f"{fix}. A confined program sees only its own source; {rules.TRUST_IT}"
         return fix
 
 
-def _refusal(answer: Data, granted: access.Access) -> str:
-    """Why a confined call gave nothing, if the confinement is the reason."""
-    if "unconfined" in answer:
-        return f"the program is not run, as this system cannot confine it: {answer['unconfined']}"
-    if "denied" in answer:
-        return f"the program is confined, and may not {answer['denied']}"
-    error = dig_text(answer, "err_message")
+def _denial_message(response: Data, granted: access.Access) -> str:
+    """Says why a confined call failed, if confinement is the reason."""
+    if "unconfined" in response:
+        return f"the program is not run, as this system cannot confine it: {response['unconfined']}"
+    if "denied" in response:
+        return f"the program is confined, and may not {response['denied']}"
+    error = dig_text(response, "err_message")
     is_denied = "Permission denied" in error or (granted.roots and "CannotFindModule" in error)
-    if is_denied and not answer["has_files"]:
+    if is_denied and not response["has_files"]:
         return "the program is confined, and on this system it can then open no file"
     return ""
 

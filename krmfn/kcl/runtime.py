@@ -1,4 +1,4 @@
-"""Calls the child process. KCL can read the environment, loop for ever and crash."""
+"""Calls KCL in a child process, because it can read the environment, loop for ever or crash."""
 
 import contextlib
 import json
@@ -14,7 +14,7 @@ from krmfn.kcl.access import Access
 ENVIRONMENT = "KRMFN_KCL_ENV"
 
 # Trusted and confined programs never share a child. A child ends when its stdin closes.
-_idle: dict[bool, list[subprocess.Popen[str]]] = {False: [], True: []}
+_idle_workers: dict[bool, list[subprocess.Popen[str]]] = {False: [], True: []}
 
 
 class CrashError(Exception):
@@ -24,20 +24,22 @@ class CrashError(Exception):
 
 
 def allowed_environment() -> dict[str, str]:
+    """Returns the variables that KRMFN_KCL_ENV passes on to trusted programs."""
     names = os.environ.get(ENVIRONMENT, "").replace(",", " ").split()
     return {name: os.environ[name] for name in names if name in os.environ}
 
 
 def call(name: str, arguments: Data, access: Access | None, seconds: int) -> Data:
-    """With `access` it is confined to that. Raises CrashError.
+    """Calls a method of the runtime, confined to `access` unless that is None.
 
-    A fault of the program is the answer's `err_message`.
+    Raises CrashError if it crashes or runs for more than `seconds`. An error in the program is the
+    response's `err_message`.
     """
     confines = access is not None
     try:
-        child = _idle[confines].pop()
+        child = _idle_workers[confines].pop()
     except IndexError:
-        child = _started(confines)
+        child = _start_worker(confines)
     assert child.stdin
     assert child.stdout
     with contextlib.suppress(BrokenPipeError):
@@ -45,16 +47,19 @@ def call(name: str, arguments: Data, access: Access | None, seconds: int) -> Dat
     line = child.stdout.readline()
     if not line.endswith("\n"):
         child.communicate()
-        raise _crash(child.returncode, seconds)
-    _idle[confines].append(child)
-    answer: Data = json.loads(line)
-    if "returncode" in answer:
-        raise _crash(answer["returncode"], seconds)
-    return answer
+        raise _crash_error(child.returncode, seconds)
+    _idle_workers[confines].append(child)
+    response: Data = json.loads(line)
+    if "returncode" in response:
+        raise _crash_error(response["returncode"], seconds)
+    return response
 
 
 def command(function: str, *arguments: object) -> list[str]:
-    """Calls a function of this package in a Python that imports nothing from where it starts."""
+    """Returns a command that calls a function of this package in an isolated Python.
+
+    That Python imports nothing from the working directory.
+    """
     paths = [path for path in sys.path if path and path != os.getcwd()]
     paths.append(os.path.dirname(os.path.dirname(os.path.dirname(__file__))))
     module, _, name = function.partition(".")
@@ -65,16 +70,16 @@ def command(function: str, *arguments: object) -> list[str]:
     return [sys.executable, "-I", "-c", start, json.dumps([paths, *arguments])]
 
 
-def _crash(returncode: int, seconds: int) -> CrashError:
+def _crash_error(returncode: int, seconds: int) -> CrashError:
     time, memory = limits.KCL_TIME, limits.KCL_MEMORY
     if returncode == -signal.SIGALRM:
         message = f"the program ran for more than {seconds} seconds"
-        return CrashError(message, f"if that is meant, raise {time.variable}")
+        return CrashError(message, f"if that is intended, raise {time.variable}")
     message = f"the program crashed, or needed more than {memory.value()} megabytes"
     return CrashError(message, f"look for endless recursion, or raise {memory.variable}")
 
 
-def _started(confines: bool) -> subprocess.Popen[str]:
+def _start_worker(confines: bool) -> subprocess.Popen[str]:
     extras.require("kcl", "KCL")
     return subprocess.Popen(
         command("worker.serve", limits.KCL_MEMORY.value(), confines),

@@ -1,4 +1,4 @@
-"""Takes a Linux process's rights away for good, with seccomp and Landlock. It needs no privilege.
+"""Permanently sandboxes a Linux process with seccomp and Landlock. It needs no privileges.
 
 The filter lets a process compute and use the descriptors that it has. A call that names a path
 waits for a supervisor, because Landlock alone would let `stat` and `readlink` reach any file.
@@ -71,19 +71,19 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def supervised_calls() -> dict[int, str]:
-    return _numbered(_SUPERVISED)
+    return _by_number(_SUPERVISED)
 
 
 def enter(readable: Iterable[str]) -> list[int]:
-    """Gives a supervisor's descriptors: the filter's listener, and this process's memory.
+    """Sandboxes this process. Returns the seccomp listener and its memory, for a supervisor.
 
-    Where the kernel has no supervisors it gives none, and no file can be opened at all.
+    If the kernel does not support a supervisor it returns neither, and no file can be opened.
     Raises OSError if the process is not confined.
     """
     _machine()
     if _libc.prctl(*map(ctypes.c_long, (_SET_NO_NEW_PRIVS, 1, 0, 0, 0))):
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
-    memory = _own_memory()
+    memory = _open_memory()
     _restrict_files(readable)
     if memory is not None:
         try:
@@ -94,7 +94,7 @@ def enter(readable: Iterable[str]) -> list[int]:
     return []
 
 
-def _own_memory() -> int | None:
+def _open_memory() -> int | None:
     """Before Linux 5.5 a supervisor could not let a call go on."""
     major, minor = map(int, os.uname().release.partition("-")[0].split(".")[:2])
     try:
@@ -113,7 +113,7 @@ def _restrict_files(readable: Iterable[str]) -> None:
     ruleset = _call(_CREATE_RULESET, struct.pack("Q", rights), 8, 0)
     for path in readable:
         handle = os.open(path, os.O_PATH)
-        allowed = _READ_FILE | _READ_DIR * os.path.isdir(path)
+        allowed = _READ_FILE | _READ_DIR if os.path.isdir(path) else _READ_FILE
         _call(_ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed, handle), 0)
         os.close(handle)
     _call(_RESTRICT_SELF, ruleset, 0)
@@ -123,8 +123,8 @@ def _restrict_files(readable: Iterable[str]) -> None:
 def _filter(supervised: int, flags: int) -> int:
     """Any call that is not listed is refused: sockets, exec, ptrace, signals, chmod and so on."""
     _, architecture, seccomp = _machine()
-    actions = dict.fromkeys(_numbered(_ALLOWED), _ALLOW)
-    actions |= dict.fromkeys(_numbered(_SUPERVISED), supervised)
+    actions = dict.fromkeys(_by_number(_ALLOWED), _ALLOW)
+    actions |= dict.fromkeys(_by_number(_SUPERVISED), supervised)
     steps = [(_LOAD, 0, 0, 4), (_JUMP_IF_EQUAL, 1, 0, architecture), (_RETURN, 0, 0, _KILL)]
     steps.append((_LOAD, 0, 0, 0))
     for number, action in actions.items():
@@ -135,7 +135,7 @@ def _filter(supervised: int, flags: int) -> int:
     return _call(seccomp, _SET_MODE_FILTER, flags, program)
 
 
-def _numbered(calls: _Numbers) -> dict[int, str]:
+def _by_number(calls: _Numbers) -> dict[int, str]:
     column = _machine()[0]
     return {number: name for name, row in calls.items() if (number := row[column]) is not None}
 
@@ -148,7 +148,7 @@ def _machine() -> tuple[int, int, int]:
 
 
 def _call(*arguments: int | bytes) -> int:
-    words = (ctypes.c_long(one) if isinstance(one, int) else one for one in arguments)
+    words = (ctypes.c_long(value) if isinstance(value, int) else value for value in arguments)
     if (result := int(_libc.syscall(*words))) < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result

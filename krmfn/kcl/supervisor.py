@@ -31,27 +31,31 @@ class _DeniedError(Exception):
 
 
 def run(work: Callable[[], Any], access: Access, seconds: int) -> Any:
-    """What `work` gives. Or else a mapping with `denied`, `unconfined` or `returncode`."""
-    ours, theirs = socket.socketpair()
+    """Returns the result of `work`, or a mapping with `denied`, `unconfined` or `returncode`."""
+    parent_end, child_end = socket.socketpair()
     if (child := os.fork()) == 0:
-        _confined(work, access, seconds, theirs)
-    theirs.close()
-    with ours:
-        _, handles, _, _ = socket.recv_fds(ours, 1, 2)
+        _run_confined(work, access, seconds, child_end)
+    child_end.close()
+    with parent_end:
+        _, handles, _, _ = socket.recv_fds(parent_end, 1, 2)
         try:
-            text = _supervise(ours, handles[0], handles[1], access) if handles else _read_all(ours)
+            text = (
+                _supervise(parent_end, handles[0], handles[1], access)
+                if handles
+                else _read_all(parent_end)
+            )
         except _DeniedError as denial:
             os.kill(child, signal.SIGKILL)
             return {"denied": str(denial)}
         finally:
             for handle in handles:
                 os.close(handle)
-            ours.close()
+            parent_end.close()
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     return {"returncode": code} if code else json.loads(text) | {"has_files": bool(handles)}
 
 
-def _confined(
+def _run_confined(
     work: Callable[[], Any], access: Access, seconds: int, channel: socket.socket
 ) -> NoReturn:
     try:
@@ -66,9 +70,9 @@ def _confined(
         socket.send_fds(channel, [b" "], handles)
         for handle in handles:
             os.close(handle)
-        left = memoryview(json.dumps(work()).encode())
-        while left:
-            left = left[os.write(channel.fileno(), left) :]
+        unsent = memoryview(json.dumps(work()).encode())
+        while unsent:
+            unsent = unsent[os.write(channel.fileno(), unsent) :]
         os._exit(0)
     finally:
         os._exit(1)
@@ -80,7 +84,7 @@ def _read_all(channel: socket.socket) -> bytes:
 
 
 def _supervise(channel: socket.socket, listener: int, memory: int, access: Access) -> bytes:
-    """Until the process has ended. Gives what it wrote."""
+    """Answers system calls until the process ends, and returns what it wrote."""
     watched = select.poll()
     chunks: list[bytes] = []
     for handle in (channel.fileno(), listener):
@@ -96,13 +100,13 @@ def _supervise(channel: socket.socket, listener: int, memory: int, access: Acces
                 with suppress(FileNotFoundError):  # Its time ran out during the call.
                     request = fcntl.ioctl(handle, _RECEIVE, bytes(_REQUEST.size))
                     key, _, _, number, _, _, *arguments = _REQUEST.unpack(request)
-                    error = _verdict(names[number], arguments, memory, access)
+                    error = _check_syscall(names[number], arguments, memory, access)
                     flags = 0 if error else _CONTINUE
                     fcntl.ioctl(handle, _SEND, _RESPONSE.pack(key, 0, -error, flags))
 
 
-def _verdict(call: str, arguments: list[int], memory: int, access: Access) -> int:
-    """0 to let the call go on, or its errno. Raises _DeniedError."""
+def _check_syscall(call: str, arguments: list[int], memory: int, access: Access) -> int:
+    """Returns 0 to allow the call, or an errno. Raises _DeniedError."""
     if call == "socket":
         raise _DeniedError("use the network")
     has_folder = call.endswith(("at", "at2", "statx")) and call not in ("stat", "lstat")

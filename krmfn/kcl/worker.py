@@ -18,39 +18,43 @@ _CALLS = {
     "get_schema_type_mapping": kcl.GetSchemaTypeMappingArgs,
     "load_settings_files": kcl.LoadSettingsFilesArgs,
 }
-# What KCL and Python load or look up on first use, a confined process could not.
+# KCL and Python load some things on first use, which a confined process could not do.
 _WARM_UP = ('import template\na = template.execute("{{a}}", {a = 1})', "assert False", "a = (")
 
 
 def serve(megabytes: int, confines: bool) -> None:
-    """If it confines, each call gets a copy of this process, and so leaves nothing to the next."""
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # Nothing that a program prints may pass for an answer.
+    """Answers requests until stdin closes. Each confined call runs in its own forked process."""
+    responses = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # Nothing that a program prints may look like a response.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    _, most = resource.getrlimit(resource.RLIMIT_DATA)
-    room = megabytes << 20 if most == resource.RLIM_INFINITY else min(megabytes << 20, most)
-    resource.setrlimit(resource.RLIMIT_DATA, (room, room))
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_DATA)
+    limit = (
+        megabytes << 20
+        if hard_limit == resource.RLIM_INFINITY
+        else min(megabytes << 20, hard_limit)
+    )
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     api = kcl.API()
     if confines:
         from krmfn.kcl import supervisor
 
         for code in _WARM_UP:
-            _answer(api, "exec_program", {"k_filename_list": [INLINE], "k_code_list": [code]})
+            _call(api, "exec_program", {"k_filename_list": [INLINE], "k_code_list": [code]})
     for line in sys.stdin:
         call, arguments, access, seconds = json.loads(line)
-        work = partial(_answer, api, call, arguments)
+        work = partial(_call, api, call, arguments)
         if confines:
-            answer = supervisor.run(work, Access(*access), seconds)
+            response = supervisor.run(work, Access(*access), seconds)
         else:
             signal.alarm(seconds)  # It ends the process, also if the parent is gone.
-            answer = work()
+            response = work()
             signal.alarm(0)
-        print(json.dumps(answer), file=answers, flush=True)
+        print(json.dumps(response), file=responses, flush=True)
 
 
-def _answer(api: Any, call: str, arguments: dict[str, Any]) -> Any:
+def _call(api: Any, call: str, arguments: dict[str, Any]) -> Any:
     try:
         result = getattr(api, call)(ParseDict(arguments, _CALLS[call]()))
-    except Exception as error:  # kcl-lib raises nothing more exact.
+    except Exception as error:  # kcl-lib raises nothing more specific.
         return {"err_message": str(error)}
     return MessageToDict(result, preserving_proto_field_name=True)

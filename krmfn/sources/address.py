@@ -1,4 +1,4 @@
-"""What a remote address says: where, which version, and which folder inside."""
+"""Parses remote addresses into a location, a version and a folder inside."""
 
 import re
 from typing import Literal, NamedTuple
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from krmfn.sources.failure import SourceError
 
 _FORGES = ("github.com/", "gitlab.com/", "bitbucket.org/")
-_STARTS = ("oci://", "git::", "git://", "git@", "ssh://", "http://", "https://", *_FORGES)
+_REMOTE_PREFIXES = ("oci://", "git::", "git://", "git@", "ssh://", "http://", "https://", *_FORGES)
 _DIGEST = "sha256:[0-9a-f]{64}"
 _COMMIT = "[0-9a-f]{40}|[0-9a-f]{64}"
 _REPOSITORY = r"oci://[\w.:\[\]-]+(?:/[a-z0-9]+(?:[._-]+[a-z0-9]+)*)+"
@@ -27,20 +27,20 @@ class Address(NamedTuple):
         return host_of(self.location)
 
     def __str__(self) -> str:
-        """Without a password, so that it can be shown."""
-        location, mark, query = without_password(self.location).partition("?")
+        """Omits any password, so that the result can be shown."""
+        location, separator, query = without_password(self.location).partition("?")
         inner = f"//{self.inner}" if self.inner else ""
         if self.scheme == "oci":
             sign = "@" if self.is_pinned else ":"
             return f"{location}{self.version and sign + self.version}{inner}"
         if self.scheme == "git":
             return f"git::{location}{inner}{self.version and '?ref=' + self.version}"
-        checksum = self.version and f"{'&' if mark else '?'}checksum={self.version}"
-        return f"{location}{inner}{mark}{query}{checksum}"
+        checksum = self.version and f"{'&' if separator else '?'}checksum={self.version}"
+        return f"{location}{inner}{separator}{query}{checksum}"
 
 
 class Login(NamedTuple):
-    """It is sent to `host` alone."""
+    """Credentials, which are sent only to `host`."""
 
     host: str
     username: str
@@ -53,35 +53,39 @@ class Login(NamedTuple):
 
 
 def is_remote(text: str) -> bool:
-    return text.startswith(_STARTS) and "\n" not in text.strip()
+    """Returns whether the text is a remote address, and not a path or inline code."""
+    return text.startswith(_REMOTE_PREFIXES) and "\n" not in text.strip()
 
 
 def host_of(url: str) -> str:
+    """Returns the URL's host and port, in lower case."""
     authority = url.removeprefix("git::").split("://", 1)[-1].split("/")[0]
     return authority.rpartition("@")[2].lower()
 
 
 def without_password(text: str) -> str:
+    """Removes `user:password@` from each HTTP URL in the text."""
     return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)
 
 
 def parse(text: str) -> Address:
+    """Parses an OCI, Git or web address. Raises SourceError if it is malformed."""
     text, _, query = text.strip().partition("?")
-    settings = dict(part.partition("=")[::2] for part in query.split("&") if part)
+    parameters = dict(part.partition("=")[::2] for part in query.split("&") if part)
     location, inner = _split(text.removeprefix("git::"))
     if ".." in re.sub("(?i)%2e", ".", text).split("/") or not text.isprintable() or " " in text:
-        raise SourceError("an address may hold no spaces and no `..`")
+        raise SourceError("an address must not contain spaces or `..`")
     if location.startswith("oci://"):
-        address = _in_registry(location, settings.pop("tag", ""), inner)
-    elif re.match("https?://", text) and not (location.endswith(".git") or "ref" in settings):
-        return _on_the_web(location, settings, inner)
+        address = _parse_oci(location, parameters.pop("tag", ""), inner)
+    elif re.match("https?://", text) and not (location.endswith(".git") or "ref" in parameters):
+        return _parse_web(location, parameters, inner)
     else:
-        address = Address("git", location, settings.pop("ref", ""), inner)
+        address = Address("git", location, parameters.pop("ref", ""), inner)
         if location.startswith("-") or not re.fullmatch(r"(?:\w[\w./+@-]*)?", address.version):
-            raise SourceError(f'"{address.version or location}" is no name that Git takes')
-    if settings:
+            raise SourceError(f'"{address.version or location}" is not a valid Git ref or URL')
+    if parameters:
         fix = "write git::URL//FOLDER?ref=COMMIT, or oci://HOST/NAME@sha256:DIGEST"
-        raise SourceError(f'the setting "{next(iter(settings))}" is unknown', fix)
+        raise SourceError(f'the setting "{next(iter(parameters))}" is unknown', fix)
     return address
 
 
@@ -95,17 +99,17 @@ def _split(text: str) -> tuple[str, str]:
     return location, "/".join(inner).strip("/")
 
 
-def _in_registry(text: str, tag: str, inner: str) -> Address:
+def _parse_oci(text: str, tag: str, inner: str) -> Address:
     match = re.fullmatch(rf"({_REPOSITORY})(?::(\w[\w.-]{{0,127}}))?(?:@({_DIGEST}))?", text)
     if not match or not re.fullmatch(r"[\w.-]*", tag):
         fix = "write oci://HOST/NAME:TAG or oci://HOST/NAME@sha256:DIGEST, in lower case"
-        raise SourceError("this is no address in a registry", fix)
+        raise SourceError("this is not a valid OCI address", fix)
     return Address("oci", match[1], match[3] or match[2] or tag, inner)
 
 
-def _on_the_web(location: str, settings: dict[str, str], inner: str) -> Address:
-    checksum = settings.pop("checksum", "")
+def _parse_web(location: str, parameters: dict[str, str], inner: str) -> Address:
+    checksum = parameters.pop("checksum", "")
     if checksum and not re.fullmatch(_DIGEST, checksum):
         raise SourceError("a checksum is sha256: and 64 hexadecimal digits")
-    query = "&".join(f"{key}={value}" for key, value in settings.items())
+    query = "&".join(f"{key}={value}" for key, value in parameters.items())
     return Address("web", f"{location}?{query}" if query else location, checksum, inner)

@@ -1,7 +1,7 @@
-"""Fetched files by their content, and for each address what it last gave.
+"""A content-addressed cache of fetched files, with the last result for each address.
 
-trees/HASH/ holds files, and is hashed again whenever it is used. names/HASH is one line: the
-commit or digest of an address, and its tree.
+trees/HASH/ holds the files, and is hashed again whenever it is used. names/HASH is one line: the
+commit or digest of an address, and the hash of its files.
 """
 
 import hashlib
@@ -19,43 +19,45 @@ VARIABLE = "KRMFN_CACHE_DIR"
 
 
 def home() -> str:
+    """Returns the cache's folder."""
     shared = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return os.path.abspath(os.environ.get(VARIABLE) or os.path.join(shared, "krmfn"))
 
 
 def find(address: Address) -> tuple[str, str] | None:
-    """The pin and the folder. What is damaged counts as missing."""
+    """Returns the commit or digest and the cached folder, or None if it is missing or corrupt."""
     try:
         with open(_name_file(address), encoding="ascii") as file:
-            pin, tree = file.read().split()
-        folder = os.path.join(home(), "trees", tree)
-        return (pin, folder) if _hash(archive.read(folder)) == tree else None
+            pin, content_hash = file.read().split()
+        folder = os.path.join(home(), "trees", content_hash)
+        return (pin, folder) if _hash(archive.read(folder)) == content_hash else None
     except (OSError, ValueError, SourceError):
         return None
 
 
-def store(address: Address, pin: str, tree: archive.FileMap) -> str:
-    name = _hash(tree)
-    folder = os.path.join(home(), "trees", name)
+def store(address: Address, pin: str, files: archive.FileMap) -> str:
+    """Stores the files under the address and under its pinned form. Returns their folder."""
+    content_hash = _hash(files)
+    folder = os.path.join(home(), "trees", content_hash)
     try:
-        if not os.path.isdir(folder) or _hash(archive.read(folder)) != name:
-            _write(tree, folder)
+        if not os.path.isdir(folder) or _hash(archive.read(folder)) != content_hash:
+            _write(files, folder)
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
-        raise SourceError("the source has a file and a folder of one name") from None
+        raise SourceError("the source has a file and a folder with the same name") from None
     except OSError as error:
         message = f"cannot write the cache {home()}: {error.strerror}; set {VARIABLE}"
         raise UsageError(message) from None
-    for each in {address, address._replace(version=pin)}:
-        atomic.write(_name_file(each), f"{pin} {name}\n")
+    for alias in {address, address._replace(version=pin)}:
+        atomic.write(_name_file(alias), f"{pin} {content_hash}\n")
     return folder
 
 
-def _write(tree: archive.FileMap, folder: str) -> None:
+def _write(files: archive.FileMap, folder: str) -> None:
     os.makedirs(os.path.dirname(folder), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=os.path.dirname(folder), prefix=".") as scratch:
         draft = os.path.join(scratch, "tree")
         os.mkdir(draft)
-        for path, content in tree.items():
+        for path, content in files.items():
             os.makedirs(os.path.join(draft, os.path.dirname(path)), exist_ok=True)
             with open(os.path.join(draft, path), "wb") as file:
                 file.write(content)
@@ -67,9 +69,9 @@ def _write(tree: archive.FileMap, folder: str) -> None:
                 raise
 
 
-def _hash(tree: archive.FileMap) -> str:
+def _hash(files: archive.FileMap) -> str:
     total = hashlib.sha256()
-    for path, content in sorted(tree.items()):
+    for path, content in sorted(files.items()):
         total.update(os.fsencode(path) + b"\0" + hashlib.sha256(content).digest())
     return total.hexdigest()
 

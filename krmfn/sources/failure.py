@@ -1,5 +1,5 @@
 class SourceError(Exception):
-    """A source cannot be had. The caller knows which field asked for it."""
+    """A source cannot be fetched or published. The caller reports it at the right field."""
 
     def __init__(self, message: str, fix: str = "") -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""One commit of a Git remote. Git itself checks each object against its id."""
+"""Fetches one commit of a Git remote. Git itself verifies each object against its id."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from krmfn.sources.failure import SourceError
 
 _SETTINGS = ("transfer.fsckObjects=true", "core.autocrlf=false", "protocol.ext.allow=never")
 # Set while a hook runs. They would point Git at the user's own repo.
-_OF_A_CHECKOUT = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+_CHECKOUT_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 _HELPER = """!f() { printf '%s\\n' "$KRMFN_GIT_LOGIN"; }; f"""
 
 
@@ -22,6 +22,7 @@ class _RedirectError(SourceError):
 
 
 def download(address: Address, login: Login | None, seconds: int) -> tuple[str, archive.FileMap]:
+    """Returns the commit and its files. Raises SourceError, or TimeoutError after `seconds`."""
     if not shutil.which("git"):
         raise UsageError(f"{address} needs git on the PATH")
     version = address.version or "HEAD"
@@ -37,23 +38,25 @@ def download(address: Address, login: Login | None, seconds: int) -> tuple[str, 
         git("init", "--quiet", "--bare", "--template=")
         try:
             fetch("--depth=1", version)
-            found = "FETCH_HEAD"
+            revision = "FETCH_HEAD"
         except SourceError:
             if set(version) - set("0123456789abcdef"):
                 raise
             # Not every server sends a commit by its id, and none by a short one.
             fetch("--tags", "refs/heads/*:refs/all/*")
-            found = version
-        commit = git("rev-parse", "--verify", f"{found}^{{commit}}").decode().strip()
+            revision = version
+        commit = git("rev-parse", "--verify", f"{revision}^{{commit}}").decode().strip()
         if address.is_pinned and commit != version:
-            raise SourceError(f"{version} leads to another commit, {commit}", "pin the commit")
-        return commit, archive.unpacked(git("archive", commit), skips_links=True)
+            raise SourceError(
+                f"{version} resolves to a different commit, {commit}", "pin the commit"
+            )
+        return commit, archive.unpack(git("archive", commit), skips_links=True)
 
 
 def _fetch(
     arguments: tuple[str, ...], folder: str, seconds: int, login: Login | None, url: str
 ) -> None:
-    """Git sends a header on to wherever a redirect leads. After one, it must ask by host."""
+    """Git forwards a header to any redirect target, so redirects use a per-host helper instead."""
     if not login:
         _run(("fetch", *arguments), folder, seconds)
         return
@@ -62,24 +65,33 @@ def _fetch(
         "KRMFN_GIT_HEADER": f"Authorization: {urls.basic_auth(login.username, login.password)}",
         "KRMFN_GIT_LOGIN": f"username={login.username}\npassword={login.password}",
     }
-    direct = ("--config-env=http.extraHeader=KRMFN_GIT_HEADER", "-c", "http.followRedirects=false")
+    with_header = (
+        "--config-env=http.extraHeader=KRMFN_GIT_HEADER",
+        "-c",
+        "http.followRedirects=false",
+    )
     try:
-        _run((*direct, "fetch", *arguments), folder, seconds, secrets)
+        _run((*with_header, "fetch", *arguments), folder, seconds, secrets)
     except _RedirectError:
         helper = f"credential.{url.partition('://')[0]}://{login.host}.helper="
-        asked = ("-c", helper, "-c", helper + _HELPER)  # An empty one sets the user's own aside.
-        _run((*asked, "fetch", *arguments), folder, seconds, secrets)
+        with_helper = (
+            "-c",
+            helper,
+            "-c",
+            helper + _HELPER,
+        )  # An empty one disables the user's helpers.
+        _run((*with_helper, "fetch", *arguments), folder, seconds, secrets)
 
 
 def _run(
     arguments: tuple[str, ...], folder: str, seconds: int, secrets: dict[str, str] | None = None
 ) -> bytes:
-    environment = {key: text for key, text in os.environ.items() if key not in _OF_A_CHECKOUT}
+    environment = {key: text for key, text in os.environ.items() if key not in _CHECKOUT_VARIABLES}
     environment |= {"GIT_TERMINAL_PROMPT": "0", **(secrets or {})}
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-    done = process.run(["git", *settings, *arguments], seconds, cwd=folder, env=environment)
-    if done.returncode:
-        said = without_password(done.stderr.decode(errors="replace")).strip().split("\n")[0]
-        error_type = _RedirectError if re.search(r"error: 30\d", said) else SourceError
-        raise error_type(f"git says: {said.removeprefix('fatal: ')}")
-    return done.stdout
+    result = process.run(["git", *settings, *arguments], seconds, cwd=folder, env=environment)
+    if result.returncode:
+        message = without_password(result.stderr.decode(errors="replace")).strip().split("\n")[0]
+        error_type = _RedirectError if re.search(r"error: 30\d", message) else SourceError
+        raise error_type(f"git says: {message.removeprefix('fatal: ')}")
+    return result.stdout

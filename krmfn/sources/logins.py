@@ -1,4 +1,4 @@
-"""Finds what `podman login` or `docker login` stored for a repository."""
+"""Finds the credentials that `podman login` or `docker login` stored for a repository."""
 
 import base64
 import json
@@ -16,25 +16,28 @@ from krmfn.sources.failure import SourceError
 
 _HUB = ("docker.io", "index.docker.io", "registry-1.docker.io")
 _HUB_FOR_DOCKER = "https://index.docker.io/v1/"
-_IN_A_VARIABLE = "DOCKER_AUTH_CONFIG"
+_CONFIG_VARIABLE = "DOCKER_AUTH_CONFIG"
 _NOT_FOUND = b"credentials not found in native keychain"
 
 
 def stored(host: str, repository: str, seconds: int) -> Login | None:
-    """From the first file that has one. Raises SourceError for a damaged file or a bad helper."""
+    """Returns the login from the first file that has one, or None.
+
+    Raises SourceError for a corrupt file, or a credential helper that fails or exceeds `seconds`.
+    """
     logins = (_in_file(name, settings, host, repository, seconds) for name, settings in _files())
     return next(filter(None, logins), None)
 
 
 def _files() -> Iterator[tuple[str, Data]]:
     """In the order of containers-auth.json(5), and each is read only when it is needed."""
-    variable, home = os.environ.get, os.path.expanduser("~")
-    runtime = variable("XDG_RUNTIME_DIR")
-    usual = f"{runtime}/containers" if runtime else f"/run/containers/{os.getuid()}"
-    yield _read(variable("REGISTRY_AUTH_FILE") or f"{usual}/auth.json")
-    yield _read(f"{variable('XDG_CONFIG_HOME') or home + '/.config'}/containers/auth.json")
-    yield _IN_A_VARIABLE, _parsed(os.fsencode(variable(_IN_A_VARIABLE, "")), _IN_A_VARIABLE)
-    yield _read(f"{variable('DOCKER_CONFIG') or home + '/.docker'}/config.json")
+    getenv, home = os.environ.get, os.path.expanduser("~")
+    runtime = getenv("XDG_RUNTIME_DIR")
+    runtime_folder = f"{runtime}/containers" if runtime else f"/run/containers/{os.getuid()}"
+    yield _read(getenv("REGISTRY_AUTH_FILE") or f"{runtime_folder}/auth.json")
+    yield _read(f"{getenv('XDG_CONFIG_HOME') or home + '/.config'}/containers/auth.json")
+    yield _CONFIG_VARIABLE, _parse(os.fsencode(getenv(_CONFIG_VARIABLE, "")), _CONFIG_VARIABLE)
+    yield _read(f"{getenv('DOCKER_CONFIG') or home + '/.docker'}/config.json")
     path, entries = _read(f"{home}/.dockercfg")
     yield path, {"auths": {host_of(key): entry for key, entry in entries.items()}}
 
@@ -44,29 +47,29 @@ def _read(path: str) -> tuple[str, Data]:
         return path, {}
     try:
         with open(path, "rb") as file:
-            return path, _parsed(file.read(), path)
+            return path, _parse(file.read(), path)
     except OSError as error:
         raise SourceError(f"cannot read the logins in {path}: {error.strerror}") from None
 
 
-def _parsed(content: bytes, name: str) -> Data:
+def _parse(content: bytes, name: str) -> Data:
     try:
         settings = json.loads(content) if content.strip() else {}
     except (ValueError, RecursionError) as error:
         line = f":{error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise SourceError(f"{name}{line} is not JSON", "repair it, or log in again") from None
-    return _folded(settings)
+    return _lowercase_keys(settings)
 
 
-def _folded(value: Any) -> Data:
-    """Go reads the name of a field in any case."""
-    return {key.lower(): one for key, one in dig_map(value).items()}
+def _lowercase_keys(value: Any) -> Data:
+    """Go matches JSON field names case-insensitively."""
+    return {key.lower(): item for key, item in dig_map(value).items()}
 
 
 def _in_file(file: str, settings: Data, host: str, repository: str, seconds: int) -> Login | None:
-    """Docker knows no entries for repositories and podman no credsStore, so both get theirs."""
-    registry, entries = _canonical(host), _folded(settings.get("auths"))
-    helpers = _folded(settings.get("credhelpers"))
+    """Supports both podman's per-repository entries and Docker's credsStore, in any file."""
+    registry, entries = _canonical(host), _lowercase_keys(settings.get("auths"))
+    helpers = _lowercase_keys(settings.get("credhelpers"))
     names = (host, _HUB_FOR_DOCKER, *_HUB) if host in _HUB else (host,)
     named = next((name for name in names if name in helpers), None)
     if named and (helper := dig_text(helpers, named)):
@@ -79,16 +82,16 @@ def _in_file(file: str, settings: Data, host: str, repository: str, seconds: int
                 return _from_entry(entries[key], host, file)
 
     keys = (key for key in (host, *entries) if key in entries and _registry_in(key) == registry)
-    written = _from_entry(entries.get(next(keys, "")), host, file)
+    from_entry = _from_entry(entries.get(next(keys, "")), host, file)
     if named or not (store := dig_text(settings, "credsstore")):
-        return written
+        return from_entry
     server = _HUB_FOR_DOCKER if host in _HUB else host
     try:
-        return _from_helper(store, server, host, file, seconds) or written
+        return _from_helper(store, server, host, file, seconds) or from_entry
     except SourceError:
-        if not written:
+        if not from_entry:
             raise
-        return written
+        return from_entry
 
 
 def _canonical(host: str) -> str:
@@ -102,7 +105,7 @@ def _registry_in(key: str) -> str:
 
 
 def _from_entry(entry: Any, host: str, file: str) -> Login | None:
-    fields = _folded(entry)
+    fields = _lowercase_keys(entry)
     username, password, *tokens = (
         dig_text(fields, key) for key in ("username", "password", "identitytoken", "registrytoken")
     )
@@ -117,14 +120,14 @@ def _from_entry(entry: Any, host: str, file: str) -> Login | None:
 
 
 def _from_helper(name: str, server: str, host: str, file: str, seconds: int) -> Login | None:
-    """What a helper prints is never shown, for it may be the login."""
+    """A helper's output is never shown, because it may contain the credentials."""
     program = f"docker-credential-{name}"
     subject = f"the credential helper {program}, which {file} names,"
     if os.sep in name or not (path := shutil.which(program)) or not os.path.isabs(path):
         raise SourceError(f"{subject} is not on the PATH", "install it, or take it out of the file")
     fix = f"`echo {server} | {program} get` shows why"
     try:
-        done = process.run([path, "get"], seconds, server.encode())
+        result = process.run([path, "get"], seconds, server.encode())
     except TimeoutError:
         message = f"{subject} took more than {seconds} seconds"
         raise SourceError(
@@ -132,12 +135,12 @@ def _from_helper(name: str, server: str, host: str, file: str, seconds: int) -> 
         ) from None
     except OSError as error:
         raise SourceError(f"{subject} cannot be run: {error.strerror}", fix) from None
-    if done.returncode and done.stdout.strip() == _NOT_FOUND:
+    if result.returncode and result.stdout.strip() == _NOT_FOUND:
         return None
-    if done.returncode:
-        raise SourceError(f"{subject} failed with exit code {done.returncode}", fix)
+    if result.returncode:
+        raise SourceError(f"{subject} failed with exit code {result.returncode}", fix)
     try:
-        answer = _folded(json.loads(done.stdout))
+        answer = _lowercase_keys(json.loads(result.stdout))
     except (ValueError, RecursionError):
         raise SourceError(f"{subject} gave no JSON", fix) from None
     username, secret = dig_text(answer, "username"), dig_text(answer, "secret")

@@ -1,4 +1,4 @@
-"""A folder as an OCI artifact. Every byte that comes is checked against its digest."""
+"""Pushes and pulls a folder as an OCI artifact. All content is verified against its digest."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from krmfn.core.data import Data, dig_list, dig_text
 from krmfn.sources import archive
 from krmfn.sources.address import Address, Login
 from krmfn.sources.failure import SourceError
-from krmfn.sources.registry import Registry, decoded
+from krmfn.sources.registry import Registry, parse_json
 
 _MANIFEST = "application/vnd.oci.image.manifest.v1+json"
 _ACCEPT = {"Accept": f"{_MANIFEST}, application/vnd.docker.distribution.manifest.v2+json"}
@@ -20,35 +20,36 @@ _TITLE = "org.opencontainers.image.title"
 def pull(
     address: Address, login: Login | None, seconds: int, *, plain_http: bool
 ) -> tuple[str, archive.FileMap]:
+    """Returns the manifest's digest and the artifact's files. Raises SourceError."""
     registry = Registry(address, login, seconds, plain_http=plain_http)
-    version = address.version or _newest(registry)
-    answer = registry.call("GET", f"manifests/{version}", 200, headers=_ACCEPT)
-    claimed = version if address.is_pinned else answer.headers.get("Docker-Content-Digest")
-    pin = claimed or archive.digest(answer.content)
-    layers = dig_list(decoded(archive.verified(answer.content, pin, "the manifest")), "layers")
+    version = address.version or _default_tag(registry)
+    response = registry.call("GET", f"manifests/{version}", 200, headers=_ACCEPT)
+    claimed = version if address.is_pinned else response.headers.get("Docker-Content-Digest")
+    pin = claimed or archive.digest(response.content)
+    layers = dig_list(parse_json(archive.verify(response.content, pin, "the manifest")), "layers")
     if not layers:
         raise SourceError("the artifact has no layers", "publish it with `krmfn push`")
-    tree: archive.FileMap = {}
+    files: archive.FileMap = {}
     for layer in layers:
         if not re.fullmatch("sha256:[0-9a-f]{64}", digest := dig_text(layer, "digest")):
             raise SourceError("a layer has no SHA-256 digest")
         blob = registry.call("GET", f"blobs/{digest}", 200).content
-        tree |= _files(archive.verified(blob, digest, "a layer"), layer)
-        if sum(map(len, tree.values())) > limits.SIZE.value():
-            fix = f"if that is meant, raise {limits.SIZE.variable}"
-            raise SourceError("the layers unpack to too much", fix)
-    return pin, tree
+        files |= _layer_files(archive.verify(blob, digest, "a layer"), layer)
+        if sum(map(len, files.values())) > limits.SIZE.value():
+            fix = f"if that is intended, raise {limits.SIZE.variable}"
+            raise SourceError("the unpacked layers are too large", fix)
+    return pin, files
 
 
-def push(address: Address, tree: archive.FileMap, login: Login | None, seconds: int) -> str:
-    """Gives the digest. The manifest goes last, so a tag never leads to half an artifact."""
+def push(address: Address, files: archive.FileMap, login: Login | None, seconds: int) -> str:
+    """Returns the digest. The manifest goes last, so a tag never points to a partial artifact."""
     registry = Registry(address, login, seconds, plain_http=False)
     manifest = {
         "schemaVersion": 2,
         "mediaType": _MANIFEST,
-        "config": _uploaded(registry, b"{}", _CONFIG),
+        "config": _upload(registry, b"{}", _CONFIG),
         "layers": [
-            _uploaded(registry, archive.packed(tree), _LAYER)
+            _upload(registry, archive.pack(files), _LAYER)
             | {"annotations": {_TITLE: f"{address.location.rpartition('/')[2]}.tar"}}
         ],
     }
@@ -57,7 +58,7 @@ def push(address: Address, tree: archive.FileMap, login: Login | None, seconds: 
     return archive.digest(content)
 
 
-def _uploaded(registry: Registry, content: bytes, media_type: str) -> Data:
+def _upload(registry: Registry, content: bytes, media_type: str) -> Data:
     digest = archive.digest(content)
     if registry.call("HEAD", f"blobs/{digest}", 200, 404).status == 404:
         target = registry.call("POST", "blobs/uploads/", 202).headers.get("Location", "")
@@ -66,23 +67,23 @@ def _uploaded(registry: Registry, content: bytes, media_type: str) -> Data:
     return {"mediaType": media_type, "digest": digest, "size": len(content)}
 
 
-def _files(blob: bytes, layer: Data) -> archive.FileMap:
-    """oras sends a plain file under the media type of a tar, so the content has to tell."""
+def _layer_files(blob: bytes, layer: Data) -> archive.FileMap:
+    """oras sends a plain file with the media type of a tar, so the content is inspected."""
     title = dig_text(layer, "annotations", _TITLE)
     is_archive = blob[257:262] == b"ustar" or blob.startswith((b"\x1f\x8b", b"PK\x03\x04"))
-    return archive.unpacked(blob) if is_archive or not title else {archive.safe_path(title): blob}
+    return archive.unpack(blob) if is_archive or not title else {archive.safe_path(title): blob}
 
 
-def _newest(registry: Registry) -> str:
-    """With no tag: `latest`, or else the highest version, which is what KCL takes."""
+def _default_tag(registry: Registry) -> str:
+    """`latest` if it exists, or else the highest version, as in KCL."""
     tags: list[str] = []
     page = "tags/list"
     while page and len(tags) < limits.FILES.value():
-        answer = registry.call("GET", page, 200)
-        found = dig_list(decoded(answer.content), "tags")
-        tags += map(str, found)
-        following = re.match("<(.*?)>", answer.headers.get("Link", ""))
-        page = following[1] if following and found else ""
+        response = registry.call("GET", page, 200)
+        page_tags = dig_list(parse_json(response.content), "tags")
+        tags += map(str, page_tags)
+        next_link = re.match("<(.*?)>", response.headers.get("Link", ""))
+        page = next_link[1] if next_link and page_tags else ""
     versions = [tag for tag in tags if re.fullmatch(r"v?\d{1,9}(\.\d{1,9})*", tag)]
     if "latest" in tags or not versions:
         return "latest"

@@ -1,4 +1,4 @@
-"""Runs a program that a fetch needs, within the time that a fetch may take."""
+"""Runs an external program for a fetch, with a timeout."""
 
 import os
 import signal
@@ -9,7 +9,7 @@ from typing import Any
 def run(
     command: list[str], seconds: int, stdin: bytes = b"", **options: Any
 ) -> subprocess.CompletedProcess[bytes]:
-    """Raises TimeoutError."""
+    """Runs the command. After `seconds` it kills the process group and raises TimeoutError."""
     with subprocess.Popen(
         command,
         stdin=subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""From an address to a folder on this machine."""
+"""Resolves a remote address to a local folder."""
 
 import os
 import time
@@ -20,15 +20,16 @@ _FRESH_SECONDS = 60  # A build asks the remote once, and a controller still sees
 class Fetched(NamedTuple):
     asked: Address
     pinned: Address
-    root: str  # All that was fetched.
+    root: str  # The folder with everything that was fetched.
     path: str  # The folder or file in it that the address names.
 
     @property
     def label(self) -> str:
-        """What stands for `root` in findings."""
+        """The name that findings show in place of `root`."""
         return f"{self.asked._replace(version='', inner='')}//"
 
     def warnings(self, asked_by: Field) -> list[Finding]:
+        """Returns a warning if the address is not pinned to a commit or a digest."""
         if self.asked.is_pinned:
             return []
         message = f"{self.asked} can change; now it is {self.pinned.version}"
@@ -46,7 +47,7 @@ def resolve(
     *,
     plain_http: bool = False,
 ) -> Fetched:
-    """Raises InputError at the field that holds the address."""
+    """Fetches the address in `text`. Raises InputError at `asked_by`, the field that holds it."""
     try:
         return fetch(addresses.parse(text), settings, login, plain_http=plain_http)
     except SourceError as error:
@@ -57,9 +58,9 @@ def resolve(
 def fetch(
     address: Address, settings: Settings, login: Login | None = None, *, plain_http: bool = False
 ) -> Fetched:
-    """What is pinned comes from the cache if it is there. Raises SourceError."""
-    when, fetched = _recent.get((address, login), (0, None))
-    if fetched and time.monotonic() - when < _FRESH_SECONDS:
+    """Fetches an address, from the cache if it is pinned or offline. Raises SourceError."""
+    fetched_at, fetched = _recent.get((address, login), (0, None))
+    if fetched and time.monotonic() - fetched_at < _FRESH_SECONDS:
         return fetched
     is_offline = settings.offline
     if (address.is_pinned or is_offline) and (cached := cache.find(address)):
@@ -68,44 +69,44 @@ def fetch(
         fix = "run `krmfn fetch` where there is a network"
         raise SourceError(f"this run is offline, and it is not in the cache {cache.home()}", fix)
     else:
-        pin, tree = _download(address, login, settings.fetch_seconds, plain_http)
-        root = cache.store(address, pin, tree)
-    fetched = Fetched(address, address._replace(version=pin), root, _inside(root, address))
+        pin, files = _download(address, login, settings.fetch_seconds, plain_http)
+        root = cache.store(address, pin, files)
+    fetched = Fetched(address, address._replace(version=pin), root, _inner_path(root, address))
     _recent[address, login] = (time.monotonic(), fetched)
     return fetched
 
 
 def publish(folder: str, address: Address, settings: Settings) -> Address:
-    """Gives the address by digest. Raises SourceError."""
+    """Pushes a folder to a registry, and returns the pinned address. Raises SourceError."""
     extras.require("oci", "a registry")
     from krmfn.sources import oci
 
-    if not (tree := archive.read(folder, hidden=False)):
+    if not (files := archive.read(folder, hidden=False)):
         raise SourceError(f"there are no files in {folder}")
-    login = _if_meant_for(address, login_for(address.host))
+    login = _if_same_host(address, login_for(address.host))
     try:
-        return address._replace(version=oci.push(address, tree, login, settings.fetch_seconds))
+        return address._replace(version=oci.push(address, files, login, settings.fetch_seconds))
     except TimeoutError:
-        raise _too_slow(address, settings.fetch_seconds) from None
+        raise _timeout_error(address, settings.fetch_seconds) from None
 
 
 def login_for(host: str, url: str = "", username: str = "", password: str = "") -> Login | None:
-    """As in krm-kcl, the environment overrides the config. With no URL it is for `host`."""
+    """Returns the login for `url`, or else `host`. As in krm-kcl, the environment wins."""
     url, username, password = (
-        os.environ.get(f"KCL_SRC_{name}") or given
-        for name, given in (("URL", url), ("USERNAME", username), ("PASSWORD", password))
+        os.environ.get(f"KCL_SRC_{name}") or configured
+        for name, configured in (("URL", url), ("USERNAME", username), ("PASSWORD", password))
     )
     return Login(addresses.host_of(url or host), username, password) if username else None
 
 
-def _if_meant_for(address: Address, login: Login | None) -> Login | None:
+def _if_same_host(address: Address, login: Login | None) -> Login | None:
     return login if login and login.host == address.host else None
 
 
 def _download(
     address: Address, login: Login | None, seconds: int, plain_http: bool
 ) -> tuple[str, archive.FileMap]:
-    login = _if_meant_for(address, login)
+    login = _if_same_host(address, login)
     try:
         if address.scheme == "git":
             from krmfn.sources import git
@@ -118,16 +119,16 @@ def _download(
             return web.download(address, login, seconds)
         return oci.pull(address, login, seconds, plain_http=plain_http)
     except TimeoutError:
-        raise _too_slow(address, seconds) from None
+        raise _timeout_error(address, seconds) from None
 
 
-def _too_slow(address: Address, seconds: int) -> SourceError:
+def _timeout_error(address: Address, seconds: int) -> SourceError:
     message = f"{address.host} took more than {seconds} seconds"
     return SourceError(message, f"if it is only slow, raise {limits.FETCH_TIME.variable}")
 
 
-def _inside(root: str, address: Address) -> str:
-    """An archive that wraps all in one folder means that folder."""
+def _inner_path(root: str, address: Address) -> str:
+    """If an archive wraps everything in one folder, that folder is its root."""
     names = os.listdir(root)
     only = os.path.join(root, names[0]) if len(names) == 1 else ""
     path = os.path.normpath(os.path.join(root, address.inner))
@@ -137,6 +138,6 @@ def _inside(root: str, address: Address) -> str:
     if not os.path.exists(path):
         raise SourceError(f"it has no {address.inner}")
     for _, _, files in os.walk(path):
-        if link := next((name for name in files if name.endswith(archive.LINK_MARK)), None):
-            raise archive.not_a_file(link.removesuffix(archive.LINK_MARK))
+        if link := next((name for name in files if name.endswith(archive.LINK_SUFFIX)), None):
+            raise archive.not_a_file(link.removesuffix(archive.LINK_SUFFIX))
     return path

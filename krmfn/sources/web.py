@@ -1,4 +1,4 @@
-"""HTTP, with a limit on the time and on the size of each answer."""
+"""HTTP requests, with limits on the time and size of each response."""
 
 import netrc
 import os
@@ -19,13 +19,13 @@ from krmfn.sources.failure import SourceError
 
 PLAIN_HTTP = "KRMFN_PLAIN_HTTP"
 
-# Gives the Authorization header for a URL, or nothing. It is asked again at each redirect.
+# Returns the Authorization header for a URL, or an empty string. It is called at each redirect.
 Authorizer = Callable[[str], str]
 
 _ARCHIVES = (".tar", ".tar.gz", ".tgz", ".zip")
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     content: bytes
@@ -37,7 +37,7 @@ class NoTlsError(SourceError):
 
 
 class _Session(requests.Session):
-    """requests would put a login from ~/.netrc over the caller's, and again at each redirect."""
+    """Stops requests from replacing the caller's login with ~/.netrc's, also on redirects."""
 
     def __init__(self, authorizer: Authorizer) -> None:
         super().__init__()
@@ -55,55 +55,63 @@ class _Session(requests.Session):
         return prepared
 
 
-def only_for(home: str, header: str) -> Authorizer:
-    return lambda url: header if is_at(url, home) else ""
+def authorizer_for(server: str, header: str) -> Authorizer:
+    """Returns an Authorizer that sends `header` only to `server`."""
+    return lambda url: header if is_same_server(url, server) else ""
 
 
-def is_at(url: str, home: str) -> bool:
-    """Whether it is the same server, or the same host that has moved from port 80 to TLS."""
-    found, (scheme, host, port) = urls.origin(url), urls.origin(home)
-    return found == (scheme, host, port) or (port == 80 and found == ("https", host, 443))
+def is_same_server(url: str, server: str) -> bool:
+    """Returns whether both have the same origin, or `url` upgrades port 80 to HTTPS."""
+    origin, (scheme, host, port) = urls.origin(url), urls.origin(server)
+    return origin == (scheme, host, port) or (port == 80 and origin == ("https", host, 443))
 
 
 def download(address: Address, login: Login | None, seconds: int) -> tuple[str, archive.FileMap]:
-    def authorizer(url: str) -> str:
-        given = urls.basic_auth(login.username, login.password) if login else ""
-        own = given or urls.basic_auth_in(urlsplit(address.location))
-        return own if own and is_at(url, address.location) else _from_netrc(url)
+    """Returns the digest and the files of an archive or a single file. Raises SourceError."""
 
-    answer = request("GET", address.location, authorizer, seconds)
-    if answer.status != 200:
-        raise SourceError(f"the server answers {answer.status}")
-    pin = address.version or archive.digest(answer.content)
-    content = archive.verified(answer.content, pin, "the download")
+    def authorizer(url: str) -> str:
+        from_login = urls.basic_auth(login.username, login.password) if login else ""
+        header = from_login or urls.basic_auth_in(urlsplit(address.location))
+        return header if header and is_same_server(url, address.location) else _from_netrc(url)
+
+    response = request("GET", address.location, authorizer, seconds)
+    if response.status != 200:
+        raise SourceError(f"the server answers {response.status}")
+    pin = address.version or archive.digest(response.content)
+    content = archive.verify(response.content, pin, "the download")
     name = unquote(os.path.basename(urlsplit(address.location).path)) or "main.k"
     is_archive = name.endswith(_ARCHIVES)
-    return pin, archive.unpacked(content) if is_archive else {archive.safe_path(name): content}
+    return pin, archive.unpack(content) if is_archive else {archive.safe_path(name): content}
 
 
-def request(method: str, url: str, authorizer: Authorizer, seconds: int, **options: Any) -> Answer:
-    deadline, room, chunks = time.monotonic() + seconds, limits.SIZE.value(), []
+def request(
+    method: str, url: str, authorizer: Authorizer, seconds: int, **options: Any
+) -> Response:
+    """Sends one request. Raises SourceError, or TimeoutError after `seconds`."""
+    deadline, remaining, chunks = time.monotonic() + seconds, limits.SIZE.value(), []
     try:
         with (
             _Session(authorizer) as session,
             session.request(
-                method, url, timeout=seconds, stream=True, verify=_authorities(), **options
+                method, url, timeout=seconds, stream=True, verify=_ca_bundle(), **options
             ) as response,
         ):
-            # read1 returns what has come, so a server that drips cannot outlast the deadline.
+            # read1 returns what has arrived, so a slow server cannot outlast the deadline.
             while chunk := response.raw.read1(1 << 16, decode_content=True):
                 chunks.append(chunk)
-                room -= len(chunk)
+                remaining -= len(chunk)
                 if time.monotonic() > deadline:
                     raise TimeoutError
-                if room < 0:
-                    fix = f"if that is meant, raise {limits.SIZE.variable}"
-                    raise SourceError(f"the answer is more than {limits.SIZE.value():,} bytes", fix)
-            return Answer(response.status_code, response.headers, b"".join(chunks), response.url)
+                if remaining < 0:
+                    fix = f"if that is intended, raise {limits.SIZE.variable}"
+                    raise SourceError(
+                        f"the response is more than {limits.SIZE.value():,} bytes", fix
+                    )
+            return Response(response.status_code, response.headers, b"".join(chunks), response.url)
     except (requests.Timeout, urllib3.exceptions.TimeoutError):
         raise TimeoutError from None
     except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
-        raise _explained(error, host_of(url)) from None
+        raise _connection_error(error, host_of(url)) from None
 
 
 def _from_netrc(url: str) -> str:
@@ -120,9 +128,9 @@ def _from_netrc(url: str) -> str:
     return urls.basic_auth(entry[0] or entry[1], entry[2]) if entry else ""
 
 
-def _explained(error: Exception, host: str) -> SourceError:
+def _connection_error(error: Exception, host: str) -> SourceError:
     if re.search("WRONG_VERSION_NUMBER|RECORD_LAYER_FAILURE|record layer failure", str(error)):
-        fix = f"if plain HTTP is meant, set {PLAIN_HTTP}=1"
+        fix = f"if plain HTTP is intended, set {PLAIN_HTTP}=1"
         return NoTlsError(f"{host} does not speak TLS", fix)
     if match := re.search(r"certificate verify failed: ([^(]*)", str(error)):
         fix = "set SSL_CERT_FILE to the certificate of its authority"
@@ -132,7 +140,7 @@ def _explained(error: Exception, host: str) -> SourceError:
     return SourceError(f"cannot reach {host}: {cause[1] if cause else type(error).__name__}", fix)
 
 
-def _authorities() -> str | bool:
-    """The system's, as for Git, where requests would take its own list."""
-    own = os.environ.get("SSL_CERT_FILE") or os.environ.get("REQUESTS_CA_BUNDLE")
-    return own or ssl.get_default_verify_paths().cafile or True
+def _ca_bundle() -> str | bool:
+    """The system's CA bundle, as in Git. requests would use its own."""
+    configured = os.environ.get("SSL_CERT_FILE") or os.environ.get("REQUESTS_CA_BUNDLE")
+    return configured or ssl.get_default_verify_paths().cafile or True

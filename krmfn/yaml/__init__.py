@@ -1,1 +1,1 @@
-"""The one YAML reader and the one writer. What is not changed is not rewritten."""
+"""The YAML reader and writer. Unchanged text is preserved exactly."""

@@ -1,4 +1,4 @@
-"""Finds which entry of an old list each entry of a new one comes from, so its comments stay."""
+"""Matches the entries of a new list with those of the old one, so that their comments are kept."""
 
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -7,36 +7,36 @@ from krmfn.core.data import dig_text
 
 
 def align(old: list[Any], new: list[Any], known: dict[int, int | None]) -> list[int | None]:
-    """For each new entry, the index of its old self or None. `known` has the certain ones."""
-    found = dict(known)
-    for likeness in (id, repr, _name):
-        if len(found) < len(new):
-            _pair_by(likeness, old, new, found)
-    # What is left was changed in place if the slot behind its predecessor is still free.
-    taken, slot = set(found.values()), 0
+    """Returns the old index, or None, for each new entry. `known` holds the certain matches."""
+    matches = dict(known)
+    for key_of in (id, repr, _name):
+        if len(matches) < len(new):
+            _pair_by(key_of, old, new, matches)
+    # An unmatched entry was changed in place if the slot after its predecessor is still free.
+    taken, slot = set(matches.values()), 0
     for index in range(len(new)):
-        if index not in found and slot < len(old) and slot not in taken:
-            found[index] = slot
+        if index not in matches and slot < len(old) and slot not in taken:
+            matches[index] = slot
             taken.add(slot)
-        if (match := found.get(index)) is not None:
+        if (match := matches.get(index)) is not None:
             slot = match + 1
-    return [found.get(index) for index in range(len(new))]
+    return [matches.get(index) for index in range(len(new))]
 
 
 def _pair_by(
-    likeness: Callable[[Any], Hashable],
+    key_of: Callable[[Any], Hashable],
     old: list[Any],
     new: list[Any],
-    found: dict[int, int | None],
+    matches: dict[int, int | None],
 ) -> None:
-    taken = set(found.values())
+    taken = set(matches.values())
     free: dict[Hashable, list[int]] = {}
     for index in reversed(range(len(old))):
-        if index not in taken and (mark := likeness(old[index])):
-            free.setdefault(mark, []).append(index)
+        if index not in taken and (key := key_of(old[index])):
+            free.setdefault(key, []).append(index)
     for index, value in enumerate(new):
-        if free and index not in found and (candidates := free.get(likeness(value))):
-            found[index] = candidates.pop()
+        if free and index not in matches and (candidates := free.get(key_of(value))):
+            matches[index] = candidates.pop()
 
 
 def _name(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""What the reader keeps beside the data: where each value stands in the text."""
+"""The position of each value in the text, which the reader keeps beside the data."""
 
 from typing import Any, NamedTuple
 
@@ -60,14 +60,14 @@ class Document:
 
 
 class Spot(NamedTuple):
-    """A value in a document. `file` is where it stood before an orchestrator sent it."""
+    """A value in a document. `file` is its original place, if an orchestrator sent it."""
 
     document: Document
     node: Node
     file: Place | None = None
 
     def at(self, *path: str | int) -> "Spot":
-        """The value at `path`, or the nearest one above it that is written."""
+        """Returns the value at `path`, or its nearest ancestor that is in the text."""
         node = self.node
         for step in path:
             child = _child(node, step)
@@ -86,9 +86,9 @@ class Spot(NamedTuple):
         return self.document.source.text[self.node.start : self.node.end]
 
     def embedded(self) -> Source:
-        """This string as a source of its own, whose places point into the outer file."""
+        """Returns this string as a Source whose places point into the outer file."""
         place, literal = self.place, self.node.style == "|"
-        line = place.line and place.line + literal
+        line = place.line + 1 if place.line and literal else place.line
         return Source(
             self.node.value,
             place.file,
@@ -98,7 +98,7 @@ class Spot(NamedTuple):
         )
 
     def leaves(self, path: Path = ()) -> list[tuple[Path, "Spot"]]:
-        """Every scalar below, with its path."""
+        """Returns every scalar below this value, with its path."""
         children = self.node.children
         if children is None:
             return [(path, self)]

@@ -1,4 +1,4 @@
-"""Gives a node a new value, and copies the text of all that stays the same."""
+"""Gives a node a new value, and copies the text of everything that is unchanged."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
@@ -12,7 +12,7 @@ from krmfn.yaml.document import Document, Node
 _BLANKS = re.compile(r"(?:\s+|#.*)*")
 _ANCHOR = re.compile(r"^((?:!\S*\s+)?)&[^\s,\[\]{}]+[ \t]*")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
-_GONE: Any = object()
+_MISSING: Any = object()
 
 
 # The key and value of an entry of the new collection, and the old entry that it comes from.
@@ -22,9 +22,9 @@ _Entry = tuple[str | None, Any, Node | None]
 class Editor:
     """Edits one document, from top to bottom.
 
-    `origins` gives, by `id`, the node that a changed list entry comes from, and `ready` the text
-    of one from another document. With `detach`, anchors go and aliases are expanded, so the text
-    can stand anywhere. Strings in `quoted` are never written as `|` or `>` blocks.
+    `origins` gives, by `id`, the node that a changed list entry comes from, and `rendered` the
+    text of one from another document. With `detach`, anchors are dropped and aliases expanded, so
+    the text can go anywhere. Strings in `quoted` are never written as `|` or `>` blocks.
     """
 
     def __init__(
@@ -32,14 +32,14 @@ class Editor:
         document: Document,
         *,
         origins: Mapping[int, Node] | None = None,
-        ready: dict[int, str] | None = None,
+        rendered: dict[int, str] | None = None,
         quoted: Container[str] = (),
         detach: bool = False,
     ) -> None:
         self._text = document.source.text
         self._json = document.is_json
         self._origins = origins or {}
-        self._blocks = emitter.Blocks(ready, quoted)
+        self._blocks = emitter.Blocks(rendered, quoted)
         self._detach = detach
         # The anchors written so far whose value is unchanged: aliases to these may stay.
         self._intact: dict[str, Node] = {}
@@ -48,21 +48,23 @@ class Editor:
         self._look_inside = document.has_anchors or bool(quoted) or open_ended
 
     def root(self, node: Node, value: Any) -> str:
-        """The text from the start of `node` to `line_end(node)`."""
-        if _is_block(node) and _fits(node, value):
+        """Returns the text that replaces the span from the start of `node` to `line_end(node)`."""
+        if _is_block(node) and _is_editable(node, value):
             return self._properties(node, value) + self._block(node, value)
-        if node.flow and _fits(node, value):
+        if node.flow and _is_editable(node, value):
             rest = self._rest_of_line(node)
             # Inside other brackets, the rest of the line belongs to the neighbours.
             return self._inline(node, value) + (rest if rest.lstrip()[:1] in "#" else "\n")
         return self._blocks.document(value)
 
     def line_end(self, node: Node) -> int:
+        """Returns the offset just after the node's last line."""
         if self._text[node.end - 1] == "\n":
             return node.end
         return self._text.find("\n", node.end) + 1 or len(self._text)
 
     def column(self, offset: int) -> int:
+        """Returns the column of `offset`, counted from 0."""
         return offset - self._text.rfind("\n", 0, offset) - 1
 
     def _block(self, node: Node, value: Any) -> str:
@@ -92,7 +94,7 @@ class Editor:
         text = self._text
         head = text[start : node.start]
         if _is_block(node):
-            if _fits(node, value):
+            if _is_editable(node, value):
                 properties = self._properties(node, value)
                 return head + properties + self._block(node, value)
         elif node.style in ("|", ">"):
@@ -108,11 +110,11 @@ class Editor:
     def _stays_inline(self, node: Node, value: Any) -> bool:
         if node.start == node.end:
             return False
-        if node.flow and _fits(node, value):
+        if node.flow and _is_editable(node, value):
             return True
         if self._is_intact(node) and same(node.value, value):
             return True
-        return not (emitter.is_filled(value) or self._blocks.is_literal(value))
+        return not (emitter.is_nonempty_collection(value) or self._blocks.is_literal(value))
 
     def _reshaped_entry(self, node: Node, value: Any, start: int, column: int) -> str:
         """An entry whose value changes its form. The key and the comment on its line stay."""
@@ -137,7 +139,7 @@ class Editor:
         if unchanged and self._is_intact(node) and not (node.flow and self._look_inside):
             return self._kept(node)
         if node.flow and self._text[node.body] in "[{":
-            if _fits(node, value):
+            if _is_editable(node, value):
                 return self._properties(node, value) + self._flow(node, value)
             if unchanged:
                 return self._kept(node)
@@ -167,7 +169,9 @@ class Editor:
                 entry = text[starts[old] : old.end]
                 if item is not None:
                     entry = f"{text[starts[old] : old.key_end]}: {emitter.flow(item)}"
-                parts += (gaps.get(old, "," + indent), entry + " " * entry.endswith(":"))
+                if entry.endswith(":"):
+                    entry += " "
+                parts += (gaps.get(old, "," + indent), entry)
         parts[0] = opening
         return text[node.body] + "".join(parts) + text[ends[-1] : node.end]
 
@@ -175,7 +179,7 @@ class Editor:
         if node.key_start < 0:
             return node.start
         explicit = self._text[node.key_start - 2 : node.key_start] == "? "
-        return node.key_start - 2 * explicit
+        return node.key_start - 2 if explicit else node.key_start
 
     def _flow_entry(self, key: str | None, value: Any, beside: int) -> str:
         if self._json:
@@ -199,10 +203,12 @@ class Editor:
             if key is None:
                 merged = {name for name in node.value if name not in node.children}
                 supplied = old.value if isinstance(old.value, list) else [old.value]
-                if self._merge_holds(old) and all(name in value for m in supplied for name in m):
+                if self._merge_holds(old) and all(
+                    name in value for mapping in supplied for name in mapping
+                ):
                     written |= {name for name in merged if same(node.value[name], value[name])}
                     yield (None, old.value, old)
-            elif (item := value.get(key, _GONE)) is not _GONE:
+            elif (item := value.get(key, _MISSING)) is not _MISSING:
                 written.add(key)
                 yield (key, item, old)
         if len(written) < len(value):
@@ -257,7 +263,7 @@ def _is_block(node: Node) -> bool:
     return node.children is not None and not node.flow
 
 
-def _fits(node: Node, value: Any) -> bool:
+def _is_editable(node: Node, value: Any) -> bool:
     """Whether the collection can be edited entry by entry."""
     return type(value) is type(node.value) and bool(value) and bool(node.children)
 

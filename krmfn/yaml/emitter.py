@@ -1,4 +1,4 @@
-"""Writes values that have no text yet, so that kubectl, kustomize and PyYAML read them alike."""
+"""Serializes new values, so that kubectl, kustomize and PyYAML all read them the same way."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _LONGEST_SIMPLE_KEY = 1000  # libyaml looks no further than 1024 characters for 
 
 
 def scalar(value: Any, quote: str = "", *, in_flow: bool = False) -> str:
-    """One line. A string takes the `quote` asked for if it can, and else the least it needs."""
+    """Returns one line. A string gets `quote` if possible, or else the least quoting it needs."""
     if isinstance(value, str):
         return _string(value, quote, in_flow)
     if isinstance(value, float):
@@ -55,7 +55,7 @@ def _escaped(character: str) -> str:
 
 
 def flow(value: Any) -> str:
-    """One line, for use inside brackets."""
+    """Returns the value in flow style, on one line."""
     if isinstance(value, dict):
         return "{" + ", ".join(flow_key(key) + flow(item) for key, item in value.items()) + "}"
     if isinstance(value, list):
@@ -64,12 +64,13 @@ def flow(value: Any) -> str:
 
 
 def flow_key(key: str) -> str:
+    """Returns a key and its colon, in flow style."""
     text = scalar(key, in_flow=True)
     return f"? {text} : " if len(text) > _LONGEST_SIMPLE_KEY else f"{text}: "
 
 
 def as_json(value: Any, column: int | None) -> str:
-    """JSON for a value whose line is indented by `column`; on one line if that is None."""
+    """Returns JSON for a value on a line indented by `column`, or on one line if that is None."""
     text = json.dumps(value, ensure_ascii=False, indent=None if column is None else INDENT)
     return jsontext.escaped(text).replace("\n", "\n" + " " * (column or 0))
 
@@ -77,20 +78,21 @@ def as_json(value: Any, column: int | None) -> str:
 class Blocks:
     """Block style. Each method starts at `column` on a line already begun, and ends a line.
 
-    `ready` holds finished text for some values, by their `id`. Strings in `quoted` never
+    `rendered` holds finished text for some values, by their `id`. Strings in `quoted` never
     become `|` blocks.
     """
 
-    def __init__(self, ready: dict[int, str] | None = None, quoted: Container[str] = ()) -> None:
-        self.ready = ready or {}
+    def __init__(self, rendered: dict[int, str] | None = None, quoted: Container[str] = ()) -> None:
+        self.rendered = rendered or {}
         self.quoted = quoted
 
     def document(self, value: Any) -> str:
-        return self.collection(value, 0) if is_filled(value) else flow(value) + "\n"
+        """Returns a whole document, without a `---`."""
+        return self.collection(value, 0) if is_nonempty_collection(value) else flow(value) + "\n"
 
     def collection(self, value: Any, column: int) -> str:
-        if id(value) in self.ready:
-            return re.sub(r"\n(?=[^\n])", "\n" + " " * column, self.ready[id(value)])
+        if id(value) in self.rendered:
+            return re.sub(r"\n(?=[^\n])", "\n" + " " * column, self.rendered[id(value)])
         if isinstance(value, dict):
             entries = [self.entry(key, item, column) for key, item in value.items()]
         else:
@@ -98,19 +100,20 @@ class Blocks:
         return (" " * column).join(entries)
 
     def entry(self, key: str | None, value: Any, column: int) -> str:
-        """`key: value`, or `- value` for no key."""
+        """Returns `key: value`, or `- value` if `key` is None."""
         if key is None:
             return "-" + self.after_indicator(value, column, in_list=True)
+        # A fast path for the most common entry.
         if type(value) is str and "\n" not in value and len(key) < _LONGEST_SIMPLE_KEY // 10:
-            return f"{_string(key, '', False)}: {_string(value, '', False)}\n"  # Most are such.
+            return f"{_string(key, '', False)}: {_string(value, '', False)}\n"
         text = scalar(key)
         head = f"? {text}\n{' ' * column}:" if len(text) > _LONGEST_SIMPLE_KEY else f"{text}:"
         return head + self.after_indicator(value, column, in_list=False)
 
     def after_indicator(self, value: Any, column: int, *, in_list: bool, comment: str = "") -> str:
-        """What follows the `:` or `-` of an entry at `column`; `comment` stays on that line."""
+        """Returns what follows the `:` or `-` of an entry. `comment` stays on that line."""
         inner = column + INDENT
-        if is_filled(value):
+        if is_nonempty_collection(value):
             gap = " " if in_list and not comment else f"{comment}\n{' ' * inner}"
             return gap + self.collection(value, inner)
         if self.is_literal(value):
@@ -121,7 +124,7 @@ class Blocks:
         return f" {flow(value) if isinstance(value, dict | list) else scalar(value)}{comment}\n"
 
     def is_literal(self, value: Any) -> bool:
-        """Whether a `|` block holds this value, with no indentation or `+` indicator."""
+        """Returns whether a `|` block can hold this value with no indentation or `+` indicator."""
         return (
             isinstance(value, str)
             and "\n" in value
@@ -132,5 +135,5 @@ class Blocks:
         )
 
 
-def is_filled(value: Any) -> bool:
+def is_nonempty_collection(value: Any) -> bool:
     return isinstance(value, dict | list) and bool(value)

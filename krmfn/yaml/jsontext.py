@@ -1,10 +1,10 @@
-"""Closes the gaps between JSON as programs write it and the YAML that libyaml reads."""
+"""Handles the JSON that is not valid YAML for libyaml."""
 
 import json
 import re
 
 _START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
-# Escaped surrogate pairs, and characters that JSON allows unescaped but YAML refuses or folds.
+# Escaped surrogate pairs, and characters that JSON allows unescaped but YAML rejects or folds.
 _PAIR = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 _RAW = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 
@@ -12,6 +12,7 @@ MASK = "\ufffd"
 
 
 def is_json(text: str) -> bool:
+    """Returns whether the text is one JSON object, or one array of objects."""
     if not _START.match(text):
         return False
     try:
@@ -22,7 +23,7 @@ def is_json(text: str) -> bool:
 
 
 def split_values(text: str) -> str | None:
-    """JSON with a `---` between top-level values, as from `jq -c`; None if it is not JSON."""
+    """Inserts `---` between top-level values, as from `jq -c`. Returns None if it is not JSON."""
     if not _START.match(text):
         return None
     decoder, blanks = json.JSONDecoder(), re.compile(r"\s*")
@@ -41,18 +42,19 @@ def split_values(text: str) -> str | None:
 
 
 def masked(text: str) -> str:
-    """The same length of text, with `MASK` for what libyaml would stumble over.
+    """Replaces what libyaml would reject with `MASK`, and keeps the length of the text.
 
-    The reader then takes a string that holds the mask from the unmasked text.
+    The reader then takes any string that contains the mask from the original text.
     """
     return re.sub(_RAW, MASK, re.sub(_PAIR, r"\\uFFFD\\uFFFD", text))
 
 
 def as_yaml(text: str) -> str:
-    """The same JSON, fit to be one document of a YAML stream."""
+    """Returns equivalent JSON that is valid as one document of a YAML stream."""
     text = re.sub(_PAIR, lambda pair: str(json.loads(f'"{pair[0]}"')), text)
     return escaped(text)
 
 
 def escaped(text: str) -> str:
+    """Escapes the characters that JSON allows but YAML rejects or folds."""
     return re.sub(_RAW, lambda raw: f"\\u{ord(raw[0]):04X}", text)

@@ -1,4 +1,4 @@
-"""Reads kubectl's own files as kubectl does, where a key that is repeated replaces the first."""
+"""Parses kubectl's config files as kubectl does: a repeated key replaces the earlier one."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,7 @@ _MERGE = "tag:yaml.org,2002:merge"
 
 
 class Value:
-    """Plain data that knows its field and its line. What is missing is None, at its parent's."""
+    """Plain data with its field path and line. A missing value is None, at its parent's line."""
 
     def __init__(self, data: Any, place: Place, path: Path, lines: dict[Path, int]) -> None:
         self.data, self.place, self.path, self._lines = data, place, path, lines
@@ -40,7 +40,7 @@ class Value:
 
 
 def documents(source: Source) -> Iterator[Value]:
-    """Each is read when it is asked for. Raises InputError, which repeats none of the text."""
+    """Parses the documents lazily. Raises InputError, which never quotes the text."""
     try:
         for node in yaml.compose_all(source.text, yaml.CSafeLoader):
             reader = _Reader(source)
@@ -57,18 +57,20 @@ def documents(source: Source) -> Iterator[Value]:
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.lines: dict[Path, int] = {}
-        self._name, self._room = source.name, limits.COPIES.value() + len(source.text)
+        self._name, self._remaining = source.name, limits.COPIES.value() + len(source.text)
 
     def data(self, node: Any, path: Path) -> Any:
         place = Place(self._name, node.start_mark.line + 1)
-        self._room -= 1
-        if self._room < 0:
+        self._remaining -= 1
+        if self._remaining < 0:
             raise limits.COPIES.exceeded("aliases add", place)
         try:
             if isinstance(node, yaml.MappingNode):
                 return dict(self._pairs(node, path))
             if isinstance(node, yaml.SequenceNode):
-                return [self._at(one, one, (*path, index)) for index, one in enumerate(node.value)]
+                return [
+                    self._at(item, item, (*path, index)) for index, item in enumerate(node.value)
+                ]
             # A span longer than the text has a tag, an anchor or quotes.
             if node.style or node.end_mark.index - node.start_mark.index != len(node.value):
                 return scalars.tagged(node.value, node.tag)

@@ -1,4 +1,4 @@
-"""Reads libyaml's events into plain data, and notes where each value stands."""
+"""Parses libyaml's events into plain data, and records the position of each value."""
 
 import json
 import re
@@ -19,9 +19,11 @@ MARKER = re.compile(r"^(?:---|\.\.\.)(?:[ \t]+|$)(?:\r?\n)?|^---\r\n|^%.*\n", re
 
 PLACEHOLDER = re.compile(r"\{\{ *\.Namespace *\}\}")
 
-_HOLDS_SECRETS = r"(?i)kind\W+secrets?\b|stringData|secretGenerator|credentials"
-# kubectl and Argo CD cut a stream into documents by its lines, before any YAML is read.
-_CUT_ELSEWHERE = r"(?m)^---(?:#|[^\S \t\r\n]|.*[\x85\u2028\u2029])|[\x85\u2028\u2029](?:---|\.\.\.)"
+_SECRET_HINTS = r"(?i)kind\W+secrets?\b|stringData|secretGenerator|credentials"
+# kubectl and Argo CD split a stream into documents line by line, before they parse any YAML.
+_AMBIGUOUS_SEPARATOR = (
+    r"(?m)^---(?:#|[^\S \t\r\n]|.*[\x85\u2028\u2029])|[\x85\u2028\u2029](?:---|\.\.\.)"
+)
 _PROPERTIES = r"(?:\s+|#.*|[&!]\S*)*"
 _OPENING = (events.MappingStartEvent, events.SequenceStartEvent)
 _CLOSING = (events.MappingEndEvent, events.SequenceEndEvent)
@@ -29,17 +31,17 @@ _KEY_NEXT: Any = object()
 _UNSEEN: Any = object()
 # Most scalars are keys that every document repeats, so each text is typed once.
 _PLAIN_VALUES: dict[str, Any] = {}
-_SIGNS = (":", ",", "[", "{", "- ", "-\n", "? ")
-_SURELY_SMALL = 1 << 16
-_MOST_REMEMBERED = 50_000
+_VALUE_INDICATORS = (":", ",", "[", "{", "- ", "-\n", "? ")
+_SMALL_INPUT = 1 << 16
+_MAX_CACHED_VALUES = 50_000
 
 
 def read(source: Source) -> list[Document]:
-    """The documents that hold something. Raises InputError for text that cannot be read."""
-    # Counted by their signs beforehand, because reading that many would use up the memory.
+    """Returns the non-empty documents. Raises InputError for text that cannot be parsed."""
+    # Estimated before parsing, because parsing that many values would exhaust the memory.
     if (
-        len(source.text) > _SURELY_SMALL
-        and sum(map(source.text.count, _SIGNS)) > limits.VALUES.value()
+        len(source.text) > _SMALL_INPUT
+        and sum(map(source.text.count, _VALUE_INDICATORS)) > limits.VALUES.value()
     ):
         raise limits.VALUES.exceeded("the input seems to have", Place(source.name))
     reader = _Reader(source)
@@ -67,16 +69,16 @@ class _Reader:
             source.text, self._text = values, jsontext.masked(values)
             self._masked = self._text != values
         elif (not source.text.isascii() or "---#" in source.text) and (
-            found := re.search(_CUT_ELSEWHERE, source.text)
+            separator := re.search(_AMBIGUOUS_SEPARATOR, source.text)
         ):
             message = "kubectl and YAML disagree on whether a new document starts here"
             fix = "put `---` alone on its line, with an ordinary line end; indent any other text"
-            raise InputError(rules.YAML_SYNTAX.found(message, source.place(found.start()), fix))
+            raise InputError(rules.YAML_SYNTAX.found(message, source.place(separator.start()), fix))
 
     def run(self) -> None:  # noqa: C901, PLR0912, PLR0915
         """One loop with no call per scalar: most of a run's time is spent here."""
         next_event: Any = CParser(self._text).get_event
-        known, max_depth, masked = _PLAIN_VALUES, limits.DEPTH.value(), self._masked
+        cached, max_depth, masked = _PLAIN_VALUES, limits.DEPTH.value(), self._masked
         scalar, opening, closing = events.ScalarEvent, _OPENING, _CLOSING
         open_nodes: list[Node] = []
         parent: Any = None
@@ -91,7 +93,7 @@ class _Reader:
                 if event.style or event.tag:
                     if event.tag or masked:
                         value = self._scalar(event)
-                elif (value := known.get(value, _UNSEEN)) is _UNSEEN:
+                elif (value := cached.get(value, _UNSEEN)) is _UNSEEN:
                     value = self._scalar(event)
                 if key is _KEY_NEXT and type(value) is str and value != "<<" and not event.anchor:
                     key, key_start, key_end = value, start, end
@@ -169,7 +171,7 @@ class _Reader:
             ) from None
         if scalars.is_ambiguous(text):
             self.documents[-1].has_ambiguous_scalars = True
-        elif len(_PLAIN_VALUES) < _MOST_REMEMBERED and len(text) < 100:
+        elif len(_PLAIN_VALUES) < _MAX_CACHED_VALUES and len(text) < 100:
             _PLAIN_VALUES[text] = value
         return value
 
@@ -182,7 +184,7 @@ class _Reader:
             node.flow = True
         if event.anchor or event.tag:
             if is_mapping:
-                node.body = event.end_mark.index - node.flow
+                node.body = event.end_mark.index - 1 if node.flow else event.end_mark.index
             elif properties := re.compile(_PROPERTIES).match(self._text, start):
                 node.body = event.end_mark.index - 1 if node.flow else properties.end()
         return node
@@ -202,7 +204,7 @@ class _Reader:
             fix = f"define &{name} above it in the same document, or quote the value"
             raise self._error(rules.YAML_SYNTAX, f"the alias *{name} has no anchor", start, fix)
         if target in open_nodes:
-            message = f"the alias *{name} stands inside its own anchor, which makes a cycle"
+            message = f"the alias *{name} is inside its own anchor, which makes a cycle"
             raise self._error(rules.YAML_SYNTAX, message, start, "write the value out")
         self._budget = self._budget or limits.CopyBudget("aliases")
         value = self._budget.copy(target.value, len(open_nodes), self._source.place(start))
@@ -229,30 +231,30 @@ class _Reader:
                     rules.YAML_SYNTAX, message, entry.start, "name a mapping's anchor"
                 )
             for key, value in mapping.items():
-                own = node.children.get(key)
-                if own and own.key_start < entry.key_start:
+                explicit = node.children.get(key)
+                if explicit and explicit.key_start < entry.key_start:
                     message = f'"{key}" is set here and again by the `<<` below it'
-                    fix = "move `<<` to the top of the mapping, where every tool lets it lose"
-                    raise self._error(rules.YAML_DUPLICATE_KEY, message, own.key_start, fix)
+                    fix = "move `<<` to the top of the mapping, so that this key wins in every tool"
+                    raise self._error(rules.YAML_DUPLICATE_KEY, message, explicit.key_start, fix)
                 node.value.setdefault(key, value)
 
     def _duplicate(self, key: str | None, start: int, first: Node) -> InputError:
         line = self._source.place(first.key_start).line
         also = f"; the first is on line {line}" if line else ""
         message = f'duplicate key "{"<<" if key is None else key}"{also}'
-        lost_marker = key in ("apiVersion", "kind")
-        fix = "if this starts another object, put a line `---` above it" if lost_marker else ""
+        lacks_separator = key in ("apiVersion", "kind")
+        fix = "if this starts another object, put a line `---` above it" if lacks_separator else ""
         return self._error(rules.YAML_DUPLICATE_KEY, message, start, fix)
 
     def _error(self, rule: Rule, message: str, offset: int, fix: str) -> InputError:
-        if rule is rules.YAML_SYNTAX and re.search(_HOLDS_SECRETS, self._text):
-            # An unquoted password can look like an alias or a tag, and must not be repeated.
+        if rule is rules.YAML_SYNTAX and re.search(_SECRET_HINTS, self._text):
+            # An unquoted password can look like an alias or a tag, and must not be printed.
             message, fix = "this value cannot be read", "quote it"
         return InputError(rule.found(message, self._source.place(offset), fix))
 
 
 def _without_empty(documents: list[Document]) -> list[Document]:
-    """Drops the empty documents, and hands their comments to a neighbour."""
+    """Drops the empty documents, and attaches their comments to a neighbour."""
     kept: list[Document] = []
     comments = ""
     for document in documents:
@@ -272,7 +274,7 @@ def _without_empty(documents: list[Document]) -> list[Document]:
 def _syntax_error(source: Source, error: Any) -> InputError:
     offset = min(error.problem_mark.index, max(len(source.text) - 1, 0))
     message = error.problem
-    if "nesting depth" in message:  # libyaml looks ahead, and meets its own limit first.
+    if "nesting depth" in message:  # libyaml looks ahead, and hits its own limit first.
         return limits.DEPTH.exceeded("the data is nested", source.place(offset))
     if error.context:
         line = source.place(error.context_mark.index).line if error.context_mark else None

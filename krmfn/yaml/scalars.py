@@ -1,4 +1,4 @@
-"""Types a scalar as kubectl does, which is neither YAML 1.1 nor 1.2."""
+"""Resolves scalars as kubectl does, which matches neither YAML 1.1 nor 1.2."""
 
 import re
 from typing import Any
@@ -25,7 +25,7 @@ _CORE_TAGS = "tag:yaml.org,2002:"
 
 
 def plain(text: str) -> Any:
-    """The value of an unquoted scalar. Raises ValueError for one that JSON cannot hold."""
+    """Returns the value of an unquoted scalar. Raises ValueError if JSON cannot hold it."""
     if text in WORDS:
         return WORDS[text]
     if text[0] not in NUMBER_STARTS:
@@ -50,7 +50,7 @@ def plain(text: str) -> Any:
 
 
 def tagged(text: str, tag: str) -> Any:
-    """The value of a scalar such as `!!str 12`. kubectl reads an unknown tag as a string."""
+    """Returns the value of a scalar such as `!!str 12`. An unknown tag gives a string."""
     name = tag.removeprefix(_CORE_TAGS)
     if name == "binary":
         import base64
@@ -66,14 +66,14 @@ def tagged(text: str, tag: str) -> Any:
 
 
 def as_key(value: Any) -> str:
-    """Keys are typed too, then made strings: `on:` is "true" and `1.10:` is "1.1"."""
+    """Converts a resolved key to a string: `on:` is "true" and `1.10:` is "1.1"."""
     if value is None or isinstance(value, dict | list):
         raise ValueError("a key must be a string")
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def is_ambiguous(text: str) -> bool:
-    """Whether kustomize gives this unquoted scalar another value than kubectl does."""
+    """Returns whether kustomize and kubectl read this unquoted scalar differently."""
     if text[4:5] == "-" and text[0] in NUMBER_STARTS:
         return bool(re.fullmatch(r"[0-9]{4}-(0?[1-9]|1[0-2])-(0?[1-9]|[12][0-9]|3[01])", text))
     return text in _AMBIGUOUS_WORDS

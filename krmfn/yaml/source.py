@@ -1,4 +1,4 @@
-"""From bytes to text that knows its file and its lines."""
+"""Decodes bytes into text that knows its file and line numbers."""
 
 import json
 import re
@@ -33,7 +33,7 @@ class Source:
         self.newline = "\n"
         self._first_line = first_line
         self._pinned = pinned
-        self._counted = (0, 0)
+        self._last_count = (0, 0)
         if "\ufeff" in text:
             # Joining files with `cat` leaves a byte order mark at the start of each.
             text = re.sub(r"(?m)(\A|^---[ \t]*\r?\n)\ufeff+|^\ufeff(?=---)", r"\1", text)
@@ -44,12 +44,13 @@ class Source:
         self.text = text
 
     def place(self, offset: int, index: int | None = None) -> Place:
+        """Returns the place of the character at `offset`, in document number `index`."""
         if self._pinned or self._first_line is None:
             return Place(self.name, self._first_line, index)
-        # Places are mostly asked for in order, so counting goes on from the last one.
-        start, lines = self._counted if offset >= self._counted[0] else (0, 0)
+        # Places are usually requested in order, so counting resumes from the last one.
+        start, lines = self._last_count if offset >= self._last_count[0] else (0, 0)
         lines += self.text.count("\n", start, offset)
-        self._counted = (offset, lines)
+        self._last_count = (offset, lines)
         return Place(self.name, self._first_line + lines, index)
 
 
@@ -73,17 +74,18 @@ def from_bytes(raw: bytes, name: str, *, placeholders: bool = False) -> Source:
 
 
 def from_stream(stream: IO[bytes], name: str, *, placeholders: bool = False) -> Source:
-    """Stops reading at the size limit, so an endless pipe ends too."""
-    chunks, room = [], limits.SIZE.value()
+    """Reads a stream. Raises InputError at the size limit, so an endless pipe ends too."""
+    chunks, remaining = [], limits.SIZE.value()
     while chunk := stream.read(_CHUNK):
-        room -= len(chunk)
-        if room < 0:
+        remaining -= len(chunk)
+        if remaining < 0:
             raise limits.SIZE.exceeded("the input is", Place(name))
         chunks.append(chunk)
     return from_bytes(b"".join(chunks), name, placeholders=placeholders)
 
 
 def from_file(path: str, name: str | None = None, *, placeholders: bool = False) -> Source:
+    """Reads a file. Raises UsageError if that fails, and InputError for invalid content."""
     try:
         with open(path, "rb", buffering=0) as stream:
             return from_stream(stream, name or path, placeholders=placeholders)

@@ -1,4 +1,4 @@
-"""Writes documents. An edit that could go wrong is read back, and must give what was meant."""
+"""Writes documents. A risky edit is parsed again, and must give the intended value."""
 
 import re
 from collections.abc import Container, Iterable, Mapping
@@ -15,17 +15,17 @@ from krmfn.yaml.reader import MARKER, read
 from krmfn.yaml.source import Source
 
 # An indicator, a comment with no space before it, or an unusual character.
-_INTRICATE = re.compile(r"[|>&*!?%<]|#(?<=[^ \n]#)|[^\n -~\u00a1-\u1fff]")
+_COMPLEX_SYNTAX = re.compile(r"[|>&*!?%<]|#(?<=[^ \n]#)|[^\n -~\u00a1-\u1fff]")
 # kubectl stops at such a line, which YAML allows inside quotes.
-_NO_SEPARATOR = r"(?m)^---\S"
+_FALSE_SEPARATOR = r"(?m)^---\S"
 _STARTS_DOCUMENT = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n|%.*\n)*---(?:\s|$)")
 
 
 def write(value: Any, spot: Spot | None, parts: Mapping[int, Spot] | None = None) -> str:
-    """`value` as one document, in the text of `spot` wherever that still holds.
+    """Returns `value` as one document, and keeps the text of `spot` wherever it is unchanged.
 
-    `parts` says, by `id`, where entries of a list inside `value` come from. Those of other
-    documents bring their comments along.
+    `parts` maps the `id` of list entries inside `value` to where they come from. Entries from other
+    documents keep their comments. Raises InputError if the edit cannot be made safely.
     """
     if spot is None:
         return emitter.Blocks().document(value)
@@ -33,21 +33,21 @@ def write(value: Any, spot: Spot | None, parts: Mapping[int, Spot] | None = None
     whole = spot.node is document.root
     original = document.source.text[document.start : document.end]
     if whole and original.endswith("\n") and same(value, document.value):
-        text = _framed(document, original)
-    elif whole and not parts and (edited := _plainly_edited(value, document, original)):
+        text = _finish_document(document, original)
+    elif whole and not parts and (edited := _edit_if_plain(value, document, original)):
         text = edited
     else:
-        text = _verified(value, spot, parts or {})
-    if "---" in text and re.search(_NO_SEPARATOR, text):
+        text = _edit_and_verify(value, spot, parts or {})
+    if "---" in text and re.search(_FALSE_SEPARATOR, text):
         text = emitter.Blocks().document(value)
     newline = document.source.newline
     return text if newline == "\n" else text.replace("\n", newline)
 
 
 def join(documents: Iterable[str]) -> str:
-    """A stream of the documents that `write` gave."""
+    """Joins documents from `write` into one stream."""
     texts = list(documents)
-    # kubectl takes a stream that starts with a brace for JSON, and then trips over `---`.
+    # kubectl reads a stream that starts with a brace as JSON, and then fails at `---`.
     starts_as_json = len(texts) > 1 and texts[0].lstrip().startswith("{")
     parts = []
     for index, text in enumerate(texts):
@@ -57,48 +57,48 @@ def join(documents: Iterable[str]) -> str:
     return "".join(parts)
 
 
-def _plainly_edited(value: Any, document: Document, original: str) -> str | None:
-    """In a document of plain lines, an entry cannot reach into the next.
+def _edit_if_plain(value: Any, document: Document, original: str) -> str | None:
+    """Edits a plain document without parsing it again, which would take most of the time.
 
-    That is one with no block scalars, anchors, tags or explicit keys. Reading it back would take
-    longer than all else that is done to it.
+    A plain document has no block scalars, anchors, tags or explicit keys, so one entry cannot run
+    into the next. Returns None for any other.
     """
     if document.has_brackets_over_lines or document.root.flow or not _is_plain(original):
         return None
-    text = _edited(value, document, {}, set())
+    text = _edit(value, document, {}, set())
     return None if "|" in text or "?" in text else text
 
 
-@lru_cache(maxsize=16)  # A template's documents come again for each member.
+@lru_cache(maxsize=16)  # A template's documents recur for each member.
 def _is_plain(text: str) -> bool:
-    return text.endswith("\n") and not _INTRICATE.search(text)
+    return text.endswith("\n") and not _COMPLEX_SYNTAX.search(text)
 
 
-def _edited(value: Any, document: Document, parts: Mapping[int, Spot], quoted: set[str]) -> str:
+def _edit(value: Any, document: Document, parts: Mapping[int, Spot], quoted: set[str]) -> str:
     foreign = {key: spot for key, spot in parts.items() if spot.document is not document}
-    ready = {
-        id(part): _lifted(part, foreign[id(part)], quoted)
+    rendered = {
+        id(part): _extract(part, foreign[id(part)], quoted)
         for part in (_list_entries(value) if foreign and not document.is_json else ())
         if id(part) in foreign
     }
     origins = {key: spot.node for key, spot in parts.items()}
-    editor = Editor(document, origins=origins, ready=ready, quoted=quoted)
+    editor = Editor(document, origins=origins, rendered=rendered, quoted=quoted)
     text, root = document.source.text, document.root
     before, after = text[document.start : root.start], text[editor.line_end(root) : document.end]
-    return _framed(document, before + editor.root(root, value) + after)
+    return _finish_document(document, before + editor.root(root, value) + after)
 
 
-def _framed(document: Document, text: str) -> str:
+def _finish_document(document: Document, text: str) -> str:
     if document.is_json and document.start:
         text = jsontext.as_yaml(text)
     if document.root.flow:
-        # kubectl refuses `--- {`, and kpt drops the document without a word.
+        # kubectl rejects `--- {`, and kpt silently drops the document.
         text = re.sub(r"(?m)^--- +(?=[^\s#])", "---\n", text, count=1)
-    return document.comments_before + _ended(text) + _ended(document.comments_after)
+    return document.comments_before + _with_newline(text) + _with_newline(document.comments_after)
 
 
-def _lifted(value: Any, spot: Spot, quoted: Container[str]) -> str:
-    """The text of a node at the left margin, with no markers or anchors: it can go anywhere."""
+def _extract(value: Any, spot: Spot, quoted: Container[str]) -> str:
+    """The text of a node at the left margin, without markers or anchors, so it can go anywhere."""
     document, node = spot.document, spot.node
     if node.children is None or document.is_json:
         return emitter.Blocks(quoted=quoted).document(value)
@@ -107,7 +107,10 @@ def _lifted(value: Any, spot: Spot, quoted: Container[str]) -> str:
     if node is document.root:
         before = document.comments_before + MARKER.sub("", text[document.start : node.start])
         after = MARKER.sub("", text[editor.line_end(node) : document.end])
-        before, after = before.lstrip(), _ended(after.rstrip()) + _ended(document.comments_after)
+        before, after = (
+            before.lstrip(),
+            _with_newline(after.rstrip()) + _with_newline(document.comments_after),
+        )
         if not editor.column(node.body):
             return before + body + after
     else:
@@ -130,20 +133,20 @@ def _comments_above(text: str, node: Node) -> str:
     return "".join(reversed(comments))
 
 
-def _verified(value: Any, spot: Spot, parts: Mapping[int, Spot]) -> str:
+def _edit_and_verify(value: Any, spot: Spot, parts: Mapping[int, Spot]) -> str:
     """A `|` block can swallow the comment below it. Such strings are quoted in a second try."""
 
     def attempt(quoted: set[str]) -> str:
         if spot.node is spot.document.root:
-            return _edited(value, spot.document, parts, quoted)
-        return _lifted(value, spot, quoted)
+            return _edit(value, spot.document, parts, quoted)
+        return _extract(value, spot, quoted)
 
     placeholders = any(origin.document.source.placeholders for origin in (spot, *parts.values()))
     text = attempt(set())
-    found = _read_back(text, placeholders)
-    if same(found, value):
+    actual = _read_back(text, placeholders)
+    if same(actual, value):
         return text
-    for quoted in (_strings(value) - _strings(found), _strings(value)):
+    for quoted in (_strings(value) - _strings(actual), _strings(value)):
         text = attempt(quoted)
         if same(_read_back(text, placeholders), value):
             return text
@@ -172,5 +175,5 @@ def _list_entries(value: Any) -> Iterable[Any]:
     return (entry for entries in lists for entry in entries)
 
 
-def _ended(text: str) -> str:
+def _with_newline(text: str) -> str:
     return text if not text or text.endswith("\n") else text + "\n"

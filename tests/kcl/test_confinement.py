@@ -42,7 +42,12 @@ def among_items(program, *, trusted=None):
     """In this process, which keeps its workers. Gives what it made, and its findings in words."""
     items = [Resource(program), Resource(thing("ConfigMap"))]
     answer = registry.run(ResourceList(items, reach=Reach("pipe", trusts_kcl=trusted)))
-    said = "\n".join(f"{one.rule.id}: {one.message}; {one.fix}" for one in answer.results)
+    for finding in answer.results:
+        if "--trust-kcl" in finding.fix:
+            assert "kcl-confined" in (finding.rule.id, finding.cause)
+    said = "\n".join(
+        f"{result.rule.id}: {result.message}; {result.fix}" for result in answer.results
+    )
     return json.dumps([item.data for item in answer.items if item.kind != "KCLRun"]), said
 
 
@@ -57,7 +62,7 @@ def test_each_attempt_is_denied_and_works_once_it_is_trusted(attempt, outside):
 
 
 @pytest.mark.parametrize("attempt", ATTEMPTS)
-def test_nor_does_a_module_reach_a_folder_below_the_working_directory(attempt):
+def test_a_module_cannot_reach_a_folder_below_the_working_directory(attempt):
     """KCL itself keeps some functions to the module's folder, which here holds the target."""
     beside = Outside(Path("private").absolute())
     write("main.k", beside.program(attempt))
@@ -173,7 +178,9 @@ def test_a_resource_list_that_a_member_renders_names_no_config(outside):
 
 def test_a_trusted_and_a_confined_program_can_take_turns(outside):
     program = kcl_run(outside.program("read"))
-    turns = [HUSH in among_items(program, trusted=one)[0] for one in (True, False, True, False)]
+    turns = [
+        HUSH in among_items(program, trusted=trusted)[0] for trusted in (True, False, True, False)
+    ]
     assert turns == [True, False, True, False]
 
 
@@ -254,7 +261,7 @@ def test_a_mounted_config_map_gives_its_kcl_and_not_the_configs_beside_it():
     assert "may not read" in among_items(kcl_run("./policy"))[1]
 
 
-def test_krmfn_reads_no_other_file_on_its_word(outside):
+def test_it_cannot_make_krmfn_read_other_files(outside):
     token = outside.folder / "token"
     Path("link.k").symlink_to(token)
     write("entries/kcl.mod", f'[profile]\nentries = ["{token}"]\n')
@@ -331,7 +338,7 @@ def test_git_reads_no_repository_of_this_machine_for_it(prefix, tmp_path):
     assert HUSH in among_items(program, trusted=True)[0]
 
 
-def test_a_server_cannot_send_a_fetch_further_inside():
+def test_a_server_cannot_redirect_a_fetch_to_a_more_internal_address():
     """Only the rule is asked, and no connection is made."""
     public, private, link, own = "1.0.0.0", "10.0.0.0", "169.254.0.0", "127.0.0.1"
     everyone = (public, private, link, own, f"::ffff:{own}")
@@ -366,7 +373,7 @@ def without(feature, program, *flags):
 
 
 @pytest.mark.parametrize("feature", ["landlock", "listener"])
-def test_with_less_of_the_kernel_it_is_still_confined(feature, outside):
+def test_without_a_kernel_feature_it_is_still_confined(feature, outside):
     for attempt in ("write", "read"):
         done = without(feature, kcl_run(outside.program(attempt)))
         assert (done.rules, outside.was_reached(done.out)) == (["error kcl-confined"], False)

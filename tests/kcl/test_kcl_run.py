@@ -94,7 +94,7 @@ def test_a_failed_assertion_is_found_at_each_object_that_fails_it():
     ]
 
 
-def test_a_fault_of_the_whole_is_blamed_on_no_object():
+def test_an_error_about_all_items_names_no_object():
     program = f'{SAME}\nassert any item in items {{item.kind == "Service"}}, "no Service"\n'
     write("main.k", program)
     done = mutate(kcl_run("./main.k"), TEXT)
@@ -106,7 +106,7 @@ def test_a_fault_of_the_whole_is_blamed_on_no_object():
     ("program", "line", "rule", "says"),
     [
         ('x = 1\nassert all i in [1] {\n  i > 1\n}, "small"', 4, "kcl-assertion", "small"),
-        ("x = 1\nassert False", 2, "kcl-assertion", "does not hold"),
+        ("x = 1\nassert False", 2, "kcl-assertion", "an assertion failed"),
         (
             'schema A:\n  y: int\n  check:\n    y > 1, "small"\na = A {y = 0}',
             4,
@@ -118,7 +118,7 @@ def test_a_fault_of_the_whole_is_blamed_on_no_object():
         ("import absent", 1, "kcl-failed", "dependencies"),
     ],
 )
-def test_a_fault_has_its_line(program, line, rule, says, is_inline):
+def test_an_error_has_its_line(program, line, rule, says, is_inline):
     head = "apiVersion: krm.kcl.dev/v1alpha1\nkind: KCLRun\nspec:\n  source: "
     Path("main.k").write_text(program + "\n")
     inline = "|\n" + "".join(f"    {each}\n" for each in program.split("\n"))
@@ -203,7 +203,7 @@ def test_as_a_step_and_as_a_config_map():
 @pytest.mark.parametrize(
     "arguments", [["build"], ["validate", "members"], ["generate", "members/velo/run.yaml"], []]
 )
-def test_one_in_a_members_folder_is_never_run(arguments, tmp_path):
+def test_a_kcl_run_in_a_members_folder_is_never_run(arguments, tmp_path):
     program = kcl_run(f'import file\nfile.write("{tmp_path}/ran", "")\n{SAME}')
     write("members/velo/member.yaml", member())
     write("members/velo/run.yaml", program)
@@ -214,7 +214,7 @@ def test_one_in_a_members_folder_is_never_run(arguments, tmp_path):
 
 
 @pytest.mark.programs
-def test_nor_is_one_that_a_members_kustomization_hands_to_krmfn(repo):
+def test_a_kcl_run_from_a_members_kustomization_is_never_run(repo):
     step = kcl_run(f'import file\nfile.write("{repo}/ran", "")\n{SAME}')
     write("members/velo/run.yaml", config("Pipeline", steps=[step]))
     parts = {"components": ["../../templates/member"], "transformers": ["run.yaml"]}

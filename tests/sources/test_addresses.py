@@ -45,7 +45,7 @@ def test_an_address_is_read_and_written_back(text, parts):
         "https://w.example/a.k?checksum=md5:1",
     ],
 )
-def test_a_bad_one_is_refused(text):
+def test_a_malformed_address_is_rejected(text):
     with pytest.raises(SourceError):
         parse(text)
 

@@ -192,7 +192,7 @@ def test_offline_uses_the_cache_alone_and_notices_damage(remote, built_in):
     assert expand(address, "--offline").rules == ["error source-unavailable"]
 
 
-def test_a_request_cannot_choose_what_is_fetched(remote, repo):
+def test_a_member_cannot_choose_what_is_fetched(remote, repo):
     start()
     write("members/velo/member.yaml", member(template=remote[0]))
     assert "template-not-allowed" in review().out
@@ -244,7 +244,7 @@ def test_https_with_a_checksum(tmp_path, monkeypatch):
         ("../out.k", tarfile.REGTYPE, 1, "leads out"),
         ("/out.k", tarfile.REGTYPE, 1, "leads out"),
         ("main.k", tarfile.SYMTYPE, 0, "is a link"),
-        ("main.k", tarfile.REGTYPE, 200_000, "too much"),
+        ("main.k", tarfile.REGTYPE, 200_000, "too large"),
     ],
 )
 def test_an_unsafe_archive_is_refused(name, kind, size, says, tmp_path, monkeypatch):

@@ -233,7 +233,7 @@ def read(host, seconds=SECONDS):
 
 
 def sent(requests):
-    return [one.login for one in requests]
+    return [request.login for request in requests]
 
 
 def test_netrc_neither_adds_nor_replaces_a_login():
@@ -270,7 +270,7 @@ def test_no_login_follows_a_redirect_or_an_upload_to_another_server():
         away = (307, {"Location": f"{other}/away"}, {})
         with hosted(serve=lambda _: away) as (host, _, _):
             store(auths={host: auth("team")})
-            with pytest.raises(SourceError, match=f"sends on to {host_of(other)}"):
+            with pytest.raises(SourceError, match=f"redirects to {host_of(other)}"):
                 read(host)
         with hosted(grant=lambda _: away) as (host, _, _):
             for entry in (auth("team"), {"identitytoken": "hush"}):
@@ -280,9 +280,9 @@ def test_no_login_follows_a_redirect_or_an_upload_to_another_server():
         upload = {"HEAD": (404, {}, b""), "POST": (202, away[1], {})}
         with hosted(serve=lambda request: upload[request.method]) as (host, _, _):
             store(auths={host: auth("team")})
-            with pytest.raises(SourceError, match="sends on to"):
+            with pytest.raises(SourceError, match="redirects to"):
                 oci.push(parse(f"oci://{host}/team/a:v1"), {"a": b""}, None, SECONDS)
-    assert [(one.method, one.path[:5], one.login) for one in seen] == [
+    assert [(request.method, request.path[:5], request.login) for request in seen] == [
         (method, "/away", None) for method in ("GET", "GET", "PUT")
     ]
 
@@ -299,7 +299,7 @@ def test_no_login_follows_a_redirect_or_an_upload_to_another_server():
     ],
 )
 def test_what_counts_as_the_same_server(url, home, is_same):
-    assert web.is_at(url, home) == is_same
+    assert web.is_same_server(url, home) == is_same
 
 
 BROKEN = {

@@ -51,8 +51,8 @@ BY_ID = {rule.id: rule for rules in BY_TOPIC.values() for rule in rules}
 
 
 def of_policy(name: str) -> Rule:
-    """The rule under which one of a Platform's `policies` reports."""
-    reason = "One of the Platform's own `policies` refuses the object."
+    """Returns the rule under which one of a Platform's `policies` reports its findings."""
+    reason = "One of the Platform's `policies` rejects the object."
     return Rule(
         POLICY_PREFIX + name, reason, "change the object, as the message says", waivable=True
     )

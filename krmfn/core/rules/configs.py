@@ -4,22 +4,24 @@ from krmfn.core.findings import Rule
 
 INVALID_CONFIG = Rule(
     "invalid-config",
-    "A config is checked against its schema, because a misspelt field would silently do nothing.",
+    "Function configs are validated against their schema, because a misspelt field would be "
+    "silently ignored.",
     "correct the field; `krmfn explain KIND` lists the fields",
 )
 UNKNOWN_FUNCTION = Rule(
     "unknown-function",
-    "The config's apiVersion and kind name no function of krmfn.",
-    "`krmfn functions` lists the kinds",
+    "The config's apiVersion and kind do not match any krmfn function.",
+    "run `krmfn functions` to list the kinds",
 )
 CONFIG_NOT_RUN = Rule(
     "config-not-run",
-    "A function config among the objects does nothing. Only the one given as the config runs.",
+    "A function config among the input objects has no effect. Only the one passed as the config "
+    "runs.",
     "pass it with --config",
     "warning",
 )
 FUNCTION_FAILED = Rule(
     "function-failed",
-    "A team's own Python function or rule raised an exception, and has judged nothing.",
+    "A custom Python function or rule raised an exception, so it checked nothing.",
     "correct the function",
 )

@@ -4,17 +4,18 @@ from krmfn.core.findings import Rule
 
 INVALID_RESOURCE_LIST = Rule(
     "invalid-resource-list",
-    "A ResourceList that is misread would be answered with too few items, and the orchestrator "
-    "would delete the rest.",
+    "If krmfn misread a ResourceList, it would return too few items, and the orchestrator would "
+    "delete the missing ones.",
     "send one ResourceList of config.kubernetes.io/v1, with `items` and `functionConfig`",
 )
 EMPTY_INPUT = Rule(
     "empty-input",
-    "An empty input mostly means that the command before krmfn failed. To pass it would hide that.",
-    "check the command or the path that gives the input",
+    "Empty input usually means that the previous command failed. Accepting it would hide the "
+    "failure.",
+    "check the command or the path that provides the input",
 )
 INPUT_LIMIT = Rule(
     "input-limit",
-    "Size, depth and aliases are limited, so that a small file cannot use up a CI runner.",
+    "Size, nesting depth and aliases are limited, so that a small file cannot exhaust a CI runner.",
     "split the input, or raise the limit with the variable that the message names",
 )

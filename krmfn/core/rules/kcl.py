@@ -8,26 +8,32 @@ TRUST_IT = (
 
 KCL_ASSERTION = Rule(
     "kcl-assertion",
-    "An `assert` or a schema's `check` in a KCL program does not hold.",
+    "An `assert` or a schema's `check` in a KCL program failed.",
     "change the object or the params, as the message says",
 )
 KCL_FAILED = Rule(
     "kcl-failed",
-    "A KCL program that does not compile, crashes or gives no objects has judged nothing.",
+    "The KCL program did not compile, crashed or returned no objects, so it checked nothing.",
     "correct the program",
 )
+# Its id is also the `cause` of other rules' findings that confinement may explain.
 KCL_CONFINED = Rule(
     "kcl-confined",
-    "A KCL program that comes with the input, or is stored in the cluster, may be anyone's. "
-    "It reads only its own source, writes nothing, and has no network, variables or logins.",
+    "A KCL program that comes with the input or is stored in the cluster is untrusted. It can "
+    "read only its own source, cannot write files, and has no network access, environment "
+    "variables or credentials.",
     TRUST_IT,
 )
 SCHEMA_INCOMPLETE = Rule(
     "schema-incomplete",
-    "OpenAPI cannot say all that a KCL schema says, so it accepts more than the schema does.",
+    "OpenAPI cannot express everything in a KCL schema, so the result accepts more than the KCL "
+    "schema does.",
     "also run the module as a validator",
     "warning",
 )
 KCL_PRINTED = Rule(
-    "kcl-printed", "What a KCL program prints must stay out of the objects.", "", "info"
+    "kcl-printed",
+    "What a KCL program prints is reported separately, to keep it out of the objects.",
+    "",
+    "info",
 )

@@ -4,70 +4,73 @@ from krmfn.core.findings import Rule
 
 NAMESPACE_UNCLEAR = Rule(
     "namespace-unclear",
-    "The flags and the Namespace manifests must name one target, or objects go astray.",
-    "give --namespace, or make it agree with the manifest",
+    "The flags and the Namespace manifests must agree on one target namespace. Otherwise objects "
+    "could be applied to the wrong one.",
+    "pass --namespace, or make it match the manifest",
 )
 NAMESPACE_MISSING = Rule(
     "namespace-missing",
-    "No namespace is created implicitly, for it would lack its labels and its guards.",
+    "krmfn never creates a namespace implicitly, because it would lack its labels and guards.",
     "add a Namespace manifest, or pass --create-namespace",
 )
 NAMESPACE_NOT_OWNED = Rule(
     "namespace-not-owned",
-    "A namespace that krmfn did not create may be someone else's.",
-    "if it is meant to be taken over, pass --adopt",
+    "A namespace that krmfn did not create may belong to someone else.",
+    "to take it over, pass --adopt",
 )
 OTHER_NAMESPACE = Rule(
     "other-namespace",
-    "An object that names its namespace goes there, whatever the target is.",
-    "if that is meant, pass --allow-namespace",
+    "An object that sets metadata.namespace is applied there, regardless of the target namespace.",
+    "if that is intended, pass --allow-namespace",
     "warning",
 )
 FIELD_CONFLICT = Rule(
     "field-conflict",
-    "Someone else has set the field to another value, and applying would undo that.",
+    "Another field manager has set the field to a different value, and applying would overwrite "
+    "it.",
     "leave the field out, or take it over with --force-conflicts",
 )
 MISSING_RIGHTS = Rule(
     "missing-rights",
-    "The user of the kubeconfig lacks a right that the command needs.",
-    "ask for the right, or use another --context",
+    "The kubeconfig's user lacks a permission that the command needs.",
+    "ask for the permission, or use another --context",
 )
 SERVER_REFUSED = Rule(
     "server-refused",
-    "The API server refuses the request.",
+    "The API server rejected the request.",
     "change the object, as the message says",
 )
 NOT_READY = Rule(
     "not-ready",
-    "With --wait, an object must get where it is going before --timeout.",
-    "look at `kubectl describe`, or give it more time",
+    "With --wait, each object must reach its desired state before --timeout.",
+    "check `kubectl describe`, or raise --timeout",
 )
 NOT_DELETED = Rule(
     "not-deleted",
-    "krmfn deletes only what it applied, and only namespaces that it created. It never prunes "
-    "another application's objects or the guards of a namespace, nor data without agreement.",
-    "if it must go, use kubectl",
+    "krmfn deletes only objects that it applied and namespaces that it created. It never prunes "
+    "another application's objects or a namespace's guards, and deletes data only after "
+    "confirmation.",
+    "if it must be deleted, use kubectl",
     "warning",
 )
 MEMBER_MISSING = Rule(
     "member-missing",
-    "The repo has a member, or an object of one, that the cluster lacks.",
+    "A member, or one of its objects, is in the repo but not in the cluster.",
     "let it sync, or run `krmfn apply`",
 )
 MEMBER_DRIFTED = Rule(
     "member-drifted",
-    "An object in the cluster is not as the repo has it.",
+    "An object in the cluster differs from the repo.",
     "see `krmfn diff`; let it sync, or run `krmfn apply --force-conflicts`",
 )
 MEMBER_NOT_IN_REPO = Rule(
     "member-not-in-repo",
-    "The cluster has the namespace of a member that the repo does not.",
+    "The cluster has the namespace of a member that is not in the repo.",
     "restore the member's folder, or delete the namespace",
     "warning",
 )
 LIMIT_NOT_ENFORCED = Rule(
     "limit-not-enforced",
-    "The API server admits a dry run of what exceeds the member's quota.",
-    "check that the ResourceQuota admission plugin is on",
+    "The API server admitted a dry run that exceeds the member's quota.",
+    "check that the ResourceQuota admission plugin is enabled",
 )

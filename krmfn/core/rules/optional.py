@@ -1,4 +1,4 @@
-"""Rules that are off until a Platform or a Rules config turns them on."""
+"""Optional rules, which a Platform or a Rules config enables."""
 
 from krmfn.core.findings import Rule
 
@@ -10,13 +10,13 @@ ALLOWED_REGISTRIES = Rule(
 )
 NO_LATEST_TAG = Rule(
     "no-latest-tag",
-    "With `latest` or no tag, a restart can run other code than was reviewed.",
-    "name a version or a digest",
+    "With `latest` or no tag, a restart can run different code than was reviewed.",
+    "use a version tag or a digest",
     waivable=True,
 )
 RUN_AS_NON_ROOT = Rule(
     "run-as-non-root",
-    "A process that is root in its container is one flaw away from root on the node.",
+    "If a process runs as root in its container, one vulnerability can make it root on the node.",
     "set securityContext.runAsNonRoot: true, and a runAsUser other than 0",
     waivable=True,
 )
@@ -28,19 +28,19 @@ REQUIRED_LABELS = Rule(
 )
 ALLOWED_STORAGE_CLASSES = Rule(
     "allowed-storage-classes",
-    "A claim may name only the listed storage classes, or none and so get the default.",
+    "A PersistentVolumeClaim must use a listed storage class, or set none and get the default.",
     "choose an allowed class",
     waivable=True,
 )
 ALLOWED_INGRESS_CLASSES = Rule(
     "allowed-ingress-classes",
-    "An Ingress may name only the listed classes, or none and so get the default.",
+    "An Ingress must use a listed ingress class, or set none and get the default.",
     "choose an allowed class",
     waivable=True,
 )
 UNIQUE_HOSTNAMES = Rule(
     "unique-hostnames",
-    "Two namespaces with one hostname can take each other's traffic.",
-    "choose a hostname of your own",
+    "Two namespaces that use the same hostname can take each other's traffic.",
+    "choose a hostname that no other namespace uses",
     waivable=True,
 )

@@ -1,33 +1,34 @@
-"""Rules about folders in the plain kustomize form."""
+"""Rules about building a repo, and about folders in the kustomize form."""
 
 from krmfn.core.findings import Rule
 
 KUSTOMIZE_FAILED = Rule(
     "kustomize-failed",
-    "A folder with a kustomization is built by kustomize, since its output is what gets deployed.",
+    "A folder with a kustomization is built with kustomize, because that output is what gets "
+    "deployed.",
     "run `kustomize build` on the folder, and correct what it reports",
 )
 OUTSIDE_REPO = Rule(
     "outside-repo",
-    "A remote base or a link out of the repo can change with no review, or expose a file of the "
-    "machine that builds.",
+    "A remote base or a symlink out of the repo can change without review, or expose a file on "
+    "the build machine.",
     "copy the files into the repo",
 )
 STALE_OUTPUT = Rule(
     "stale-output",
-    "What is deployed is the rendered folder, so it must be what the requests give today.",
+    "The rendered folder is what gets deployed, so it must match what the Members produce now.",
     "run the same command without --check, and commit the result",
 )
 STOCK_ARGO_CANNOT_EXPAND = Rule(
     "stock-argo-cannot-expand",
-    "With no plugin, Argo CD applies a folder's files as they are. It would send the Member to "
-    "the cluster, make no namespace, and prune the one that is there.",
+    "Without a plugin, Argo CD applies a folder's files as they are. It would send the Member to "
+    "the cluster, create no namespace, and prune the existing one.",
     "deploy the output of `krmfn build --out`, or give the ApplicationSet the krmfn plugin "
-    "(`krmfn init` writes either); or keep the folder in the plain kustomize form",
+    "(`krmfn init` writes either); or keep the folder in the kustomize form",
 )
 NOT_CONVERTIBLE = Rule(
     "not-convertible",
-    "A Member's workloads are deployed as they are written, with no generator, prefix or patch. "
-    "A conversion that would change an object changes no file.",
-    "write kustomize's changes into the workloads' files, or keep the plain form",
+    "A Member's workloads are deployed as written, with no generator, prefix or patch. If a "
+    "conversion would change an object, no file is changed.",
+    "write kustomize's changes into the workloads' files, or keep the kustomize form",
 )

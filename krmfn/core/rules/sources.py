@@ -4,12 +4,12 @@ from krmfn.core.findings import Rule
 
 SOURCE_UNAVAILABLE = Rule(
     "source-unavailable",
-    "A source that cannot be fetched, verified or unpacked is never replaced by something else.",
+    "If a source cannot be fetched, verified or unpacked, krmfn does not fall back to another one.",
     "check the address",
 )
 SOURCE_NOT_PINNED = Rule(
     "source-not-pinned",
-    "A tag or a branch can move, so the same request could give other objects tomorrow.",
-    "name the commit or the digest",
+    "A tag or a branch can move, so the same input could produce different objects later.",
+    "pin the commit or the digest",
     "warning",
 )

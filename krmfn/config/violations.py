@@ -1,4 +1,4 @@
-"""Says in plain words why a config does not fit its schema."""
+"""Explains in plain words why a config does not match its schema."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,37 +24,44 @@ _BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "mor
 
 
 def explain(config: Resource, schema: Data) -> list[Finding]:
+    """Returns at least one finding for a config that failed validation, ordered by line."""
     findings = []
     for error in Draft202012Validator(schema).iter_errors(config.data):
         parent = config.at(*error.absolute_path)
-        manual = ".".join(step for step in (config.kind, *parent.path[:2]) if isinstance(step, str))
-        for field, message, fix in _faults(parent, error, schema):
+        topic = ".".join(step for step in (config.kind, *parent.path[:2]) if isinstance(step, str))
+        for field, message, fix in _describe(parent, error, schema):
             findings.append(
-                field.breaks(rules.INVALID_CONFIG, message, fix or f"see `krmfn explain {manual}`")
+                field.breaks(rules.INVALID_CONFIG, message, fix or f"see `krmfn explain {topic}`")
             )
-    findings = findings or [config.at().breaks(rules.INVALID_CONFIG, "it does not fit its schema")]
-    return sorted(distinct(findings), key=lambda found: (found.place and found.place.line) or 0)
+    findings = findings or [
+        config.at().breaks(rules.INVALID_CONFIG, "it does not match its schema")
+    ]
+    return sorted(
+        distinct(findings), key=lambda finding: (finding.place and finding.place.line) or 0
+    )
 
 
-def _faults(field: Field, error: Any, schema: Data) -> Iterator[tuple[Field, str, str]]:
-    name, keyword, wanted = format_path(field.path), error.validator, error.validator_value
+def _describe(field: Field, error: Any, schema: Data) -> Iterator[tuple[Field, str, str]]:
+    name, keyword, expected = format_path(field.path), error.validator, error.validator_value
     if keyword == "additionalProperties":
         for entry in field:
             if entry.key not in (known := error.schema.get("properties", {})):
-                yield entry, *_unknown(entry, known, schema)
+                yield entry, *_unknown_field(entry, known, schema)
     elif keyword == "required":
-        for key in wanted:
-            # A misspelling of it is reported as such, and one finding is enough.
-            strangers = field.mapping.keys() - error.schema.get("properties", field.mapping).keys()
-            if key not in field.mapping and not closest(key, strangers):
+        for key in expected:
+            # A misspelt key is already reported as an unknown field.
+            unknown_keys = (
+                field.mapping.keys() - error.schema.get("properties", field.mapping).keys()
+            )
+            if key not in field.mapping and not closest(key, unknown_keys):
                 yield field[key], f"{format_path((*field.path, key))} is missing", ""
     elif keyword == "type":
-        types = [wanted] if isinstance(wanted, str) else wanted
-        names = " or ".join(_TYPE_NAMES[one] for one in types if one != "null")
+        types = [expected] if isinstance(expected, str) else expected
+        names = " or ".join(_TYPE_NAMES[json_type] for json_type in types if json_type != "null")
         message, fix = mistyped(field, names)
         yield field, message, "give it a value, or remove it" if field.value is None else fix
     elif keyword in ("enum", "const"):
-        choices = [wanted] if keyword == "const" else wanted
+        choices = [expected] if keyword == "const" else expected
         hint = did_you_mean(str(field.value), choices) if len(choices) > 1 else ""
         yield (
             field,
@@ -62,14 +69,14 @@ def _faults(field: Field, error: Any, schema: Data) -> Iterator[tuple[Field, str
             "",
         )
     elif keyword in _BOUNDS:
-        yield field, f"{name} must be {_BOUNDS[keyword]} {wanted}, not {field.value}", ""
+        yield field, f"{name} must be {_BOUNDS[keyword]} {expected}, not {field.value}", ""
     elif keyword in ("minItems", "minLength", "minProperties"):
         yield field, f"{name} must not be empty", ""
     else:
         yield field, f"{name}: {error.message}", ""
 
 
-def _unknown(entry: Field, known: Data, schema: Data) -> tuple[str, str]:
+def _unknown_field(entry: Field, known: Data, schema: Data) -> tuple[str, str]:
     message = f'unknown field "{entry.key}"'
     if entry.key == "path" and "patch" in known:
         return f"{message}: a function cannot read a patch file", "put the text in `patch`"
