@@ -78,12 +78,12 @@ def serve() -> None:
         fetched = resolver.fetch(
             Address(*address), Settings(*settings), login and Login(*login), plain_http=plain_http
         )
-        answer: Any = {"fetched": [fetched.pinned.version, fetched.root, fetched.path]}
+        response: Any = {"fetched": [fetched.pinned.version, fetched.root, fetched.path]}
     except SourceError as error:
-        answer = {"failure": [str(error), error.fix]}
+        response = {"failure": [str(error), error.fix]}
     except UsageError as error:
-        answer = {"usage": str(error)}
-    print(json.dumps(answer))
+        response = {"usage": str(error)}
+    print(json.dumps(response))
 
 
 def may_follow(first: str, later: str) -> bool:
@@ -132,10 +132,8 @@ def _fetch_in_child(
         or name.lower().endswith("_proxy")
     }
     environment |= dict.fromkeys(_CREDENTIAL_VARIABLES, os.devnull)
-    environment |= {
-        cache.VARIABLE: cache.home(),
-        "GIT_ALLOW_PROTOCOL": ":".join(_ALLOWED_PROTOCOLS),
-    }
+    environment[cache.VARIABLE] = cache.home()
+    environment["GIT_ALLOW_PROTOCOL"] = ":".join(_ALLOWED_PROTOCOLS)
     result = subprocess.run(
         runtime.command("anonymous.serve"),
         input=json.dumps([address, settings, login, plain_http]).encode(),
@@ -143,12 +141,12 @@ def _fetch_in_child(
         capture_output=True,
         check=False,
     )
-    answer = (
-        json.loads(result.stdout) if result.returncode == 0 else {"failure": ["the fetch crashed"]}
-    )
-    if "usage" in answer:
-        raise UsageError(answer["usage"])
-    if "failure" in answer:
-        raise SourceError(*answer["failure"])
-    pin, *paths = answer["fetched"]
+    if result.returncode:
+        raise SourceError("the fetch crashed")
+    response = json.loads(result.stdout)
+    if "usage" in response:
+        raise UsageError(response["usage"])
+    if "failure" in response:
+        raise SourceError(*response["failure"])
+    pin, *paths = response["fetched"]
     return resolver.Fetched(address, address._replace(version=pin), *map(os.path.realpath, paths))

@@ -51,9 +51,8 @@ class Module:
             self.code, self.folder, self.files = text, os.path.abspath(homes[0]), [INLINE]
             return
         self.folder = _folder_of(path)
-        if self.access and access.is_dedicated_folder(
-            root := access.package_root(self.folder), homes
-        ):
+        root = access.package_root(self.folder)
+        if self.access and access.is_dedicated_folder(root, homes):
             self._grant(data=root)
         manifest = self._read_manifest(self.folder)
         self.files = self._entry_files(manifest) if os.path.isdir(path) else [path]
@@ -62,9 +61,9 @@ class Module:
         """Finds a KCL file or folder, and lets a confined program read it."""
         tried = self._candidates(path, homes)
         if self.access is None:
-            return _first_path(filter(os.path.exists, tried), tried, asked_by)
+            return _first_of(filter(os.path.exists, tried), tried, asked_by)
         # A file that is not KCL is reported as missing, so that the error reveals nothing.
-        real = _first_path(filter(_is_code, map(os.path.realpath, tried)), tried, asked_by, "KCL")
+        real = _first_of(filter(_is_code, map(os.path.realpath, tried)), tried, asked_by, "KCL")
         self._grant(code=access.package_root(_folder_of(real)))
         return real
 
@@ -72,8 +71,8 @@ class Module:
         """Returns the path of a settings file, and lets a confined program read it."""
         tried = self._candidates(entry.text)
         if self.access is None:
-            return _first_path(filter(os.path.exists, tried), tried, entry)
-        real = _first_path(
+            return _first_of(filter(os.path.exists, tried), tried, entry)
+        real = _first_of(
             filter(_is_settings, map(os.path.realpath, tried)), tried, entry, "settings"
         )
         self._grant(code=os.path.dirname(real), data=real)  # It can name more KCL files.
@@ -116,20 +115,14 @@ class Module:
     def _fetch(self, text: str, asked_by: Field) -> str:
         credentials = self._config.at("spec", "credentials")
         configured = [credentials[key].text for key in ("url", "username", "password")]
-        plain_http = str(self._config.annotations.get(_INSECURE, "")).lower() in (
-            "true",
-            "1",
-            "yes",
-        )
+        insecure = str(self._config.annotations.get(_INSECURE, "")).lower() in ("true", "1", "yes")
         if self.access:
             login = anonymous.login_for(self._source.text, *configured)
-            fetched = anonymous.resolve(
-                text, asked_by, self._settings, login, plain_http=plain_http
-            )
+            fetched = anonymous.resolve(text, asked_by, self._settings, login, plain_http=insecure)
             self._grant(data=fetched.root)
         else:
             login = resolver.login_for(self._source.text, *configured)
-            fetched = resolver.resolve(text, asked_by, self._settings, login, plain_http=plain_http)
+            fetched = resolver.resolve(text, asked_by, self._settings, login, plain_http=insecure)
         self.fetched.append(fetched)
         self.warnings += fetched.warnings(asked_by)
         self._labels[fetched.root + os.sep] = fetched.label
@@ -169,7 +162,7 @@ class Module:
             self._read_manifest(self.packages[_import_name(name)])
 
 
-def _first_path(paths: Iterable[str], tried: list[str], asked_by: Field, only: str = "") -> str:
+def _first_of(paths: Iterable[str], tried: list[str], asked_by: Field, only: str = "") -> str:
     for path in paths:
         return os.path.abspath(path)
     places = " or ".join(map(show, tried or [asked_by.text]))

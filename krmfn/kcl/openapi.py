@@ -68,10 +68,8 @@ class OpenApi:
                 key.removeprefix("$") for key in kind.get("required", ()) if key not in defaulted
             ],
         }
-        additional = (self._convert(rest, name) or True) if rest else False
-        return {key: part for key, part in body.items() if part} | {
-            "additionalProperties": additional
-        }
+        extra = (self._convert(rest, name) or True) if rest else False
+        return {key: part for key, part in body.items() if part} | {"additionalProperties": extra}
 
     def _field(self, field: Data, where: str) -> Data:
         notes = {"description": field["description"]} if "description" in field else {}

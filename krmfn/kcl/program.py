@@ -74,10 +74,8 @@ class Program:
             "PATH": environment.get("PATH", ""),
             "env": environment,
         }
-        named_values = [
-            {"name": name, "value": json.dumps(value)} for name, value in options.items()
-        ]
-        arguments = {**self._arguments, "args": self._arguments["args"] + named_values}
+        encoded = [{"name": name, "value": json.dumps(value)} for name, value in options.items()]
+        arguments = {**self._arguments, "args": self._arguments["args"] + encoded}
         # KCL drops every key that starts with `_`, also one of a ConfigMap that passes through.
         keep = set() if arguments.get("show_hidden") else _hidden_keys([items, options["params"]])
         response = self.call("exec_program", arguments | ({"show_hidden": True} if keep else {}))

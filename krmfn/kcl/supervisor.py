@@ -39,11 +39,10 @@ def run(work: Callable[[], Any], access: Access, seconds: int) -> Any:
     with parent_end:
         _, handles, _, _ = socket.recv_fds(parent_end, 1, 2)
         try:
-            text = (
-                _supervise(parent_end, handles[0], handles[1], access)
-                if handles
-                else _read_all(parent_end)
-            )
+            if handles:
+                text = _supervise(parent_end, handles[0], handles[1], access)
+            else:
+                text = _read_all(parent_end)
         except _DeniedError as denial:
             os.kill(child, signal.SIGKILL)
             return {"denied": str(denial)}

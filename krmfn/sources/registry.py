@@ -53,7 +53,8 @@ class Registry:
         if response.status in expected:
             return response
         if response.status in (401, 403) and not web.is_same_server(response.url, self._url):
-            message = f"the registry redirects to {host_of(response.url)}, which answers {response.status}"
+            host = host_of(response.url)
+            message = f"the registry redirects to {host}, which answers {response.status}"
             fix = "credentials are not sent to other hosts; put that host in the address"
             raise SourceError(message, fix)
         raise self._error_for(response)
