@@ -1,17 +1,15 @@
-"""Runs a program that a fetch needs, within the time that a fetch may take."""
+"""Runs an external program for a fetch, with a timeout."""
 
 import os
 import signal
 import subprocess
 from typing import Any
 
-from krmfn.core import limits
-
 
 def run(
-    command: list[str], stdin: bytes = b"", **options: Any
+    command: list[str], seconds: int, stdin: bytes = b"", **options: Any
 ) -> subprocess.CompletedProcess[bytes]:
-    """Raises TimeoutError."""
+    """Runs the command. After `seconds` it kills the process group and raises TimeoutError."""
     with subprocess.Popen(
         command,
         stdin=subprocess.PIPE,
@@ -21,7 +19,7 @@ def run(
         **options,
     ) as process:
         try:
-            out, err = process.communicate(stdin, limits.FETCH_TIME.value())
+            out, err = process.communicate(stdin, seconds)
         except BaseException as error:
             os.killpg(process.pid, signal.SIGKILL)
             if isinstance(error, subprocess.TimeoutExpired):

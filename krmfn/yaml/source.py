@@ -1,6 +1,6 @@
-"""From bytes to text that knows its file and its lines."""
+"""Decodes bytes into text that knows its file and line numbers."""
 
-import codecs
+import json
 import re
 from typing import IO
 
@@ -8,13 +8,6 @@ from krmfn.core import limits, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 
-# UTF-32 first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _CHUNK = 1 << 16
 
 
@@ -40,7 +33,7 @@ class Source:
         self.newline = "\n"
         self._first_line = first_line
         self._pinned = pinned
-        self._counted = (0, 0)
+        self._last_count = (0, 0)
         if "\ufeff" in text:
             # Joining files with `cat` leaves a byte order mark at the start of each.
             text = re.sub(r"(?m)(\A|^---[ \t]*\r?\n)\ufeff+|^\ufeff(?=---)", r"\1", text)
@@ -51,51 +44,50 @@ class Source:
         self.text = text
 
     def place(self, offset: int, index: int | None = None) -> Place:
+        """Returns the place of the character at `offset`, in document number `index`."""
         if self._pinned or self._first_line is None:
             return Place(self.name, self._first_line, index)
-        # Places are mostly asked for in order, so counting goes on from the last one.
-        start, lines = self._counted if offset >= self._counted[0] else (0, 0)
+        # Places are usually requested in order, so counting resumes from the last one.
+        start, lines = self._last_count if offset >= self._last_count[0] else (0, 0)
         lines += self.text.count("\n", start, offset)
-        self._counted = (offset, lines)
+        self._last_count = (offset, lines)
         return Place(self.name, self._first_line + lines, index)
 
 
+def decode(raw: bytes, errors: str = "strict") -> str:
+    """Returns the text of UTF-8, UTF-16 or UTF-32 bytes, with or without a byte order mark.
+
+    `errors` is as for `bytes.decode`. With "replace" or "ignore" this never fails, even if the
+    bytes end in the middle of a character.
+    """
+    return raw.decode(json.detect_encoding(raw), errors)
+
+
 def from_bytes(raw: bytes, name: str, *, placeholders: bool = False) -> Source:
-    encoding = _encoding_of(raw)
+    """Decodes a whole file. Raises InputError at the line of the first invalid byte."""
     try:
-        return Source(raw.decode(encoding), name, placeholders=placeholders)
+        return Source(decode(raw), name, placeholders=placeholders)
     except UnicodeDecodeError as error:
-        line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
-        message = f"byte 0x{raw[error.start]:02X} is not valid {encoding.upper()}"
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        message = f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding.upper()}"
         raise InputError(rules.YAML_ENCODING.found(message, Place(name, line))) from None
 
 
 def from_stream(stream: IO[bytes], name: str, *, placeholders: bool = False) -> Source:
-    """Stops reading at the size limit, so an endless pipe ends too."""
-    chunks, room = [], limits.SIZE.value()
+    """Reads a stream. Raises InputError at the size limit, so an endless pipe ends too."""
+    chunks, remaining = [], limits.SIZE.value()
     while chunk := stream.read(_CHUNK):
-        room -= len(chunk)
-        if room < 0:
+        remaining -= len(chunk)
+        if remaining < 0:
             raise limits.SIZE.exceeded("the input is", Place(name))
         chunks.append(chunk)
     return from_bytes(b"".join(chunks), name, placeholders=placeholders)
 
 
 def from_file(path: str, name: str | None = None, *, placeholders: bool = False) -> Source:
+    """Reads a file. Raises UsageError if that fails, and InputError for invalid content."""
     try:
         with open(path, "rb", buffering=0) as stream:
             return from_stream(stream, name or path, placeholders=placeholders)
     except OSError as error:
         raise UsageError(f"cannot read {name or path}: {error.strerror}") from None
-
-
-def _encoding_of(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    # Without a mark, the zero bytes beside the first ASCII characters tell.
-    if len(raw) >= 4 and raw[1] == raw[3] == 0 and raw[0] and raw[2]:
-        return "utf-16-le"
-    if len(raw) >= 4 and raw[0] == raw[2] == 0 and raw[1] and raw[3]:
-        return "utf-16-be"
-    return "utf-8"
