@@ -1,196 +1,219 @@
-"""HTTPS for the webhook."""
+"""The webhook's HTTPS server. Only this module imports aiohttp and prometheus_client."""
 
+import asyncio
 import logging
 import os
 import socket
 import ssl
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+
+from aiohttp import web
+from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 
 from krmfn.core import limits
 from krmfn.core.errors import KrmfnError, UsageError
 from krmfn.core.findings import refused
 from krmfn.webhook import review
 from krmfn.webhook.admission import Admission
-from krmfn.webhook.metrics import Metrics
 
 _IDLE_SECONDS = 120  # Longer than the API server keeps a connection, so it is the one to close.
 _READ_SECONDS = 10
+_SHUTDOWN_SECONDS = 20
+_BACKLOG = 256
+_MAX_THREADS = 256  # Started on demand. Requests that wait for KCL must not block the others.
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
 
 log = logging.getLogger("krmfn")
 
 
 class Certificate:
-    """A pair that cannot be loaded, as halfway through a renewal, leaves the last good one."""
+    """A TLS key pair that is reloaded when its files change.
+
+    If the files cannot be loaded, as halfway through a renewal, the last valid pair stays in use.
+    """
 
     def __init__(self, certificate: str, key: str) -> None:
         self._paths = (certificate, key)
         try:
-            self._stamps, self._context = self._current_stamps(), self._load()
+            self._stamps, self._context = self._file_stamps(), self._load()
         except OSError as error:
-            reason = (
-                "they are no matching pair in PEM"
-                if isinstance(error, ssl.SSLError)
-                else error.strerror
-            )
+            is_invalid = isinstance(error, ssl.SSLError)
+            reason = "they are not a matching pair in PEM" if is_invalid else error.strerror
             raise UsageError(f"cannot use {certificate} and {key}: {reason}") from None
 
-    def context(self) -> ssl.SSLContext:
+    def server_context(self) -> ssl.SSLContext:
+        """Returns a context that presents the current pair in each handshake."""
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.sni_callback = self._select  # OpenSSL calls it even if the client sends no name.
+        return context
+
+    def _select(self, connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
         try:
-            if (stamps := self._current_stamps()) != self._stamps:
+            if (stamps := self._file_stamps()) != self._stamps:
                 self._stamps = stamps
                 self._context = self._load()
-                log.info("the certificate is renewed")
+                log.info("reloaded the certificate")
         except OSError as error:
-            log.warning("the changed certificate is not used: %s", error)
-        return self._context
+            log.warning("cannot reload the certificate; keeping the previous one: %s", error)
+        connection.context = self._context
 
     def _load(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(*self._paths, password="")
         return context
 
-    def _current_stamps(self) -> list[tuple[int, int]]:
+    def _file_stamps(self) -> list[tuple[int, int]]:
         return [(status.st_mtime_ns, status.st_ino) for status in map(os.stat, self._paths)]
 
 
-class Server(ThreadingHTTPServer):
-    request_queue_size = 256
+class Server:
+    """Serves /mutate, /validate, /healthz, /readyz and /metrics. It binds its port at once."""
 
     def __init__(
         self, address: tuple[str, int], certificate: Certificate, admission: Admission
     ) -> None:
-        self.certificate, self.admission, self.metrics = certificate, admission, Metrics()
-        self.is_closing = False
-        self.busy: set[BaseHTTPRequestHandler] = set()
-        host, port = address
-        if ":" in host or (not host and socket.has_dualstack_ipv6()):
-            self.address_family = socket.AF_INET6
-        try:
-            super().__init__(address, _Handler)
-        except (OSError, OverflowError) as error:
-            raise UsageError(f"cannot listen on {host}:{port}: {error}") from None
+        self._certificate, self._admission = certificate, admission
+        self._max_body = limits.REVIEW_SIZE.value()
+        self._socket = _listen(*address)
+        self._threads = ThreadPoolExecutor(_MAX_THREADS)  # Admission's methods block.
+        self._in_flight, self._is_closing = 0, False
+        self._registry = CollectorRegistry()
+        self._requests = Counter(
+            "krmfn_admission_requests_total",
+            "Admission requests by outcome.",
+            ("webhook", "outcome"),
+            registry=self._registry,
+        )
+        self._duration = Histogram(
+            "krmfn_admission_duration_seconds",
+            "Time to answer an admission request.",
+            ("webhook",),
+            registry=self._registry,
+            buckets=_BUCKETS,
+        )
 
     def run(self, stop: threading.Event) -> None:
-        """Until `stop` is set. The requests that have begun are then answered."""
-        threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
-        log.info("listening on port %d", self.server_address[1])
-        while not stop.wait(1):
+        """Serves until `stop` is set, then finishes the requests in flight."""
+        try:
+            asyncio.run(self._serve(stop))
+        finally:
+            self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _serve(self, stop: threading.Event) -> None:
+        http = web.Server(
+            self._handle,
+            keepalive_timeout=_IDLE_SECONDS,
+            auto_decompress=False,  # A compressed body could expand past the size limit.
+            access_log=None,
+            logger=logging.Logger("http", logging.CRITICAL),  # No traceback for invalid HTTP.
+        )
+        listener = await asyncio.get_running_loop().create_server(
+            http,
+            sock=self._socket,
+            backlog=_BACKLOG,
+            ssl=self._certificate.server_context(),
+            ssl_handshake_timeout=_READ_SECONDS,
+        )
+        log.info("listening on port %d", self._socket.getsockname()[1])
+        while not await asyncio.to_thread(stop.wait, 1):
             try:
-                self.admission.refresh()
+                await asyncio.to_thread(self._admission.refresh)
             except KrmfnError as error:
                 log.error("the changed configuration is not used: %s", error)
-        self.is_closing = True
-        self.shutdown()
-        self.socket.close()
-        deadline = time.monotonic() + 2 * _READ_SECONDS
-        while self.busy and time.monotonic() < deadline:
-            time.sleep(0.02)
+        self._is_closing = True
+        listener.close()
+        await self._drain()
+        http.pre_shutdown()
+        await http.shutdown(1)
 
-    def server_bind(self) -> None:
-        """Without the base class's look-up of this host's name."""
-        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        self.socket.bind(self.server_address)
-        self.server_address = self.socket.getsockname()
+    async def _drain(self) -> None:
+        """aiohttp's own shutdown stops reading, which would cut off a body that is on its way."""
+        deadline = time.monotonic() + _SHUTDOWN_SECONDS
+        await asyncio.sleep(0.1)  # A connection that was just accepted may still bring a request.
+        while self._in_flight and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
 
-    def finish_request(self, request: Any, client_address: Any) -> None:
-        """The handshake is made here, on the connection's own thread."""
-        request.settimeout(_READ_SECONDS)
-        request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        with self.certificate.context().wrap_socket(request, server_side=True) as secured:
-            super().finish_request(secured, client_address)
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        """A caller that hangs up or speaks no TLS is not worth a traceback."""
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: Server
-    protocol_version = "HTTP/1.1"
-    timeout = _IDLE_SECONDS
-    wbufsize = -1  # The head and the body go out together.
-
-    def do_GET(self) -> None:
-        path = self.path.partition("?")[0]
-        if path == "/metrics":
-            self._send(200, self.server.metrics.text().encode(), "text/plain; version=0.0.4")
-        elif path in ("/healthz", "/readyz"):
-            self._send(503 if self.server.is_closing else 200, b"ok\n")
+    async def _handle(self, request: web.BaseRequest) -> web.Response:
+        if request.method == "GET":
+            response = self._get(request.path)
+        elif request.method != "POST":
+            response = _text(501, "only GET and POST are supported")
+        elif request.path in ("/mutate", "/validate"):
+            response = await self._post(request)
         else:
-            self._send(404, b"there is /mutate, /validate, /healthz, /readyz and /metrics\n")
+            response = _text(404, "post to /mutate or /validate")
+        if response.status != 200 or self._is_closing:
+            response.force_close()
+        return response
 
-    def do_POST(self) -> None:
-        webhook, started = self.path.partition("?")[0][1:], time.perf_counter()
-        if webhook not in ("mutate", "validate"):
-            self._send(404, b"post to /mutate or /validate\n")
-            return
-        self.server.busy.add(self)
+    def _get(self, path: str) -> web.Response:
+        if path == "/metrics":
+            headers = {"Content-Type": "text/plain; version=0.0.4"}
+            return web.Response(body=generate_latest(self._registry), headers=headers)
+        if path in ("/healthz", "/readyz"):
+            return _text(503, "shutting down") if self._is_closing else _text(200, "ok")
+        return _text(404, "the paths are /mutate, /validate, /healthz, /readyz and /metrics")
+
+    async def _post(self, request: web.BaseRequest) -> web.Response:
+        webhook, started = request.path[1:], time.perf_counter()
+        self._in_flight += 1
         try:
-            outcome = self._admit(webhook)
-            self.wfile.flush()
-        finally:
-            self.server.busy.discard(self)
-        self.server.metrics.observe(webhook, outcome, time.perf_counter() - started)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """The metrics count the requests."""
-
-    def _admit(self, webhook: str) -> str:
-        try:
-            request = review.read(self._body())
+            body, loop = await self._read_body(request), asyncio.get_running_loop()
+            outcome, response = await loop.run_in_executor(
+                self._threads, self._admit, webhook, body
+            )
         except review.MalformedError as error:
-            self._send(error.status, f"{error}\n".encode())
-            return "malformed"
-        admission = self.server.admission
-        try:
-            patch, findings = (
-                admission.mutate(request)
-                if webhook == "mutate"
-                else ([], admission.validate(request))
-            )
-            body = review.answer(request, findings, patch)
-        except Exception as error:  # The API server then follows the failurePolicy.
-            said = str(error) if isinstance(error, KrmfnError) else type(error).__name__
-            log.error("cannot judge %s: %s", request.item.ref, said)
-            self._send(500, f"krmfn cannot judge this: {said}\n".encode(errors="replace"))
-            return "error"
-        self._send(200, body, "application/json")
-        if refused(findings):
-            broken = ", ".join(sorted({one.rule.id for one in findings if one.severity == "error"}))
-            log.info(
-                "denied %s of %s by %s: %s",
-                request.operation,
-                request.item.ref,
-                request.identities[0],
-                broken,
-            )
-        return "denied" if refused(findings) else "patched" if patch else "allowed"
+            outcome, response = "malformed", _text(error.status, str(error))
+        finally:
+            self._in_flight -= 1
+        self._requests.labels(webhook, outcome).inc()
+        self._duration.labels(webhook).observe(time.perf_counter() - started)
+        return response
 
-    def _body(self) -> bytes:
-        stated = self.headers.get("Content-Length", "")
-        if not (stated.isascii() and stated.isdigit() and len(stated) < 19):
+    async def _read_body(self, request: web.BaseRequest) -> bytes:
+        if request.content_length is None:
             raise review.MalformedError("the request needs a Content-Length", 411)
-        if (left := int(stated)) > limits.REVIEW_SIZE.value():
-            raise review.MalformedError(
-                f"the body is more than {limits.REVIEW_SIZE.value():,} bytes", 413
-            )
-        chunks, deadline = [], time.monotonic() + _READ_SECONDS
-        while left:
-            self.connection.settimeout(max(deadline - time.monotonic(), 0.001))
-            if not (chunk := self.rfile.read1(left)):
-                raise review.MalformedError("the body is cut off")
-            chunks.append(chunk)
-            left -= len(chunk)
-        self.connection.settimeout(_IDLE_SECONDS)
-        return b"".join(chunks)
+        if request.content_length > self._max_body:
+            raise review.MalformedError(f"the body is more than {self._max_body:,} bytes", 413)
+        try:
+            async with asyncio.timeout(_READ_SECONDS):
+                return await request.content.read()
+        except OSError:  # A timeout or a lost connection.
+            raise review.MalformedError("the body is incomplete") from None
 
-    def _send(self, status: int, body: bytes, content_type: str = "text/plain") -> None:
-        self.send_response_only(status)
-        self.send_header("Content-Type", content_type)
-        self.send_header("Content-Length", str(len(body)))
-        if status != 200 or self.server.is_closing:
-            self.send_header("Connection", "close")
-        self.end_headers()
-        self.wfile.write(body)
+    def _admit(self, webhook: str, body: bytes) -> tuple[str, web.Response]:
+        """Returns the outcome for the metrics, and the response. Runs on a worker thread."""
+        request = review.read(body)
+        try:
+            if webhook == "mutate":
+                patch, findings = self._admission.mutate(request)
+            else:
+                patch, findings = [], self._admission.validate(request)
+            answer = review.answer(request, findings, patch)
+        except Exception as error:  # The API server then applies the failurePolicy.
+            reason = str(error) if isinstance(error, KrmfnError) else type(error).__name__
+            log.error("cannot check %s: %s", request.item.ref, reason)
+            return "error", _text(500, f"krmfn cannot check this: {reason}")
+        response = web.Response(body=answer, content_type="application/json")
+        if not refused(findings):
+            return "patched" if patch else "allowed", response
+        rule_ids = sorted({finding.rule.id for finding in findings if finding.severity == "error"})
+        user, ref = request.identities[0], request.item.ref
+        log.info("denied %s of %s by %s: %s", request.operation, ref, user, ", ".join(rule_ids))
+        return "denied", response
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    is_dual_stack = host in ("", "::") and socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if is_dual_stack or ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, dualstack_ipv6=is_dual_stack)
+    except (OSError, OverflowError) as error:
+        raise UsageError(f"cannot listen on {host}:{port}: {error}") from None
+
+
+def _text(status: int, message: str) -> web.Response:
+    body = f"{message}\n".encode(errors="replace")
+    return web.Response(status=status, body=body, content_type="text/plain")

@@ -9,6 +9,7 @@ import ssl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from prometheus_client.parser import text_string_to_metric_families
 
 from support import (
     MODULES,
@@ -141,7 +142,7 @@ def test_a_kcl_run_in_the_cluster_annotates_a_pod_and_another_refuses_one(cluste
     ).out
 
 
-def test_a_config_that_cannot_work_is_refused_at_the_door(cluster):
+def test_a_config_that_cannot_work_is_refused_on_admission(cluster):
     assert "kcl-failed" in cluster.create(kcl_run("x = ("), True)[1]["message"]
     assert (
         "quota-key-locked"
@@ -164,7 +165,7 @@ def test_no_member_takes_the_namespace_that_it_runs_in(cluster):
 
 
 @pytest.mark.parametrize("attempt", ATTEMPTS)
-def test_a_kcl_run_is_confined_at_the_door(cluster, attempt, tmp_path):
+def test_a_kcl_run_is_confined_on_admission(cluster, attempt, tmp_path):
     outside = Outside(tmp_path)
     said = cluster.create(kcl_run(outside.program(attempt)), True)[1]["message"]
     assert ("kcl-confined" in said or attempt == "abs", outside.was_reached(said)) == (True, False)
@@ -295,9 +296,33 @@ def test_a_malformed_or_huge_request_and_the_metrics(served):
         200,
         404,
     )
-    metrics = answer("GET", "/metrics")[1].decode()
-    assert 'krmfn_admission_requests_total{webhook="validate",outcome="malformed"}' in metrics
-    assert 'krmfn_admission_duration_seconds_bucket{webhook="mutate",le="+Inf"}' in metrics
+    assert answer("POST", "/validate", **{"Transfer-Encoding": "chunked"})[0] == 411
+    assert answer("POST", "/validate", **{"Content-Length": "many"})[0] == 400
+    assert (answer("POST", "/healthz")[0], answer("PUT", "/validate")[0]) == (404, 501)
+    families = text_string_to_metric_families(answer("GET", "/metrics")[1].decode())
+    series = [(sample.name, sample.labels) for family in families for sample in family.samples]
+    assert (
+        "krmfn_admission_requests_total",
+        {"webhook": "validate", "outcome": "malformed"},
+    ) in series
+    assert (
+        "krmfn_admission_duration_seconds_bucket",
+        {"webhook": "mutate", "le": "+Inf"},
+    ) in series
+
+
+def test_a_review_of_several_megabytes_is_answered(served):
+    cluster, port = served
+    body = json.dumps(operator.review(pod())) + " " * 3_000_000
+    _, answer = call(port, cluster.folder / "tls.crt", "POST", "/validate?timeout=10s", body)
+    assert json.loads(answer)["response"]["allowed"]
+
+
+def test_a_denial_names_the_field_once(cluster):
+    with operator.webhook(cluster, f"--config={write('v.yaml', config('Validate'))}") as (_, port):
+        body = json.dumps(operator.review(pod(image="")))
+        _, answer = call(port, cluster.folder / "tls.crt", "POST", "/validate", body)
+    assert json.loads(answer)["response"]["status"]["message"].count("containers[0].image") == 1
 
 
 def _damaged(value, draw):
@@ -345,8 +370,10 @@ def test_it_takes_a_new_certificate_and_answers_what_has_begun_before_it_ends(cl
     first, second = (remotes.certificate(tmp_path, name) for name in ("first", "second"))
     with operator.webhook(cluster, tls=first) as (process, port):
         assert call(port, first[0], "GET", "/healthz")[0] == 200
-        for old, new in zip(first, second, strict=True):
-            shutil.copy(new, old)
+        trusted = shutil.copy(first[0], tmp_path / "trusted.crt")
+        shutil.copy(second[0], first[0])
+        assert call(port, trusted, "GET", "/healthz")[0] == 200  # The new key is still missing.
+        shutil.copy(second[1], first[1])
         context = ssl.create_default_context(cafile=second[0])
         connection = http.client.HTTPSConnection("127.0.0.1", port, context=context)
         body = json.dumps(operator.review(pod())).encode()
