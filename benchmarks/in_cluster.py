@@ -54,10 +54,10 @@ def _admit(port: int, authority: Path, count: int) -> None:
         connection.connect()
         results = []
         for number in range(first, count, _CONNECTIONS):
-            is_sound = number % 10 > 0
+            is_valid = number % 10 > 0
             container = {
                 "image": f"example.org/a:{number}",
-                "securityContext": {"runAsNonRoot": is_sound},
+                "securityContext": {"runAsNonRoot": is_valid},
             }
             body = json.dumps(operator.review(workload(namespace="team-0", container=container)))
             due = started + number / _RATE
@@ -65,15 +65,17 @@ def _admit(port: int, authority: Path, count: int) -> None:
             connection.request("POST", "/validate", body.encode())
             answer = connection.getresponse()
             text = answer.read()
-            is_right = answer.status == 200 and json.loads(text)["response"]["allowed"] == is_sound
-            results.append((time.perf_counter() - due, is_right))
+            is_correct = (
+                answer.status == 200 and json.loads(text)["response"]["allowed"] == is_valid
+            )
+            results.append((time.perf_counter() - due, is_correct))
         return results
 
     with ThreadPoolExecutor(_CONNECTIONS) as pool:
-        results = [result for each in pool.map(send, range(_CONNECTIONS)) for result in each]
+        results = [result for batch in pool.map(send, range(_CONNECTIONS)) for result in batch]
     cuts = statistics.quantiles((seconds * 1000 for seconds, _ in results), n=100)
-    wrong = sum(not is_right for _, is_right in results)
+    wrong = sum(not is_correct for _, is_correct in results)
     timing.row(
-        f"the webhook at {_RATE} requests a second, with Validate and three ready rules",
+        f"the webhook at {_RATE} requests a second, with Validate and three optional rules",
         f"median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, {wrong} errors in {len(results):,}",
     )

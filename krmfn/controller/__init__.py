@@ -1,1 +1,1 @@
-"""The door for Member objects in a cluster: a loop that keeps what they ask for in place."""
+"""The controller that reconciles Member objects in a cluster."""

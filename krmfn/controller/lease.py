@@ -1,4 +1,7 @@
-"""Elects a leader by a Lease. One that loses it rests, and may win it again."""
+"""Leader election. A replica that loses the Lease stops reconciling until it regains it.
+
+The kubernetes package's election is not used: it needs a global client and cannot stop workers.
+"""
 
 import logging
 import os
@@ -17,9 +20,9 @@ from krmfn.live.connection import ApiError
 NAME = "krmfn-controller"
 
 _KIND = Kind("coordination.k8s.io/v1", "Lease", "leases", is_namespaced=True)
-_SECONDS = 15
-_TRUSTED_SECONDS = 10  # The holder stops well before another may start.
-_CALL_SECONDS = 3
+_LEASE_SECONDS = 15
+_RENEW_DEADLINE_SECONDS = 10  # The holder stops well before another may start.
+_TIMEOUT_SECONDS = 3
 
 log = logging.getLogger("krmfn")
 
@@ -29,48 +32,56 @@ class Lease:
         self._client, self.namespace = client, namespace
         self._identity = f"{socket.gethostname()}_{os.getpid()}_{secrets.token_hex(4)}"
         self._held_until = 0.0
-        self._seen: tuple[Data, float] = ({}, 0.0)
+        self._observed: tuple[Data, float] = ({}, 0.0)
 
     @property
     def is_held(self) -> bool:
         return time.monotonic() < self._held_until
 
     def renew(self) -> None:
-        """Raises for a refusal that waiting cannot cure."""
+        """Acquires or renews the Lease. Raises only for a 403 or 404 before it was ever seen."""
         started, was_held = time.monotonic(), self.is_held
         try:
-            self._held_until = started + _TRUSTED_SECONDS if self._claim() else 0.0
+            self._held_until = (
+                started + _RENEW_DEADLINE_SECONDS if self._acquire_or_renew() else 0.0
+            )
         except KrmfnError as error:
-            is_lasting = isinstance(error, ApiError) and error.status in (403, 404)
-            if is_lasting and not self._seen[1] and not self._held_until:
+            is_permanent = isinstance(error, ApiError) and error.status in (403, 404)
+            if is_permanent and not self._observed[1] and not self._held_until:
                 raise
             log.warning("cannot renew the lease: %s", error)
         if self.is_held != was_held:
             log.info("leading" if self.is_held else "no longer leading")
 
     def release(self) -> None:
-        """So that the next leader need not wait for it to run out."""
+        """Gives up the Lease, so that the next leader need not wait for it to expire."""
         self._held_until = 0.0
         with suppress(KrmfnError):
             lease = self._read()
             if lease and lease.at("spec", "holderIdentity").text == self._identity:
                 self._send("PUT", NAME, lease.put(("spec", "holderIdentity"), "").data)
 
-    def _claim(self) -> bool:
+    def _acquire_or_renew(self) -> bool:
         lease, now = self._read(), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         spec = lease.at("spec").mapping if lease else {}
-        # Clocks differ, so a lease has run out when it has not changed for so long on this one.
-        if spec != self._seen[0]:
-            self._seen = (spec, time.monotonic())
-        is_own = spec.get("holderIdentity") == self._identity
-        has_run_out = time.monotonic() - self._seen[1] > spec.get("leaseDurationSeconds", _SECONDS)
-        if spec.get("holderIdentity") and not (is_own or has_run_out):
+        # Clocks differ, so expiry counts from when this process last saw the Lease change.
+        if spec != self._observed[0]:
+            self._observed = (spec, time.monotonic())
+        is_holder = spec.get("holderIdentity") == self._identity
+        is_expired = time.monotonic() - self._observed[1] > spec.get(
+            "leaseDurationSeconds", _LEASE_SECONDS
+        )
+        if spec.get("holderIdentity") and not (is_holder or is_expired):
             return False
-        own = {"holderIdentity": self._identity, "leaseDurationSeconds": _SECONDS, "renewTime": now}
-        if not is_own:
-            own |= {"acquireTime": now, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
-        blank = {"apiVersion": _KIND.api_version, "kind": _KIND.name, "metadata": {"name": NAME}}
-        body = {**(lease.data if lease else blank), "spec": spec | own}
+        update = {
+            "holderIdentity": self._identity,
+            "leaseDurationSeconds": _LEASE_SECONDS,
+            "renewTime": now,
+        }
+        if not is_holder:
+            update |= {"acquireTime": now, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
+        empty = {"apiVersion": _KIND.api_version, "kind": _KIND.name, "metadata": {"name": NAME}}
+        body = {**(lease.data if lease else empty), "spec": spec | update}
         try:
             self._send("PUT" if lease else "POST", NAME if lease else "", body)
         except ApiError as error:
@@ -89,5 +100,5 @@ class Lease:
 
     def _send(self, method: str, name: str, body: Data | None) -> Data:
         path = _KIND.path(self.namespace, name)
-        answer: Data = self._client.once(method, path, body, "", {}, _CALL_SECONDS)
+        answer: Data = self._client.once(method, path, body, "", {}, _TIMEOUT_SECONDS)
         return answer

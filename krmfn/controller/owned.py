@@ -1,4 +1,4 @@
-"""The objects that Members own: what the cluster has of them, and how to put them right."""
+"""Caches the objects that Members own, and corrects their drift."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -25,39 +25,43 @@ Identity = tuple[str, str, str, str]
 
 
 class Owned:
-    """`wake` is called with the name of a member whose object someone else has changed."""
+    """Calls `enqueue` with a member's name when someone else changes one of its objects."""
 
-    def __init__(self, client: Client, stop: threading.Event, wake: Callable[[str], None]) -> None:
-        self._client, self._stop, self._wake = client, stop, wake
+    def __init__(
+        self, client: Client, stop: threading.Event, enqueue: Callable[[str], None]
+    ) -> None:
+        self._client, self._stop, self._enqueue = client, stop, enqueue
         self._live: dict[str, dict[Identity, Resource]] = {}  # By member.
-        self._written: dict[Identity, tuple[Data, Data]] = {}  # What was sent, and what came of it.
-        self._followed: set[tuple[str, str]] = set()
-        self._starting = threading.Lock()
+        self._written: dict[Identity, tuple[Data, Data]] = {}  # As applied, and as stored.
+        self._watched: set[tuple[str, str]] = set()
+        self._watch_lock = threading.Lock()
         self.follow(USUAL_KINDS)
 
     def follow(self, kinds: Iterable[tuple[str, str]]) -> None:
-        """A template may bring any kind."""
-        with self._starting:
-            for key in set(kinds) - self._followed:
+        """Starts an informer for each kind that has none yet. A template may hold any kind."""
+        with self._watch_lock:
+            for key in set(kinds) - self._watched:
                 if kind := self._client.kind(*key):
-                    Informer(self._client, kind, self._stop, labels.MEMBER, self._changed)
-                    self._followed.add(key)
+                    Informer(self._client, kind, self._stop, labels.MEMBER, self._on_change)
+                    self._watched.add(key)
 
     def of(self, member: str) -> dict[Identity, Resource]:
         return dict(self._live.get(member, ()))
 
     def ensure(self, item: Resource, live: Resource | None) -> bool:
-        """Gives whether it had drifted. An object that is as it was left costs no request."""
+        """Applies the object unless it is unchanged, and returns whether it had drifted."""
         sent, result = self._written.get(item.identity, (None, None))
-        if live and sent == item.data and result == _essence(live):
+        if live and sent == item.data and result == _comparable(live):
             return False
         stored = self._client.apply(item, MANAGER, force=True)
-        if additions := _additions(item, stored):
+        if additions := _foreign_fields(item, stored):
             stored = self._client.merge(item, {"spec": additions})
-        essence = _essence(stored)
-        self._written[item.identity] = (item.data, essence)
-        was_gone = live is None and result is not None and result["uid"] != essence["uid"]
-        return sent == item.data and (was_gone or (live is not None and _essence(live) != essence))
+        comparable = _comparable(stored)
+        self._written[item.identity] = (item.data, comparable)
+        was_recreated = live is None and result is not None and result["uid"] != comparable["uid"]
+        return sent == item.data and (
+            was_recreated or (live is not None and _comparable(live) != comparable)
+        )
 
     def remove(self, live: Resource) -> None:
         self._client.delete(live)
@@ -67,26 +71,26 @@ class Owned:
         for identity in self.of(member):
             self._written.pop(identity, None)
 
-    def _changed(self, old: Resource | None, new: Resource | None) -> None:
-        if old and (not new or _member(new) != _member(old)):
-            self._live.get(_member(old), {}).pop(old.identity, None)
-            self._wake(_member(old))
+    def _on_change(self, old: Resource | None, new: Resource | None) -> None:
+        if old and (not new or _member_name(new) != _member_name(old)):
+            self._live.get(_member_name(old), {}).pop(old.identity, None)
+            self._enqueue(_member_name(old))
         if new:
-            self._live.setdefault(_member(new), {})[new.identity] = new
-            if self._written.get(new.identity, (None, None))[1] != _essence(new):
-                self._wake(_member(new))
+            self._live.setdefault(_member_name(new), {})[new.identity] = new
+            if self._written.get(new.identity, (None, None))[1] != _comparable(new):
+                self._enqueue(_member_name(new))
 
 
-def _member(live: Resource) -> str:
+def _member_name(live: Resource) -> str:
     return str(live.labels.get(labels.MEMBER))
 
 
-def _essence(live: Resource) -> Data:
+def _comparable(live: Resource) -> Data:
     return {**ownership.substance(live), "uid": live.at("metadata", "uid").text}
 
 
-def _additions(item: Resource, stored: Resource) -> Data:
-    """Applying leaves what others have added. On a guard that is drift too, and is set to null."""
+def _foreign_fields(item: Resource, stored: Resource) -> Data:
+    """Returns a merge patch that removes what others added to a guard, which an apply keeps."""
     if item.kind not in ("ResourceQuota", "NetworkPolicy"):
         return {}
     wanted, spec = defaulted(item).get("spec") or {}, stored.at("spec")

@@ -1,4 +1,4 @@
-"""The capacity, of which a Member gets its share if it is there when it asks."""
+"""Allocates the Platform's capacity to Members, first come, first served."""
 
 import threading
 
@@ -12,22 +12,27 @@ from krmfn.tenancy.platform import Platform
 class Shares:
     def __init__(self, granted: dict[str, Amounts]) -> None:
         self._granted = granted
-        self._deciding = threading.Lock()
+        self._lock = threading.Lock()
 
     def ask(self, name: str, wanted: Amounts, platform: Platform) -> list[Finding]:
-        """Only a raise can be refused, so a smaller cluster takes nothing from anyone."""
-        with self._deciding:
+        """Reserves the quota, or returns why it does not fit.
+
+        Only an increase can be refused, so lowering the capacity takes nothing from anyone.
+        """
+        with self._lock:
             held = self._granted.get(name, {})
             raised = {key for key, amount in wanted.items() if amount > held.get(key, ZERO)}
             is_capped = raised and platform.spec["capacity"]
             excesses = (
                 budget.excesses({**self._granted, name: wanted}, platform) if is_capped else ()
             )
-            findings = [found for found in excesses if found.excess and found.excess[0] in raised]
+            findings = [
+                finding for finding in excesses if finding.excess and finding.excess[0] in raised
+            ]
             if not findings:
                 self._granted[name] = wanted
             return findings
 
     def release(self, name: str) -> None:
-        with self._deciding:
+        with self._lock:
             self._granted.pop(name, None)

@@ -1,4 +1,4 @@
-"""Tells of a Member: its status, and Events."""
+"""Writes a Member's status and Events."""
 
 import logging
 import time
@@ -10,9 +10,9 @@ from krmfn.core.errors import KrmfnError
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client
 
-EVENTS = "default"  # Where Kubernetes keeps the Events of what has no namespace.
+_EVENT_NAMESPACE = "default"  # Kubernetes keeps the Events of cluster-scoped objects here.
 
-_LONGEST_MESSAGE = 1000
+_MAX_MESSAGE_LENGTH = 1000
 
 log = logging.getLogger("krmfn")
 
@@ -20,7 +20,7 @@ log = logging.getLogger("krmfn")
 class State(NamedTuple):
     reason: str
     message: str
-    # What is in force. With none of these, what was reported before still is.
+    # The status fields that describe what was applied. None keeps the previous ones.
     applied: Data | None = None
 
     @property
@@ -29,18 +29,18 @@ class State(NamedTuple):
 
 
 def report(client: Client, stored: Resource, state: State) -> Resource:
-    """Nothing is written if nothing is new. Gives the Member as it is afterwards."""
+    """Updates the status if it changed, and returns the Member as it is afterwards."""
     old = stored.at("status")
-    before = next((one for one in old["conditions"] if one["type"].text == "Ready"), old[""])
-    verdict, generation = str(state.is_ready), stored.at("metadata", "generation").number
+    before = next((entry for entry in old["conditions"] if entry["type"].text == "Ready"), old[""])
+    ready, generation = str(state.is_ready), stored.at("metadata", "generation").number
     condition = {
         "type": "Ready",
-        "status": verdict,
+        "status": ready,
         "reason": state.reason,
-        "message": state.message[:_LONGEST_MESSAGE],
+        "message": state.message[:_MAX_MESSAGE_LENGTH],
         "observedGeneration": generation,
         "lastTransitionTime": before["lastTransitionTime"].text
-        if before["status"].text == verdict
+        if before["status"].text == ready
         else _now(),
     }
     status = {
@@ -66,26 +66,26 @@ def report(client: Client, stored: Resource, state: State) -> Resource:
 def announce(
     client: Client, stored: Resource, reason: str, message: str, *, is_normal: bool
 ) -> None:
-    """An Event that gets lost is no reason to fail."""
+    """Logs the message and records it as an Event. A failure to record it is only logged."""
     log.log(
         logging.INFO if is_normal else logging.WARNING, "%s: %s: %s", stored.name, reason, message
     )
-    about = {"apiVersion": stored.api_version, "kind": stored.kind, "name": stored.name}
+    reference = {"apiVersion": stored.api_version, "kind": stored.kind, "name": stored.name}
     event = {
         "apiVersion": "v1",
         "kind": "Event",
         "metadata": {"name": f"{stored.name[:200]}.{time.time_ns():x}"},
-        "involvedObject": {**about, "uid": stored.at("metadata", "uid").text},
+        "involvedObject": {**reference, "uid": stored.at("metadata", "uid").text},
         "type": "Normal" if is_normal else "Warning",
         "reason": reason,
-        "message": message[:_LONGEST_MESSAGE],
+        "message": message[:_MAX_MESSAGE_LENGTH],
         "source": {"component": MANAGER},
         "firstTimestamp": _now(),
         "lastTimestamp": _now(),
         "count": 1,
     }
     try:
-        client.call("POST", f"api/v1/namespaces/{EVENTS}/events", event)
+        client.call("POST", f"api/v1/namespaces/{_EVENT_NAMESPACE}/events", event)
     except KrmfnError as error:
         log.warning("%s: cannot record an event: %s", stored.name, error)
 

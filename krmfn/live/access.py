@@ -1,4 +1,4 @@
-"""The server that kubectl would reach, the way there, and the user that it would be."""
+"""Resolves the server, the proxy and the credentials that kubectl would use."""
 
 import os
 import re
@@ -26,7 +26,7 @@ class Access(NamedTuple):
     namespace: str
     server: str  # With no password and no slash at the end.
     proxy: SplitResult | None
-    authority: Callable[[], bytes]  # In PEM. With none, the system's authorities count.
+    authority: Callable[[], bytes]  # In PEM. If empty, the system's CAs are used.
     provider: Provider
     cluster: Value
     user: Value
@@ -34,18 +34,19 @@ class Access(NamedTuple):
 
     @property
     def description(self) -> str:
-        otherwise = "the pod's own account" if self.user.place == _POD else "no context"
-        parts = [f"context {self.context}" if self.context else otherwise, f"server {self.server}"]
+        fallback = "the pod's own account" if self.user.place == _POD else "no context"
+        parts = [f"context {self.context}" if self.context else fallback, f"server {self.server}"]
         parts += [f"as {self.user['as'].text}"] if self.user["as"] else []
         parts += ["with no credentials"] if self.provider is credentials.anonymous else []
         return ", ".join(part if part.isprintable() else ascii(part)[1:-1] for part in parts)
 
 
 def find(path: str | None = None, context_name: str | None = None) -> Access:
+    """Resolves --kubeconfig and --context, or the in-cluster config. Raises UsageError."""
     config = kubeconfig.load(path)
     context = _context(config, context_name)
     if _is_in_pod() and not (context["cluster"] or context["user"]):
-        name, cluster = None, (user := _pods_account())
+        name, cluster = None, (user := _service_account())
     else:
         name = context_name or config.current_context.text or None
         cluster, user = _cluster(config, context), config.entry("user", context["user"])
@@ -56,8 +57,8 @@ def find(path: str | None = None, context_name: str | None = None) -> Access:
     is_private = server.scheme == "https" or all(
         urls.is_loopback(hop.hostname) for hop in (server, proxy) if hop
     )
-    own = _provider(user, cluster) if is_private else credentials.anonymous
-    namespace = context["namespace"].text or _pods_namespace() or "default"
+    provider = _provider(user, cluster) if is_private else credentials.anonymous
+    namespace = context["namespace"].text or _pod_namespace() or "default"
     kuberc.check(
         {"kubeconfig": path, "context": context_name}, {"context": name, "namespace": namespace}
     )
@@ -67,7 +68,7 @@ def find(path: str | None = None, context_name: str | None = None) -> Access:
         address,
         proxy,
         _authority(cluster) if "https" in (server.scheme, proxy and proxy.scheme) else bytes,
-        _with_login_of(server, own),
+        _with_url_login(server, provider),
         cluster,
         user,
         withholds_credentials=bool(user) and not is_private,
@@ -83,7 +84,7 @@ def _context(config: Kubeconfig, name: str | None) -> Value:
 
 
 def _cluster(config: Kubeconfig, context: Value) -> Value:
-    """kubectl's last guess, port 8080 of this machine, is not made."""
+    """Unlike kubectl, this does not fall back to localhost:8080."""
     if context["cluster"]:
         return config.entry("cluster", context["cluster"])
     if server := os.environ.get("KUBERNETES_MASTER"):
@@ -93,13 +94,13 @@ def _cluster(config: Kubeconfig, context: Value) -> Value:
     if config.entries:
         fix = "pass --context, or choose one with `kubectl config use-context`"
         raise UsageError(f"the kubeconfig {config} has no current-context; {fix}")
-    if config.is_there:
+    if config.exists:
         raise UsageError(f"the kubeconfig {config} is empty; give one with --kubeconfig")
     raise UsageError(f"there is no kubeconfig {config}; give one with --kubeconfig")
 
 
-def _pods_account() -> Value:
-    """What the kubelet gives a pod, as a kubeconfig's cluster and user in one."""
+def _service_account() -> Value:
+    """Returns the in-cluster config as one entry that serves as both cluster and user."""
     host, port = (os.environ[f"KUBERNETES_SERVICE_{part}"] for part in ("HOST", "PORT"))
     fields = {
         "server": f"https://{f'[{host}]' if ':' in host else host}:{port}",
@@ -115,8 +116,8 @@ def _is_in_pod() -> bool:
     return all(map(os.environ.get, names)) and os.path.isfile(os.path.join(ACCOUNT, "token"))
 
 
-def _pods_namespace() -> str:
-    """It counts for a kubeconfig's context too, if that names none."""
+def _pod_namespace() -> str:
+    """It is also the default for a kubeconfig context without a namespace."""
     if not _is_in_pod():
         return ""
     try:
@@ -127,20 +128,20 @@ def _pods_namespace() -> str:
     return os.environ.get("POD_NAMESPACE") or mounted
 
 
-def _url(text: str, schemes: tuple[str, ...]) -> SplitResult | None:
+def _parse_url(text: str, schemes: tuple[str, ...]) -> SplitResult | None:
     """With no scheme it is plain HTTP, as for kubectl. None if it is malformed."""
     try:
         url = urlsplit(text if "://" in text else f"http://{text}")
-        is_sound = url.scheme in schemes and url.hostname and url.port != 0
+        is_valid = url.scheme in schemes and url.hostname and url.port != 0
     except ValueError:
         return None
-    return url if is_sound and text.isprintable() and not re.search(r"[ \\]", text) else None
+    return url if is_valid and text.isprintable() and not re.search(r"[ \\]", text) else None
 
 
 def _server(field: Value) -> SplitResult:
     if not field:
         raise refusal(field, "is missing")
-    url = _url(field.text, ("http", "https"))
+    url = _parse_url(field.text, ("http", "https"))
     if url is None or ("://" not in field.text and url.path.strip("/")):
         raise refusal(field, "must be a URL such as https://HOST:PORT")
     return url
@@ -148,7 +149,7 @@ def _server(field: Value) -> SplitResult:
 
 def _proxy(field: Value, server: str) -> SplitResult | None:
     variable, text = ("", field.text) if field else proxies.from_environment(server)
-    url = _url(text, _PROXY_SCHEMES)
+    url = _parse_url(text, _PROXY_SCHEMES)
     if text and url is None:
         problem = "must be a URL that starts with http://, https:// or socks5://"
         raise UsageError(f"{variable} {problem}") if variable else refusal(field, problem)
@@ -163,17 +164,17 @@ def _authority(cluster: Value) -> Callable[[], bytes]:
 
 
 def _provider(user: Value, cluster: Value) -> Provider:
-    """A plug-in is asked only if the user has nothing else."""
-    written = credentials.written_in(user)
+    """The exec plug-in runs only if the user has no static credentials."""
+    static = credentials.static_provider(user)
     plugin = None if user["exec"].data is None else ExecPlugin(user["exec"], cluster)
-    half = user["password"] or user["client-key"] or user["client-key-data"]
-    if half and not (written or plugin):
-        other = "username" if half.path[-1] == "password" else "client-certificate"
-        raise refusal(half, f"needs {other}")
-    return written or plugin or credentials.anonymous
+    incomplete = user["password"] or user["client-key"] or user["client-key-data"]
+    if incomplete and not (static or plugin):
+        other = "username" if incomplete.path[-1] == "password" else "client-certificate"
+        raise refusal(incomplete, f"needs {other}")
+    return static or plugin or credentials.anonymous
 
 
-def _with_login_of(server: SplitResult, provider: Provider) -> Provider:
+def _with_url_login(server: SplitResult, provider: Provider) -> Provider:
     """For kubectl, `user:password@` in the server's URL replaces any token."""
     if not (header := urls.basic_auth_in(server)):
         return provider

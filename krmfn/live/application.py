@@ -1,9 +1,9 @@
-"""Tells the applications in one set apart, so that pruning one never reaches another.
+"""Tells the applications in one set apart, so that pruning one never deletes another's objects.
 
 A set is a label, and without --set it is only a namespace's name. So each object also records the
 id of the application that it was applied with. A later input is the same application if it still
 has one of those objects. With --set the id is that name and the target namespace, as kubectl's
-ApplySet is a name in a namespace. A member's set is its own, and needs no id.
+ApplySet is a name in a namespace. A member's set is never shared, and needs no id.
 """
 
 import hashlib
@@ -29,38 +29,38 @@ class Application:
     def __init__(self, objects: Mapping[Resource, Resource | None], wanted: Targeted) -> None:
         self.sets = {item.labels[ownership.SET] for item in objects}
         self.namespaces = sorted({item.namespace for item in objects} - {""})
-        own = {item: live for item, live in objects.items() if not _is_a_members(item)}
+        non_member = {item: live for item, live in objects.items() if not _belongs_to_member(item)}
         self._is_named = wanted.set_name is not None
-        self._ids = {_id_of(live) for live in _evidence(own, wanted.namespace)}
+        self._ids = {_id_of(live) for live in _identifying_objects(non_member, wanted.namespace)}
         self._is_new = not self._ids
         if wanted.set_name:
             self._id = "/".join(filter(None, (wanted.set_name, wanted.namespace)))
         else:
-            digest = hashlib.sha256(repr(sorted(item.identity for item in own)).encode())
-            start = _UPGRADED if _NO_ID in self._ids else "auto:"
-            self._id = min(self._ids - {_NO_ID}, default=start + digest.hexdigest()[:12])
+            digest = hashlib.sha256(repr(sorted(item.identity for item in non_member)).encode())
+            prefix = _UPGRADED if _NO_ID in self._ids else "auto:"
+            self._id = min(self._ids - {_NO_ID}, default=prefix + digest.hexdigest()[:12])
         self._ids = self._ids - {_NO_ID} | {self._id}
 
-    def recorded(self, item: Resource, live: Resource | None, *, is_whole: bool) -> Resource:
-        """With the id. Unless the input `is_whole`, it may hold several applications."""
-        if _is_a_members(item):
+    def with_id(self, item: Resource, live: Resource | None, *, is_whole: bool) -> Resource:
+        """Annotates the object with its id. A partial input may hold several applications."""
+        if _belongs_to_member(item):
             return item
-        earlier = _id_of(live) if live and _is_in_set_of(live, item) else _NO_ID
+        earlier = _id_of(live) if live and _is_in_same_set(live, item) else _NO_ID
         takes_over = (is_whole or self._is_named) and order.stage(item) > 0
         chosen = earlier if earlier and not takes_over else self._id
         return with_entries(item, ANNOTATIONS, {ownership.APPLICATION: chosen})
 
-    def own(self, applied: Sequence[Resource]) -> list[Resource]:
-        """Those of the objects in its sets that it applied."""
-        without_id = (live for live in applied if not (_id_of(live) or _is_a_members(live)))
+    def select_owned(self, applied: Sequence[Resource]) -> list[Resource]:
+        """Returns the objects of its sets that this application applied."""
+        without_id = (live for live in applied if not (_id_of(live) or _belongs_to_member(live)))
         # A set that also fills other namespaces than the input's is shared with someone.
         is_alone = all(live.namespace in ("", *self.namespaces) for live in without_id)
-        is_upgraded = any(each.startswith(_UPGRADED) for each in self._ids)
+        is_upgraded = any(known.startswith(_UPGRADED) for known in self._ids)
         ids = self._ids | ({_NO_ID} if self._is_named or (is_upgraded and is_alone) else set())
-        return [live for live in applied if _is_a_members(live) or _id_of(live) in ids]
+        return [live for live in applied if _belongs_to_member(live) or _id_of(live) in ids]
 
-    def left_alone(self, others: Sequence[Resource]) -> list[Finding]:
-        """Names the rest of its sets. It is a warning if they may be its own after all."""
+    def report_skipped(self, others: Sequence[Resource]) -> list[Finding]:
+        """Reports the other objects of its sets, with a warning if their owner is uncertain."""
         if not others:
             return []
         names = listed([str(live.ref) for live in others], 4)
@@ -72,24 +72,26 @@ class Application:
         return [rules.NOT_DELETED.found(message, None, fix)]
 
 
-def _evidence(objects: Mapping[Resource, Resource | None], target: str | None) -> list[Resource]:
-    """The objects that show which application this is. Applications share the others too often.
+def _identifying_objects(
+    objects: Mapping[Resource, Resource | None], target: str | None
+) -> list[Resource]:
+    """Returns the live objects that identify the application.
 
-    Those are the objects outside the target namespace, and Namespaces and definitions, which count
-    only if the input adds nothing.
+    Applications often share the objects outside the target namespace, so those are a second choice.
+    Namespaces and CRDs are the last, and count only if the input creates nothing.
     """
     specific = [item for item in objects if order.stage(item) > 0]
-    telling = [item for item in specific if item.namespace == target] or specific
-    if not telling:
-        telling = list(objects) if all(objects.values()) else []
-    return [live for item in telling if (live := objects[item]) and _is_in_set_of(live, item)]
+    identifying = [item for item in specific if item.namespace == target] or specific
+    if not identifying:
+        identifying = list(objects) if all(objects.values()) else []
+    return [live for item in identifying if (live := objects[item]) and _is_in_same_set(live, item)]
 
 
-def _is_in_set_of(live: Resource, item: Resource) -> bool:
+def _is_in_same_set(live: Resource, item: Resource) -> bool:
     return same(live.labels.get(ownership.SET), item.labels[ownership.SET])
 
 
-def _is_a_members(item: Resource) -> bool:
+def _belongs_to_member(item: Resource) -> bool:
     return ownership.is_member_set(item.labels[ownership.SET])
 
 

@@ -1,4 +1,4 @@
-"""Carries a plan out. Each step can be done twice, so a second run finishes an interrupted one."""
+"""Executes a plan. Each step is idempotent, so a second run finishes an interrupted one."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,39 +18,39 @@ Report = Callable[[Step], None]
 def apply(
     client: Client, steps: Sequence[Step], report: Report, *, force: bool, seconds: int
 ) -> list[Finding]:
-    """After a failure no later stage begins, so no workload starts without its guards."""
+    """Applies stage by stage and stops after a failure, so no workload starts without guards."""
 
     def write(step: Step) -> None:
         if step.action != "unchanged":
             client.apply(step.item, ownership.MANAGER, force=force)
 
-    leaving = [step for step in steps if step.action in ("pruned", "kept")]
-    staying = (step for step in steps if step.action not in ("pruned", "kept"))
-    for stage in order.in_stages(staying, _item_of):
+    removed = [step for step in steps if step.action in ("pruned", "kept")]
+    applied = (step for step in steps if step.action not in ("pruned", "kept"))
+    for stage in order.in_stages(applied, _item_of):
         changed = [step.item for step in stage if step.action != "unchanged"]
         definitions = [item for item in changed if item.kind == "CustomResourceDefinition"]
-        findings = _carried_out(stage, write, report) or readiness.until(
-            client, definitions, lambda live: _unserved(client, live), seconds
+        findings = _run_stage(stage, write, report) or readiness.until(
+            client, definitions, lambda live: _why_not_served(client, live), seconds
         )
         if findings:
             return findings
-    return remove(client, leaving, report)
+    return remove(client, removed, report)
 
 
 def remove(client: Client, steps: Sequence[Step], report: Report) -> list[Finding]:
-    """Workloads go before their guards, and a Namespace last."""
+    """Deletes in reverse stage order: workloads, then their guards, then the Namespace."""
 
     def delete(step: Step) -> None:
         if step.live and step.action in ("pruned", "deleted"):
             client.delete(step.live)
 
     for stage in reversed(order.in_stages(steps, _item_of)):
-        if findings := _carried_out(stage, delete, report):
+        if findings := _run_stage(stage, delete, report):
             return findings
     return []
 
 
-def _carried_out(steps: list[Step], work: Callable[[Step], None], report: Report) -> list[Finding]:
+def _run_stage(steps: list[Step], work: Callable[[Step], None], report: Report) -> list[Finding]:
     def attempt(step: Step) -> Finding | None:
         try:
             work(step)
@@ -59,9 +59,9 @@ def _carried_out(steps: list[Step], work: Callable[[Step], None], report: Report
         return None
 
     findings = []
-    for step, fault in zip(steps, parallel.each(attempt, steps), strict=True):
-        if fault:
-            findings.append(fault)
+    for step, finding in zip(steps, parallel.each(attempt, steps), strict=True):
+        if finding:
+            findings.append(finding)
         else:
             report(step)
     return findings
@@ -71,13 +71,15 @@ def _item_of(step: Step) -> Resource:
     return step.item
 
 
-def _unserved(client: Client, definition: Resource | None) -> str | None:
-    """Discovery can lag behind the definition's own status."""
-    if (lack := readiness.readiness(definition)) or definition is None:
-        return lack
+def _why_not_served(client: Client, definition: Resource | None) -> str | None:
+    """Discovery can lag behind the CRD's status."""
+    if (reason := readiness.readiness(definition)) or definition is None:
+        return reason
     spec = definition.at("spec")
     versions = (
-        f"{spec['group'].text}/{one['name'].text}" for one in spec["versions"] if one["served"]
+        f"{spec['group'].text}/{entry['name'].text}"
+        for entry in spec["versions"]
+        if entry["served"]
     )
     is_served = all(client.kind(version, spec["names"]["kind"].text) for version in versions)
     return None if is_served else "its kind is not served yet"

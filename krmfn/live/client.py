@@ -1,4 +1,4 @@
-"""Reads and writes objects of any kind, which it finds by discovery."""
+"""Reads and writes objects of any kind, using API discovery."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from krmfn.core.data import Data, dig, dig_list, dig_text, show
 from krmfn.kube.resource import Resource
-from krmfn.live.connection import ApiError, Connection
+from krmfn.live.connection import ApiError, Connection, KindNotServedError
 from krmfn.yaml.emitter import as_json
 
 PAGE = 500
@@ -23,20 +23,28 @@ class Kind(NamedTuple):
     verbs: tuple[str, ...] = ()
 
     def path(self, namespace: str = "", name: str = "") -> str:
-        inside = ["namespaces", namespace] if namespace and self.is_namespaced else []
-        steps = (quote(step, safe="") for step in (*inside, self.plural, name) if step)
-        return "/".join([_base(self.api_version), *steps])
+        scope = ["namespaces", namespace] if namespace and self.is_namespaced else []
+        segments = (quote(segment, safe="") for segment in (*scope, self.plural, name) if segment)
+        return "/".join([_group_path(self.api_version), *segments])
 
 
 class Client(Connection):
-    def __init__(self, kubeconfig: str | None = None, context: str | None = None) -> None:
-        super().__init__(kubeconfig, context)
+    """A dynamic client that caches discovery. The arguments are those of Connection."""
+
+    def __init__(
+        self,
+        kubeconfig: str | None = None,
+        context: str | None = None,
+        *,
+        retry_seconds: int | None = None,
+    ) -> None:
+        super().__init__(kubeconfig, context, retry_seconds=retry_seconds)
         self._served: dict[str, list[Kind]] = {}
 
     def kind(self, api_version: str, name: str) -> Kind | None:
-        """None if the server does not serve it. A miss asks again, for a CRD may be new."""
-        for is_fresh in (False, True):
-            if is_fresh and re.fullmatch(r"(\w[\w.-]*/)?\w+", api_version):
+        """Returns None if the kind is not served. A cache miss asks again: a CRD may be new."""
+        for rediscover in (False, True):
+            if rediscover and re.fullmatch(r"(\w[\w.-]*/)?\w+", api_version):
                 self._served[api_version] = self._discover(api_version)
             for kind in self._served.get(api_version, ()):
                 if kind.name == name:
@@ -47,31 +55,32 @@ class Client(Connection):
         return self.kind(item.api_version, item.kind)
 
     def kinds(self) -> list[Kind]:
-        """Each kind that can be listed, in the version that the server prefers."""
-        found: dict[tuple[str, str], Kind] = {}
+        """Returns each kind that can be listed, in the server's preferred version."""
+        by_name: dict[tuple[str, str], Kind] = {}
         groups = dig_list(self.get("apis"), "groups")
-        for version in (
-            "v1",
-            *(one["groupVersion"] for each in groups for one in each["versions"]),
-        ):
+        versions = (entry["groupVersion"] for group in groups for entry in group["versions"])
+        for version in ("v1", *versions):
             try:
                 self._served[version] = self._served.get(version) or self._discover(version)
             except ApiError:
                 continue  # An aggregated API that is down stores nothing of ours.
             for kind in self._served[version]:
-                found.setdefault((version.rpartition("/")[0], kind.name), kind)
-        return [kind for kind in found.values() if "list" in kind.verbs]
+                by_name.setdefault((version.rpartition("/")[0], kind.name), kind)
+        return [kind for kind in by_name.values() if "list" in kind.verbs]
 
     def path_of(self, item: Resource) -> str:
+        """Returns the object's URL path. Raises ApiError for an unknown kind or an invalid name."""
         if (kind := self.kind_of(item)) is None:
-            raise ApiError(404, f"the cluster does not serve {item.kind} in {item.api_version}")
+            raise KindNotServedError(
+                404, f"the cluster does not serve {item.kind} in {item.api_version}"
+            )
         for name in (item.namespace, item.name):  # The server would take it for another path.
             if name in (".", "..") or "/" in name or "%" in name or not name.isprintable():
                 raise ApiError(422, f"{show(name)} cannot be a name")
         return kind.path(item.namespace, item.name)
 
     def read(self, item: Resource) -> Resource | None:
-        """The object of that kind and name, as it is now."""
+        """Returns the live object of that kind and name, or None if there is none."""
         try:
             return Resource(self.get(self.path_of(item)))
         except ApiError as error:
@@ -82,6 +91,7 @@ class Client(Connection):
     def apply(
         self, item: Resource, manager: str, *, force: bool, dry_run: bool = False, part: str = ""
     ) -> Resource:
+        """Runs a server-side apply and returns the result. `part` is a subresource: "/status"."""
         query = {"fieldManager": manager, "force": force, "fieldValidation": "Strict"}
         query |= {"dryRun": "All"} if dry_run else {}
         # As text, because Go's YAML reader refuses the surrogate pairs of JSON in ASCII.
@@ -90,16 +100,17 @@ class Client(Connection):
         return Resource(self.call("PATCH", path, body, "application/apply-patch+yaml", **query))
 
     def merge(self, item: Resource, patch: Data) -> Resource:
+        """Sends a JSON merge patch and returns the result."""
         return Resource(
             self.call("PATCH", self.path_of(item), patch, "application/merge-patch+json")
         )
 
     def delete(self, live: Resource, *, dry_run: bool = False) -> None:
-        """Only this very object, and not a later one of its name."""
+        """Deletes this object by its UID, never a later one of its name. It may be gone already."""
         options = {
             "preconditions": {"uid": dig(live.data, "metadata", "uid")},
             "propagationPolicy": "Background",
-            "dryRun": ["All"] * dry_run,
+            "dryRun": ["All"] if dry_run else [],
         }
         try:
             self.call("DELETE", self.path_of(live), options)
@@ -110,13 +121,13 @@ class Client(Connection):
     def listing(
         self, kind: Kind, namespace: str = "", labels: str = ""
     ) -> tuple[list[Resource], str]:
-        """All of them, a page at a time, and the version to watch from."""
-        head = {"apiVersion": kind.api_version, "kind": kind.name}
+        """Lists the objects page by page. Also returns the resourceVersion to watch from."""
+        type_meta = {"apiVersion": kind.api_version, "kind": kind.name}
         items: list[Resource] = []
         query: Data = {"limit": PAGE, "labelSelector": labels}
         while True:
             page = self.get(kind.path(namespace), **query)
-            items += (Resource(head | item) for item in dig_list(page, "items"))
+            items += (Resource(type_meta | item) for item in dig_list(page, "items"))
             query["continue"] = dig_text(page, "metadata", "continue")
             if not query["continue"]:
                 return items, dig_text(page, "metadata", "resourceVersion")
@@ -124,11 +135,12 @@ class Client(Connection):
     def all_of(
         self, api_version: str, name: str, namespace: str = "", labels: str = ""
     ) -> list[Resource]:
+        """Lists the objects of a kind. A kind that is not served has none."""
         kind = self.kind(api_version, name)
         return self.listing(kind, namespace, labels)[0] if kind else []
 
     def watch(self, kind: Kind, labels: str, version: str) -> Iterator[tuple[str, Resource]]:
-        """Until the server ends it. Raises ApiError with 410 if the version is too old."""
+        """Yields events until the server ends the watch. Raises ApiError 410 for an old version."""
         query = {
             "watch": True,
             "labelSelector": labels,
@@ -145,19 +157,23 @@ class Client(Connection):
 
     def _discover(self, api_version: str) -> list[Kind]:
         try:
-            resources = dig_list(self.get(_base(api_version)), "resources")
+            resources = dig_list(self.get(_group_path(api_version)), "resources")
         except ApiError as error:
             if error.status != 404:
                 raise
             return []
         return [
             Kind(
-                api_version, one["kind"], one["name"], one["namespaced"], tuple(one["verbs"] or ())
+                api_version,
+                entry["kind"],
+                entry["name"],
+                entry["namespaced"],
+                tuple(entry["verbs"] or ()),
             )
-            for one in resources
-            if "/" not in one["name"]
+            for entry in resources
+            if "/" not in entry["name"]
         ]
 
 
-def _base(api_version: str) -> str:
+def _group_path(api_version: str) -> str:
     return f"apis/{api_version}" if "/" in api_version else f"api/{api_version}"

@@ -1,4 +1,4 @@
-"""Requests to the API server: their answers, their errors, and when to try again."""
+"""Requests to the API server, with their errors and retries."""
 
 import json
 import re
@@ -9,16 +9,17 @@ from typing import Any
 import urllib3
 
 from krmfn.core.data import Data, dig_text
-from krmfn.core.errors import UsageError
+from krmfn.core.errors import KrmfnError, UsageError
 from krmfn.core.limits import RETRY_TIME
 from krmfn.live import access
 from krmfn.live.transport import Transport
 
-_SECONDS = 30
-_PAUSES = (0.1, 0.4, 1.0, 2.5)
-_RETRIES_AS_TOLD = 10
-# A controller has yet to catch up, or the storage stumbled. An unknown field is a 500 too.
-_PASSING = re.compile(
+_TIMEOUT_SECONDS = 30
+_BACKOFF = (0.1, 0.4, 1.0, 2.5)
+_MAX_RETRY_AFTERS = 10
+# The server's words for a lagging controller or an etcd hiccup. Status 500 alone is not enough:
+# an unknown field gives it too.
+_TRANSIENT = re.compile(
     r'status unknown for quota|serviceaccount "default" not found|etcdserver|context deadline|'
     r"too many conflicts"
 )
@@ -28,8 +29,8 @@ _CAUSE = (
 )
 
 
-class ApiError(UsageError):
-    """The server's own refusal. Where it is about no object of the input, the call is wrong."""
+class ApiError(KrmfnError):
+    """The API server rejected a request, or would reject it."""
 
     def __init__(self, status: int, message: str, retry_after: int | None = None) -> None:
         super().__init__(message)
@@ -37,31 +38,48 @@ class ApiError(UsageError):
 
     @property
     def retryable(self) -> bool:
-        return self.status in (429, 502, 503, 504) or bool(_PASSING.search(str(self)))
+        return self.status in (429, 502, 503, 504) or bool(_TRANSIENT.search(str(self)))
 
     @property
     def is_about_rights(self) -> bool:
+        """Whether RBAC denied the request. Quotas and admission also answer 403."""
         return self.status == 403 and bool(
             re.search(r'User ".*" cannot |not currently held', str(self))
         )
 
 
+class KindNotServedError(ApiError):
+    """Discovery does not list the object's kind."""
+
+
 class UnreachableError(UsageError):
-    """There is no answer, or the server does not know the user."""
+    """There is no usable response, or the server does not authenticate the user."""
+
+    def __init__(self, message: str, *, retryable: bool = False) -> None:
+        super().__init__(message)
+        self.retryable = retryable
 
 
 class Connection:
-    """Threads may share one.
+    """A thread-safe connection to the API server that kubectl would use.
 
     `namespace` is the context's, or in a pod the pod's own. `context` is None for a pod's own
     account. `description` says in one line where requests go and as whom, and holds no secret.
+    `retry_seconds` caps the total wait for Retry-After in one request.
     """
 
-    def __init__(self, kubeconfig: str | None = None, context: str | None = None) -> None:
-        self._access = found = access.find(kubeconfig, context)
-        self._transport = Transport(found)
-        self.server, self.namespace = found.server, found.namespace
-        self.context, self.description = found.context, found.description
+    def __init__(
+        self,
+        kubeconfig: str | None = None,
+        context: str | None = None,
+        *,
+        retry_seconds: int | None = None,
+    ) -> None:
+        self._retry_seconds = RETRY_TIME.value() if retry_seconds is None else retry_seconds
+        self._access = target = access.find(kubeconfig, context)
+        self._transport = Transport(target)
+        self.server, self.namespace = target.server, target.namespace
+        self.context, self.description = target.context, target.description
 
     def get(self, path: str, **query: Any) -> Any:
         return self.call("GET", path, **query)
@@ -69,16 +87,17 @@ class Connection:
     def call(
         self, method: str, path: str, body: Any = None, content_type: str = "", **query: Any
     ) -> Any:
-        """Tries again where that can help. A POST may have arrived, so only if the server asks."""
-        return _retried(
-            lambda: self.once(method, path, body, content_type, query, _SECONDS),
-            () if method == "POST" else _PAUSES,
+        """Sends a request with retries. A POST may have arrived, so it needs a Retry-After."""
+        return _with_retries(
+            lambda: self.once(method, path, body, content_type, query, _TIMEOUT_SECONDS),
+            self._retry_seconds,
+            () if method == "POST" else _BACKOFF,
         )
 
     def once(
         self, method: str, path: str, body: Any, content_type: str, query: Data, seconds: float
     ) -> Any:
-        """Never waits to try again."""
+        """Sends a request without retries, and returns the parsed response."""
         content = self._read(self._open(method, path, body, content_type, query, seconds))
         try:
             return json.loads(content)
@@ -86,8 +105,11 @@ class Connection:
             raise UnreachableError(f"{self.server} answers, but not as an API server") from None
 
     def lines(self, path: str, query: Data, seconds: float) -> Iterator[Any]:
-        """Each value of an answer that keeps coming, and that the server ends after `seconds`."""
-        response = _retried(lambda: self._open("GET", path, None, "", query, seconds + _SECONDS))
+        """Yields each JSON line of a streamed response, which the server ends after `seconds`."""
+        response = _with_retries(
+            lambda: self._open("GET", path, None, "", query, seconds + _TIMEOUT_SECONDS),
+            self._retry_seconds,
+        )
         try:
             yield from map(json.loads, filter(bytes.strip, response))
         except (urllib3.exceptions.HTTPError, ValueError) as error:
@@ -105,7 +127,7 @@ class Connection:
         except urllib3.exceptions.HTTPError as error:
             raise self._unreachable(error) from None
         if not 200 <= response.status < 300:
-            raise self._refusal(response)
+            raise self._error_for(response)
         return response
 
     def _read(self, response: Any) -> bytes:
@@ -114,55 +136,51 @@ class Connection:
         except urllib3.exceptions.HTTPError as error:
             raise self._unreachable(error) from None
 
-    def _refusal(self, response: Any) -> UsageError:
+    def _error_for(self, response: Any) -> KrmfnError:
         status = response.status
         message = _message_in(self._read(response)) or str(response.reason)
         if status == 401 and self._access.withholds_credentials:
             fix = "credentials are not sent over plain HTTP, so use https://"
-            return UnreachableError(f"{self.server} asks who the user is; {fix}")
+            return UnreachableError(f"{self.server} requires authentication; {fix}")
         if status == 401:
             return UnreachableError(f"{self.server} does not accept the credentials; log in again")
         if response.get_redirect_location():
-            fix = "credentials go to no other server, so correct `server` in the kubeconfig"
+            fix = "credentials are never sent elsewhere, so correct `server` in the kubeconfig"
             return ApiError(status, f"{self.server} redirects the request; {fix}")
-        told = response.headers.get("Retry-After", "").strip()
-        is_told = (status == 429 or status >= 500) and re.fullmatch("[0-9]{1,18}", told)
-        return ApiError(status, message, int(told) if is_told else None)
+        retry_after = response.headers.get("Retry-After", "").strip()
+        has_delay = (status == 429 or status >= 500) and re.fullmatch("[0-9]{1,18}", retry_after)
+        return ApiError(status, message, int(retry_after) if has_delay else None)
 
     def _unreachable(self, error: Exception) -> UnreachableError:
         text, proxy = str(getattr(error, "reason", None) or error), self._access.proxy
-        cause = re.search(_CAUSE, text)
-        way = f" through the proxy {proxy.hostname}" if proxy else ""
-        return UnreachableError(
-            f"cannot reach {self.server}{way}: "
-            f"{cause[0].strip() if cause else 'the connection was cut'}"
-        )
+        match = re.search(_CAUSE, text)
+        cause = match[0].strip() if match else "the connection was cut"
+        # These are the operating system's words, for example while the server restarts.
+        retryable = match is None or "refused" in match[0] or "reset" in match[0]
+        via = f" through the proxy {proxy.hostname}" if proxy else ""
+        return UnreachableError(f"cannot reach {self.server}{via}: {cause}", retryable=retryable)
 
 
-def _retried(send: Callable[[], Any], pauses: Sequence[float] = ()) -> Any:
-    """Waits as long as the server's Retry-After says, and without one for the next of `pauses`."""
-    unused, retries, waited = list(pauses), 0, 0
+def _with_retries(send: Callable[[], Any], max_wait: int, backoff: Sequence[float] = ()) -> Any:
+    """Obeys Retry-After for up to `max_wait` seconds in all. Without it, follows `backoff`."""
+    delays, retries, waited = list(backoff), 0, 0
     while True:
         try:
             return send()
         except (ApiError, UnreachableError) as error:
             if isinstance(error, ApiError) and error.retry_after is not None:
                 retries, waited = retries + 1, waited + error.retry_after
-                if retries > _RETRIES_AS_TOLD:
+                if retries > _MAX_RETRY_AFTERS:
                     raise
-                if waited > RETRY_TIME.value():
+                if waited > max_wait:
                     fix = f"try again later, or raise {RETRY_TIME.variable}"
                     message = f"{error}; the server asks to wait {waited} s in all; {fix}"
                     raise ApiError(error.status, message, error.retry_after) from None
                 time.sleep(error.retry_after)
-            elif unused and (error.retryable if isinstance(error, ApiError) else _is_cut(error)):
-                time.sleep(unused.pop(0))
+            elif delays and error.retryable:
+                time.sleep(delays.pop(0))
             else:
                 raise
-
-
-def _is_cut(error: UnreachableError) -> bool:
-    return bool(re.search("refused|reset|was cut", str(error)))
 
 
 def _message_in(body: bytes) -> str:

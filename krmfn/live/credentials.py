@@ -1,4 +1,4 @@
-"""What a kubeconfig's user shows to the server."""
+"""The credentials of a kubeconfig's user."""
 
 import base64
 import json
@@ -13,7 +13,7 @@ from krmfn.core.data import show
 from krmfn.live.kubeconfig import file_or_data, refusal, watched
 from krmfn.yaml.lenient import Value
 
-_RETIRED = {"gcp": "gke-gcloud-auth-plugin", "azure": "kubelogin"}
+_REMOVED_PROVIDERS = {"gcp": "gke-gcloud-auth-plugin", "azure": "kubelogin"}
 _LEEWAY_SECONDS = 10
 
 
@@ -26,7 +26,7 @@ class Credentials(NamedTuple):
         return "Credentials(...)"
 
 
-# Gives the credentials for a request. It is told of those that the server has just rejected.
+# Returns the credentials for a request. Its argument is those that the server has just rejected.
 Provider = Callable[[Credentials | None], Credentials]
 
 
@@ -34,8 +34,8 @@ def anonymous(_: Credentials | None) -> Credentials:
     return Credentials()
 
 
-def written_in(user: Value) -> Provider | None:
-    """A token, a password or a certificate, if there is one. Files are read for each request."""
+def static_provider(user: Value) -> Provider | None:
+    """Provides the user's token, password or certificate, if any. Each request rereads files."""
     authorization = _authorization(user)
     if not (user["client-certificate"] or user["client-certificate-data"]):
         return None if authorization is None else lambda _: Credentials(authorization())
@@ -46,7 +46,7 @@ def written_in(user: Value) -> Provider | None:
 
 
 def impersonation(user: Value) -> list[tuple[str, str]]:
-    """The headers that ask the server to take the request as another user's."""
+    """Returns the Impersonate-* headers for the user's `as` fields."""
     if not user["as"]:
         if stray := user["as-uid"] or user["as-groups"] or user["as-user-extra"]:
             raise refusal(stray, "needs `as`, the user to impersonate")
@@ -55,7 +55,7 @@ def impersonation(user: Value) -> list[tuple[str, str]]:
     fields += (("Group", group) for group in user["as-groups"])
     for extra in user["as-user-extra"]:
         name = quote(str(extra.path[-1]), safe="!#$&'*+^`|")
-        fields += ((f"Extra-{name}", one) for one in extra)
+        fields += ((f"Extra-{name}", value) for value in extra)
     return [(f"Impersonate-{name}", _header(field, field.text.encode())) for name, field in fields]
 
 
@@ -65,8 +65,8 @@ def bearer(field: Value, token: bytes) -> str:
 
 def _header(field: Value, value: bytes) -> str:
     if re.search(rb"[\x00-\x08\x0a-\x1f\x7f]", value):
-        raise refusal(field, "gives a line break or another control character; remove it")
-    return value.strip().decode("latin-1")  # In which http.client sends it, so UTF-8 arrives.
+        raise refusal(field, "contains a line break or another control character; remove it")
+    return value.strip().decode("latin-1")  # http.client encodes it back to the same bytes.
 
 
 def _authorization(user: Value) -> Callable[[], str] | None:
@@ -92,7 +92,7 @@ def _check_provider(user: Value) -> None:
     if user["exec"].data is not None:
         raise refusal(user["exec"], "auth-provider is set too; keep one of them")
     if name.text != "oidc":
-        plugin = _RETIRED.get(name.text, "a plug-in")
+        plugin = _REMOVED_PROVIDERS.get(name.text, "a plug-in")
         raise refusal(name, f"kubectl has no provider {show(name.text)}; use {plugin} under `exec`")
 
 
@@ -105,5 +105,5 @@ def _id_token(token: Value) -> str:
         expiry = 0
     if expiry < time.time() + _LEEWAY_SECONDS:
         fix = "renew it with `kubectl auth whoami`, or use a plug-in under `exec`"
-        raise refusal(token, f"has expired or is no ID token; {fix}")
+        raise refusal(token, f"has expired or is not an ID token; {fix}")
     return bearer(token, token.text.encode())

@@ -21,7 +21,7 @@ _GROUP = "client.authentication.k8s.io"
 _VERSIONS = (f"{_GROUP}/v1", f"{_GROUP}/v1beta1")
 _MODES = ("Never", "IfAvailable", "Always")
 _KIND = "ExecCredential"
-_PASSED_ON = (
+_CLUSTER_INFO_KEYS = (
     "server",
     "tls-server-name",
     "insecure-skip-tls-verify",
@@ -51,7 +51,7 @@ class ExecPlugin:
         with self._lock:
             # By identity, so that threads that were rejected together renew once.
             if rejected is self._credentials or time.time() > self._expiry:
-                self._credentials, self._expiry = self._parsed(self._run())
+                self._credentials, self._expiry = self._parse(self._run())
             return self._credentials
 
     def _run(self) -> bytes:
@@ -60,11 +60,11 @@ class ExecPlugin:
         if settings["provideClusterInfo"]:
             spec["cluster"] = _cluster_info(self._cluster)
         info = {"kind": _KIND, "apiVersion": settings["apiVersion"].text, "spec": spec}
-        own = {variable["name"].text: variable["value"].text for variable in settings["env"]}
+        variables = {variable["name"].text: variable["value"].text for variable in settings["env"]}
         try:
-            done = subprocess.run(
+            process = subprocess.run(
                 [self._program(), *(argument.text for argument in settings["args"])],
-                env={**os.environ, **own, "KUBERNETES_EXEC_INFO": json.dumps(info)},
+                env={**os.environ, **variables, "KUBERNETES_EXEC_INFO": json.dumps(info)},
                 # A pipe may hold the manifests, which are not the plug-in's to read.
                 stdin=None if is_interactive else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -72,9 +72,9 @@ class ExecPlugin:
             )
         except (OSError, ValueError) as error:
             raise self._failure(f"cannot be run: {getattr(error, 'strerror', error)}") from None
-        if done.returncode:
-            raise self._failure(f"failed with exit code {done.returncode}")
-        return done.stdout
+        if process.returncode:
+            raise self._failure(f"failed with exit code {process.returncode}")
+        return process.stdout
 
     def _is_interactive(self) -> bool:
         mode = self._settings["interactiveMode"]
@@ -84,14 +84,14 @@ class ExecPlugin:
         return mode.text != "Never" and os.isatty(0)
 
     def _program(self) -> str:
-        """By krmfn's own PATH, not by one in `env`, and never through a relative entry of it."""
+        """Searches krmfn's PATH, not one set in `env`, and never trusts a relative entry."""
         command, hint = self._settings["command"], self._settings["installHint"].text
-        found = path_in(command) if os.sep in command.text else shutil.which(command.text)
-        if not (found and os.path.isabs(found) and os.path.exists(found)):
+        path = path_in(command) if os.sep in command.text else shutil.which(command.text)
+        if not (path and os.path.isabs(path) and os.path.exists(path)):
             raise self._failure(f"is not installed{hint and '; ' + ' '.join(hint.split())}")
-        return found
+        return path
 
-    def _parsed(self, output: bytes) -> tuple[Credentials, float]:
+    def _parse(self, output: bytes) -> tuple[Credentials, float]:
         version = self._settings["apiVersion"].text
         try:
             answer = next(lenient.documents(source.from_bytes(output, "")))
@@ -105,12 +105,12 @@ class ExecPlugin:
             for name in ("token", "clientCertificateData", "clientKeyData")
         )
         if bool(certificate) != bool(key) or not (token or key):
-            raise self._failure("must give a token, or a certificate with its key")
+            raise self._failure("must return a token, or a certificate with its key")
         try:
             until = status["expirationTimestamp"]
             expiry = datetime.fromisoformat(until.text).timestamp() if until else math.inf
         except ValueError:
-            raise self._failure("gave an expirationTimestamp that is not in RFC 3339") from None
+            raise self._failure("returned an expirationTimestamp that is not in RFC 3339") from None
         authorization = bearer(self._settings["command"], token) if token else ""
         return Credentials(authorization, certificate, key), expiry
 
@@ -120,8 +120,8 @@ class ExecPlugin:
 
 
 def _cluster_info(cluster: Value) -> Data:
-    info = {key: cluster[key].data for key in _PASSED_ON if cluster[key]}
+    info = {key: cluster[key].data for key in _CLUSTER_INFO_KEYS if cluster[key]}
     if authority := file_or_data(cluster, "certificate-authority")():
         info["certificate-authority-data"] = base64.b64encode(authority).decode()
-    extensions = {one["name"].text: one["extension"].data for one in cluster["extensions"]}
+    extensions = {entry["name"].text: entry["extension"].data for entry in cluster["extensions"]}
     return info | {"config": extensions.get(f"{_GROUP}/exec")}

@@ -1,4 +1,4 @@
-"""A copy of all objects of one kind, which a thread keeps up to date."""
+"""A cache of all objects of one kind, which a watch keeps up to date."""
 
 import logging
 import threading
@@ -11,13 +11,13 @@ from krmfn.live.connection import ApiError
 
 Listener = Callable[[Resource | None, Resource | None], None]  # The object before and after.
 
-_LONGEST_PAUSE = 5.0
+_MAX_BACKOFF = 5.0
 
 log = logging.getLogger("krmfn")
 
 
 class Informer:
-    """The first list is made at once, so a missing right raises here."""
+    """Lists at once, so a missing permission raises here. Then it watches until `stop` is set."""
 
     def __init__(
         self,
@@ -31,7 +31,7 @@ class Informer:
         self._stop, self._listener = stop, listener
         self._objects: dict[tuple[str, str], Resource] = {}
         self._version = self._list()
-        threading.Thread(target=self._follow, name=f"watch {kind.plural}", daemon=True).start()
+        threading.Thread(target=self._watch, name=f"watch {kind.plural}", daemon=True).start()
 
     def get(self, name: str, namespace: str = "") -> Resource | None:
         return self._objects.get((namespace, name))
@@ -40,29 +40,29 @@ class Informer:
         return list(self._objects.values())
 
     def _list(self) -> str:
-        """What has gone since the last list is a change too."""
+        """Replaces the cache, and also tells the listener of objects that have disappeared."""
         items, version = self._client.listing(self._kind, labels=self._labels)
-        before, self._objects = self._objects, {(one.namespace, one.name): one for one in items}
+        before, self._objects = self._objects, {(item.namespace, item.name): item for item in items}
         for key in before | self._objects:
             self._listener(before.get(key), self._objects.get(key))
         return version
 
-    def _follow(self) -> None:
-        pause = 0.1
-        while not self._stop.wait(pause):
+    def _watch(self) -> None:
+        backoff = 0.1
+        while not self._stop.wait(backoff):
             try:
                 self._version = self._version or self._list()
                 for event, item in self._client.watch(self._kind, self._labels, self._version):
-                    self._take(event, item)
-                pause = 0.1
+                    self._handle(event, item)
+                backoff = 0.1
             except KrmfnError as error:
                 # A version that is too old gives 410, and one from before a restore gives 504.
                 if isinstance(error, ApiError):
                     self._version = ""
-                pause = min(pause * 2, _LONGEST_PAUSE)
-                log.warning("the watch on %s starts again: %s", self._kind.plural, error)
+                backoff = min(backoff * 2, _MAX_BACKOFF)
+                log.warning("restarting the watch on %s: %s", self._kind.plural, error)
 
-    def _take(self, event: str, item: Resource) -> None:
+    def _handle(self, event: str, item: Resource) -> None:
         self._version = item.at("metadata", "resourceVersion").text
         if event == "BOOKMARK":
             return

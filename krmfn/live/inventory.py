@@ -10,8 +10,8 @@ from krmfn.live import ownership
 from krmfn.live.client import Client, Kind
 from krmfn.live.connection import ApiError
 
-# Kubernetes makes these itself, so they are nothing that a user would miss.
-_BY_PRODUCTS = ("Event", "Endpoints", "EndpointSlice", "ControllerRevision", "PodMetrics")
+# Kubernetes generates these, so deleting them loses nothing.
+_GENERATED_KINDS = ("Event", "Endpoints", "EndpointSlice", "ControllerRevision", "PodMetrics")
 _IN_EVERY_NAMESPACE = (("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt"))
 
 
@@ -24,61 +24,67 @@ class Inventory:
         self.unseen: set[str] = set()
 
     def inside(self, namespace: str) -> list[Resource]:
+        """Lists every object in the namespace, except Events."""
         kinds = [kind for kind in self._kinds if kind.is_namespaced]
-        listings = parallel.each(lambda kind: self._listed(kind, namespace, "") or [], kinds)
+        listings = parallel.each(lambda kind: self._list(kind, namespace, "") or [], kinds)
         return [item for listing in listings for item in listing]
 
     def contents(self, namespace: str) -> list[Resource]:
-        """What would be lost with it."""
+        """Lists the objects that would be lost with the namespace."""
         return [
             item
             for item in self.inside(namespace)
-            if item.kind not in _BY_PRODUCTS and (item.kind, item.name) not in _IN_EVERY_NAMESPACE
+            if item.kind not in _GENERATED_KINDS
+            and (item.kind, item.name) not in _IN_EVERY_NAMESPACE
         ]
 
     def applied(self, sets: Collection[str], namespaces: Sequence[str]) -> list[Resource]:
-        """In the whole cluster, or in these namespaces if the user may not look further."""
+        """Lists what krmfn applied in the sets: cluster-wide if allowed, else in `namespaces`."""
 
         def of_kind(kind: Kind) -> list[Resource]:
-            everywhere = self._listed(kind, "", ownership.SET)
+            everywhere = self._list(kind, "", ownership.SET)
             if everywhere is not None or not kind.is_namespaced:
                 return everywhere or []
             self.unseen.discard(kind.name)
-            listings = (self._listed(kind, name, ownership.SET) for name in namespaces)
+            listings = (self._list(kind, name, ownership.SET) for name in namespaces)
             return [item for listing in listings for item in listing or ()]
 
         return [
             item
             for listing in parallel.each(
-                of_kind, [one for one in self._kinds if "delete" in one.verbs]
+                of_kind, [kind for kind in self._kinds if "delete" in kind.verbs]
             )
             for item in listing
             if item.labels[ownership.SET] in sets and ownership.was_applied(item)
         ]
 
     def claims_owned_by(self, owners: Sequence[Resource]) -> dict[Resource, list[str]]:
-        """The claims that the garbage collector would delete with each, directly or not."""
+        """Maps each owner to the claims that the garbage collector would delete with it."""
         by_uid = {_uid(owner): owner for owner in owners}
         owned: dict[Resource, list[str]] = {}
         kinds = [kind for kind in self._kinds if kind.name == CLAIM]
         for namespace in sorted({owner.namespace for owner in owners}):
-            listings = (self._listed(kind, namespace, "") or () for kind in kinds)
-            # One that a pod owns is an ephemeral volume.
-            claims = [claim for listing in listings for claim in listing if _owners(claim, "Pod")]
+            listings = (self._list(kind, namespace, "") or () for kind in kinds)
+            # A claim that a pod owns is an ephemeral volume.
+            claims = [
+                claim for listing in listings for claim in listing if _owner_uids(claim, "Pod")
+            ]
             parents = {
-                _uid(item): _owners(item)
-                for home in {claim.namespace for claim in claims}
-                for item in self.inside(home)
+                _uid(item): _owner_uids(item)
+                for claim_namespace in {claim.namespace for claim in claims}
+                for item in self.inside(claim_namespace)
             }
             for claim in claims:
-                above = _owners(claim)
-                for uid in above:
-                    above += (each for each in parents.get(uid, ()) if each not in above)
+                ancestors = _owner_uids(claim)
+                for uid in ancestors:
+                    ancestors += (
+                        parent for parent in parents.get(uid, ()) if parent not in ancestors
+                    )
                     if uid in by_uid and claim.name not in owned.setdefault(by_uid[uid], []):
                         owned[by_uid[uid]].append(claim.name)
         return owned
 
-    def _listed(self, kind: Kind, namespace: str, labels: str) -> list[Resource] | None:
+    def _list(self, kind: Kind, namespace: str, labels: str) -> list[Resource] | None:
         try:
             return self._client.listing(kind, namespace, labels)[0]
         except ApiError:
@@ -90,17 +96,17 @@ def _uid(item: Resource) -> str:
     return item.at("metadata", "uid").text
 
 
-def _owners(item: Resource, but_for_kind: str = "") -> list[str]:
+def _owner_uids(item: Resource, except_kind: str = "") -> list[str]:
     references = item.at("metadata", "ownerReferences")
-    return [owner["uid"].text for owner in references if owner["kind"].text != but_for_kind]
+    return [owner["uid"].text for owner in references if owner["kind"].text != except_kind]
 
 
 def summary(items: Sequence[Resource]) -> str:
-    """Like `3 Pod, 1 PersistentVolumeClaim (data)`. Claims are named, for they hold the data."""
+    """Counts by kind, and names the claims: `3 Pod, 1 PersistentVolumeClaim (data)`."""
     by_kind: dict[str, list[str]] = {}
     for item in items:
         by_kind.setdefault(item.kind, []).append(item.name)
     return ", ".join(
-        f"{len(names)} {kind}" + f" ({listed(names)})" * (kind == CLAIM)
+        f"{len(names)} {kind} ({listed(names)})" if kind == CLAIM else f"{len(names)} {kind}"
         for kind, names in sorted(by_kind.items())
     )

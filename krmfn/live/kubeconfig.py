@@ -37,7 +37,7 @@ _ENTRIES: dict[str, Any] = {
         "exec": _EXEC,
     },
 }
-# kubectl passes over any other key, also one of these in another case.
+# kubectl ignores any other key, even one that differs from these only in case.
 _SHAPE = {"current-context": str} | {
     f"{kind}s": [{"name": str, kind: shape}] for kind, shape in _ENTRIES.items()
 }
@@ -47,19 +47,19 @@ _UNSET = Value(None, Place(""), (), {})
 class Kubeconfig(NamedTuple):
     """The first file wins: for `current-context`, and for each named entry as a whole."""
 
-    paths: list[str]  # Those that were looked for.
-    is_there: bool
+    paths: list[str]  # The files that were searched, whether or not they exist.
+    exists: bool
     current_context: Value
     entries: dict[tuple[str, str], Value]  # By kind and name.
 
     def entry(self, kind: str, name: Value) -> Value:
-        """The context, cluster or user that a field names. With no name it is empty."""
+        """Returns the context, cluster or user that a field names; empty if it names none."""
         if name and (kind, name.text) not in self.entries:
             raise refusal(name, self.lacks(kind, name.text))
         return self.entries.get((kind, name.text), _UNSET)
 
     def lacks(self, kind: str, name: str) -> str:
-        names = [one for its_kind, one in self.entries if its_kind == kind]
+        names = [entry_name for entry_kind, entry_name in self.entries if entry_kind == kind]
         return f"there is no {kind} {show(name)} in {self}{did_you_mean(name, names)}"
 
     def __str__(self) -> str:
@@ -67,9 +67,11 @@ class Kubeconfig(NamedTuple):
 
 
 def load(explicit: str | None = None) -> Kubeconfig:
-    """The one file of --kubeconfig, else those of KUBECONFIG, else the usual one."""
-    listed = os.environ.get("KUBECONFIG", "")
-    paths = [explicit] if explicit else listed.split(os.pathsep) if listed else [_usual_path()]
+    """Loads the file of --kubeconfig, else those of KUBECONFIG, else ~/.kube/config."""
+    path_list = os.environ.get("KUBECONFIG", "")
+    paths = (
+        [explicit] if explicit else path_list.split(os.pathsep) if path_list else [_default_path()]
+    )
     paths = [path for path in dict.fromkeys(paths) if path]
     files = [file for file in map(_read, paths) if file is not None]
     if explicit and not files:
@@ -82,13 +84,13 @@ def load(explicit: str | None = None) -> Kubeconfig:
 
 
 def refusal(field: Value, problem: str) -> UsageError:
-    """`problem` must not repeat a value that may be a secret."""
+    """Returns the error for an invalid field. `problem` must not quote a possible secret."""
     name = "".join(f"[{step}]" if type(step) is int else f".{step}" for step in field.path)[1:]
     return UsageError(f"cannot use the kubeconfig {field.place}: {name and name + ': '}{problem}")
 
 
 def path_in(field: Value) -> str:
-    """A relative path starts at the folder of the file that holds it. Links are not followed."""
+    """Resolves a path against the folder of its kubeconfig, without following links."""
     if os.path.isabs(field.text):
         return field.text
     folder = os.path.dirname(field.place.file)
@@ -97,7 +99,7 @@ def path_in(field: Value) -> str:
 
 
 def watched(field: Value, fallback: bytes = b"") -> Callable[[], bytes]:
-    """Reads the named file anew at each call, and keeps the last content while there is none."""
+    """Returns a reader of the named file, which keeps the last content while it is unreadable."""
     path, last = path_in(field), fallback
 
     def read() -> bytes:
@@ -120,27 +122,27 @@ def watched(field: Value, fallback: bytes = b"") -> Callable[[], bytes]:
 
 
 def file_or_data(entry: Value, key: str) -> Callable[[], bytes]:
-    """Gives the content of `key`, which names a file, or of `key-data`."""
+    """Returns a reader of `key`, which names a file, or of `key-data`."""
     file, data = entry[key], entry[f"{key}-data"]
     if file and data:
         raise refusal(file, f"{key}-data is set too; keep one of them")
-    content = _decoded(data)
+    content = _decode(data)
     return watched(file) if file else lambda: content
 
 
-def _usual_path() -> str:
-    path, former = (os.path.expanduser(f"~/.kube/{name}") for name in ("config", ".kubeconfig"))
-    return former if os.path.isfile(former) and not os.path.exists(path) else path
+def _default_path() -> str:
+    path, legacy = (os.path.expanduser(f"~/.kube/{name}") for name in ("config", ".kubeconfig"))
+    return legacy if os.path.isfile(legacy) and not os.path.exists(path) else path
 
 
 def _working_folder() -> str:
-    """By the name that the shell has for it, as in Go. That decides where `..` leads."""
+    """Prefers $PWD, as Go does. Behind a symlink, that decides where `..` leads."""
     named, real = os.environ.get("PWD", ""), os.getcwd()
     return named if os.path.isabs(named) and os.path.realpath(named) == real else real
 
 
 def _read(path: str) -> Value | None:
-    """None for a file that is missing."""
+    """Returns None if the file is missing."""
     try:
         with open(path, "rb") as stream:
             documents = lenient.documents(source.from_stream(stream, path))
@@ -153,7 +155,7 @@ def _read(path: str) -> Value | None:
         place = error.findings[0].place
         raise UsageError(f"cannot use the kubeconfig {place}: {error}") from None
     _check(file, _SHAPE)
-    for field in file:  # These two are the only keys that kubectl reads in any case.
+    for field in file:  # These two are the only keys that kubectl reads case-insensitively.
         expected = {"apiversion": "v1", "kind": "Config"}.get(str(field.path[0]).lower())
         if expected and field.data not in (None, "", expected):
             raise refusal(field, f"must be {expected}")
@@ -168,7 +170,7 @@ def _check(field: Value, shape: Any) -> None:
         fix = "; quote it" if example == "" and type(field.data) not in (dict, list) else ""
         raise refusal(field, f"must be {type_name(example)}, not {type_name(field.data)}{fix}")
     if shape is bytes:
-        _decoded(field)
+        _decode(field)
     for part in field:
         key = part.path[-1]
         inner = shape[0] if type(shape) is list else shape.get(key, shape.get(_ANY_KEY))
@@ -176,7 +178,7 @@ def _check(field: Value, shape: Any) -> None:
             _check(part, inner)
 
 
-def _decoded(field: Value) -> bytes:
+def _decode(field: Value) -> bytes:
     try:
         return base64.b64decode(field.text.replace("\n", "").replace("\r", ""), validate=True)
     except ValueError:
@@ -184,11 +186,11 @@ def _decoded(field: Value) -> bytes:
 
 
 def _entries(file: Value) -> dict[tuple[str, str], Value]:
-    found: dict[tuple[str, str], Value] = {}
+    entries: dict[tuple[str, str], Value] = {}
     for kind in _ENTRIES:
         for entry in file[f"{kind}s"]:
             name = entry["name"]
-            if (kind, name.text) in found:
+            if (kind, name.text) in entries:
                 raise refusal(name, f"there are two {kind}s named {show(name.text)}; remove one")
-            found[kind, name.text] = entry[kind]
-    return found
+            entries[kind, name.text] = entry[kind]
+    return entries

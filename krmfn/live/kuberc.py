@@ -1,4 +1,4 @@
-"""A kuberc can send `kubectl apply` elsewhere than the kubeconfig says. That is refused."""
+"""Rejects a kuberc that would give kubectl another cluster, user or namespace than krmfn."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -17,14 +17,14 @@ _OPTIONS = (
 
 
 def check(flags: Mapping[str, str | None], chosen: Mapping[str, str | None]) -> None:
-    """A default does no harm if one of `flags` overrides it, or if `chosen` has the same."""
+    """Raises UsageError for a default that `flags` do not override and `chosen` does not equal."""
     for command, option in _defaults():
         name = option["name"].text
         if name in _OPTIONS and not flags.get(name) and option["default"].text != chosen.get(name):
             fix = f"pass --{name}" if name in flags else "put it into a context"
             raise UsageError(
                 f"{option.place}: `kubectl {command}` gets --{name} from this kuberc, and krmfn "
-                f"does not; {fix}, or set KUBERC=off to go by the kubeconfig alone"
+                f"does not; {fix}, or set KUBERC=off to use only the kubeconfig"
             )
 
 
@@ -32,10 +32,12 @@ def _defaults() -> Iterator[tuple[str, Value]]:
     named = os.environ.get("KUBERC", "")
     if named == "off" or os.environ.get("KUBECTL_KUBERC", "").lower() == "false":
         return
-    # kubectl documents the variable as a path, but 1.34 reads the usual file even then.
+    # kubectl documents the variable as a path, but 1.34 reads the default file even then.
     for path in filter(os.path.isfile, (named, os.path.expanduser("~/.kube/kuberc"))):
-        with suppress(KrmfnError):  # kubectl too goes on without one that it cannot read.
+        with suppress(KrmfnError):  # kubectl also ignores a kuberc that it cannot read.
             for document in lenient.documents(source.from_file(path)):
-                for one in (*document["defaults"], *document["overrides"]):  # v1beta1, v1alpha1
-                    if (command := one["command"].text.strip()) in _COMMANDS:
-                        yield from ((command, each) for each in one["options"] or one["flags"])
+                for entry in (*document["defaults"], *document["overrides"]):  # v1beta1, v1alpha1
+                    if (command := entry["command"].text.strip()) in _COMMANDS:
+                        yield from (
+                            (command, option) for option in entry["options"] or entry["flags"]
+                        )

@@ -1,4 +1,4 @@
-"""How krmfn knows later what it applied, and which namespaces are its own."""
+"""The labels and annotations that track what krmfn applied and which namespaces it owns."""
 
 import hashlib
 from typing import Literal
@@ -14,17 +14,16 @@ OWNERSHIP = "krmfn.dev/ownership"  # An annotation on a Namespace.
 
 Claim = Literal["created", "adopted"]
 
-_LONGEST_LABEL = 63
+_MAX_LABEL_LENGTH = 63
 _MEMBER_SET = "member."
-_MARKS = (SET, APPLICATION, OWNERSHIP)
-# What the server writes by itself, and no manifest means.
-_RECORDS = ("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp")
+_TRACKING_KEYS = (SET, APPLICATION, OWNERSHIP)
+_SERVER_FIELDS = ("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp")
 
 
 def member_set(name: str) -> str:
-    """A namespace has no dot in its name, so no other set is named like this by default."""
+    """Returns a member's set. Its dot keeps it apart from sets named after a namespace."""
     text = _MEMBER_SET + name
-    if len(text) <= _LONGEST_LABEL:
+    if len(text) <= _MAX_LABEL_LENGTH:
         return text
     return f"{text[:50]}.{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
@@ -47,9 +46,11 @@ def claim_on(namespace: Resource) -> Claim | None:
 
 
 def was_applied(live: Resource, manager: str = MANAGER) -> bool:
-    """By the server's own record. Controllers copy labels, so a label proves nothing."""
-    records = dig_list(live.data, "metadata", "managedFields")
-    return any((one.get("manager"), one.get("operation")) == (manager, "Apply") for one in records)
+    """Whether managedFields shows an apply by `manager`. Controllers copy labels."""
+    entries = dig_list(live.data, "metadata", "managedFields")
+    return any(
+        (entry.get("manager"), entry.get("operation")) == (manager, "Apply") for entry in entries
+    )
 
 
 def is_terminating(live: Resource) -> bool:
@@ -57,9 +58,15 @@ def is_terminating(live: Resource) -> bool:
 
 
 def substance(live: Resource) -> Data:
-    """What is left to compare."""
-    metadata = {key: one for key, one in live.at("metadata").mapping.items() if key not in _RECORDS}
-    return {key: one for key, one in live.data.items() if key != "status"} | {"metadata": metadata}
+    """Returns the object without its status and the metadata that the server sets."""
+    metadata = {
+        key: value
+        for key, value in live.at("metadata").mapping.items()
+        if key not in _SERVER_FIELDS
+    }
+    return {key: value for key, value in live.data.items() if key != "status"} | {
+        "metadata": metadata
+    }
 
 
 def namespace_named(name: str) -> Resource:
@@ -67,9 +74,10 @@ def namespace_named(name: str) -> Resource:
 
 
 def unmarked(data: Data) -> Data:
+    """Returns the object without krmfn's tracking labels and annotations."""
     metadata = dict(data["metadata"])
     for section in ("labels", "annotations"):
         present = metadata.pop(section, None) or {}
-        entries = {key: text for key, text in present.items() if key not in _MARKS}
+        entries = {key: text for key, text in present.items() if key not in _TRACKING_KEYS}
         metadata |= {section: entries} if entries else {}
     return {**data, "metadata": metadata}

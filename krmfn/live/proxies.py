@@ -8,20 +8,20 @@ from krmfn.core import urls
 
 
 def from_environment(server: str) -> tuple[str, str]:
-    """The variable that applies to the server's URL and its value, or two empty strings."""
+    """Returns the name and value of the variable that applies, or two empty strings."""
     scheme, host, port = urls.origin(server)
-    exceptions = _variable("NO_PROXY")[1].lower().split(",")
-    if urls.is_loopback(host) or any(_covers(one.strip(), host, port) for one in exceptions):
+    no_proxy = _variable("NO_PROXY")[1].lower().split(",")
+    if urls.is_loopback(host) or any(_matches(entry.strip(), host, port) for entry in no_proxy):
         return "", ""
     return _variable(f"{scheme.upper()}_PROXY")
 
 
 def _variable(name: str) -> tuple[str, str]:
-    found = ((one, os.environ[one]) for one in (name, name.lower()) if os.environ.get(one))
-    return next(found, ("", ""))
+    candidates = ((key, os.environ[key]) for key in (name, name.lower()) if os.environ.get(key))
+    return next(candidates, ("", ""))
 
 
-def _covers(entry: str, host: str, port: int | None) -> bool:
+def _matches(entry: str, host: str, port: int | None) -> bool:
     """Whether an entry of NO_PROXY exempts the host."""
     if entry in ("", "*"):
         return entry == "*"

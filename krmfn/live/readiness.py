@@ -1,4 +1,4 @@
-"""Whether an object has got where it is going, by the conventions that most kinds follow."""
+"""Waits for objects to become ready or to disappear, by the usual status conventions."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -8,55 +8,57 @@ from krmfn.core.findings import Finding
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client
 
-Lack = Callable[[Resource | None], str | None]
+Check = Callable[[Resource | None], str | None]  # Returns why to keep waiting, or None.
 
-_GOALS = {"CustomResourceDefinition": "Established", "Job": "Complete", "Pod": "Ready"}
-_KEEP_PODS = ("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController")
+_READY_CONDITIONS = {"CustomResourceDefinition": "Established", "Job": "Complete", "Pod": "Ready"}
+_REPLICATED = ("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController")
 
 
-def until(client: Client, items: Sequence[Resource], lack: Lack, seconds: int) -> list[Finding]:
-    """A finding for each object that still lacks something when the time is up."""
+def until(client: Client, items: Sequence[Resource], check: Check, seconds: int) -> list[Finding]:
+    """Polls until `check` passes, and returns a finding for each object that times out."""
     deadline, pause = time.monotonic() + seconds, 0.05
     while True:
         states = zip(items, parallel.each(client.read, items), strict=True)
-        lacking = {item: reason for item, live in states if (reason := lack(live))}
-        if not lacking or time.monotonic() > deadline:
+        pending = {item: reason for item, live in states if (reason := check(live))}
+        if not pending or time.monotonic() > deadline:
             return [
                 item.at().breaks(rules.NOT_READY, f"after {seconds} seconds, {reason}")
-                for item, reason in lacking.items()
+                for item, reason in pending.items()
             ]
-        items, pause = list(lacking), min(pause * 2, 1)
+        items, pause = list(pending), min(pause * 2, 1)
         time.sleep(pause)
 
 
 def absence(live: Resource | None) -> str | None:
+    """Returns why the object is not deleted yet, or None if it is."""
     if live is None:
         return None
-    held = ", ".join(live.at("metadata", "finalizers").texts)
-    return "it is still there" + (f", held by {held}" if held else "")
+    finalizers = ", ".join(live.at("metadata", "finalizers").texts)
+    return "it is still there" + (f", held by {finalizers}" if finalizers else "")
 
 
 def readiness(live: Resource | None) -> str | None:
+    """Returns why the object is not ready, or None if it is."""
     if live is None:
         return "it is gone"
     status = live.at("status")
-    conditions = {one["type"].text: one for one in status["conditions"]}
-    seen = status["observedGeneration"]
-    is_tracked = seen.is_set or live.kind in (*_KEEP_PODS, "DaemonSet")
-    if is_tracked and seen.number < live.at("metadata", "generation").number:
+    conditions = {entry["type"].text: entry for entry in status["conditions"]}
+    observed = status["observedGeneration"]
+    is_tracked = observed.is_set or live.kind in (*_REPLICATED, "DaemonSet")
+    if is_tracked and observed.number < live.at("metadata", "generation").number:
         return "its controller has not seen the change"
-    if live.kind in (*_KEEP_PODS, "DaemonSet"):
-        why = conditions.get("ReplicaFailure", status)["message"].text
-        return (lack := _pods_lacking(live)) and lack + (f": {why}" if why else "")
-    goal = _GOALS.get(live.kind, "Ready" if "Ready" in conditions else "")
-    if goal and conditions.get(goal, status)["status"].text != "True":
-        why = conditions.get("Failed", conditions.get(goal, status))["message"].text
+    if live.kind in (*_REPLICATED, "DaemonSet"):
+        detail = conditions.get("ReplicaFailure", status)["message"].text
+        return (reason := _why_pods_not_ready(live)) and reason + (f": {detail}" if detail else "")
+    condition = _READY_CONDITIONS.get(live.kind, "Ready" if "Ready" in conditions else "")
+    if condition and conditions.get(condition, status)["status"].text != "True":
+        detail = conditions.get("Failed", conditions.get(condition, status))["message"].text
         is_done = status["phase"].text == "Succeeded"
-        return None if is_done else f"it is not {goal}" + (f": {why}" if why else "")
-    return _phase_lacking(live)
+        return None if is_done else f"it is not {condition}" + (f": {detail}" if detail else "")
+    return _why_status_not_ready(live)
 
 
-def _pods_lacking(live: Resource) -> str | None:
+def _why_pods_not_ready(live: Resource) -> str | None:
     status = live.at("status")
     keys = ("readyReplicas", "updatedReplicas")
     wanted = live.at("spec", "replicas").number
@@ -74,7 +76,7 @@ def _pods_lacking(live: Resource) -> str | None:
     return "old pods are still running" if is_rolling else None
 
 
-def _phase_lacking(live: Resource) -> str | None:
+def _why_status_not_ready(live: Resource) -> str | None:
     status = live.at("status")
     if live.is_a("ResourceQuota") and status["hard"].mapping != live.at("spec", "hard").mapping:
         return "its controller has not counted it yet"

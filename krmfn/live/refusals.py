@@ -1,4 +1,4 @@
-"""The server's refusal as a finding."""
+"""Turns an error of the API server into a finding."""
 
 import re
 
@@ -9,6 +9,7 @@ from krmfn.live.connection import ApiError
 
 
 def as_finding(item: Resource, error: ApiError) -> Finding:
+    """Reports the error as missing permissions, a field conflict or another rejection."""
     message = " ".join(str(error).split())
     if error.is_about_rights:
         return item.at().breaks(

@@ -1,4 +1,4 @@
-"""What deleting would take away. Nothing is deleted here."""
+"""Plans `krmfn delete`: what would be deleted, and what would be lost with it."""
 
 from krmfn.core import parallel, rules
 from krmfn.core.findings import Finding
@@ -15,29 +15,31 @@ from krmfn.live.targeting import Targeted
 
 
 class Removal:
-    """`losses` has what is inside each namespace that would go, and the objects of each CRD.
+    """`losses` maps each Namespace or CRD to the objects that would be deleted with it.
 
-    `elsewhere` has what their application once put outside those namespaces, and would go too.
+    `elsewhere` lists what the application applied outside those namespaces. It is deleted too.
     """
 
     def __init__(self, client: Client, wanted: Targeted) -> None:
         self._client = client
-        self.findings: list[Finding] = [one for one in wanted.findings if one.severity == "error"]
+        self.findings: list[Finding] = [
+            finding for finding in wanted.findings if finding.severity == "error"
+        ]
         self.losses: dict[Resource, list[Resource]] = {}
         self.steps = list(parallel.each(self._step, wanted.objects))
         # By the labels in the cluster, so that the command need not repeat --set.
-        marked = (step.live for step in self.steps if step.live)
+        existing = (step.live for step in self.steps if step.live)
         self._application = Application(
-            {live: live for live in marked if ownership.SET in live.labels}, wanted
+            {live: live for live in existing if ownership.SET in live.labels}, wanted
         )
         self.elsewhere: list[Resource] = []
         self.unseen: set[str] = set()
         target = wanted.namespace
         is_declared = any(item.is_a("Namespace") and item.name == target for item in wanted.objects)
-        implicit = self._created(target) if target and not is_declared else None
-        going = [step.live for step in self.steps if step.action == "deleted" and step.live]
-        if implicit or any(order.stage(live) == 0 for live in going):
-            self._look_inside(going, implicit)
+        implicit = self._created_namespace(target) if target and not is_declared else None
+        deleted = [step.live for step in self.steps if step.action == "deleted" and step.live]
+        if implicit or any(order.stage(live) == 0 for live in deleted):
+            self._add_contents(deleted, implicit)
 
     def _step(self, item: Resource) -> Step:
         try:
@@ -56,18 +58,18 @@ class Removal:
             return Step("kept", item)
         return Step("deleted", item, live)
 
-    def _created(self, name: str) -> Resource | None:
-        """One that --create-namespace made. A member's is never deleted by its workloads alone."""
+    def _created_namespace(self, name: str) -> Resource | None:
+        """Returns the namespace if --create-namespace made it, and never a member's."""
         try:
             live = self._client.read(ownership.namespace_named(name))
         except ApiError:
             return None
-        is_plain = live and not _reason_to_keep(live) and live.labels.get(ownership.SET) == name
-        return live if is_plain else None
+        is_deletable = live and not _reason_to_keep(live) and live.labels.get(ownership.SET) == name
+        return live if is_deletable else None
 
-    def _look_inside(self, going: list[Resource], implicit: Resource | None) -> None:
+    def _add_contents(self, deleted: list[Resource], implicit: Resource | None) -> None:
         inventory, named = Inventory(self._client), {step.item.identity for step in self.steps}
-        for live in going:
+        for live in deleted:
             if live.is_a("Namespace"):
                 self.losses[live] = inventory.contents(live.name)
             elif order.stage(live) == 0:
@@ -75,10 +77,12 @@ class Removal:
         if implicit:
             inside = inventory.contents(implicit.name)
             if rest := [
-                one for one in inside if ownership.was_applied(one) and one.identity not in named
+                live
+                for live in inside
+                if ownership.was_applied(live) and live.identity not in named
             ]:
                 message = f"the namespace {implicit.name} stays: krmfn also applied {rest[0].ref}"
-                fix = "to delete it too, give all that was applied"
+                fix = "to delete it too, pass everything that was applied"
                 self.findings.append(
                     rules.NOT_DELETED.found(message, None, fix)._replace(severity="info")
                 )
@@ -89,25 +93,27 @@ class Removal:
         self.unseen = inventory.unseen
 
     def _add_leftovers(self, inventory: Inventory, named: set[tuple[str, str, str, str]]) -> None:
-        """With its namespace goes what the application once put elsewhere."""
+        """Also deletes what the application applied outside the deleted namespaces."""
         namespaces = [live for live in self.losses if live.is_a("Namespace")]
         names = {live.name for live in namespaces}
         sets = {live.labels.get(ownership.SET, "") for live in namespaces}
-        homes = sorted({step.item.namespace for step in self.steps} - {""})
-        applied = inventory.applied(sets, homes) if sets else []
-        own = set(self._application.own(applied))
+        input_namespaces = sorted({step.item.namespace for step in self.steps} - {""})
+        applied = inventory.applied(sets, input_namespaces) if sets else []
+        owned = set(self._application.select_owned(applied))
         outside = [
             live
             for live in applied
             if live.identity not in named and live.namespace not in names and order.stage(live) > 0
         ]
-        self.elsewhere = [live for live in outside if live in own]
-        self.findings += self._application.left_alone([live for live in outside if live not in own])
+        self.elsewhere = [live for live in outside if live in owned]
+        self.findings += self._application.report_skipped(
+            [live for live in outside if live not in owned]
+        )
         self.steps += map(self._step, self.elsewhere)
 
     def _instances(self, definition: Resource) -> list[Resource]:
         spec = definition.at("spec")
-        version = next((one["name"].text for one in spec["versions"] if one["served"]), "")
+        version = next((entry["name"].text for entry in spec["versions"] if entry["served"]), "")
         return self._client.all_of(f"{spec['group'].text}/{version}", spec["names"]["kind"].text)
 
 

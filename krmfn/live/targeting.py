@@ -17,11 +17,11 @@ from krmfn.live import ownership
 from krmfn.tenancy import labels
 from krmfn.yaml.reader import PLACEHOLDER
 
-NO_SET = "cluster.wide"  # Of objects that have no namespace to be named after.
+NO_SET = "cluster.wide"  # The set of an input that has no namespace.
 
 
 class TargetOptions(NamedTuple):
-    """The flags. `usual` is the context's namespace."""
+    """The namespace flags. `usual` is the namespace of the kubeconfig's context."""
 
     usual: str
     namespace: str | None = None
@@ -32,72 +32,72 @@ class TargetOptions(NamedTuple):
 
 class Targeted(NamedTuple):
     objects: list[Resource]
-    namespace: str | None  # The target, unless nothing asks for one.
-    set_name: str | None  # Unless it was taken from a namespace.
+    namespace: str | None  # The target namespace, or None if the input needs none.
+    set_name: str | None  # From --set. None if the set is named after a namespace.
     findings: list[Finding]
 
 
 def targeted(
-    objects: Sequence[Resource], wishes: TargetOptions, is_namespaced: Callable[[Resource], bool]
+    objects: Sequence[Resource], options: TargetOptions, is_namespaced: Callable[[Resource], bool]
 ) -> Targeted:
-    """Raises InputError if there is no telling where an object is to go."""
+    """Sets each object's namespace and set label. Raises InputError if the target is ambiguous."""
     manifests = [item for item in objects if item.is_a("Namespace")]
     members = {item.name for item in manifests if labels.member_of(item)}
-    is_needed = any(is_namespaced(item) and _is_open(item.namespace) for item in objects)
-    is_needed |= wishes.creates or any(any(_placeholders(item.at())) for item in objects)
-    target = _target(manifests, wishes, is_needed)
-    placed = [_placed(item, target, is_namespaced(item)) for item in objects]
+    is_needed = any(is_namespaced(item) and _is_unset(item.namespace) for item in objects)
+    is_needed |= options.creates or any(any(_placeholders(item.at())) for item in objects)
+    target = _choose_target(manifests, options, is_needed)
+    placed = [_with_namespace(item, target, is_namespaced(item)) for item in objects]
 
-    homes = sorted(
+    namespaces = sorted(
         {item.namespace or item.name for item in placed if item.namespace or item.is_a("Namespace")}
         - members
     )
-    is_meant = bool(is_needed or wishes.namespace or target in homes)
-    name = wishes.set_name or (target if is_meant else next(iter(homes), NO_SET))
+    uses_target = bool(is_needed or options.namespace or target in namespaces)
+    name = options.set_name or (target if uses_target else next(iter(namespaces), NO_SET))
     labelled = [
-        ownership.in_set(item, ownership.member_set(home) if home in members else name)
+        ownership.in_set(item, ownership.member_set(namespace) if namespace in members else name)
         for item in placed
-        for home in [
+        for namespace in [
             item.name if item.is_a("Namespace") else labels.member_of(item) or item.namespace
         ]
     ]
-    own = (
+    expected = (
         {target}
-        if wishes.namespace
+        if options.namespace
         else {target, *(item.name for item in placed if item.is_a("Namespace"))}
     )
-    strays = list(_strays(placed, own, target, wishes))
-    return Targeted(labelled, target if is_meant else None, wishes.set_name, strays)
+    findings = list(_check_other_namespaces(placed, expected, target, options))
+    return Targeted(labelled, target if uses_target else None, options.set_name, findings)
 
 
-def _is_open(name: str) -> bool:
+def _is_unset(name: str) -> bool:
     return not name or bool(PLACEHOLDER.fullmatch(name))
 
 
-def _target(manifests: list[Resource], wishes: TargetOptions, is_needed: bool) -> str:
-    fixed = [item for item in manifests if not _is_open(item.name)]
+def _choose_target(manifests: list[Resource], options: TargetOptions, is_needed: bool) -> str:
+    fixed = [item for item in manifests if not _is_unset(item.name)]
     names = list(dict.fromkeys(item.name for item in fixed))
-    if wishes.namespace:
-        if fixed and wishes.namespace not in names:
-            message = f"the Namespace manifest is for {listed(names)}, not for {wishes.namespace}"
+    if options.namespace:
+        if fixed and options.namespace not in names:
+            message = f"the Namespace manifest is for {listed(names)}, not for {options.namespace}"
             raise InputError(_unclear(fixed[0], message, "leave out --namespace"))
-        return wishes.namespace
+        return options.namespace
     for item in manifests:
-        if _is_open(item.name):
+        if _is_unset(item.name):
             raise InputError(
-                _unclear(item, "this Namespace takes its name from --namespace", "give it")
+                _unclear(item, "this Namespace takes its name from --namespace", "pass --namespace")
             )
     if len(names) > 1 and is_needed:
         message = f"some objects name no namespace, and there are manifests for {listed(names)}"
         raise InputError(_unclear(fixed[1], message, "choose one with --namespace"))
-    return names[0] if names else wishes.usual
+    return names[0] if names else options.usual
 
 
 def _unclear(manifest: Resource, message: str, fix: str) -> Finding:
     return manifest.at("metadata", "name").breaks(rules.NAMESPACE_UNCLEAR, message, fix)
 
 
-def _placed(item: Resource, target: str, is_namespaced: bool) -> Resource:
+def _with_namespace(item: Resource, target: str, is_namespaced: bool) -> Resource:
     for field in list(_placeholders(item.at())):
         item = item.put(field.path, target)
     if item.is_a("Namespace") and not item.name:
@@ -110,34 +110,38 @@ def _placed(item: Resource, target: str, is_namespaced: bool) -> Resource:
 
 
 def _placeholders(field: Field) -> Iterator[Field]:
-    """In quotes it counts only where a namespace is named. Anywhere else it is the user's text."""
+    """A quoted placeholder counts only in a field that names a namespace."""
     if "{{" in field.text and PLACEHOLDER.fullmatch(field.text):
         is_name = field.path == ("metadata", "name") and field.resource.is_a("Namespace")
-        names_one = field.key in ("namespace", NAMESPACE_NAME) and field.path[0] not in (
+        names_namespace = field.key in ("namespace", NAMESPACE_NAME) and field.path[0] not in (
             "data",
             "stringData",
         )
         is_bare = (spot := field.spot) is not None and spot.text.startswith("{{")
-        if is_name or names_one or is_bare:
+        if is_name or names_namespace or is_bare:
             yield field
     for child in field:
         yield from _placeholders(child)
 
 
-def _strays(
-    items: list[Resource], own: set[str], target: str, wishes: TargetOptions
+def _check_other_namespaces(
+    items: list[Resource], expected: set[str], target: str, options: TargetOptions
 ) -> Iterator[Finding]:
     """With --allow-namespace, a namespace that it does not list is an error."""
     for item in items:
-        home = home_of(item)
-        if not home or home == target or any(fnmatchcase(home, one) for one in wishes.allowed):
+        namespace = home_of(item)
+        if (
+            not namespace
+            or namespace == target
+            or any(fnmatchcase(namespace, pattern) for pattern in options.allowed)
+        ):
             continue
         field = item.at("metadata", "name" if item.is_a("Namespace") else "namespace")
-        message = f"{item.kind} {item.name} goes to {home}, and the target is {target}"
-        found = field.breaks(
-            rules.OTHER_NAMESPACE, message, f"if that is meant, pass --allow-namespace {home}"
+        message = f"{item.kind} {item.name} goes to {namespace}, and the target is {target}"
+        finding = field.breaks(
+            rules.OTHER_NAMESPACE, message, f"if that is meant, pass --allow-namespace {namespace}"
         )
-        if wishes.allowed:
-            yield found._replace(severity="error")
-        elif home not in own and not item.is_a("Namespace"):
-            yield found
+        if options.allowed:
+            yield finding._replace(severity="error")
+        elif namespace not in expected and not item.is_a("Namespace"):
+            yield finding

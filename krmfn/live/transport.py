@@ -1,4 +1,4 @@
-"""Sends one request as the user. Only here is the kubernetes package imported."""
+"""Sends one request as the user. Only this module imports the kubernetes package."""
 
 import os
 import re
@@ -22,13 +22,13 @@ from krmfn.live.access import Access
 from krmfn.live.credentials import Credentials
 from krmfn.live.kubeconfig import refusal
 
-_CONNECTIONS = 32
-_REDIRECTS = 10
+_POOL_SIZE = 32
+_MAX_REDIRECTS = 10
 _PEM = re.compile(rb"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIFICATE-----")
 
 
 class Transport:
-    """Threads may share one."""
+    """Handles TLS, proxies, credentials and redirects. It is thread-safe."""
 
     def __init__(self, access: Access) -> None:
         self._access = access
@@ -38,38 +38,38 @@ class Transport:
         self._headers.extend(credentials.impersonation(access.user))
         self._lock = threading.Lock()
         self._api: Any = None
-        self._made_with = (b"", b"", b"")
+        self._tls_material = (b"", b"", b"")
         self._check_proxy()
 
     def send(
         self, method: str, path: str, body: Any, content_type: str, query: Data, seconds: float
     ) -> Any:
-        """Gives urllib3's response, unread, and raises its errors."""
+        """Returns urllib3's response, unread, and raises its errors."""
 
-        def attempt(url: str, shown: Credentials) -> Any:
-            api, headers = self._client(shown), self._headers.copy()
+        def attempt(url: str, identity: Credentials) -> Any:
+            api, headers = self._client(identity), self._headers.copy()
             headers.update(api.default_headers | {"Content-Type": content_type})
-            if shown.authorization:
-                headers["Authorization"] = shown.authorization
+            if identity.authorization:
+                headers["Authorization"] = identity.authorization
             timeouts = (min(seconds, 10), seconds)
             try:
                 return api.rest_client.request(method, url, headers, body, None, timeouts).response
-            except client.ApiException as error:  # Its wrapping of a failure of TLS.
+            except client.ApiException as error:  # The package wraps TLS errors in this.
                 raise urllib3.exceptions.SSLError(error.reason) from None
 
-        shown = self._access.provider(None)
+        identity = self._access.provider(None)
         pairs = [pair for pair in query.items() if pair[1] != ""]
-        encoded = self._client(shown).parameters_to_url_query(pairs, None)
+        encoded = self._client(identity).parameters_to_url_query(pairs, None)
         url = f"{self._access.server}/{path.removeprefix('/')}{encoded and '?' + encoded}"
-        response = attempt(url, shown)
-        if response.status == 401 and (renewed := self._access.provider(shown)) != shown:
+        response = attempt(url, identity)
+        if response.status == 401 and (renewed := self._access.provider(identity)) != identity:
             response.drain_conn()
-            response = attempt(url, shown := renewed)
-        for _ in range(_REDIRECTS):
+            response = attempt(url, identity := renewed)
+        for _ in range(_MAX_REDIRECTS):
             if not (url := _redirect(response, method, url)):
                 break
             response.drain_conn()
-            response = attempt(url, shown)
+            response = attempt(url, identity)
         return response
 
     def _check_proxy(self) -> None:
@@ -83,44 +83,44 @@ class Transport:
                 if len(field.data or ()) > 1:
                     raise refusal(field, "through a proxy, several values need an https server")
 
-    def _client(self, shown: Credentials) -> Any:
+    def _client(self, identity: Credentials) -> Any:
         """A connection keeps the certificates that it began with, so new ones get a new pool."""
-        material = (self._access.authority(), shown.certificate, shown.key)
+        material = (self._access.authority(), identity.certificate, identity.key)
         with self._lock:
-            if self._api is None or material != self._made_with:
+            if self._api is None or material != self._tls_material:
                 try:
-                    self._api, self._made_with = self._connect(*material), material
+                    self._api, self._tls_material = self._connect(*material), material
                 except UsageError:
-                    # Files that are half replaced are no reason to give up those that work.
-                    if self._api is None or (shown.key and not self._made_with[2]):
+                    # Keep the working pool while the files are only half replaced.
+                    if self._api is None or (identity.key and not self._tls_material[2]):
                         raise
             return self._api
 
     def _connect(self, authority: bytes, certificate: bytes, key: bytes) -> Any:
         cluster, proxy = self._access.cluster, self._access.proxy
         settings = client.Configuration(host=self._access.server)
-        settings.retries, settings.connection_pool_maxsize = False, _CONNECTIONS
+        settings.retries, settings.connection_pool_maxsize = False, _POOL_SIZE
         settings.verify_ssl = not cluster["insecure-skip-tls-verify"]
         settings.tls_server_name = cluster["tls-server-name"].text
-        settings.proxy, settings.no_proxy = None, ""  # It has read the environment its own way.
+        settings.proxy, settings.no_proxy = None, ""  # Drop what it read from the environment.
         if proxy and proxy.scheme.startswith("socks"):
-            settings.proxy = proxy._replace(scheme="socks5h").geturl()  # The proxy finds the name.
+            settings.proxy = proxy._replace(scheme="socks5h").geturl()  # The proxy resolves DNS.
         elif proxy:
             settings.proxy = f"{proxy.scheme}://{proxy.netloc.rpartition('@')[2]}"
             login = urls.basic_auth_in(proxy)
             settings.proxy_headers = {"Proxy-Authorization": login} if login else None
             if proxy.scheme == "https":
-                settings.proxy_ssl_context = self._trusting(authority)
+                settings.proxy_ssl_context = self._tls_context(authority)
         api = client.ApiClient(settings)
         if self._access.server.startswith("https:"):
-            # Its settings take a key only as a file's name.
-            context = self._trusting(authority)
+            # The package's settings accept a key only as a file name.
+            context = self._tls_context(authority)
             if certificate:
-                self._present(context, certificate, key)
+                self._load_client_certificate(context, certificate, key)
             api.rest_client.pool_manager.connection_pool_kw["ssl_context"] = context
         return api
 
-    def _trusting(self, authority: bytes) -> ssl.SSLContext:
+    def _tls_context(self, authority: bytes) -> ssl.SSLContext:
         cluster, context = self._access.cluster, ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         # As in Go, an intermediate authority is enough, and a common name is no host name.
         context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
@@ -138,9 +138,11 @@ class Transport:
             raise refusal(field, "holds no certificate in PEM")
         return context
 
-    def _present(self, context: ssl.SSLContext, certificate: bytes, key: bytes) -> None:
+    def _load_client_certificate(
+        self, context: ssl.SSLContext, certificate: bytes, key: bytes
+    ) -> None:
         try:
-            with _unnamed(certificate) as public, _unnamed(key) as private:
+            with _anonymous_file(certificate) as public, _anonymous_file(key) as private:
                 context.load_cert_chain(public, private, password=b"")
         except OSError:
             problem = "the client certificate and its key must be a pair, in PEM, with no password"
@@ -148,7 +150,7 @@ class Transport:
 
 
 def _redirect(response: Any, method: str, url: str) -> str:
-    """Where the same request is to go next. It never leaves the server."""
+    """Returns the URL to follow, or "" if there is none on the same server."""
     location = response.get_redirect_location()
     if location and (method == "GET" or response.status in (307, 308)):
         with suppress(ValueError):
@@ -158,8 +160,8 @@ def _redirect(response: Any, method: str, url: str) -> str:
 
 
 @contextmanager
-def _unnamed(content: bytes) -> Iterator[str]:
-    """A path for OpenSSL that no folder lists, so not even a crash leaves a key behind."""
+def _anonymous_file(content: bytes) -> Iterator[str]:
+    """Yields a path for OpenSSL to an unlinked file, so a crash leaves no key behind."""
     in_memory = getattr(os, "memfd_create", None)
     with open(in_memory("pem"), "w+b") if in_memory else tempfile.TemporaryFile() as file:
         file.write(content)

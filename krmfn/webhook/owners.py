@@ -1,4 +1,4 @@
-"""The objects that control an object, as its ownerReferences name them."""
+"""Follows an object's controller ownerReferences."""
 
 from collections.abc import Iterator
 
@@ -7,54 +7,58 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
 
-_DEEPEST = 3  # References can form a circle.
+_MAX_DEPTH = 3  # References can form a cycle.
 
 
 class Owners:
-    """Where the webhook may not read an owner, it has only its kind and name, and no `spec`."""
+    """Reads owners in one namespace. One that RBAC hides is a stub with only a kind and a name."""
 
     def __init__(self, client: Client, namespace: str) -> None:
         self._client, self._namespace = client, namespace
 
     def of(self, item: Resource) -> Resource | None:
-        """None also for a reference to a workload that is not there."""
+        """Returns the controller, or None if there is none or that workload does not exist."""
         if (reference := controller_of(item)) is None:
             return None
-        named = self._named(*(reference[key].text for key in ("apiVersion", "kind", "name")))
-        if pods.template(named) is None:
-            return named
-        owner = self._read(named)
+        stub = self._stub(*(reference[key].text for key in ("apiVersion", "kind", "name")))
+        if pods.template(stub) is None:
+            return stub
+        owner = self._read(stub)
         is_same = owner and owner.at("metadata", "uid").text == reference["uid"].text
-        return owner if is_same or owner is named else None
+        return owner if is_same or owner is stub else None
 
     def workloads_above(self, item: Resource) -> Iterator[Resource]:
-        for _ in range(_DEEPEST):
+        """Yields the workloads that control the object, nearest first."""
+        for _ in range(_MAX_DEPTH):
             if (owner := self.of(item)) is None or pods.template(owner) is None:
                 return
             yield (item := owner)
 
     def seen_from_pods(self, workload: Resource) -> Iterator[Resource]:
-        """What `workloads_above` will give for its pods, once it is stored."""
-        named = self._named(workload.api_version, workload.kind, workload.name or "unnamed")
-        if self._read(named) is named:
-            yield named
+        """Yields what `workloads_above` will yield for the workload's pods once it is stored."""
+        stub = self._stub(workload.api_version, workload.kind, workload.name or "unnamed")
+        if self._read(stub) is stub:
+            yield stub
         else:
             yield workload
             yield from self.workloads_above(workload)
 
-    def _named(self, api_version: str, kind: str, name: str) -> Resource:
+    def _stub(self, api_version: str, kind: str, name: str) -> Resource:
         metadata = {"name": name, "namespace": self._namespace}
         return Resource({"apiVersion": api_version, "kind": kind, "metadata": metadata})
 
-    def _read(self, named: Resource) -> Resource | None:
+    def _read(self, stub: Resource) -> Resource | None:
         try:
-            return self._client.read(named) if named.name and named.namespace else None
+            return self._client.read(stub) if stub.name and stub.namespace else None
         except ApiError as error:
-            if error.status not in (403, 422):  # Not allowed, and not a name.
+            if error.status not in (403, 422):  # Forbidden, or an invalid name.
                 raise
-            return named if error.status == 403 else None
+            return stub if error.status == 403 else None
 
 
 def controller_of(item: Resource) -> Field | None:
+    """Returns the ownerReference with `controller: true`, if there is one."""
     references = item.at("metadata", "ownerReferences")
-    return next((one for one in references if one["controller"].value is True), None)
+    return next(
+        (reference for reference in references if reference["controller"].value is True), None
+    )

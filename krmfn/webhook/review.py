@@ -1,4 +1,4 @@
-"""AdmissionReview: the question and the answer."""
+"""Parses an AdmissionReview request and writes its response."""
 
 import base64
 import json
@@ -14,12 +14,14 @@ from krmfn.kube.resource import Resource
 
 API_VERSION = "admission.k8s.io/v1"
 
-_MOST_FINDINGS = 10
-_LONGEST_WARNING = 256  # The server may cut a longer one.
+_MAX_FINDINGS = 10
+_MAX_WARNING_LENGTH = 256  # The server may cut a longer one.
+# Their messages start with the field's path, as the API server's do.
+_RULES_NAMING_THE_FIELD = (rules.REQUIRED_FIELD, rules.INVALID_VALUE, rules.INVALID_CUSTOM_RESOURCE)
 
 
 class MalformedError(Exception):
-    """There is no request to answer."""
+    """The HTTP request does not hold a valid AdmissionReview."""
 
     def __init__(self, message: str, status: int = 400) -> None:
         super().__init__(message)
@@ -44,35 +46,39 @@ class Request(NamedTuple):
         return [dig_text(self.user, "username"), *map(str, dig_list(self.user, "groups"))]
 
     def is_by(self, patterns: Sequence[str]) -> bool:
-        return any(fnmatchcase(name, one) for name in self.identities for one in patterns)
+        """Whether the user or one of its groups matches one of the globs."""
+        return any(fnmatchcase(name, glob) for name in self.identities for glob in patterns)
 
 
 def read(body: bytes) -> Request:
+    """Parses an AdmissionReview. Raises MalformedError."""
     try:
-        review = json.loads(body, parse_constant=_refuse)
+        review = json.loads(body, parse_constant=_reject_constant)
     except (ValueError, RecursionError):
         raise MalformedError("the body is not JSON") from None
     if (dig(review, "apiVersion"), dig(review, "kind")) != (API_VERSION, "AdmissionReview"):
-        raise MalformedError(f"the body is no AdmissionReview of {API_VERSION}")
-    asked = dig_map(review, "request")
+        raise MalformedError(f"the body is not an AdmissionReview of {API_VERSION}")
+    request = dig_map(review, "request")
     uid, operation, namespace, subresource = (
-        dig_text(asked, key) for key in ("uid", "operation", "namespace", "subResource")
+        dig_text(request, key) for key in ("uid", "operation", "namespace", "subResource")
     )
     new, old = (
-        Resource(one) if (one := dig_map(asked, key)) else None for key in ("object", "oldObject")
+        Resource(data) if (data := dig_map(request, key)) else None
+        for key in ("object", "oldObject")
     )
     needed = {"CREATE": new, "UPDATE": new and old, "DELETE": old, "CONNECT": True}
     if not (uid and needed.get(operation)):
         raise MalformedError("the request lacks its uid, its operation or its object")
     if namespace and names.dns_label(namespace):
-        raise MalformedError("the request's namespace is no name of one")
-    return Request(uid, operation, namespace, subresource, dig_map(asked, "userInfo"), new, old)
+        raise MalformedError("the request's namespace is not a valid name")
+    return Request(uid, operation, namespace, subresource, dig_map(request, "userInfo"), new, old)
 
 
 def answer(request: Request, findings: Sequence[Finding], patch: Sequence[Data] = ()) -> bytes:
+    """Returns the AdmissionReview that denies on any error, and otherwise carries the patch."""
     response: Data = {"uid": request.uid, "allowed": not refused(findings)}
     errors, warnings = (
-        [_in_words(found) for found in findings if found.severity == severity][:_MOST_FINDINGS]
+        [_describe(finding) for finding in findings if finding.severity == severity][:_MAX_FINDINGS]
         for severity in ("error", "warning")
     )
     if errors:
@@ -81,19 +87,21 @@ def answer(request: Request, findings: Sequence[Finding], patch: Sequence[Data] 
         encoded = base64.b64encode(json.dumps(patch).encode()).decode()
         response |= {"patchType": "JSONPatch", "patch": encoded}
     if warnings:
-        response["warnings"] = [text[:_LONGEST_WARNING] for text in warnings]
+        response["warnings"] = [text[:_MAX_WARNING_LENGTH] for text in warnings]
     return json.dumps(
         {"apiVersion": API_VERSION, "kind": "AdmissionReview", "response": response}
     ).encode()
 
 
-def _refuse(constant: str) -> Any:
+def _reject_constant(constant: str) -> Any:
     raise ValueError(constant)
 
 
-def _in_words(finding: Finding) -> str:
-    where = f"{format_path(finding.field)}: " if finding.field else ""
-    text = f"{where * (where not in finding.message)}{finding.message} [{finding.rule.id}]"
-    if rules.TRUST_IT in finding.fix:
+def _describe(finding: Finding) -> str:
+    text = f"{finding.message} [{finding.rule.id}]"
+    if finding.field and finding.rule not in _RULES_NAMING_THE_FIELD:
+        text = f"{format_path(finding.field)}: {text}"
+    # Other KCL findings have that rule's id as their cause if the confinement may explain them.
+    if rules.KCL_CONFINED.id in (finding.rule.id, finding.cause):
         text += "; to trust the stored programs, start the webhook with --trust-kcl"
-    return "".join(sign if sign.isprintable() else " " for sign in text)
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -149,7 +149,7 @@ def test_it_is_the_user_that_kubectl_is(server, user, name):
 
 BAD_USERS = {
     "does not accept the credentials": {"token": "hush"},
-    "user.token: gives a line break": {"token": "hush-ann\n"},
+    "user.token: contains a line break": {"token": "hush-ann\n"},
     "user.tokenFile: cannot read": {"tokenFile": "missing"},
     "user.tokenFile: /dev/null is empty": {"tokenFile": "/dev/null"},
     "both a token and a username": ANN | {"username": "a", "password": "hush"},

@@ -7,6 +7,7 @@ import pytest
 
 from krmfn.core.errors import UsageError
 from krmfn.live import connection, proxies
+from krmfn.live.client import Client
 from krmfn.live.connection import ApiError, Connection
 from support import remotes, run
 from support.homes import empty_home, kubeconfig
@@ -200,7 +201,19 @@ def test_it_gives_up_rather_than_ask_too_early(sleeps, monkeypatch):
         client = Connection(kubeconfig(url))
         with pytest.raises(ApiError, match=r"wait 150 s in all.*KRMFN_RETRY_SECONDS"):
             client.get("api")
+        with pytest.raises(ApiError, match="wait 50 s"):
+            Client(retry_seconds=0).get("api")
         monkeypatch.setenv("KRMFN_RETRY_SECONDS", "3")
         with pytest.raises(ApiError, match="wait 50 s"):
-            client.get("api")
-    assert (sleeps, len(requests)) == ([50, 50], 4)
+            Connection().get("api")
+    assert (sleeps, len(requests)) == ([50, 50], 5)
+
+
+def test_a_refused_connection_is_retried_and_an_untrusted_certificate_is_not(sleeps, tls):
+    with remotes.scripted_server(lambda _: OK, tls) as (url, _):
+        with pytest.raises(UsageError, match="certificate verify failed"):
+            Connection(kubeconfig(url)).get("api")
+        assert sleeps == []
+    with pytest.raises(UsageError, match="refused"):
+        Connection(kubeconfig(url)).get("api")
+    assert len(sleeps) == 4
