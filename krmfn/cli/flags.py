@@ -42,9 +42,7 @@ PLATFORM = flag("--platform", "the Platform to validate the members against", "F
 CRDS = flag("--crds", "CustomResourceDefinitions; may be repeated", "PATH", action="append")
 STRICT = flag("--strict", "treat warnings as errors")
 OFFLINE = flag("--offline", "use only cached remote sources")
-TRUST_KCL = flag(
-    "--trust-kcl", "do not confine the KCLRuns of the input or the cluster", default=None
-)
+TRUST_KCL = flag("--trust-kcl", "do not confine the KCLRuns of the input or the cluster")
 TEXT_OR_JSON = formats("text", "json")
 REPORT_FORMATS = ("text", "json", "markdown", "sarif", "junit", "github")
 REPORT_FORMAT = formats(*REPORT_FORMATS)

@@ -47,7 +47,7 @@ def push(options: PushOptions) -> int:
         target = address.parse(options.address) if options.address.startswith("oci://") else None
         if not (target and target.version) or target.is_pinned or target.inner:
             raise UsageError("push needs an address with a tag: oci://HOST/NAME:TAG")
-        pinned = resolver.publish(folder, target)
+        pinned = resolver.publish(folder, target, inputs.settings())
     except SourceError as error:
         message = f"cannot push to {address.without_password(options.address)}: {error}"
         raise InputError(rules.SOURCE_UNAVAILABLE.found(message, None, error.fix)) from None

@@ -1,6 +1,5 @@
 """A tree of files: a folder on disk, or the files of a kpt package."""
 
-import json
 import os
 from collections.abc import Iterable
 from typing import Any, Protocol
@@ -84,7 +83,7 @@ class DiskTree:
                 raw = file.read(_HEAD_BYTES)
         except OSError:
             return ""
-        return raw.decode(json.detect_encoding(raw), "ignore")
+        return source.decode(raw, "ignore")
 
     def label(self, path: str) -> str:
         return self._label + os.path.normpath(path) if self._label else path

@@ -1,6 +1,5 @@
 """The repo's Argo CD ApplicationSets: which members they deploy, and how."""
 
-import json
 import os
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
@@ -14,6 +13,7 @@ from krmfn.files.manifests import (
 from krmfn.files.tree import Tree
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import layout
+from krmfn.yaml import source
 
 KIND = "ApplicationSet"
 
@@ -90,8 +90,7 @@ def _names_the_kind(tree: Tree, path: str) -> bool:
     if not tree.is_file(path):
         return False
     with open(tree.on_disk(path), "rb") as file:
-        raw = file.read()
-    return KIND in raw.decode(json.detect_encoding(raw), "ignore")
+        return KIND in source.decode(file.read(), "ignore")
 
 
 def _git_generators(generators: Field) -> Iterator[Field]:

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from krmfn.core.settings import Settings
 from krmfn.functions import registry
+from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kcl import anonymous
 from krmfn.kube.resource import Resource
-from krmfn.tenancy.context import Reach
 from support import (
     MODULES,
     config,
@@ -41,7 +42,11 @@ def outside(tmp_path_factory):
 def among_items(program, *, trusted=None):
     """In this process, which keeps its workers. Gives what it made, and its findings in words."""
     items = [Resource(program), Resource(thing("ConfigMap"))]
-    answer = registry.run(ResourceList(items, reach=Reach("pipe", trusts_kcl=trusted)))
+    answer = registry.run(
+        ResourceList(
+            items, context=RunContext(settings=Settings(trusts_kcl=trusted).with_environment())
+        )
+    )
     for finding in answer.results:
         if "--trust-kcl" in finding.fix:
             assert "kcl-confined" in (finding.rule.id, finding.cause)

@@ -69,7 +69,7 @@ def _callable(name, value):
     yield f"python {name}"
     parameters = inspect.signature(value).parameters.values() if callable(value) else ()
     for position, each in enumerate(parameters):
-        if each.name not in ("self", "reach", "beside", "spot", "cause"):
+        if each.name not in ("self", "context", "beside", "spot", "cause"):
             yield f"python {name} takes {each.name} at {position}" + " if given" * (
                 each.default is not each.empty
             )
