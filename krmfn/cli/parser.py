@@ -8,7 +8,7 @@ import sys
 import textwrap
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NoReturn, TextIO
+from typing import NoReturn
 
 from krmfn import __version__
 from krmfn.cli import console
@@ -28,8 +28,8 @@ class _Parser(argparse.ArgumentParser):
 
     def _print_message(self, message: str, file: object = None) -> None:
         """Raises if the output cannot be written, which argparse would ignore."""
-        stream: TextIO = sys.stdout if file is sys.stdout else sys.stderr
-        print(message, end="", file=stream, flush=True)
+        is_stdout = file is sys.stdout
+        print(message, end="", file=sys.stdout if is_stdout else sys.stderr, flush=True)
 
 
 def parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:

@@ -26,7 +26,7 @@ INVALID = thing("ConfigMap", HOSTILE, "velo")
 # The command line, its exit code, and a rule that it reports.
 OFFLINE = [
     ("generate members/velo", 0, None),
-    ("generate invalid.yaml", 1, "invalid-name"),
+    ("generate member.yaml", 1, "invalid-name"),
     ("mutate --config labels.yaml members/velo/member.yaml", 0, None),
     ("validate members/velo", 0, None),
     ("validate invalid.yaml", 1, "invalid-name"),
@@ -43,7 +43,8 @@ OFFLINE = [
     ("reach velp velo", 1, "assumed"),
     ("test tests/passes", 0, None),
     ("test tests/fails", 1, None),
-    ("fetch", 0, None),
+    ("fetch members", 0, None),
+    ("fetch broken.yaml", 1, "yaml-syntax"),
     ("push templates/member nowhere", 2, "usage"),
     ("member add cafe", 0, None),
     ("member add Cafe", 1, "invalid-name"),
@@ -110,11 +111,12 @@ def call(repo, capfdbinary, monkeypatch):
     shutil.rmtree("apps")
     write("members/velo/member.yaml", member(template="../../templates/member"))
     write("invalid.yaml", INVALID)
+    write("member.yaml", member(HOSTILE))
     write("broken.yaml", "a: [")
     write("labels.yaml", config("SetLabels", labels={"a": "b"}))
     for case, expected in (("passes", ""), ("fails", "error invalid-name\n")):
         write(f"tests/{case}/input.yaml", thing("Secret"))
-        write(f"tests/{case}/expected-findings.txt", expected)
+        write(f"tests/{case}/expected.txt", expected)
 
     def run(line, form, stdin=""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))

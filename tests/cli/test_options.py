@@ -45,7 +45,7 @@ def test_each_field_has_a_flag(name):
 
 @pytest.mark.parametrize("name", ALL)
 def test_the_default_format_is_the_first_choice(name):
-    default = {field: value for field, value in fields(defaults(name))}.get("format")
+    default = dict(fields(defaults(name))).get("format")
     choices = [flag.settings["choices"] for flag in ALL[name].flags if "--format" in flag.names]
     assert [first.replace("terminal", "text") for first, *_ in choices] in ([], [default])
 
