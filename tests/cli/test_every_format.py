@@ -26,7 +26,7 @@ INVALID = thing("ConfigMap", HOSTILE, "velo")
 # The command line, its exit code, and a rule that it reports.
 OFFLINE = [
     ("generate members/velo", 0, None),
-    ("generate member.yaml", 1, "invalid-name"),
+    ("generate request.yaml", 1, "invalid-name"),
     ("mutate --config labels.yaml members/velo/member.yaml", 0, None),
     ("validate members/velo", 0, None),
     ("validate invalid.yaml", 1, "invalid-name"),
@@ -111,7 +111,7 @@ def call(repo, capfdbinary, monkeypatch):
     shutil.rmtree("apps")
     write("members/velo/member.yaml", member(template="../../templates/member"))
     write("invalid.yaml", INVALID)
-    write("member.yaml", member(HOSTILE))
+    write("request.yaml", member(HOSTILE))
     write("broken.yaml", "a: [")
     write("labels.yaml", config("SetLabels", labels={"a": "b"}))
     for case, expected in (("passes", ""), ("fails", "error invalid-name\n")):
