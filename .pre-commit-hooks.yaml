@@ -1,6 +1,6 @@
 - id: krmfn-build
   name: krmfn build
-  description: Renders and judges the platform repo.
+  description: Renders and validates the platform repo.
   entry: sh -c 'krmfn build "$@" > /dev/null' --
   language: python
   files: \.(ya?ml|json|k)$

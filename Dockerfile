@@ -1,21 +1,24 @@
 ARG BASE=python:3.12-slim
 
-FROM ${BASE} AS build
-ENV PIP_CONSTRAINT=/source/constraints.txt PIP_NO_CACHE_DIR=1
-COPY constraints.txt /source/
+FROM ${BASE} AS pinned
+COPY uv.lock /source/
+COPY tools/lock.py /source/tools/
+RUN python3 /source/tools/lock.py --pins > /pins.txt
+ENV PIP_CONSTRAINT=/pins.txt PIP_NO_CACHE_DIR=1
+
+FROM pinned AS build
 RUN python3 -m pip install --target /opt/krmfn \
       google-re2 jsonpatch jsonschema jsonschema-rs PyYAML tzdata
 COPY . /source
 RUN python3 -m pip install --target /opt/krmfn --no-deps /source && rm -r /opt/krmfn/bin
 
-FROM ${BASE} AS extras
-ENV PIP_CONSTRAINT=/source/constraints.txt PIP_NO_CACHE_DIR=1
-COPY constraints.txt /source/
+FROM pinned AS extras
 # Half of the kubernetes package is its asyncio twin, which krmfn does not use.
-RUN python3 -m pip install --target /opt/extras kcl-lib cel-expr-python requests kubernetes PySocks \
+RUN python3 -m pip install --target /opt/extras \
+      aiohttp cel-expr-python kcl-lib kubernetes prometheus-client PySocks requests \
  && rm -rf /opt/extras/bin /opt/extras/kubernetes/aio
 
-# The built-in functions alone, with no KCL, CEL, registries or cluster: `--target slim`.
+# The built-in functions alone, with no KCL, CEL, registries, cluster or servers: `--target slim`.
 FROM ${BASE} AS slim
 COPY --from=build /opt/krmfn /opt/krmfn
 ENV PYTHONPATH=/opt/krmfn:/opt/extras KRMFN_PLATFORM_DIR=/platform KRMFN_CACHE_DIR=/var/cache/krmfn

@@ -1,12 +1,15 @@
 import os
 import shutil
 import sysconfig
+from collections import defaultdict
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from support import CASES, remotes
 from support.control_plane import ControlPlane
+
+QUICK_TESTS_PER_FILE = 3
 
 settings.register_profile(
     "seeded",
@@ -25,10 +28,25 @@ os.environ["KUBERC"] = "off"
 for variable in ("KUBERNETES_SERVICE_HOST", "KUBERNETES_MASTER"):  # Each leads to a real cluster.
     os.environ.pop(variable, None)
 os.environ["KRMFN_DEBUG"] = "1"
+# Tests start krmfn thousands of times. Without bytecode, each start would compile it anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="a skipped test fails")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` deselects.
+def pytest_collection_modifyitems(items):
+    """Marks as quick the first case of each file's first tests, if they need at most git."""
+    sampled = defaultdict(set)
+    for item in items:
+        tests = sampled[item.path]
+        is_next = item.originalname not in tests and len(tests) < QUICK_TESTS_PER_FILE
+        needs_only_git = item.path.parent.name == "review"
+        if is_next and (needs_only_git or not item.get_closest_marker("programs")):
+            tests.add(item.originalname)
+            item.add_marker(pytest.mark.quick)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -17,15 +17,15 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: astral-sh/setup-uv@v6
         with:
           python-version: "3.12"
+          enable-cache: false
       - name: Build and test the wheel
         run: |
-          pip install --constraint constraints.txt ".[test]"
-          test "$(krmfn --version)" = "krmfn ${GITHUB_REF_NAME#v}"
-          pytest -n auto -m "not programs"
-          python -m build
+          test "$(uv run --isolated --no-editable krmfn --version)" = "krmfn ${GITHUB_REF_NAME#v}"
+          uv run --isolated --no-editable pytest -n auto -m "not programs"
+          uv build
       - name: Build, try and push the image
         run: |
           image="ghcr.io/${GITHUB_REPOSITORY,,}:$GITHUB_REF_NAME"

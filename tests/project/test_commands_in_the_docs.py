@@ -6,8 +6,10 @@ A line that ends in `# exit code 1...` must fail so. Only what cannot be had her
 import os
 import re
 import shlex
+import sys
 
 import pytest
+from packaging.utils import canonicalize_name
 
 from support import ROOT, copy_checkout, program, run, write
 from support.control_plane import ControlPlane
@@ -16,18 +18,20 @@ from support.images import build_command
 
 pytestmark = pytest.mark.programs
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 SCRIPTS = {
     page.name: script
     for page in PAGES
     if (script := "".join(re.findall(r"(?s)```sh\n(.*?)```", page.read_text("utf-8"))))
 }
-PROGRAMS = ("kustomize", "kpt", "helm", "kubectl", "openssl", "ruff", "mypy", "lint-imports")
+PROGRAMS = ("kustomize", "kpt", "helm", "kubectl", "openssl", "uv", "poe")
 WITH_A_CLUSTER = ("live-cluster.md", "operating.md", "development.md")
-# These would install over the krmfn under test, start this test again, or take minutes.
+# These would wait for input, start this test again, or take minutes.
 SHORTENED = {
-    "pip install": "pip install --dry-run --no-deps",
-    "pytest ": "pytest --collect-only -q ",
+    "uv run --isolated bash": "",
+    "pytest -n auto": "pytest -q tests/kube/test_quantity.py",
+    "pytest -s": "pytest --collect-only -q",
+    "poe ": "poe --dry-run ",
     "python benchmarks": "python benchmarks --size=3 --rounds=1",
 }
 
@@ -36,6 +40,7 @@ SHORTENED = {
 def clone(tmp_path, monkeypatch):
     for name in ("KUSTOMIZE_PLUGIN_HOME", "HELM_PLUGINS", "HELM_DATA_HOME", "PYTEST_ADDOPTS"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("UV_NO_EDITABLE", raising=False)
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
@@ -46,6 +51,8 @@ def clone(tmp_path, monkeypatch):
 
 
 def prepared(script, request, tmp_path):
+    for command, shorter in SHORTENED.items():
+        script = script.replace(command, shorter)
     for name in PROGRAMS:
         if re.search(rf"(?m)(^|&& ){name} ", script):
             program(name)
@@ -60,8 +67,6 @@ def prepared(script, request, tmp_path):
         script = script.replace("docker build", shlex.join(build_command()))
         script = script.replace("docker ", "podman ")
     script = script.replace("install kubectl", f"install kubectl --dir {tmp_path / 'bin'}")
-    for command, shorter in SHORTENED.items():
-        script = script.replace(command, shorter)
     return re.sub(r"(?m)^(.*?) +# exit code 1.*", r"code=0; \1 || code=$?; test $code = 1", script)
 
 
@@ -75,8 +80,9 @@ def passes(script):
 @pytest.mark.parametrize(
     "page",
     [
-        pytest.param(name, marks=[pytest.mark.xdist_group("image")] * ("docker" in script))
+        pytest.param(name, marks=[pytest.mark.xdist_group("image")] if "docker" in script else [])
         for name, script in SCRIPTS.items()
+        if name != "README.md"
     ],
 )
 def test_they_work_as_written(page, clone, request, tmp_path, monkeypatch):
@@ -88,3 +94,18 @@ def test_they_work_as_written(page, clone, request, tmp_path, monkeypatch):
     with ControlPlane(tmp_path / "cluster") as cluster:
         monkeypatch.setenv("KUBECONFIG", str(cluster.kubeconfig))
         passes(script)
+
+
+def test_the_readme_sets_up_the_locked_versions_and_leaves_the_clone_clean(
+    clone, request, tmp_path
+):
+    passes(prepared(SCRIPTS["README.md"], request, tmp_path))
+    installed = run("uv", "run", "--isolated", "python", "-m", "pip", "freeze", "--exclude=krmfn")
+    locked = run(sys.executable, "tools/lock.py", "--pins").out.split()
+    versions = {
+        f"{canonicalize_name(name)}=={version}"
+        for name, version in re.findall(r"(.*)==(.*)", installed.out)
+    }
+    assert versions, installed.err
+    assert versions <= set(locked)
+    assert run("git", "status", "--porcelain").out == ""

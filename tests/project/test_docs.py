@@ -3,6 +3,7 @@
 import re
 import runpy
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from support import ROOT, krmfn, run
 README = (ROOT / "README.md").read_text("utf-8")
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
     *sorted(ROOT.glob("docs/**/*.md")),
     *sorted(ROOT.glob("functions/*/README.md")),
 ]
@@ -23,12 +25,24 @@ PAGES = [
 def test_the_readme_shows_the_real_request_result_and_refusal():
     shutil.copytree(ROOT / "examples", "examples")
     commands, request, result, refusal = re.findall(r"(?s)```\w+\n(.*?)```", README)[:4]
-    command, path = commands.splitlines()[1], Path("examples/members/velo/member.yaml")
+    command = commands.splitlines()[0].removeprefix("uv run --isolated ")
+    path = Path("examples/members/velo/member.yaml")
     assert path.read_text() == request
     assert result in run("sh", "-c", command).out
     path.write_text(request + '    services.nodeports: "1"\n')
     done = run("sh", "-c", command)
     assert (done.code, done.out, done.err) == (1, "", refusal)
+
+
+def test_ci_runs_the_test_command_of_the_readme():
+    (command,) = re.findall(r"(?m)^(uv run .*pytest.*?) *#", README)
+    assert command in (ROOT / ".ci/run").read_text("utf-8").splitlines()
+
+
+def test_the_guide_for_contributors_lists_every_task():
+    tasks = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["poe"]["tasks"]
+    guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    assert re.findall(r"(?m)^\| `poe (\w+)`", guide) == list(tasks)
 
 
 def test_the_examples_have_no_findings():
@@ -51,7 +65,7 @@ def test_the_reference_is_what_the_code_says():
 
 def test_the_table_of_limits_has_each_with_its_default():
     rows = (ROOT / "docs/security.md").read_text("utf-8").splitlines()
-    for limit in (one for one in vars(limits).values() if isinstance(one, limits.Limit)):
+    for limit in (value for value in vars(limits).values() if isinstance(value, limits.Limit)):
         (row,) = (row for row in rows if f"`{limit.variable}`" in row)
         assert f"| {limit.default >> 20 if limit.unit == 'bytes' else limit.default:,} " in row
 

@@ -8,7 +8,7 @@ from support import program
 
 
 def build_command():
-    """On a local base. It reaches the package index as the host does, also by a private CA."""
+    """Returns a `podman build` on a local base image, with the host's network and CAs."""
     podman, base = program("podman"), os.environ.get("KRMFN_TEST_BASE_IMAGE")
     if not base:
         pytest.skip("needs KRMFN_TEST_BASE_IMAGE, a local image with python3, pip and apt")
