@@ -7,7 +7,7 @@ from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.kube.checks import objects
 from krmfn.kube.pods import Amounts, added
 from krmfn.tenancy import budget
@@ -73,7 +73,7 @@ def _check_loads(loads: list[Load], quotas: dict[str, Amounts]) -> Iterator[Find
             yield load.capacity.breaks(rules.LIMITS_OVERCOMMITTED, message)
         if unlimited := [name for name, quota in quotas.items() if load.key not in quota]:
             message = (
-                f"the sum of {load.key} leaves out {listed(unlimited)}, whose use has no limit"
+                f"the sum of {load.key} leaves out {format_list(unlimited)}, whose use has no limit"
             )
             yield load.capacity.breaks(
                 rules.CANNOT_JUDGE, message, "add the key to the template's quota"

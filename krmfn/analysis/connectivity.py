@@ -8,7 +8,7 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.kube import names, pods
 from krmfn.kube.checks import objects as object_checks
 from krmfn.kube.entries import with_entries
@@ -91,7 +91,7 @@ def _resolve(text: str, network: Network, findings: list[Finding]) -> End:
     workloads = [item for item in network.workloads if item.namespace == namespace]
     matching = [item for item in workloads if name.lower() in (item.name, _kind_and_name(item))]
     if len(matching) != 1:
-        choices = listed(list(map(_kind_and_name, matching or workloads))) or "none"
+        choices = format_list(list(map(_kind_and_name, matching or workloads))) or "none"
         raise UsageError(f"{text} names {len(matching)} workloads; {namespace} has {choices}")
     (workload,) = matching
     if host_network := (pods.template(workload) or workload.at())["spec"]["hostNetwork"]:

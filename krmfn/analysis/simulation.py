@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from krmfn.core import rules
-from krmfn.core.findings import Finding, distinct
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.kube.admission import headroom
-from krmfn.kube.admission.ledger import Account
+from krmfn.kube.admission.ledger import QuotaUsage
 from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects as object_checks
@@ -17,7 +17,7 @@ from krmfn.tenancy.tenant import Tenant
 
 
 class NamespaceUsage(NamedTuple):
-    quotas: dict[str, Account]
+    quotas: dict[str, QuotaUsage]
     room: headroom.Room
     smallest_quotas: dict[str, Amounts]  # By quota: the least that would admit everything.
 
@@ -48,8 +48,8 @@ def simulate(
     findings = [
         *headroom.findings(simulation),
         *(finding for finding in checked if finding.severity != "error"),
-        *cluster.gate.unsupported(),
-        *cluster.remarks,
+        *cluster.policy_evaluator.unsupported(),
+        *cluster.policy_findings,
         *_check_missing_guards(simulation),
         *(finding for tenant in tenants for finding in fit.idle_raises(tenant)),
     ]
@@ -62,7 +62,7 @@ def simulate(
         )
         for name, state in cluster.namespaces.items()
     }
-    return Prediction(api.version, simulation.outcomes, usage, distinct(findings))
+    return Prediction(api.version, simulation.outcomes, usage, deduplicate(findings))
 
 
 def _check_missing_guards(simulation: Simulation) -> Iterator[Finding]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from krmfn.cli import console, inputs
 from krmfn.cli.options import Output
-from krmfn.core.findings import refused
+from krmfn.core.findings import has_errors
 from krmfn.core.text import printable
-from krmfn.core.words import counted
+from krmfn.core.words import pluralize
 from krmfn.engine.cluster import Cluster
 from krmfn.repo import losses, output
 
@@ -37,6 +37,6 @@ def run(options: BuildOptions) -> int:
         return console.print_objects(options.output, findings + output.staleness(pending))
     output.apply(pending)
     code = console.print_objects(options.output, findings)
-    kept = "; a member with an error keeps its last output" if refused(findings) else ""
-    console.note(f"{counted(len(pending), 'file')} changed in {printable(options.out)}{kept}")
+    kept = "; a member with an error keeps its last output" if has_errors(findings) else ""
+    console.note(f"{pluralize(len(pending), 'file')} changed in {printable(options.out)}{kept}")
     return code

@@ -9,7 +9,7 @@ from krmfn.cli.options import Output
 from krmfn.config import extensions, kinds, schemas
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
-from krmfn.core.findings import refused
+from krmfn.core.findings import has_errors
 from krmfn.core.suggest import did_you_mean
 from krmfn.functions import custom, optional_rules
 from krmfn.kube.resource import Resource
@@ -62,11 +62,11 @@ def functions(options: FunctionsOptions) -> int:
 
 def schema(options: SchemaOptions) -> int:
     topic = options.topic
-    if kind := kinds.by_any_spelling(topic):
+    if kind := kinds.find_kind(topic):
         console.write(json.dumps(schemas.schema_of(kind), indent=2) + "\n")
     elif function := custom.registered(topic):
         console.write(
-            json.dumps(schemas.whole(topic, function.schema or {}, None), indent=2) + "\n"
+            json.dumps(schemas.object_schema(topic, function.schema or {}, None), indent=2) + "\n"
         )
     elif is_remote(topic) or os.path.exists(topic):
         return _print_module_schemas(topic, options)
@@ -96,10 +96,10 @@ def _print_module_schemas(source: str, options: SchemaOptions) -> int:
         "components": {"schemas": converted.schemas},
     }
     findings = console.apply_strict([*program.module.warnings, *converted.losses], options.strict)
-    if not refused(findings):
+    if not has_errors(findings):
         console.write(json.dumps(document, indent=2) + "\n")
     console.print_findings(findings)
-    return int(refused(findings))
+    return int(has_errors(findings))
 
 
 def _first_sentence(text: str) -> str:

@@ -8,8 +8,8 @@ from importlib import import_module
 from typing import TextIO
 
 from krmfn.cli.options import Output
-from krmfn.core.findings import Finding, refused, strictly
-from krmfn.core.text import printable, without_commands
+from krmfn.core.findings import Finding, has_errors, warnings_as_errors
+from krmfn.core.text import escape_ci_commands, printable
 from krmfn.kube import stream
 from krmfn.kube.resource import Resource
 from krmfn.report import text
@@ -37,7 +37,7 @@ def print_objects(
     report = Report(findings)
     if output.format == "text":
         report = report._replace(lines=[f"{report.verdict}: {report.summary_line}"])
-    elif objects is not None and not refused(findings):
+    elif objects is not None and not has_errors(findings):
         if output.format == "json":
             report = report._replace(data={"items": [item.data for item in objects]})
         elif output.format == "salt":
@@ -78,7 +78,7 @@ def is_text(output: Output) -> bool:
 
 def apply_strict(findings: Sequence[Finding], strict: bool) -> list[Finding]:
     """Returns the findings, with warnings turned into errors if `strict` is set."""
-    return strictly(findings) if strict else list(findings)
+    return warnings_as_errors(findings) if strict else list(findings)
 
 
 def write(content: str) -> None:
@@ -89,7 +89,7 @@ def write(content: str) -> None:
 
 def note(message: str) -> None:
     """Prints a message to stderr. The caller makes users' text in it printable."""
-    print(without_commands(message), file=sys.stderr, flush=True)
+    print(escape_ci_commands(message), file=sys.stderr, flush=True)
 
 
 def progress_bar() -> Callable[[int, int], None]:

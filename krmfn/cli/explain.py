@@ -33,7 +33,7 @@ def run(options: ExplainOptions) -> int:
         text = _index()
     elif rule := _rule_named(topic):
         data, text = rule._asdict(), _rule(rule)
-    elif kind := kinds.by_any_spelling(first):
+    elif kind := kinds.find_kind(first):
         name, data = _descend(kind, steps)
         text = _field(name, data if steps else schemas.schema_of(kind)["properties"]["spec"])
     else:
@@ -46,7 +46,7 @@ def run(options: ExplainOptions) -> int:
 def _rule_named(name: str) -> Rule | None:
     if name.startswith(rules.POLICY_PREFIX):
         return rules.of_policy(name.removeprefix(rules.POLICY_PREFIX))
-    if name in rules.BY_ID or kinds.by_any_spelling(name.partition(".")[0]):
+    if name in rules.BY_ID or kinds.find_kind(name.partition(".")[0]):
         return rules.BY_ID.get(name)
     check = optional_rules.named(name)
     return check.rule if check else None
@@ -101,7 +101,7 @@ def _field(name: str, schema: Data) -> str:
 
 def fields_of(schema: Data) -> dict[str, Data]:
     properties = schema.get("items", schema).get("properties", {})
-    return {key: schemas.resolved(field) for key, field in properties.items()}
+    return {key: schemas.resolve_ref(field) for key, field in properties.items()}
 
 
 def type_of(schema: Data) -> str:

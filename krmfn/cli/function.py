@@ -10,8 +10,8 @@ from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
-from krmfn.core.findings import STDIN, Finding, Place, refused
-from krmfn.core.words import counted
+from krmfn.core.findings import STDIN, Finding, Place, has_errors
+from krmfn.core.words import pluralize
 from krmfn.files.tree import DiskTree
 from krmfn.functions import registry
 from krmfn.functions.context import RunContext
@@ -102,9 +102,9 @@ def run(
         objects = list(filter(krm_annotations.is_deployable, answer.items))
     code = console.print_objects(options.output, answer.results, objects)
     if objects is None and not answer.results and options.output.format == "yaml":
-        counts = [counted(len(context.units), "member")] if context.units else []
+        counts = [pluralize(len(context.units), "member")] if context.units else []
         if items or not counts:
-            counts.append(counted(len(items), "object"))
+            counts.append(pluralize(len(items), "object"))
         version = answer.context.api.version
         console.note(f"{' and '.join(counts)} checked for Kubernetes {version}, no findings")
     return code
@@ -155,7 +155,7 @@ def _answer(
         text = request.answer(request.items, findings)
     console.write(text)
     console.print_findings(findings)
-    return int(refused(findings))
+    return int(has_errors(findings))
 
 
 def _generates(answer: ResourceList) -> bool:

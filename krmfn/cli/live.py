@@ -9,9 +9,9 @@ from krmfn.cli.options import ClusterOptions, Output
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Finding, distinct, refused
+from krmfn.core.findings import Finding, deduplicate, has_errors
 from krmfn.core.text import printable
-from krmfn.core.words import counted, listed
+from krmfn.core.words import format_list, pluralize
 from krmfn.files.tree import DiskTree
 from krmfn.functions.context import RunContext
 from krmfn.kube import diff as differences
@@ -90,7 +90,7 @@ class _StepLog:
 
     def finish(self, findings: Sequence[Finding], failure: str = "") -> int:
         data = _data(self._client, self._steps)
-        report = Report(distinct(findings), data, self._pending_lines, failure, bool(failure))
+        report = Report(deduplicate(findings), data, self._pending_lines, failure, bool(failure))
         return _print(self._target, report)
 
 
@@ -98,7 +98,7 @@ def apply(options: ApplyFlags) -> int:
     write, force = options.write, options.force_conflicts
     client, plan, findings = _make_plan(options.plan, force=force)
     log = _StepLog(client, options.plan.target, write.dry_run)
-    if refused(findings):
+    if has_errors(findings):
         return log.finish(findings)
     steps = plan.steps
     _list_pruned_data(plan)
@@ -110,7 +110,7 @@ def apply(options: ApplyFlags) -> int:
             log.add(step)
         return log.finish(findings)
     findings += applying.apply(client, steps, log.add, force=force, seconds=write.timeout)
-    if write.wait and not refused(findings):
+    if write.wait and not has_errors(findings):
         items = [step.item for step in plan.steps if step.action != "pruned"]
         findings += readiness.until(client, items, readiness.readiness, write.timeout)
     return log.finish(findings)
@@ -119,8 +119,8 @@ def apply(options: ApplyFlags) -> int:
 def diff(options: PlanFlags) -> int:
     """Shows a field or namespace that someone else owns as a difference, not as a conflict."""
     client, plan, findings = _make_plan(options._replace(adopt=True), force=True)
-    findings = distinct(findings)
-    if refused(findings):
+    findings = deduplicate(findings)
+    if has_errors(findings):
         return _print(options.target, Report(findings, _data(client, ())))
     _list_pruned_data(plan)
     changed = changes.changed_objects(plan.steps)
@@ -128,7 +128,7 @@ def diff(options: PlanFlags) -> int:
     report = Report(
         findings,
         _data(client, plan.steps) | {"diff": text},
-        summary=f"{counted(len(changed), 'object')} would change",
+        summary=f"{pluralize(len(changed), 'object')} would change",
         has_failed=bool(changed),
         diffs=[Diff(text.removesuffix("\n"))] if text else (),
     )
@@ -141,7 +141,7 @@ def delete(options: DeleteFlags) -> int:
     client, wanted, _ = _load(options.target)
     removal, log = Removal(client, wanted), _StepLog(client, options.target, write.dry_run)
     findings = console.apply_strict(removal.findings, options.target.strict)
-    if refused(findings):
+    if has_errors(findings):
         return log.finish(findings)
     for line in _describe_losses(removal):
         console.note(printable(line))
@@ -153,7 +153,7 @@ def delete(options: DeleteFlags) -> int:
         console.note(failure := "nothing was deleted")
         return log.finish(findings, failure)
     findings += applying.remove(client, removal.steps, log.add)
-    if write.wait and not refused(findings):
+    if write.wait and not has_errors(findings):
         items = [step.item for step in removal.steps if step.action == "deleted"]
         findings += readiness.until(client, items, readiness.absence, write.timeout)
     return log.finish(findings)
@@ -173,7 +173,7 @@ def _load(
     )
     paths = [*target.paths, *target.filename]
     loaded = inputs.deployment(paths, context, evaluates=validate_with is not None)
-    if refused(findings := console.apply_strict(loaded.findings, target.strict)):
+    if has_errors(findings := console.apply_strict(loaded.findings, target.strict)):
         raise InputError(*findings)
     client, scopes = inputs.cluster(target.cluster), KubeAPI(loaded.objects)
     kinds = {(item.api_version, item.kind): item for item in loaded.objects}
@@ -233,7 +233,7 @@ def _describe_losses(removal: Removal) -> Iterator[str]:
         yield "These were applied with it elsewhere, and would be deleted too:"
         yield from (f"  {item.ref}" for item in removal.elsewhere)
     if removal.losses and removal.unseen:
-        yield f"It may hold more: you may not list {listed(sorted(removal.unseen))}."
+        yield f"It may hold more: you may not list {format_list(sorted(removal.unseen))}."
 
 
 def _list_pruned_data(plan: Plan) -> None:
@@ -244,7 +244,7 @@ def _list_pruned_data(plan: Plan) -> None:
 def _confirm_removal(removal: Removal) -> bool:
     if not _can_ask():
         raise UsageError("nothing was deleted: there is no terminal to ask on; pass --yes")
-    return _ask(f"Delete {listed([holder.name for holder in removal.losses])} with all that?")
+    return _ask(f"Delete {format_list([holder.name for holder in removal.losses])} with all that?")
 
 
 def _confirm_data_loss(write: WriteFlags) -> bool:

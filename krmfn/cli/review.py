@@ -6,7 +6,7 @@ from typing import NamedTuple
 from krmfn.cli import console, inputs
 from krmfn.cli.options import ClusterOptions, Output
 from krmfn.core.data import Data
-from krmfn.core.words import counted, listed
+from krmfn.core.words import format_list, pluralize
 from krmfn.report.model import Diff, Item, Report, ReviewDetails
 from krmfn.review.effects import SECTIONS
 from krmfn.review.merge import review
@@ -48,7 +48,9 @@ def to_report(outcome: Review) -> Report:
     details = ReviewDetails(
         outcome.verdict, list(outcome.members), _sections(outcome), outcome.findings
     )
-    diffs = [Diff(text, f"Objects of {listed(names)}") for text, names in outcome.diffs.items()]
+    diffs = [
+        Diff(text, f"Objects of {format_list(names)}") for text, names in outcome.diffs.items()
+    ]
     return Report(
         outcome.results, _data(outcome), summary=_summary(outcome), diffs=diffs, review=details
     )
@@ -76,12 +78,12 @@ def _summary(outcome: Review) -> str:
     severities = [finding.severity for finding in outcome.results]
     parts = []
     if errors := severities.count("error"):
-        parts.append(counted(errors, "error"))
+        parts.append(pluralize(errors, "error"))
     elif warnings := severities.count("warning"):
-        parts.append(f"{counted(warnings, 'point')} to check")
+        parts.append(f"{pluralize(warnings, 'point')} to check")
     for wanted, verb in (("added", "adds"), ("changed", "changes"), ("removed", "removes")):
         if names := [name for name, change in outcome.members.items() if change == wanted]:
-            parts.append(f"{verb} {listed(names, 4)}")
+            parts.append(f"{verb} {format_list(names, 4)}")
     if not (outcome.members or errors):
         parts.append("no member's objects change")
     return "; ".join(parts)

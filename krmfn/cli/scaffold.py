@@ -11,7 +11,7 @@ from krmfn.core import atomic
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.text import printable
-from krmfn.core.words import counted
+from krmfn.core.words import pluralize
 from krmfn.files.tree import DiskTree
 from krmfn.report.model import Report
 from krmfn.scaffold import conversion, new_member, new_repo
@@ -85,7 +85,7 @@ def init(options: InitOptions) -> int:
         "add the first namespace: krmfn member add NAME": True,
     }
     console.note(
-        f"wrote {counted(len(files), 'file')} in {printable(os.path.join(folder, ''))}\nnext:"
+        f"wrote {pluralize(len(files), 'file')} in {printable(os.path.join(folder, ''))}\nnext:"
     )
     console.note("\n".join(f"  - {step}" for step, is_open in to_do.items() if is_open))
     return 0
@@ -115,7 +115,7 @@ def convert(options: ConvertOptions) -> int:
         options.output, Report(new_member.argo_warnings(repo, name, done.tenant), data)
     )
     console.note(printable(f"wrote {done.path} in place of {', '.join(done.obsolete)}"))
-    objects = counted(len(done.tenant.deployed), "object")
+    objects = pluralize(len(done.tenant.deployed), "object")
     console.note(
         f"its {objects} equal those of kustomize, apart from krmfn's labels and annotations"
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from krmfn.analysis.simulation import simulate
 from krmfn.cli import console, inputs
 from krmfn.cli.options import ClusterOptions, Output
-from krmfn.core.findings import distinct
+from krmfn.core.findings import deduplicate
 from krmfn.files.tree import DiskTree
 from krmfn.functions.context import RunContext
 from krmfn.report.views.simulation import to_report
@@ -45,5 +45,5 @@ def run(options: SimulateOptions) -> int:
     prediction = simulate(
         loaded.objects, api, loaded.tenants, nodes=nodes, namespace=namespace, existing=existing
     )
-    prediction = prediction._replace(findings=distinct([*loaded.findings, *prediction.findings]))
+    prediction = prediction._replace(findings=deduplicate([*loaded.findings, *prediction.findings]))
     return console.print_report(options.output, to_report(prediction), strict=options.strict)

@@ -9,7 +9,7 @@ from krmfn.cli.options import Output
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.text import printable
-from krmfn.core.words import counted
+from krmfn.core.words import pluralize
 from krmfn.repo.prefetch import Prefetch
 from krmfn.report.model import Report
 from krmfn.sources import address, cache, resolver
@@ -31,11 +31,11 @@ def fetch(options: FetchOptions) -> int:
     done = Prefetch(options.paths or ["."], inputs.settings())
     pins = {str(source.asked): str(source.pinned) for source in done.fetched}
     data = {
-        "cache": cache.home(),
+        "cache": cache.directory(),
         "sources": [{"source": asked, "pinned": pinned} for asked, pinned in pins.items()],
     }
     code = console.print_report(options.output, Report(done.findings, data, list(pins.values())))
-    console.note(f"{counted(len(pins), 'source')} in {printable(cache.home())}")
+    console.note(f"{pluralize(len(pins), 'source')} in {printable(cache.directory())}")
     return code
 
 

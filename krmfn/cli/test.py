@@ -6,7 +6,7 @@ from typing import NamedTuple
 from krmfn.cli import console, inputs
 from krmfn.cli.options import Output
 from krmfn.core.errors import UsageError
-from krmfn.core.words import counted
+from krmfn.core.words import pluralize
 from krmfn.files.tree import DiskTree
 from krmfn.repo import cases
 from krmfn.report.model import CaseResult, Report
@@ -30,7 +30,7 @@ def run(options: CaseOptions) -> int:
     if not outcomes:
         raise UsageError(f"there is no case in {options.dir}: no folder has an {cases.INPUT}")
     failed = sum(bool(outcome.faults) for outcome in outcomes)
-    summary = f"{counted(len(outcomes), 'case')}, {failed} failed"
+    summary = f"{pluralize(len(outcomes), 'case')}, {failed} failed"
     lines = []
     for outcome in outcomes:
         status = "FAIL" if outcome.faults else "updated" if outcome.is_updated else "ok"

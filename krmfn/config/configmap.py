@@ -43,7 +43,7 @@ def as_config(config_map: Resource) -> Resource | None:
 
 
 def _kind(function: Field) -> str:
-    if kind := kinds.by_any_spelling(function.text):
+    if kind := kinds.find_kind(function.text):
         return kind
     if function.text in extensions.names(extensions.FUNCTIONS):
         return function.text
@@ -70,7 +70,7 @@ def _destination(key: str, kind: str) -> tuple[Path, Data]:
         step, _, rest = key.partition(".")
         if step not in schema.get("properties", ()):
             return (*path, key), {"type": "string"}
-        path, schema, key = (*path, step), schemas.resolved(schema["properties"][step]), rest
+        path, schema, key = (*path, step), schemas.resolve_ref(schema["properties"][step]), rest
     return path, schema
 
 

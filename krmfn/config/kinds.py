@@ -47,7 +47,7 @@ def is_built_in(config: Resource) -> bool:
     """Returns whether the kind is built in, whatever its version. The schema checks that."""
     kind = KINDS.get(config.kind)
     return kind is not None and (
-        krm_annotations.is_ours(config) or config.group == kind.api_version.partition("/")[0]
+        krm_annotations.is_krmfn_kind(config) or config.group == kind.api_version.partition("/")[0]
     )
 
 
@@ -58,6 +58,6 @@ def api_version_of(kind: str) -> str:
     return KINDS[kind].api_version if kind in KINDS else API_VERSION
 
 
-def by_any_spelling(word: str) -> str | None:
+def find_kind(word: str) -> str | None:
     """Finds a kind regardless of case and hyphens: `SetLabels` for `set-labels`."""
     return next((kind for kind in KINDS if kind.lower() == word.lower().replace("-", "")), None)

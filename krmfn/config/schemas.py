@@ -20,13 +20,15 @@ from krmfn.yaml import reader, source
 @cache
 def schema_of(kind: str) -> Data:
     """Returns the schema of the whole object. The catalogue's file describes only its `spec`."""
-    return whole(kind, _load(KINDS[kind].folder, "schema.yaml"), KINDS[kind].api_version)
+    return object_schema(kind, _load(KINDS[kind].folder, "schema.yaml"), KINDS[kind].api_version)
 
 
-def whole(kind: str, spec: Data, api_version: str | None) -> Data:
+def object_schema(kind: str, spec: Data, api_version: str | None) -> Data:
     """Wraps the schema of a `spec` in the schema of a whole object of that kind."""
     definitions = _load("definitions.yaml")
-    spec = resolved(spec) if spec.get("$ref", "").removeprefix("#/$defs/") in definitions else spec
+    spec = (
+        resolve_ref(spec) if spec.get("$ref", "").removeprefix("#/$defs/") in definitions else spec
+    )
     is_named = kind in ("Member", "WebService")
     metadata = {"$ref": "#/$defs/metadata"} | ({"required": ["name"]} if is_named else {})
     needs_spec = "required" in spec or "minProperties" in spec
@@ -52,7 +54,7 @@ def whole(kind: str, spec: Data, api_version: str | None) -> Data:
     }
 
 
-def resolved(part: Data) -> Data:
+def resolve_ref(part: Data) -> Data:
     """Returns a part of a schema with its `$ref` replaced by the shared definition."""
     if "$ref" not in part:
         return part
@@ -76,7 +78,7 @@ def check(config: Resource) -> list[Finding]:
 
 def check_spec(config: Resource, spec: Data) -> list[Finding]:
     """Validates a config against the `spec` schema that a package provides for its function."""
-    schema = whole(config.kind, spec, None)
+    schema = object_schema(config.kind, spec, None)
     if jsonschema_rs.is_valid(schema, config.data):
         return []
     from krmfn.config import violations

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 from krmfn.core import rules
 from krmfn.core.data import Data, format_path, show
-from krmfn.core.findings import Finding, distinct
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import closest, did_you_mean
 from krmfn.kube.checks.types import mistyped
 from krmfn.kube.resource import Field, Resource
@@ -37,7 +37,7 @@ def explain(config: Resource, schema: Data) -> list[Finding]:
         config.at().breaks(rules.INVALID_CONFIG, "it does not match its schema")
     ]
     return sorted(
-        distinct(findings), key=lambda finding: (finding.place and finding.place.line) or 0
+        deduplicate(findings), key=lambda finding: (finding.place and finding.place.line) or 0
     )
 
 

@@ -7,8 +7,8 @@ from krmfn.controller.owned import MANAGER, Identity, Owned
 from krmfn.controller.shares import Shares
 from krmfn.controller.status import State
 from krmfn.core.data import Data
-from krmfn.core.findings import Finding, refused
-from krmfn.core.words import counted, listed
+from krmfn.core.findings import Finding, has_errors
+from krmfn.core.words import format_list, pluralize
 from krmfn.kube import order, pods
 from krmfn.kube.resource import Resource
 from krmfn.live import ownership
@@ -49,7 +49,7 @@ class Reconciler:
 
     def _state(self, stored: Resource, config: PlatformConfig) -> State:
         member, findings = config.evaluate(stored, self._home)
-        if member is None or refused(findings):
+        if member is None or has_errors(findings):
             return State("Refused", _in_words(findings))
         namespace = self._namespace(stored.name)
         claim = _claim(namespace, stored.name)
@@ -70,7 +70,7 @@ class Reconciler:
         if excess := self._shares.ask(stored.name, granted, config.platform):
             return State("NoCapacity", _in_words(excess))
         self._apply(stored, member, claim, live)
-        message = f"{counted(len(member.objects), 'object')} in place"
+        message = f"{pluralize(len(member.objects), 'object')} in place"
         warnings = [found for found in findings if found.severity == "warning"]
         kinds = sorted({f"{item.api_version} {item.kind}" for item in member.objects})
         applied = {
@@ -109,7 +109,7 @@ class Reconciler:
                 self._owned.remove(item)
         if healed:
             status.announce(
-                self._client, stored, "Healed", f"put back {listed(healed)}", is_normal=False
+                self._client, stored, "Healed", f"put back {format_list(healed)}", is_normal=False
             )
 
     def _finalized(self, stored: Resource) -> Resource:
@@ -155,7 +155,7 @@ def _reference(owner: Resource) -> Data:
 
 
 def _in_words(findings: Sequence[Finding]) -> str:
-    worst = "error" if refused(findings) else "warning"
+    worst = "error" if has_errors(findings) else "warning"
     return "; ".join(_line(one) for one in findings if one.severity == worst)
 
 

@@ -21,7 +21,7 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
-class Ref(NamedTuple):
+class ObjectRef(NamedTuple):
     """Identifies a Kubernetes object."""
 
     api_version: str
@@ -60,7 +60,7 @@ class Finding(NamedTuple):
     message: str
     fix: str
     place: Place | None = None
-    resource: Ref | None = None
+    resource: ObjectRef | None = None
     field: Path = ()
     member: str = ""
     # Which limit is exceeded and by how much, so that a review can tell better from worse.
@@ -69,17 +69,17 @@ class Finding(NamedTuple):
     cause: str = ""
 
 
-def refused(findings: Iterable[Finding]) -> bool:
+def has_errors(findings: Iterable[Finding]) -> bool:
     """Returns whether any of the findings is an error."""
     return any(finding.severity == "error" for finding in findings)
 
 
-def distinct(findings: Iterable[Finding]) -> list[Finding]:
+def deduplicate(findings: Iterable[Finding]) -> list[Finding]:
     """Returns each finding once, in the order of first appearance."""
     return list(dict.fromkeys(findings))
 
 
-def strictly(findings: Iterable[Finding]) -> list[Finding]:
+def warnings_as_errors(findings: Iterable[Finding]) -> list[Finding]:
     """Returns the findings with each warning turned into an error."""
     return [
         finding._replace(severity="error") if finding.severity == "warning" else finding

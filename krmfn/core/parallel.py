@@ -8,7 +8,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def each(
+def map_ordered(
     work: Callable[[Item], Result], entries: Iterable[Item], at_once: int = 6
 ) -> Iterator[Result]:
     """Yields `work(entry)` for each entry, in order. A failure or Ctrl-C cancels the rest."""

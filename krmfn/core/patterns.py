@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 
-def whole(pattern: str) -> Callable[[str], object]:
+def full_matcher(pattern: str) -> Callable[[str], object]:
     """Returns a test for whether a whole text matches. Raises ValueError for a bad pattern."""
     if re.fullmatch(r"[\w:/-]*", pattern):
         return pattern.__eq__  # Most are plain names, and need no import.

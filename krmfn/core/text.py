@@ -18,7 +18,7 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def without_commands(text: str, escape: str = "\\x{:02x}") -> str:
+def escape_ci_commands(text: str, escape: str = "\\x{:02x}") -> str:
     """Escapes CI runner commands in whole lines. `escape` formats a character's code."""
     if "##" in text:
         text = re.sub(_ANYWHERE, lambda _: escape.format(ord("#")), text)

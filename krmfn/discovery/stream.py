@@ -11,7 +11,7 @@ from krmfn.discovery.convention import folder_unit
 from krmfn.files.tree import Tree
 from krmfn.kube import krm_annotations, namespaces
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.namespaces import home_of
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Unit
 from krmfn.tenancy import labels, layout, omissions, unread
@@ -215,7 +215,10 @@ def _assign_workloads(
         folder = os.path.dirname(item.file) if is_file(item.file) else None
         owners = [] if folder is None else [below.get(_nearest(folder, below))]
         if krm_annotations.is_deployable(item) and item.kind:
-            owners += (None if folder is None else beside.get(folder), by_name.get(home_of(item)))
+            owners += (
+                None if folder is None else beside.get(folder),
+                by_name.get(namespace_of(item)),
+            )
             if options.fills_namespaces and set(owners) == {None} and _lacks_namespace(item, api):
                 owners = [index for index in range(len(units)) if is_near(item, index)]
                 if len(owners) > 1:

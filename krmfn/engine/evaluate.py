@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, distinct
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.engine import exceptions, tenants
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.validation import validate
@@ -34,7 +34,7 @@ def evaluate(
     for unit in (rendered.unit for rendered in units if not rendered.unit.is_member):
         findings += validate(unit.objects, cluster.api)
     names = {member.name for member in members}
-    return distinct(exceptions.apply(trace(units, findings), platform, names))
+    return deduplicate(exceptions.apply(trace(units, findings), platform, names))
 
 
 def evaluate_live(
@@ -56,7 +56,7 @@ def evaluate_live(
         elif finding.resource is None and finding.severity == "error":
             findings.append(finding._replace(severity="warning"))
     named = (finding._replace(member=tenant.name) for finding in findings)
-    return distinct(exceptions.apply(named, platform, ()))
+    return deduplicate(exceptions.apply(named, platform, ()))
 
 
 def render_findings(units: Sequence[Rendered], repo_findings: Sequence[Finding]) -> list[Finding]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from krmfn.core import rules
-from krmfn.core.findings import Finding, refused
+from krmfn.core.findings import Finding, has_errors
 from krmfn.engine.cluster import Cluster
 from krmfn.kube import krm_annotations, names
 from krmfn.kube.api import KubeAPI
@@ -38,7 +38,7 @@ def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> li
     valid_copies: dict[Resource, Resource] = {}
     for tenant in tenants:
         of_tenant = list(_validate(tenant, cluster.api, valid_copies))
-        if not refused(of_tenant):
+        if not has_errors(of_tenant):
             of_tenant += _admit(tenant, cluster.api)
         of_tenant += _apply_platform(tenant, platform, cluster.api)
         findings += (finding._replace(member=tenant.name) for finding in of_tenant)

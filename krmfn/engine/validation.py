@@ -28,4 +28,4 @@ def deployable(items: Sequence[Resource]) -> list[Resource]:
 
 
 def _has_schema(item: Resource) -> bool:
-    return krm_annotations.is_ours(item) or item.is_a("KCLRun", "krm.kcl.dev")
+    return krm_annotations.is_krmfn_kind(item) or item.is_a("KCLRun", "krm.kcl.dev")

@@ -8,9 +8,9 @@ from krmfn.core.errors import UsageError
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 from krmfn.yaml import reader, source
-from krmfn.yaml.document import Spot
+from krmfn.yaml.document import NodeRef
 
-Parsed = tuple[Any, Spot | None]  # A document's value, and its position in the text.
+Parsed = tuple[Any, NodeRef | None]  # A document's value, and its position in the text.
 
 _HEAD_BYTES = 1 << 16
 

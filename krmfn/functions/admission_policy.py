@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, refused
+from krmfn.core.findings import Finding, has_errors
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations, pods
 from krmfn.kube.admission import controllers, pod
@@ -37,8 +37,12 @@ def gate_of(resource_list: ResourceList) -> PolicyEvaluator:
     """The items may hold params and Namespaces. Only the config's file may bind the policy."""
     own = [_named(resource_list.spec.resource), *resource_list.beside]
     parts = [item for item in own if is_policy(item) or is_binding(item)]
-    faults = [found for item in parts for found in objects.check(krm_annotations.stripped(item))]
-    if refused(faults):
+    faults = [
+        found
+        for item in parts
+        for found in objects.check(krm_annotations.stripped(item), resource_list.context.api)
+    ]
+    if has_errors(faults):
         raise InputError(*faults)
     gate = PolicyEvaluator(resource_list.api)
     for item in (
@@ -46,7 +50,7 @@ def gate_of(resource_list: ResourceList) -> PolicyEvaluator:
         *own,
     ):
         gate.add(item)
-    gate.bind_the_unbound(resource_list.beside)
+    gate.bind_unbound_policies(resource_list.beside)
     if unsupported := gate.unsupported():
         raise InputError(*unsupported)
     return gate
@@ -75,9 +79,9 @@ def _judged(item: Resource, gate: PolicyEvaluator, ranges: Sequence[Resource]) -
         return
     in_force = [one for one in ranges if one.namespace in ("", request.item.namespace)]
     made = request.item if item.is_a("Pod") else controllers.pod_of(request.item)
-    for found in gate.findings(gate.request(pod.completed(made, in_force))):
+    for found in gate.findings(gate.request(pod.with_defaults(made, in_force))):
         located = found._replace(place=item.place(), resource=item.ref)
-        if item.is_a("Pod") or found.rule is not rules.POLICY_DENIED or not refused([found]):
+        if item.is_a("Pod") or found.rule is not rules.POLICY_DENIED or not has_errors([found]):
             yield located
         else:
             message = f"its pods would not start: {found.message}"

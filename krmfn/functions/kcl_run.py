@@ -38,7 +38,7 @@ def kcl_run(resource_list: ResourceList) -> ResourceList:
     if resource_list.mode == "validate" or outcome.documents in ([], [{}]):
         return resource_list.answer(resource_list.items, notes)
     made = _objects(outcome.documents, resource_list.spec["source"])
-    if not (program.asks_for_items or any(map(_is_copy, made))):
+    if not (program.reads_items or any(map(_is_copy, made))):
         return resource_list.answer(placement.with_generated(resource_list, made), notes)
     return resource_list.answer(
         _merged(resource_list.items, chosen, made, resource_list.spec["source"].cause()), notes

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from krmfn.core.findings import Finding, distinct
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.discovery.stream import Discovery, Options, discover_objects
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
-from krmfn.functions.mutators import accepted, quota_faults
+from krmfn.functions.mutators import accepted, check_quota
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.patches import engine
@@ -84,7 +84,7 @@ def expand_items(
     discovery = discover_objects(items, known, repo, options)
     discovery.consumed.update(dict.fromkeys(copies))
     if context.is_whole_repo:
-        findings = distinct([*discovery.findings, *omissions.in_whole_repo(repo)])
+        findings = deduplicate([*discovery.findings, *omissions.in_whole_repo(repo)])
         discovery = discovery._replace(findings=findings)
     *units, rest = discovery.units
     members = render_all(units, repo)
@@ -115,7 +115,7 @@ def _as_generated(rendered: Rendered, discovery: Discovery, options: Options) ->
 def _mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
     """Applies the Member's quota and patches to the objects in its namespace or in none."""
     spec = config.at("spec")
-    warnings = accepted(quota_faults(spec["quota"]))
+    warnings = accepted(check_quota(spec["quota"], resource_list.context.api))
     chosen = [
         item
         for item in filter(krm_annotations.is_deployable, resource_list.items)

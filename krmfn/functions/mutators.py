@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from krmfn.core import rules
 from krmfn.core.data import Path
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, refused
+from krmfn.core.findings import Finding, has_errors
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations, names, namespaces, quota
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
@@ -25,7 +26,7 @@ def patch(resource_list: ResourceList) -> ResourceList:
 
 def set_quota(resource_list: ResourceList) -> ResourceList:
     hard, target = resource_list.spec["hard"], Target(resource_list.spec["target"])
-    warnings = accepted(quota_faults(hard))
+    warnings = accepted(check_quota(hard, resource_list.context.api))
     quotas = [item for item in resource_list.items if item.is_a("ResourceQuota")]
     chosen = set(filter(target.selects, quotas))
     if not chosen:
@@ -67,15 +68,15 @@ def set_namespace(resource_list: ResourceList) -> ResourceList:
     return resource_list.answer(moved, guesses)
 
 
-def quota_faults(hard: Field) -> Iterator[Finding]:
+def check_quota(hard: Field, api: KubeAPI) -> Iterator[Finding]:
     yield from (not_a_quantity(entry) for entry in hard if Quantity.parse(entry.value) is None)
-    yield from resource_quota.entries(hard)
+    yield from resource_quota.entries(hard, api)
 
 
 def accepted(faults: Iterable[Finding]) -> list[Finding]:
     """The warnings about a config. If there is an error, nothing is to be changed."""
     findings = list(faults)
-    if refused(findings):
+    if has_errors(findings):
         raise InputError(*findings)
     return findings
 

@@ -174,7 +174,7 @@ class PolicySet:
 def _is_config(item: Resource) -> bool:
     if item.is_a("ConfigMap") or is_binding(item):
         return bool(item.at("data", "function"))
-    is_known = kinds.is_built_in(item) or krm_annotations.is_ours(item)
+    is_known = kinds.is_built_in(item) or krm_annotations.is_krmfn_kind(item)
     return is_known or item.kind in extensions.names(extensions.FUNCTIONS)
 
 

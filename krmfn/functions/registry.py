@@ -7,7 +7,7 @@ from krmfn.config import configmap, kinds, schemas
 from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Finding, Place, distinct
+from krmfn.core.findings import Finding, Place, deduplicate
 from krmfn.core.suggest import did_you_mean
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
@@ -51,7 +51,7 @@ def run(resource_list: ResourceList, function: Run | None = None) -> ResourceLis
             answer = answer.answer([])
     except InputError as error:
         answer = resource_list.answer(resource_list.items, error.findings)
-    return answer._replace(results=tuple(distinct(answer.results)))
+    return answer._replace(results=tuple(deduplicate(answer.results)))
 
 
 def config_first(found: list[Resource], file: str) -> list[Resource]:
@@ -129,7 +129,7 @@ def modes_of(config: Resource) -> tuple[kinds.Mode, ...]:
 
     if registered := custom.registered(config.kind):
         return registered.modes
-    if krm_annotations.is_ours(config):
+    if krm_annotations.is_krmfn_kind(config):
         hint = did_you_mean(config.kind, kinds.KINDS)
         message = f"krmfn has no function {show(config.kind)}{hint}"
         raise InputError(config.at("kind").breaks(rules.UNKNOWN_FUNCTION, message))

@@ -19,10 +19,11 @@ def inject_sidecar(resource_list: ResourceList) -> ResourceList:
     if spec["target"] and not chosen:
         raise InputError(target.no_match(workloads, "workload"))
     items = [_injected(item, spec) if item in chosen else item for item in resource_list.items]
+    api = resource_list.context.api
     for before, after in zip(resource_list.items, items, strict=True):
         if after is not before:
-            known = {(found.rule, found.field) for found in objects.check(before)}
-            accepted(one for one in objects.check(after) if (one.rule, one.field) not in known)
+            known = {(found.rule, found.field) for found in objects.check(before, api)}
+            accepted(one for one in objects.check(after, api) if (one.rule, one.field) not in known)
     return resource_list.answer(items)
 
 

@@ -64,7 +64,7 @@ def resolve(
         )
     except SourceError as error:
         fix = f"{error.fix or rules.SOURCE_UNAVAILABLE.fix}. "
-        fix += f"A confined program is fetched without your logins; {rules.TRUST_IT}"
+        fix += f"A confined program is fetched without your logins; {rules.HOW_TO_TRUST_KCL}"
         message = f"cannot fetch {shown}: {error}"
         finding = asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix)
         raise InputError(finding._replace(cause=rules.KCL_CONFINED.id)) from None
@@ -132,7 +132,7 @@ def _fetch_in_child(
         or name.lower().endswith("_proxy")
     }
     environment |= dict.fromkeys(_CREDENTIAL_VARIABLES, os.devnull)
-    environment[cache.VARIABLE] = cache.home()
+    environment[cache.VARIABLE] = cache.directory()
     environment["GIT_ALLOW_PROTOCOL"] = ":".join(_ALLOWED_PROTOCOLS)
     result = subprocess.run(
         runtime.command("anonymous.serve"),

@@ -171,7 +171,7 @@ def _first_of(paths: Iterable[str], tried: list[str], asked_by: Field, only: str
     cause = ""
     if only:
         message = f"there is no file or folder of {only} at {places}"
-        fix += f". A confined program cannot use any other file; {rules.TRUST_IT}"
+        fix += f". A confined program cannot use any other file; {rules.HOW_TO_TRUST_KCL}"
         cause = rules.KCL_CONFINED.id
     raise InputError(asked_by.breaks(rules.SOURCE_UNAVAILABLE, message, fix)._replace(cause=cause))
 

@@ -47,7 +47,7 @@ class Program:
         self._arguments = self._build_arguments()
 
     @property
-    def asks_for_items(self) -> bool:
+    def reads_items(self) -> bool:
         """Whether the text reads the items. KCL's own option list misses uses in expressions."""
         return self._mentions(r"""option\([^)]*["'](items|resource_list)["']""")
 
@@ -164,7 +164,7 @@ class Program:
         fix = "list the package in `dependencies`" if "CannotFindModule" in error else ""
         if self._cause(error):
             fix = fix or rules.KCL_FAILED.fix
-            return f"{fix}. A confined program sees only its own source; {rules.TRUST_IT}"
+            return f"{fix}. A confined program sees only its own source; {rules.HOW_TO_TRUST_KCL}"
         return fix
 
 

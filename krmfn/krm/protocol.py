@@ -8,9 +8,9 @@ from typing import Any
 from krmfn.core import rules
 from krmfn.core.data import Data, dig, dig_list, dig_map, show, type_name
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, Place, refused
+from krmfn.core.findings import Finding, Place, has_errors
 from krmfn.core.suggest import did_you_mean
-from krmfn.core.text import printable, without_commands
+from krmfn.core.text import escape_ci_commands, printable
 from krmfn.files.tree import DiskTree, PackageTree
 from krmfn.functions.context import RunContext
 from krmfn.krm.results import as_result
@@ -52,7 +52,7 @@ class Request:
 
     def answer(self, items: Sequence[Resource], findings: Sequence[Finding]) -> str:
         """A refusal gives back the items as they came: an empty answer would delete them."""
-        if refused(findings):
+        if has_errors(findings):
             items = self.items
         answer = {**self._list.data, "items": [item.data for item in items]}
         if findings:
@@ -100,7 +100,7 @@ def _shown(finding: Finding) -> Data:
     def safe(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: safe(item) for key, item in value.items()}
-        return without_commands(printable(value)) if isinstance(value, str) else value
+        return escape_ci_commands(printable(value)) if isinstance(value, str) else value
 
     return {key: safe(value) for key, value in as_result(finding).items()}
 

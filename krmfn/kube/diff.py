@@ -41,7 +41,7 @@ def text(pairs: Sequence[tuple[Resource | None, Resource | None]]) -> str:
     return "\n".join(lines)
 
 
-def anonymous(diff: str, name: str) -> str:
+def anonymize(diff: str, name: str) -> str:
     """Replaces a member's name with a placeholder, so that equal changes give equal diffs."""
     return re.sub(
         rf"(?m)(^@@ \w+ |(?:name|namespace|/member): ){re.escape(name)}(?=$|[/ ])",

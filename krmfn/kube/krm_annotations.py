@@ -48,7 +48,7 @@ def annotated(resource: Resource, annotations: Data) -> Resource:
     return resource.put(_ANNOTATIONS, resource.annotations | annotations)
 
 
-def is_ours(resource: Resource) -> bool:
+def is_krmfn_kind(resource: Resource) -> bool:
     """Returns whether it is a krmfn kind, even with a misspelt apiVersion, which is an error."""
     return "krmfn" in resource.api_version.lower()
 
@@ -66,7 +66,7 @@ def is_local(resource: Resource) -> bool:
 
 def is_function_config(resource: Resource) -> bool:
     return (
-        is_ours(resource)
+        is_krmfn_kind(resource)
         or resource.group in ("krm.kcl.dev", "kpt.dev", "fn.kpt.dev")
         or not resource.annotations.keys().isdisjoint(FUNCTION)
     )

@@ -23,7 +23,7 @@ def items_of(resource: Resource) -> list[Any] | None:
     if resource.kind.endswith("List") and not resource.name:
         is_list = isinstance(items, list | None)
     else:
-        is_known = krm_annotations.is_ours(resource) or BUNDLED.type_of(resource)
+        is_known = krm_annotations.is_krmfn_kind(resource) or BUNDLED.type_of(resource)
         is_list = bool(items) and isinstance(items, list) and all(map(_is_object, items))
         is_list = is_list and not is_known
     return [_completed(item, resource) for item in items or ()] if is_list else None

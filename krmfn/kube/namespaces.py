@@ -16,7 +16,7 @@ NAMESPACE_NAME = "kubernetes.io/metadata.name"
 IN_EVERY_NAMESPACE = (("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default"))
 
 
-def home_of(item: Resource) -> str:
+def namespace_of(item: Resource) -> str:
     """Returns the object's namespace, or its name if it is a Namespace."""
     return item.name if item.is_a("Namespace") else item.namespace
 

@@ -95,7 +95,7 @@ def is_scoped(quota: Resource) -> bool:
     return any(scopes(quota))
 
 
-def in_force(quotas: Iterable[Resource]) -> dict[str, tuple[Quantity, Field]]:
+def effective_limits(quotas: Iterable[Resource]) -> dict[str, tuple[Quantity, Field]]:
     """Returns the effective, and so the lowest, value of each canonical key among the quotas."""
     lowest: dict[str, tuple[Quantity, Field]] = {}
     for quota in quotas:

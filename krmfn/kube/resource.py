@@ -5,15 +5,15 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Data, Path, dig, dig_map, put, same
-from krmfn.core.findings import Finding, Place, Ref, Rule
+from krmfn.core.findings import Finding, ObjectRef, Place, Rule
 from krmfn.core.suggest import stray_character
-from krmfn.yaml.document import Spot
+from krmfn.yaml.document import NodeRef
 
 
 class Cause(NamedTuple):
     """The source text that caused a change. `mirrors` is the field whose structure it repeats."""
 
-    spot: Spot | None
+    spot: NodeRef | None
     mirrors: Path | None = None
 
 
@@ -33,7 +33,7 @@ class Resource:
         "spot",
     )
 
-    def __init__(self, data: Data, spot: Spot | None = None) -> None:
+    def __init__(self, data: Data, spot: NodeRef | None = None) -> None:
         self.data = data
         self.spot = spot
         self._before: Resource | None = None
@@ -54,8 +54,8 @@ class Resource:
         return f"<{self.ref}>"
 
     @property
-    def ref(self) -> Ref:
-        return Ref(self.api_version, self.kind, self.name, self.namespace)
+    def ref(self) -> ObjectRef:
+        return ObjectRef(self.api_version, self.kind, self.name, self.namespace)
 
     @property
     def identity(self) -> tuple[str, str, str, str]:
@@ -97,7 +97,7 @@ class Resource:
             return self
         return self.edited(put(self.data, path, value), cause)
 
-    def locate(self, *path: str | int) -> Spot | None:
+    def locate(self, *path: str | int) -> NodeRef | None:
         """Returns the text that set the field: in a Member, a patch or the object itself."""
         resource = self
         while path and (before := resource._before):
@@ -167,7 +167,7 @@ class Field:
         return not same(dig(self.resource.original.data, *self.path), self.value)
 
     @property
-    def spot(self) -> Spot | None:
+    def spot(self) -> NodeRef | None:
         return self.resource.locate(*self.path)
 
     def cause(self, mirrors: Path | None = None) -> Cause:

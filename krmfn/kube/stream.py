@@ -9,7 +9,7 @@ from krmfn.core.errors import InputError
 from krmfn.kube import lists, skip_marker
 from krmfn.kube.resource import Resource
 from krmfn.yaml import reader, writer
-from krmfn.yaml.document import Spot
+from krmfn.yaml.document import NodeRef
 from krmfn.yaml.source import Source
 
 
@@ -21,7 +21,7 @@ def read(source: Source) -> list[Resource]:
     ]
 
 
-def unwrap(value: Any, spot: Spot | None) -> Iterator[Resource]:
+def unwrap(value: Any, spot: NodeRef | None) -> Iterator[Resource]:
     """Yields the object itself, or the items of a list."""
     resource = as_resource(value, spot)
     if (items := lists.items_of(resource)) is None:
@@ -30,7 +30,7 @@ def unwrap(value: Any, spot: Spot | None) -> Iterator[Resource]:
         yield from unwrap(item, spot and spot.at("items", index))
 
 
-def as_resource(value: Any, spot: Spot | None) -> Resource:
+def as_resource(value: Any, spot: NodeRef | None) -> Resource:
     if isinstance(value, dict):
         return Resource(value, spot)
     message = f"expected a Kubernetes object, found {type_name(value)}"

@@ -64,7 +64,7 @@ def _values(key: str, resource: Resource) -> tuple[str, ...]:
 
 def _pattern(field: Field) -> Callable[[str], object]:
     try:
-        return patterns.whole(field.text)
+        return patterns.full_matcher(field.text)
     except ValueError as error:
         message = f"{show(field.text)} is not a regular expression: {error}"
         fix = "write .* for any text"

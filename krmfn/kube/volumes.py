@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.kube.resource import Resource
 
 CLAIM = "PersistentVolumeClaim"
@@ -16,7 +16,7 @@ _HOLDERS = (
 )
 
 
-def data_in(item: Resource) -> str:
+def data_lost_with(item: Resource) -> str:
     """Describes what deleting the object loses, such as `its data (5Gi)`. Empty if nothing."""
     if (item.group, item.kind) in _HOLDERS:
         spec = item.at("spec")
@@ -60,4 +60,4 @@ def claims_of(stateful_set: Resource, pods: range | None) -> str:
     ends = dict.fromkeys((pods[0], pods[-1]) if pods else ("*",))
     templates = stateful_set.at("spec", "volumeClaimTemplates")
     starts = (f"{template['metadata']['name'].text}-{stateful_set.name}" for template in templates)
-    return listed([" to ".join(f"{start}-{end}" for end in ends) for start in starts])
+    return format_list([" to ".join(f"{start}-{end}" for end in ends) for start in starts])

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.findings import Finding
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.kube import order
 from krmfn.kube.entries import ANNOTATIONS, with_entries
 from krmfn.kube.resource import Resource
@@ -63,7 +63,7 @@ class Application:
         """Reports the other objects of its sets, with a warning if their owner is uncertain."""
         if not others:
             return []
-        names = listed([str(live.ref) for live in others], 4)
+        names = format_list([str(live.ref) for live in others], 4)
         if self._is_named or (not self._is_new and all(map(_id_of, others))):
             message = f"another application with the same set keeps its objects: {names}"
             return [Finding(rules.NOT_DELETED, "info", message, "")]

@@ -59,7 +59,7 @@ def _run_stage(steps: list[Step], work: Callable[[Step], None], report: Report) 
         return None
 
     findings = []
-    for step, finding in zip(steps, parallel.each(attempt, steps), strict=True):
+    for step, finding in zip(steps, parallel.map_ordered(attempt, steps), strict=True):
         if finding:
             findings.append(finding)
         else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from krmfn.core import parallel, rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, Rule
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.engine.evaluate import evaluate_live
 from krmfn.kube import pods, quota
 from krmfn.kube.api import KubeAPI
@@ -36,7 +36,7 @@ class Health(NamedTuple):
 
 
 def check(client: Client, members: Sequence[Tenant], platform: Platform) -> list[Health]:
-    return list(parallel.each(lambda member: _checked(client, member, platform), members))
+    return list(parallel.map_ordered(lambda member: _checked(client, member, platform), members))
 
 
 def strays(client: Client, members: Sequence[Tenant]) -> Iterator[Finding]:
@@ -100,7 +100,7 @@ def _drift(client: Client, member: Tenant, item: Resource, live: Resource) -> It
     paths = [change["path"] for change in changes]
     if paths:
         yield _about(
-            member, item, rules.MEMBER_DRIFTED, f"differs in {listed(sorted(set(paths)), 4)}"
+            member, item, rules.MEMBER_DRIFTED, f"differs in {format_list(sorted(set(paths)), 4)}"
         )
 
 

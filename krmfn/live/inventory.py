@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from krmfn.core import parallel
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
+from krmfn.kube.namespaces import IN_EVERY_NAMESPACE
 from krmfn.kube.resource import Resource
 from krmfn.kube.volumes import CLAIM
 from krmfn.live import ownership
@@ -12,7 +13,6 @@ from krmfn.live.connection import ApiError
 
 # Kubernetes generates these, so deleting them loses nothing.
 _GENERATED_KINDS = ("Event", "Endpoints", "EndpointSlice", "ControllerRevision", "PodMetrics")
-_IN_EVERY_NAMESPACE = (("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt"))
 
 
 class Inventory:
@@ -26,7 +26,7 @@ class Inventory:
     def inside(self, namespace: str) -> list[Resource]:
         """Lists every object in the namespace, except Events."""
         kinds = [kind for kind in self._kinds if kind.is_namespaced]
-        listings = parallel.each(lambda kind: self._list(kind, namespace, "") or [], kinds)
+        listings = parallel.map_ordered(lambda kind: self._list(kind, namespace, "") or [], kinds)
         return [item for listing in listings for item in listing]
 
     def contents(self, namespace: str) -> list[Resource]:
@@ -35,7 +35,7 @@ class Inventory:
             item
             for item in self.inside(namespace)
             if item.kind not in _GENERATED_KINDS
-            and (item.kind, item.name) not in _IN_EVERY_NAMESPACE
+            and (item.kind, item.name) not in IN_EVERY_NAMESPACE
         ]
 
     def applied(self, sets: Collection[str], namespaces: Sequence[str]) -> list[Resource]:
@@ -51,7 +51,7 @@ class Inventory:
 
         return [
             item
-            for listing in parallel.each(
+            for listing in parallel.map_ordered(
                 of_kind, [kind for kind in self._kinds if "delete" in kind.verbs]
             )
             for item in listing
@@ -107,6 +107,6 @@ def summary(items: Sequence[Resource]) -> str:
     for item in items:
         by_kind.setdefault(item.kind, []).append(item.name)
     return ", ".join(
-        f"{len(names)} {kind} ({listed(names)})" if kind == CLAIM else f"{len(names)} {kind}"
+        f"{len(names)} {kind} ({format_list(names)})" if kind == CLAIM else f"{len(names)} {kind}"
         for kind, names in sorted(by_kind.items())
     )

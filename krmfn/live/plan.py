@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from krmfn.core import parallel, rules
-from krmfn.core.findings import Finding, refused, strictly
+from krmfn.core.findings import Finding, has_errors, warnings_as_errors
 from krmfn.kube import order
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
-from krmfn.kube.namespaces import home_of
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.live import ownership
 from krmfn.live.application import Application
@@ -44,19 +44,19 @@ class Plan:
     def __init__(self, client: Client, wanted: Targeted, options: ApplyOptions) -> None:
         self._client, self._options = client, options
         self._definitions = KubeAPI(wanted.objects)
-        self.findings = [*wanted.findings, *strictly(objects.duplicates(wanted.objects))]
+        self.findings = [*wanted.findings, *warnings_as_errors(objects.duplicates(wanted.objects))]
         self.data: dict[Resource, str] = {}
         items = sorted(self._with_namespaces(wanted), key=order.stage)
-        looked_up = list(parallel.each(self._look_up, items))
+        looked_up = list(parallel.map_ordered(self._look_up, items))
         self._application = Application({step.item: step.live for step in looked_up}, wanted)
-        self.steps = list(parallel.each(self._dry_run, looked_up))
+        self.steps = list(parallel.map_ordered(self._dry_run, looked_up))
         # For each namespace, the earliest stage in which a prerequisite changes.
         self._first_change: dict[str, int] = {}
         for item in (step.item for step in self.steps if step.action != "unchanged"):
             if item.kind in order.PREREQUISITES:
-                self._first_change.setdefault(home_of(item), order.stage(item))
+                self._first_change.setdefault(namespace_of(item), order.stage(item))
         self.findings += (finding for step in self.steps for finding in self._check(step))
-        if options.prune and not refused(self.findings):
+        if options.prune and not has_errors(self.findings):
             pruning = Pruning(client, items, self._application)
             self.steps += (Step("pruned", live, live) for live in pruning.objects)
             self.findings += pruning.findings
@@ -72,7 +72,7 @@ class Plan:
         first_in = {item.namespace: item for item in reversed(items) if item.namespace}
         manifests = [item for item in items if item.is_a("Namespace")]
         names = sorted(declared | first_in.keys())
-        live = dict(zip(names, parallel.each(self._read_namespace, names), strict=True))
+        live = dict(zip(names, parallel.map_ordered(self._read_namespace, names), strict=True))
         for name in (name for name in names if name not in declared and live[name] is None):
             fix = "" if name == target else "add a Namespace manifest for it, or create it first"
             field = first_in[name].at("metadata", "namespace")
@@ -140,7 +140,7 @@ class Plan:
                 if finding.severity != "error" and finding.rule is not rules.UNKNOWN_KIND:
                     yield finding
         elif self._depends_on_earlier_stage(step.item, step.refusal) or (
-            refused(offline) and step.refusal.status != 403
+            has_errors(offline) and step.refusal.status != 403
         ):
             yield from offline
         elif str(step.refusal) != f'namespaces "{step.item.namespace}" not found':

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from krmfn.core import rules
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.kube import order, volumes
-from krmfn.kube.network.policy import GROUP, Policy
+from krmfn.kube.network.policy import GROUP, NetworkPolicy
 from krmfn.kube.resource import Resource
 from krmfn.live import ownership
 from krmfn.live.application import Application
@@ -53,8 +53,10 @@ class Pruning:
                 self._dry_run(client, live)
         self.objects.sort(key=lambda live: -order.stage(live))
         owned_claims = inventory.claims_owned_by(self.objects)
-        data = {live: volumes.data_in(live) for live in self.objects}
-        data |= {live: f"the data in {listed(claims)}" for live, claims in owned_claims.items()}
+        data = {live: volumes.data_lost_with(live) for live in self.objects}
+        data |= {
+            live: f"the data in {format_list(claims)}" for live, claims in owned_claims.items()
+        }
         self.data = {live: lost for live, lost in data.items() if lost}
 
     def _without_incomplete_members(
@@ -99,6 +101,6 @@ def _limits(item: Resource) -> set[object]:
         return {("quota", entry.key) for entry in spec["hard"]}
     if item.is_a("LimitRange"):
         return {("limits", entry["type"].text) for entry in spec["limits"]}
-    if item.is_a("NetworkPolicy", GROUP) and not (policy := Policy(item)).pods.requirements:
+    if item.is_a("NetworkPolicy", GROUP) and not (policy := NetworkPolicy(item)).pods.requirements:
         return set(policy.rules)
     return set()

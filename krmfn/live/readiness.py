@@ -18,7 +18,7 @@ def until(client: Client, items: Sequence[Resource], check: Check, seconds: int)
     """Polls until `check` passes, and returns a finding for each object that times out."""
     deadline, pause = time.monotonic() + seconds, 0.05
     while True:
-        states = zip(items, parallel.each(client.read, items), strict=True)
+        states = zip(items, parallel.map_ordered(client.read, items), strict=True)
         pending = {item: reason for item, live in states if (reason := check(live))}
         if not pending or time.monotonic() > deadline:
             return [

@@ -26,7 +26,7 @@ class Removal:
             finding for finding in wanted.findings if finding.severity == "error"
         ]
         self.losses: dict[Resource, list[Resource]] = {}
-        self.steps = list(parallel.each(self._step, wanted.objects))
+        self.steps = list(parallel.map_ordered(self._step, wanted.objects))
         # By the labels in the cluster, so that the command need not repeat --set.
         existing = (step.live for step in self.steps if step.live)
         self._application = Application(

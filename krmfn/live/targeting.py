@@ -8,9 +8,9 @@ from krmfn.core import rules
 from krmfn.core.data import drop
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.kube.entries import with_entries
-from krmfn.kube.namespaces import home_of
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.network.policy import NAMESPACE_NAME
 from krmfn.kube.resource import Field, Resource
 from krmfn.live import ownership
@@ -79,7 +79,9 @@ def _choose_target(manifests: list[Resource], options: TargetOptions, is_needed:
     names = list(dict.fromkeys(item.name for item in fixed))
     if options.namespace:
         if fixed and options.namespace not in names:
-            message = f"the Namespace manifest is for {listed(names)}, not for {options.namespace}"
+            message = (
+                f"the Namespace manifest is for {format_list(names)}, not for {options.namespace}"
+            )
             raise InputError(_unclear(fixed[0], message, "leave out --namespace"))
         return options.namespace
     for item in manifests:
@@ -88,7 +90,9 @@ def _choose_target(manifests: list[Resource], options: TargetOptions, is_needed:
                 _unclear(item, "this Namespace takes its name from --namespace", "pass --namespace")
             )
     if len(names) > 1 and is_needed:
-        message = f"some objects name no namespace, and there are manifests for {listed(names)}"
+        message = (
+            f"some objects name no namespace, and there are manifests for {format_list(names)}"
+        )
         raise InputError(_unclear(fixed[1], message, "choose one with --namespace"))
     return names[0] if names else options.usual
 
@@ -129,7 +133,7 @@ def _check_other_namespaces(
 ) -> Iterator[Finding]:
     """With --allow-namespace, a namespace that it does not list is an error."""
     for item in items:
-        namespace = home_of(item)
+        namespace = namespace_of(item)
         if (
             not namespace
             or namespace == target

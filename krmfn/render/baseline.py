@@ -39,7 +39,7 @@ def rebuild(
         template = templates.load(location, recorded)
         if not recorded:
             return namespaces.move(template.objects, namespace.name), template.warnings("")
-        member = labels.recorded_request(namespace)
+        member = labels.recorded_member(namespace)
         if errors := schemas.check(member):
             return None, errors
         refusal = templates.refusal(location, recorded)

@@ -116,7 +116,7 @@ class Scan:
             return
         for config in configs:
             self._refuse_urls(config.at())
-            self.calls_krmfn |= krm_annotations.is_ours(config)
+            self.calls_krmfn |= krm_annotations.is_krmfn_kind(config)
             if fault := _plugin_error(config):
                 fix = "call krmfn through the plugin directory, or with `exec: {path: krmfn}`"
                 self._findings.append(
@@ -157,7 +157,7 @@ def _plugin_error(config: Resource) -> str | None:
     if not is_old_style:
         if config.api_version == "builtin" and not functions:
             return None
-        if krm_annotations.is_ours(config) and all(map(_is_plain_krmfn, functions)):
+        if krm_annotations.is_krmfn_kind(config) and all(map(_is_plain_krmfn, functions)):
             return None
     return f"{config.ref} runs something other than the local krmfn"
 

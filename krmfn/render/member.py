@@ -76,7 +76,7 @@ def _read(path: str, repo: PlatformRepo) -> tuple[Resource, list[Resource]]:
 
 def _without_member(items: list[Resource]) -> list[Finding]:
     """A misspelt Member is the likely cause, and the better message."""
-    ours = filter(krm_annotations.is_ours, items)
+    ours = filter(krm_annotations.is_krmfn_kind, items)
     misspelt = [finding for item in ours for finding in schemas.check(item)]
     message = f"{items[0].ref} belongs to no single Member"
     fix = f"put it beside a member.yaml, in a folder under {layout.MEMBERS}/"

@@ -38,7 +38,9 @@ def render_all(
     if slow:
         from krmfn.core import parallel
 
-        results = parallel.each(lambda unit: render(unit, repo), slow.values(), os.cpu_count() or 1)
+        results = parallel.map_ordered(
+            lambda unit: render(unit, repo), slow.values(), os.cpu_count() or 1
+        )
         for index, rendered in zip(slow, results, strict=True):
             done[index] = rendered
             if progress:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from krmfn.core import atomic
 from krmfn.core.data import same
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Finding, refused
+from krmfn.core.findings import Finding, has_errors
 from krmfn.core.settings import Settings
 from krmfn.discovery.paths import read_paths
 from krmfn.files.manifests import (
@@ -95,7 +95,7 @@ def _result(tree: Tree, settings: Settings) -> tuple[list[Resource], list[Findin
         answer = registry.run(given)
     except InputError as error:
         return [], list(error.findings)
-    kept = [] if refused(answer.results) else filter(krm_annotations.is_deployable, answer.items)
+    kept = [] if has_errors(answer.results) else filter(krm_annotations.is_deployable, answer.items)
     return list(kept), list(answer.results)
 
 
@@ -136,7 +136,10 @@ def _finding_faults(tree: Tree, findings: Sequence[Finding]) -> Iterator[str]:
 
 def _record(tree: Tree, objects: list[Resource], findings: list[Finding]) -> None:
     lines = "".join(f"{_line(found)}\n" for found in findings if found.severity != "info")
-    texts = {OBJECTS: None if refused(findings) else stream.write(objects), FINDINGS: lines or None}
+    texts = {
+        OBJECTS: None if has_errors(findings) else stream.write(objects),
+        FINDINGS: lines or None,
+    }
     for name, text in texts.items():
         if text is not None:
             atomic.write(tree.on_disk(name), text)

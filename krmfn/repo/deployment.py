@@ -67,7 +67,7 @@ def _of_files(
     resource_list = default.run_embedded_configs(ResourceList([*items, *piped], context=context))
     expansion = expand_items(resource_list, finds_rendered=False)
     rendering = render_findings(expansion.members, expansion.discovery.findings)
-    configs = filter(krm_annotations.is_ours, expansion.others)
+    configs = filter(krm_annotations.is_krmfn_kind, expansion.others)
     invalid = (finding for config in configs for finding in schemas.check(config))
     require_rendered([*resource_list.results, *rendering, *invalid])
     if evaluates:

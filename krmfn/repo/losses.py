@@ -7,7 +7,7 @@ from contextlib import suppress
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.files.manifests import (
     objects_in,
 )
@@ -87,7 +87,7 @@ def _errors(empty: Sequence[Finding], member: str, lost: Sequence[str]) -> list[
     return [
         found._replace(
             severity="error",
-            message=f"{member} would lose {listed(lost)} while this file is empty",
+            message=f"{member} would lose {format_list(lost)} while this file is empty",
             member=member,
         )
         for found in empty

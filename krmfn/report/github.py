@@ -1,6 +1,6 @@
 """GitHub Actions workflow commands, which annotate the files of a pull request."""
 
-from krmfn.core.text import printable, without_commands
+from krmfn.core.text import escape_ci_commands, printable
 from krmfn.krm.results import file_place
 from krmfn.report.model import Report, describe, group_duplicates
 
@@ -19,7 +19,7 @@ def _command(name: str, properties: dict[str, str], message: str) -> str:
     settings = ",".join(
         f"{key}={_escape(printable(value), '%:,')}" for key, value in properties.items() if value
     )
-    text = _escape(without_commands(message), "%\n")
+    text = _escape(escape_ci_commands(message), "%\n")
     return f"::{name} {settings}::{text}\n"
 
 

@@ -3,7 +3,7 @@
 import json
 
 from krmfn.core.data import Data
-from krmfn.core.text import without_commands
+from krmfn.core.text import escape_ci_commands
 from krmfn.krm.results import as_result
 from krmfn.report.model import Report
 
@@ -15,4 +15,4 @@ def render(report: Report) -> str:
 
 def dump(data: Data) -> str:
     """Returns indented JSON in which a CI runner finds no command."""
-    return without_commands(json.dumps(data, indent=2), "\\u{:04x}") + "\n"
+    return escape_ci_commands(json.dumps(data, indent=2), "\\u{:04x}") + "\n"

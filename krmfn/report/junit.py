@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from krmfn.core.text import printable, without_commands
+from krmfn.core.text import escape_ci_commands, printable
 from krmfn.report.model import TEST_FAILED, Report, describe
 
 
@@ -54,7 +54,7 @@ def render(report: Report) -> str:
     SubElement(suite, "system-out").text = "\n".join(map(printable, output))
     SubElement(suite, "system-err")
     indent(root)
-    text = without_commands(tostring(root, "unicode"), "&#{};")
+    text = escape_ci_commands(tostring(root, "unicode"), "&#{};")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from krmfn.core.findings import Finding
-from krmfn.core.text import printable, without_commands
+from krmfn.core.text import escape_ci_commands, printable
 from krmfn.report.model import Report, group_duplicates, subject
 
 _MOST_BYTES = 60_000  # A comment on GitHub takes 65,536 characters.
@@ -30,7 +30,7 @@ def render(report: Report) -> str:
     """Returns the most important blocks first, and cuts those that do not fit in a comment."""
     kept: list[str] = []
     room = _MOST_BYTES
-    for block in map(without_commands, _blocks(report)):
+    for block in map(escape_ci_commands, _blocks(report)):
         room -= len(block.encode())
         if room < 0:
             cut = f"\n_The rest does not fit in a comment. `{report.title}` prints all of it._\n"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from krmfn.core.data import Data, format_path
-from krmfn.core.findings import Finding, Place, Rule, Severity, refused
+from krmfn.core.findings import Finding, Place, Rule, Severity, has_errors
 from krmfn.core.text import printable
-from krmfn.core.words import counted
+from krmfn.core.words import pluralize
 
 # These two only label a failure in a report. They check no object, so the registry omits them.
 USAGE = Rule("usage", "The command line or the environment is wrong.", "")
@@ -56,7 +56,7 @@ class Report(NamedTuple):
     def verdict(self) -> ReviewVerdict | Literal["passed", "failed"]:
         if self.review:
             return self.review.verdict
-        return "failed" if self.has_failed or refused(self.findings) else "passed"
+        return "failed" if self.has_failed or has_errors(self.findings) else "passed"
 
     @property
     def heading(self) -> str:
@@ -94,7 +94,7 @@ def count_by_severity(findings: Sequence[Finding]) -> str:
     """Returns text such as `1 error, 2 warnings`, counting duplicates once."""
     severities = [group[0].severity for group in group_duplicates(findings)]
     names = (name for name in ("error", "warning") if name in severities)
-    return ", ".join(counted(severities.count(name), name) for name in names)
+    return ", ".join(pluralize(severities.count(name), name) for name in names)
 
 
 def subject(group: Sequence[Finding]) -> str:

@@ -8,7 +8,7 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.kube import krm_annotations, order
-from krmfn.kube.namespaces import home_of
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Field, Resource
 from krmfn.yaml import writer
 
@@ -25,7 +25,7 @@ def render_states(objects: Sequence[Resource]) -> str:
     prerequisites: dict[str, list[Resource]] = {}  # By namespace.
     for item in items:
         if item.kind in order.PREREQUISITES:
-            prerequisites.setdefault(home_of(item), []).append(item)
+            prerequisites.setdefault(namespace_of(item), []).append(item)
     states = {}
     for item in items:
         if not item.name or _id(item) in states:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from krmfn.core.findings import Finding
-from krmfn.core.text import printable, without_commands
+from krmfn.core.text import escape_ci_commands, printable
 from krmfn.report.model import (
     Report,
     ReviewDetails,
@@ -56,7 +56,7 @@ def styled(text: str, style: str, colour: bool) -> str:
 
 
 def _join(lines: Iterable[str]) -> str:
-    return without_commands("".join(f"{line}\n" for line in lines))
+    return escape_ci_commands("".join(f"{line}\n" for line in lines))
 
 
 def _review_lines(review: ReviewDetails, summary: str, colour: bool) -> Iterator[str]:

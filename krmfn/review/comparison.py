@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.files.tree import is_inside
@@ -26,7 +26,7 @@ _ERRORS_IN_A_REVIEW = (rules.MEMBER_FOLDER, rules.NO_MEMBER_IN_FOLDER)
 
 
 class Comparison:
-    """Both revisions are held to the base's Platform, so that no change can loosen its own check."""
+    """The base's Platform holds for both revisions, so no change can loosen its own check."""
 
     def __init__(
         self, before: Revision, after: Revision, changed: Collection[str], api: KubeAPI
@@ -178,7 +178,7 @@ def _not_built(old_errors: Sequence[Finding], members: Collection[str]) -> Itera
             blocked.setdefault(error, []).append(name)
     for error, names in blocked.items():
         message = (
-            f"`krmfn build` does not publish this change to {listed(names)}: "
+            f"`krmfn build` does not publish this change to {format_list(names)}: "
             f"the base's error {error.rule.id} is still there"
         )
         warning = rules.CHANGE_NOT_BUILT.found(message, error.place)

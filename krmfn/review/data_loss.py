@@ -50,12 +50,16 @@ def _losses(
     """What a sync from `before` to `after` deletes. `shared_options` are the Application's."""
     old, new = ({item.identity: item for item in items} for items in (before, after))
     for identity, item in old.items():
-        if identity not in new and not is_never_pruned(item) and (data := volumes.data_in(item)):
+        if (
+            identity not in new
+            and not is_never_pruned(item)
+            and (data := volumes.data_lost_with(item))
+        ):
             yield Loss(item, f"{item.kind} {item.name} is deleted, with {data}")
     for identity, item in new.items():
         earlier = old.get(identity)
         # It is the object in the cluster whose policy counts, and from then on the new one.
-        data = (earlier and volumes.data_in(earlier)) or volumes.data_in(item)
+        data = (earlier and volumes.data_lost_with(earlier)) or volumes.data_lost_with(item)
         data = data or ("all its data" if item.is_a("Namespace") else "")
         if data and (why := _why_deleted(earlier, item, shared_options)):
             yield Loss(item, f"{item.kind} {item.name} is deleted at sync, with {data}: {why}")

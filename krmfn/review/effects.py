@@ -9,7 +9,7 @@ from krmfn.kube import pods, selectors, volumes
 from krmfn.kube.admission.headroom import Room
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.network import policy, widening
-from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, Peer, policies_among
+from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, Peer, parse_policies
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Resource
 from krmfn.review import data_loss
@@ -54,7 +54,7 @@ def _removal(item: Resource) -> Iterator[Effect]:
     """One that loses data is reported by `data_loss`."""
     if data_loss.is_never_pruned(item):
         yield Effect("Deletions", f"{item.kind} {item.name} stays in the cluster, by Prune=false")
-    elif not volumes.data_in(item):
+    elif not volumes.data_lost_with(item):
         claims = (
             ", and its claims stay" if volumes.has_claims(item) and volumes.ordinals(item) else ""
         )
@@ -116,7 +116,7 @@ def _network(before: Tenant, after: Tenant) -> Iterator[Effect]:
         return
     for direction in (INGRESS, EGRESS):
         earlier, later = (
-            [one for one in policies_among(items) if direction in one.rules] for items in (old, new)
+            [one for one in parse_policies(items) if direction in one.rules] for items in (old, new)
         )
         if bool(earlier) != bool(later):
             state = "is now denied unless a rule allows it" if later else "is no longer restricted"
@@ -130,7 +130,7 @@ def _network(before: Tenant, after: Tenant) -> Iterator[Effect]:
         ):
             for one in own:
                 for rule in one.rules[direction]:
-                    for peer in widening.opened(one, rule, direction, other):
+                    for peer in widening.peers_beyond_guards(one, rule, direction, other):
                         yield Effect(
                             "Network",
                             (
@@ -143,7 +143,7 @@ def _network(before: Tenant, after: Tenant) -> Iterator[Effect]:
 
 def _allowed(member: Tenant) -> Iterator[Effect]:
     for namespace in (item for item in member.objects if item.is_a("Namespace")):
-        for entry in labels.recorded_request(namespace).at("spec", "allow"):
+        for entry in labels.recorded_member(namespace).at("spec", "allow"):
             ports = (port.mapping or {"port": port.value} for port in entry["ports"])
             listed = ", ".join(
                 f"{port.get('port')}/{port.get('protocol', 'TCP')}" for port in ports
@@ -182,7 +182,7 @@ def _selector(selector: selectors.Selector) -> str:
     )
 
 
-def _ports(rule: policy.Rule) -> str:
+def _ports(rule: policy.TrafficRule) -> str:
     spans = (
         f"{first or 'any'}{f'-{last}' if last else ''}/{protocol}"
         for protocol, first, last in rule.ports

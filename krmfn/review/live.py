@@ -2,7 +2,7 @@
 
 from krmfn.core import rules
 from krmfn.core.findings import Place
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.live import facts, inventory
 from krmfn.live.client import Client
 from krmfn.review.effects import Effect
@@ -19,7 +19,9 @@ def with_facts(review: Review, client: Client) -> Review:
     for name in review.deletes:
         found = inventory.Inventory(client)
         held = inventory.summary(found.contents(name))
-        unseen = f", and you may not list {listed(sorted(found.unseen))}" if found.unseen else ""
+        unseen = (
+            f", and you may not list {format_list(sorted(found.unseen))}" if found.unseen else ""
+        )
         add(Effect("Deletions", f"in the cluster it holds {held or 'nothing'}{unseen}"), name)
     usage = facts.usage(client) if review.changed else {}
     for before, after in review.changed:

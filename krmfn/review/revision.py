@@ -43,7 +43,7 @@ class Revision:
         return PlatformRepo(self.tree, self.root, self.repo.settings, platform)
 
     def affected_units(self, changed: Collection[str], links: Collection[str]) -> set[str]:
-        """Returns the paths of the units whose objects may depend on a changed file, or on a link."""
+        """Returns the paths of the units that may depend on a changed file, or on a link."""
         members = layout.members_path(self.root)
         affected = {
             os.path.join(members, os.path.relpath(path, members).split(os.sep)[0])

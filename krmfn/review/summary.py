@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place, Rule
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.files.tree import is_inside
 from krmfn.kube import diff, volumes
 from krmfn.kube.pods import added
@@ -84,7 +84,7 @@ class _Summary:
                 )
             if pairs and (after or name not in new):
                 text = diff.text(pairs)
-                alike.setdefault(diff.anonymous(text, name), {})[name] = text
+                alike.setdefault(diff.anonymize(text, name), {})[name] = text
             if pairs and after:
                 same_namespace = before if before and before.name == after.name else None
                 for effect in dict.fromkeys(effects.between(same_namespace, after)):
@@ -98,7 +98,9 @@ class _Summary:
     def data_losses(self, members: Collection[str], deletes: Collection[str]) -> None:
         for tenant in tenants_of(self._comparison.old):
             if tenant.name in deletes and (held := volumes.all_data_in(tenant.deployed)):
-                self._add(Effect("Deletions", f"its data is in {listed(held)}"), tenant.name, None)
+                self._add(
+                    Effect("Deletions", f"its data is in {format_list(held)}"), tenant.name, None
+                )
         for name, new in self._new.items():
             if name in members and name not in deletes:  # Only a member that changes is synced.
                 for item, text in data_loss.of_unit(
@@ -121,7 +123,10 @@ class _Summary:
                 if name in members and (name in indirect or self._has_changed_template(rendered))
             ]
             self._note(
-                f"a template changes ({listed(files, 3)})", rules.TEMPLATE_CHANGED, users, files[0]
+                f"a template changes ({format_list(files, 3)})",
+                rules.TEMPLATE_CHANGED,
+                users,
+                files[0],
             )
         elif indirect:
             self._note(
@@ -140,7 +145,7 @@ class _Summary:
             path for path in comparison.changed if folders and path.endswith((".k", "kcl.mod"))
         )
         if files := self._changed_in([*folders, *programs]):
-            text = f"a policy changes ({listed(files, 3)})"
+            text = f"a policy changes ({format_list(files, 3)})"
             self._note(text, rules.PLATFORM_CHANGED, sorted(self._new), files[0])
 
     def platform_change(self) -> None:
@@ -203,7 +208,8 @@ class _Summary:
         for load in budget.loads(added(rest, after), comparison.platform):
             if before.get(load.key) != load.total and load.available.nanos:
                 share = load.total.nanos * 100 // load.available.nanos
-                text = f"{load.key} {before.get(load.key, 0)} → {load.total} of {load.available} ({share}%)"
+                change = f"{before.get(load.key, 0)} → {load.total}"
+                text = f"{load.key} {change} of {load.available} ({share}%)"
                 self.effects[Effect("Capacity", text)] = Affected([])
 
     def _changed_in(self, folders: Collection[str]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from krmfn.core.findings import Finding, Place
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.review.effects import Effect
 from krmfn.tenancy.tenant import Tenant
 
@@ -54,5 +54,5 @@ class Review(NamedTuple):
 
 def headline(effect: Effect, affected: Affected) -> str:
     if effect.section == "Platform":
-        return f"{effect.text}; this reaches {listed(affected.members) or 'no member'}"
-    return f"{listed(affected.members)}: {effect.text}" if affected.members else effect.text
+        return f"{effect.text}; this reaches {format_list(affected.members) or 'no member'}"
+    return f"{format_list(affected.members)}: {effect.text}" if affected.members else effect.text

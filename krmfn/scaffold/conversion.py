@@ -8,7 +8,7 @@ from typing import NamedTuple
 from krmfn.core import rules
 from krmfn.core.data import Data, same
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Finding, Place, refused
+from krmfn.core.findings import Finding, Place, has_errors
 from krmfn.discovery.convention import folder_unit
 from krmfn.engine.evaluate import trace
 from krmfn.files.manifests import (
@@ -50,7 +50,7 @@ def convert(repo: PlatformRepo, name: str) -> Conversion:
     if kustomization is None:
         raise UsageError(f"there is no kustomization in {folder}")
     built = render(folder_unit(tree, folder), repo)
-    if (old := built.tenant) is None or refused(built.findings):
+    if (old := built.tenant) is None or has_errors(built.findings):
         raise InputError(*trace([built], built.findings))
     templates = list(Scan(tree, folder, root).templates)
     if len(templates) != 1:
@@ -66,7 +66,7 @@ def convert(repo: PlatformRepo, name: str) -> Conversion:
         text = member_file.text(old.name, spec, root, comments)
         member = member_file.parse(text, path)
         tenant, findings = expand(member, repo.templates)
-        if tenant is None or refused(findings):
+        if tenant is None or has_errors(findings):
             raise InputError(*findings)
         return text, member, tenant
 

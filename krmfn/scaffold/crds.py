@@ -94,7 +94,7 @@ def _definition(kind: str, fields: Data, more: Data) -> Data:
 
 def _structural(part: Data) -> Data:
     """A field of several types is left open here, and the webhook and the controller check it."""
-    part = schemas.resolved(part)
+    part = schemas.resolve_ref(part)
     stated = part.get("type", "string")
     types = [name for name in ([stated] if isinstance(stated, str) else stated) if name != "null"]
     kept = {key: part[key] for key in _KEPT if key in part}

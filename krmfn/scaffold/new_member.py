@@ -5,7 +5,7 @@ import os
 from krmfn.core import atomic, rules
 from krmfn.core.data import Data, show
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Finding, refused
+from krmfn.core.findings import Finding, has_errors
 from krmfn.discovery.convention import discover
 from krmfn.engine.cluster import Cluster
 from krmfn.kube import names
@@ -36,7 +36,7 @@ def add(
     rendered = render(Unit(name, "", "member", member=member_file.parse(text, path)), repo)
     others = tenants_of(render_neighbours(discover(repo.tree, root), repo))
     findings = Build(repo, [rendered], omissions.in_repo(repo)).evaluate(Cluster(KubeAPI(), others))
-    if rendered.tenant is None or refused(findings):
+    if rendered.tenant is None or has_errors(findings):
         raise InputError(*(_without_place(finding, path) for finding in findings))
     atomic.create({path: text})
     return path, findings + argo_warnings(repo, name, rendered.tenant)

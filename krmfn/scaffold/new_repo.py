@@ -127,7 +127,7 @@ def _read(path: str) -> str:
 
 
 def origin_url(folder: str) -> str | None:
-    """Returns the URL of the origin remote without its credentials, which must not get into a file."""
+    """Returns the URL of the origin remote without its credentials."""
     if not (shutil.which("git") and os.path.exists(os.path.join(folder, ".git"))):
         return None
     command = ["git", "-C", folder, "remote", "get-url", "origin"]

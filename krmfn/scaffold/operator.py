@@ -14,7 +14,7 @@ from krmfn.files.manifests import (
 )
 from krmfn.files.tree import DiskTree
 from krmfn.kube import pods
-from krmfn.kube.admission.matching import guessed_plural
+from krmfn.kube.admission.matching import guess_plural
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import NAMESPACE_NAME
 from krmfn.repo.platform_config import PlatformConfig, source_files
@@ -147,7 +147,7 @@ def _rights(config: PlatformConfig) -> Iterator[Data]:
         item for folder in folders for item in templates.load(folder, config.platform.spec).objects
     ]
     plurals = {
-        (item.group, KubeAPI().plural(item) or guessed_plural(item.kind))
+        (item.group, KubeAPI().plural(item) or guess_plural(item.kind))
         for item in items
         if item.kind not in _ALREADY_GRANTED
     }

@@ -18,7 +18,7 @@ from krmfn.sources.failure import SourceError
 VARIABLE = "KRMFN_CACHE_DIR"
 
 
-def home() -> str:
+def directory() -> str:
     """Returns the cache's folder."""
     shared = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return os.path.abspath(os.environ.get(VARIABLE) or os.path.join(shared, "krmfn"))
@@ -29,7 +29,7 @@ def find(address: Address) -> tuple[str, str] | None:
     try:
         with open(_name_file(address), encoding="ascii") as file:
             pin, content_hash = file.read().split()
-        folder = os.path.join(home(), "trees", content_hash)
+        folder = os.path.join(directory(), "trees", content_hash)
         return (pin, folder) if _hash(archive.read(folder)) == content_hash else None
     except (OSError, ValueError, SourceError):
         return None
@@ -38,14 +38,14 @@ def find(address: Address) -> tuple[str, str] | None:
 def store(address: Address, pin: str, files: archive.FileMap) -> str:
     """Stores the files under the address and under its pinned form. Returns their folder."""
     content_hash = _hash(files)
-    folder = os.path.join(home(), "trees", content_hash)
+    folder = os.path.join(directory(), "trees", content_hash)
     try:
         if not os.path.isdir(folder) or _hash(archive.read(folder)) != content_hash:
             _write(files, folder)
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         raise SourceError("the source has a file and a folder with the same name") from None
     except OSError as error:
-        message = f"cannot write the cache {home()}: {error.strerror}; set {VARIABLE}"
+        message = f"cannot write the cache {directory()}: {error.strerror}; set {VARIABLE}"
         raise UsageError(message) from None
     for alias in {address, address._replace(version=pin)}:
         atomic.write(_name_file(alias), f"{pin} {content_hash}\n")
@@ -78,4 +78,4 @@ def _hash(files: archive.FileMap) -> str:
 
 def _name_file(address: Address) -> str:
     key = hashlib.sha256(str(address._replace(inner="")).encode()).hexdigest()
-    return os.path.join(home(), "names", key)
+    return os.path.join(directory(), "names", key)

@@ -67,7 +67,9 @@ def fetch(
         pin, root = cached
     elif is_offline:
         fix = "run `krmfn fetch` where there is a network"
-        raise SourceError(f"this run is offline, and it is not in the cache {cache.home()}", fix)
+        raise SourceError(
+            f"this run is offline, and it is not in the cache {cache.directory()}", fix
+        )
     else:
         pin, files = _download(address, login, settings.fetch_seconds, plain_http)
         root = cache.store(address, pin, files)

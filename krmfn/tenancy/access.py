@@ -16,7 +16,7 @@ from krmfn.kube import names
 from krmfn.kube.checks import metadata
 from krmfn.kube.entries import with_entries
 from krmfn.kube.namespaces import RBAC
-from krmfn.kube.network.policy import INGRESS, NAMESPACE_NAME, policies_among
+from krmfn.kube.network.policy import INGRESS, NAMESPACE_NAME, parse_policies
 from krmfn.kube.resource import Field, Resource
 
 
@@ -67,7 +67,7 @@ def with_allowed(objects: list[Resource], allow: Field) -> tuple[list[Resource],
     """The rules join the template's policy. One of their own would isolate pods that were open."""
     if not allow:
         return objects, []
-    isolating = [policy for policy in policies_among(objects) if INGRESS in policy.rules]
+    isolating = [policy for policy in parse_policies(objects) if INGRESS in policy.rules]
     if not isolating:
         message = "`allow` has no effect: the template lets every connection in"
         return objects, [

@@ -106,9 +106,9 @@ def _granted(objects: Sequence[Resource], namespace: str) -> dict[str, tuple[Qua
         item for item in objects if item.is_a("ResourceQuota") and item.namespace == namespace
     ]
     scoped = [item for item in quotas if quota.is_scoped(item)]
-    partial = [share for item in scoped for share in quota.in_force([item]).items()]
+    partial = [share for item in scoped for share in quota.effective_limits([item]).items()]
     highest = dict(sorted(partial, key=lambda share: share[1][0]))
-    return highest | quota.in_force(item for item in quotas if item not in scoped)
+    return highest | quota.effective_limits(item for item in quotas if item not in scoped)
 
 
 def _written(objects: Sequence[Resource], platform: Platform) -> list[object]:

@@ -118,7 +118,7 @@ def _registry(entry: Field) -> Iterator[Finding]:
 
 def _kind(labels: Field) -> Iterator[Finding]:
     """A custom kind can have any name, so one that is well formed must be very near a known one."""
-    from krmfn.kube.admission.matching import guessed_plural
+    from krmfn.kube.admission.matching import guess_plural
 
     key, known = labels.key, {kind for _, kind in KubeAPI().served}
     if key == "*" or key in known:
@@ -127,7 +127,7 @@ def _kind(labels: Field) -> Iterator[Finding]:
     meant = [
         kind
         for kind in sorted(known)
-        if bare in (kind.lower(), guessed_plural(kind))
+        if bare in (kind.lower(), guess_plural(kind))
         or (len(kind) > 6 and unread.is_near(bare, kind.lower()))
     ]
     if meant or not re.fullmatch("[A-Z][A-Za-z0-9]*", key):

@@ -22,7 +22,7 @@ Step = Callable[[list[Resource], Field], list[Resource]]
 
 def is_member(item: Resource) -> bool:
     """True for a misspelt apiVersion too, which `expand` then reports."""
-    return item.kind == "Member" and krm_annotations.is_ours(item)
+    return item.kind == "Member" and krm_annotations.is_krmfn_kind(item)
 
 
 def expand(request: Resource, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:

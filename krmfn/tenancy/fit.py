@@ -45,7 +45,7 @@ def default_pods(member: Tenant) -> headroom.Room:
 def idle_raises(member: Tenant) -> Iterator[Finding]:
     """Each raised quota key that fits no more default pods than the template's value does."""
     before, after = (
-        quota.in_force(item for item in objects if item.kind == "ResourceQuota")
+        quota.effective_limits(item for item in objects if item.kind == "ResourceQuota")
         for objects in (member.baseline or [], member.objects)
     )
     for key, (amount, entry) in after.items():

@@ -43,7 +43,7 @@ def member_of(resource: Resource) -> str | None:
     return member if isinstance(member, str) else None
 
 
-def recorded_request(namespace: Resource) -> Resource:
+def recorded_member(namespace: Resource) -> Resource:
     """As much of the Member as its Namespace records."""
     annotations = namespace.at(*ANNOTATIONS)
     spec: Data = {"tier": annotations[TIER].value} if annotations[TIER] else {}

@@ -8,7 +8,7 @@ from contextlib import suppress
 from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, Place, distinct
+from krmfn.core.findings import Finding, Place, deduplicate
 from krmfn.core.suggest import did_you_mean
 from krmfn.files.manifests import (
     MANIFEST_ENDINGS,
@@ -49,7 +49,7 @@ def in_whole_repo(repo: PlatformRepo) -> list[Finding]:
     for location in _templates_in_repo(repo):
         with suppress(InputError):  # A member that uses the template is told why.
             findings += repo.templates.load(location, repo.platform.spec).all_warnings()
-    return distinct(findings)
+    return deduplicate(findings)
 
 
 def among(findings: Iterable[Finding]) -> list[Finding]:
@@ -119,7 +119,9 @@ def _holds_a_platform(tree: Tree, path: str) -> bool:
     if "Platform" not in head or "krmfn" not in head or unread.is_aside(tree, path):
         return False
     if items := unread.manifests_in(tree, path):
-        return any(item.kind == "Platform" and krm_annotations.is_ours(item) for item in items)
+        return any(
+            item.kind == "Platform" and krm_annotations.is_krmfn_kind(item) for item in items
+        )
     is_named = unread.is_near(os.path.basename(path).partition(".")[0], "platform")
     return is_named and bool(re.search(r"(?m)^kind\W+Platform", head))  # It cannot be parsed.
 

@@ -9,7 +9,7 @@ from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, refused
+from krmfn.core.findings import Finding, has_errors
 from krmfn.engine.evaluate import evaluate_live
 from krmfn.files.tree import DiskTree
 from krmfn.functions import registry, sidecar
@@ -80,7 +80,7 @@ class Admission:
 
     def validate(self, request: Request) -> list[Finding]:
         findings = self._findings(request)
-        if refused(findings) and (asked := self._to_mutate(request)) and not asked.is_a("Pod"):
+        if has_errors(findings) and (asked := self._to_mutate(request)) and not asked.is_a("Pod"):
             mutated, kept, _ = self._mutation(request, asked)
             if (whole := reconciled.with_deferred(request, asked, mutated, kept)) is not asked:
                 return self._findings(request._replace(new=whole))
@@ -167,7 +167,7 @@ class Admission:
         return [finding for finding in results if finding.rule not in excused]
 
     def _platform_findings(self, request: Request) -> list[Finding]:
-        """Checks what a member does in its own namespace: the guards, the rules and the policies."""
+        """Checks what a member does in its namespace against the guards, rules and policies."""
         item, config = request.item, self.config
         if request.is_by(self._trusted):
             return []

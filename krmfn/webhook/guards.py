@@ -68,8 +68,8 @@ def _loosened(old: Resource, new: Resource) -> Iterator[tuple[Field, str]]:
     if old.is_a("ResourceQuota"):
         if old.at("status").value != new.at("status").value:
             yield new.at("status"), "the status is what the quota is enforced by"
-        then = quota.in_force([old])
-        for key, (amount, entry) in quota.in_force([new]).items():
+        then = quota.effective_limits([old])
+        for key, (amount, entry) in quota.effective_limits([new]).items():
             if key in then and amount > then[key][0]:
                 yield entry, f"{entry.key} cannot be raised from {then[key][0]} to {amount}"
     if old.is_a("LimitRange"):

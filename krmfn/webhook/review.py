@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from krmfn.core import rules
 from krmfn.core.data import Data, dig, dig_list, dig_map, dig_text, format_path
-from krmfn.core.findings import Finding, refused
+from krmfn.core.findings import Finding, has_errors
 from krmfn.kube import names
 from krmfn.kube.resource import Resource
 
@@ -76,7 +76,7 @@ def read(body: bytes) -> Request:
 
 def answer(request: Request, findings: Sequence[Finding], patch: Sequence[Data] = ()) -> bytes:
     """Returns the AdmissionReview that denies on any error, and otherwise carries the patch."""
-    response: Data = {"uid": request.uid, "allowed": not refused(findings)}
+    response: Data = {"uid": request.uid, "allowed": not has_errors(findings)}
     errors, warnings = (
         [_describe(finding) for finding in findings if finding.severity == severity][:_MAX_FINDINGS]
         for severity in ("error", "warning")

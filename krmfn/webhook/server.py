@@ -14,7 +14,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, generate_la
 
 from krmfn.core import limits
 from krmfn.core.errors import KrmfnError, UsageError
-from krmfn.core.findings import refused
+from krmfn.core.findings import has_errors
 from krmfn.webhook import review
 from krmfn.webhook.admission import Admission
 
@@ -197,7 +197,7 @@ class Server:
             log.error("cannot check %s: %s", request.item.ref, reason)
             return "error", _text(500, f"krmfn cannot check this: {reason}")
         response = web.Response(body=answer, content_type="application/json")
-        if not refused(findings):
+        if not has_errors(findings):
             return "patched" if patch else "allowed", response
         rule_ids = sorted({finding.rule.id for finding in findings if finding.severity == "error"})
         user, ref = request.identities[0], request.item.ref

@@ -55,18 +55,18 @@ class Document:
         return self.root.value
 
     @property
-    def spot(self) -> "Spot":
-        return Spot(self, self.root)
+    def spot(self) -> "NodeRef":
+        return NodeRef(self, self.root)
 
 
-class Spot(NamedTuple):
+class NodeRef(NamedTuple):
     """A value in a document. `file` is its original place, if an orchestrator sent it."""
 
     document: Document
     node: Node
     file: Place | None = None
 
-    def at(self, *path: str | int) -> "Spot":
+    def at(self, *path: str | int) -> "NodeRef":
         """Returns the value at `path`, or its nearest ancestor that is in the text."""
         node = self.node
         for step in path:
@@ -74,7 +74,7 @@ class Spot(NamedTuple):
             if child is None:
                 break
             node = child
-        return Spot(self.document, node, self.file)
+        return NodeRef(self.document, node, self.file)
 
     @property
     def place(self) -> Place:
@@ -97,7 +97,7 @@ class Spot(NamedTuple):
             placeholders=self.document.source.placeholders,
         )
 
-    def leaves(self, path: Path = ()) -> list[tuple[Path, "Spot"]]:
+    def leaves(self, path: Path = ()) -> list[tuple[Path, "NodeRef"]]:
         """Returns every scalar below this value, with its path."""
         children = self.node.children
         if children is None:

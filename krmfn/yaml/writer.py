@@ -9,7 +9,7 @@ from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.errors import InputError
 from krmfn.yaml import emitter, jsontext
-from krmfn.yaml.document import Document, Node, Spot
+from krmfn.yaml.document import Document, Node, NodeRef
 from krmfn.yaml.editor import Editor
 from krmfn.yaml.reader import MARKER, read
 from krmfn.yaml.source import Source
@@ -21,7 +21,7 @@ _FALSE_SEPARATOR = r"(?m)^---\S"
 _STARTS_DOCUMENT = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n|%.*\n)*---(?:\s|$)")
 
 
-def write(value: Any, spot: Spot | None, parts: Mapping[int, Spot] | None = None) -> str:
+def write(value: Any, spot: NodeRef | None, parts: Mapping[int, NodeRef] | None = None) -> str:
     """Returns `value` as one document, and keeps the text of `spot` wherever it is unchanged.
 
     `parts` maps the `id` of list entries inside `value` to where they come from. Entries from other
@@ -74,7 +74,7 @@ def _is_plain(text: str) -> bool:
     return text.endswith("\n") and not _COMPLEX_SYNTAX.search(text)
 
 
-def _edit(value: Any, document: Document, parts: Mapping[int, Spot], quoted: set[str]) -> str:
+def _edit(value: Any, document: Document, parts: Mapping[int, NodeRef], quoted: set[str]) -> str:
     foreign = {key: spot for key, spot in parts.items() if spot.document is not document}
     rendered = {
         id(part): _extract(part, foreign[id(part)], quoted)
@@ -97,7 +97,7 @@ def _finish_document(document: Document, text: str) -> str:
     return document.comments_before + _with_newline(text) + _with_newline(document.comments_after)
 
 
-def _extract(value: Any, spot: Spot, quoted: Container[str]) -> str:
+def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
     """The text of a node at the left margin, without markers or anchors, so it can go anywhere."""
     document, node = spot.document, spot.node
     if node.children is None or document.is_json:
@@ -133,7 +133,7 @@ def _comments_above(text: str, node: Node) -> str:
     return "".join(reversed(comments))
 
 
-def _edit_and_verify(value: Any, spot: Spot, parts: Mapping[int, Spot]) -> str:
+def _edit_and_verify(value: Any, spot: NodeRef, parts: Mapping[int, NodeRef]) -> str:
     """A `|` block can swallow the comment below it. Such strings are quoted in a second try."""
 
     def attempt(quoted: set[str]) -> str:

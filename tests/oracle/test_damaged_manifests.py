@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from krmfn.core.findings import refused
+from krmfn.core.findings import has_errors
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
@@ -30,7 +30,7 @@ def server(cluster):
 
 def errors(manifest):
     findings = objects.check(Resource(manifest), API)
-    return [finding.message for finding in findings if refused([finding])]
+    return [finding.message for finding in findings if has_errors([finding])]
 
 
 @pytest.mark.parametrize("manifest", SOUND, ids=lambda manifest: manifest["kind"])

@@ -28,7 +28,7 @@ def test_a_changed_template_fails_with_a_diff_and_in_junit():
     quota.write_text(quota.read_text().replace('"10"', '"11"'))
     done = krmfn("test")
     assert (done.code, '+    pods: "11"' in done.out) == (1, True)
-    suite = ElementTree.fromstring(krmfn("test", "--format", "junit").out)
+    suite = ElementTree.fromstring(krmfn("test", "--format", "junit").out).find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
     assert suite.find(".//testcase[failure]").get("name") == "plain"
 

@@ -2,7 +2,7 @@
 
 from krmfn.core.findings import Rule
 
-TRUST_IT = (
+HOW_TO_TRUST_KCL = (
     "if you trust the program, pass --trust-kcl; where no flag can be passed, set KRMFN_TRUST_KCL=1"
 )
 
@@ -22,7 +22,7 @@ KCL_CONFINED = Rule(
     "A KCL program that comes with the input or is stored in the cluster is untrusted. It can "
     "read only its own source, cannot write files, and has no network access, environment "
     "variables or credentials.",
-    TRUST_IT,
+    HOW_TO_TRUST_KCL,
 )
 SCHEMA_INCOMPLETE = Rule(
     "schema-incomplete",

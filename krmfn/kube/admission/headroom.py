@@ -10,7 +10,7 @@ from krmfn.kube import quota
 from krmfn.kube.admission import controllers, pod_security
 from krmfn.kube.admission.charges import Charge
 from krmfn.kube.admission.ledger import UNLIMITED, Ledger
-from krmfn.kube.admission.pod import completed
+from krmfn.kube.admission.pod import with_defaults
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.admission.simulation import Outcome, Simulation
@@ -225,6 +225,6 @@ def _daemons(daemon_set: Resource, server: APIServerState) -> Iterator[Finding]:
 
 
 def _security_warning(workload: Resource, server: APIServerState) -> Iterator[Finding]:
-    pod = completed(controllers.pod_of(workload), [])
+    pod = with_defaults(controllers.pod_of(workload), [])
     if reason := pod_security.violation(pod, server.namespace(workload.namespace).resource, "warn"):
         yield workload.at().breaks(rules.LIKELY_MISTAKE, f"would violate {reason}")

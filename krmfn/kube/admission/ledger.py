@@ -20,7 +20,7 @@ class Entry(NamedTuple):
     times: int
 
 
-class Account:
+class QuotaUsage:
     """One ResourceQuota. `used` has only the keys that count something."""
 
     def __init__(self, resource: Resource, api: KubeAPI) -> None:
@@ -66,13 +66,13 @@ class Ledger:
     """The quotas of one namespace, and everything that has been charged in it."""
 
     def __init__(self, api: KubeAPI, entries: Iterable[Entry] = ()) -> None:
-        self.accounts: dict[str, Account] = {}
+        self.accounts: dict[str, QuotaUsage] = {}
         self.entries = list(entries)
         self._api = api
 
     def open(self, resource: Resource) -> None:
         """Adds a quota. It starts with the existing usage, even if that exceeds it."""
-        account = self.accounts[resource.name] = Account(resource, self._api)
+        account = self.accounts[resource.name] = QuotaUsage(resource, self._api)
         for entry in self.entries:
             account.add(entry.charge, entry.times)
 

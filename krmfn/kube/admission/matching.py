@@ -35,7 +35,7 @@ class AdmissionAttributes(NamedTuple):
     user: Data | None = None
 
 
-def guessed_plural(kind: str) -> str:
+def guess_plural(kind: str) -> str:
     """Guesses the plural of a kind whose CRD is not available."""
     name = kind.lower()
     if name.endswith("y") and name[-2:-1] not in "aeiou":

@@ -25,7 +25,7 @@ def from_template(template: Field, namespace: str) -> Resource:
     return Resource(head | {"spec": template["spec"].mapping})
 
 
-def completed(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
+def with_defaults(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
     """Returns the pod with the API server's defaults, and then those of the LimitRanges."""
     spec = _each_container(pod.at("spec"), lambda container: _defaulted(container, pod))
     pod = _with_pod_level_requests(Resource({**pod.data, "spec": spec}))

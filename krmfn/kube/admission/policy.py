@@ -8,7 +8,7 @@ from krmfn.kube.admission.matching import AdmissionAttributes, NeedsClusterError
 from krmfn.kube.cel import engine
 from krmfn.kube.cel.engine import FailedError, UnsupportedError
 from krmfn.kube.defaults import defaulted
-from krmfn.kube.namespaces import home_of
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Field, Resource
 
 
@@ -92,7 +92,7 @@ def _cel_variables(request: AdmissionAttributes, params: Resource | None) -> Dat
     item = request.item
     version = {"group": item.group, "version": item.api_version.rpartition("/")[2]}
     kind, resource = {**version, "kind": item.kind}, {**version, "resource": request.plural}
-    namespace = home_of(item)
+    namespace = namespace_of(item)
     namespace_object = (
         defaulted(request.namespace_object, request.api) if request.namespace_object else None
     )

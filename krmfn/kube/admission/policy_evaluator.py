@@ -10,7 +10,7 @@ from krmfn.kube import selectors
 from krmfn.kube.admission.matching import (
     AdmissionAttributes,
     NeedsClusterError,
-    guessed_plural,
+    guess_plural,
     matches,
 )
 from krmfn.kube.api import KubeAPI
@@ -47,7 +47,7 @@ class PolicyEvaluator:
         self._objects.setdefault((item.group, item.kind), {})[item.namespace, item.name] = item
         self._compiled.pop(item.name if is_policy(item) else "", None)
 
-    def bind_the_unbound(self, candidates: Sequence[Resource]) -> None:
+    def bind_unbound_policies(self, candidates: Sequence[Resource]) -> None:
         """Adds a Deny binding for each policy that has no binding.
 
         If exactly one of the candidates is of the policy's paramKind, it becomes the params.
@@ -78,7 +78,7 @@ class PolicyEvaluator:
         is_namespaced = self._api.is_namespaced(item) is not False
         if is_namespaced and not item.namespace and item.at("metadata").mapping:
             item = with_entries(item, ("metadata",), {"namespace": "default"})
-        plural = self._api.plural(item) or guessed_plural(item.kind)
+        plural = self._api.plural(item) or guess_plural(item.kind)
         namespace_object = self._objects.get(("", "Namespace"), {}).get(("", item.namespace))
         return AdmissionAttributes(item, self._api, plural, namespace_object, is_namespaced)
 

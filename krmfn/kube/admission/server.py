@@ -7,7 +7,7 @@ from krmfn.kube import pods
 from krmfn.kube.admission import bounds, charges, pod_security
 from krmfn.kube.admission.charges import Charge
 from krmfn.kube.admission.ledger import Ledger
-from krmfn.kube.admission.pod import completed
+from krmfn.kube.admission.pod import with_defaults
 from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
 from krmfn.kube.admission.refusal import RefusedError, aggregate
 from krmfn.kube.api import KubeAPI
@@ -45,8 +45,8 @@ class APIServerState:
         self.classes: dict[tuple[str, str], Resource] = {}  # By kind and name.
         self.node_ports: dict[int, tuple[str, ...]] = {}
         self.assumed: list[str] = []
-        self.gate = PolicyEvaluator(api)
-        self.remarks: list[Finding] = []  # Policy findings that do not deny.
+        self.policy_evaluator = PolicyEvaluator(api)
+        self.policy_findings: list[Finding] = []  # Policy findings that do not deny.
         self._is_partial = is_partial
 
     def namespace(self, name: str) -> NamespaceState:
@@ -62,7 +62,7 @@ class APIServerState:
         """
         namespace = self.namespace(pod.namespace)
         limit_ranges = list(namespace.limit_ranges.values())
-        pod = completed(pod, limit_ranges)
+        pod = with_defaults(pod, limit_ranges)
         self._check_service_account(pod, namespace)
         pod = self._with_overhead(self._with_priority(pod))
         validate(pod, self.api)
@@ -91,10 +91,14 @@ class APIServerState:
 
     def enforce_policies(self, item: Resource) -> None:
         """Raises RefusedError with the first denial."""
-        for finding in self.gate.findings(self.gate.request(item)) if self.gate.is_bound else ():
+        for finding in (
+            self.policy_evaluator.findings(self.policy_evaluator.request(item))
+            if self.policy_evaluator.is_bound
+            else ()
+        ):
             if finding.rule is rules.POLICY_DENIED and finding.severity == "error":
                 raise RefusedError("policy", finding.message)
-            self.remarks.append(finding)
+            self.policy_findings.append(finding)
 
     def _check_service_account(self, pod: Resource, namespace: NamespaceState) -> None:
         name = (pod.at("spec", "serviceAccountName") or pod.at("spec", "serviceAccount")).text

@@ -66,7 +66,7 @@ class Simulation:
 
     def _add_existing(self, item: Resource) -> None:
         """Stores an object that is already in the cluster, without admission."""
-        self.cluster.gate.add(item)
+        self.cluster.policy_evaluator.add(item)
         if not item.namespace:
             self._store_cluster_scoped(item)
         elif (item.kind, item.name) not in IN_EVERY_NAMESPACE:
@@ -147,7 +147,7 @@ class Simulation:
             self._store_cluster_scoped(item)
         else:
             self._store(item, self.cluster.namespace(item.namespace))
-        self.cluster.gate.add(item)
+        self.cluster.policy_evaluator.add(item)
 
     def _store(self, item: Resource, namespace: NamespaceState) -> None:
         if item.is_a("Pod"):

@@ -74,7 +74,7 @@ class Peer:
         return any(inside[:1]) and not any(inside[1:])
 
 
-class Rule:
+class TrafficRule:
     """An ingress or egress rule. No peers means every peer, and no ports means every port."""
 
     def __init__(self, field: Field, direction: Direction) -> None:
@@ -100,7 +100,7 @@ class Rule:
         )
 
 
-class Policy:
+class NetworkPolicy:
     """`rules` has an entry for each direction in which the policy isolates its pods."""
 
     def __init__(self, resource: Resource) -> None:
@@ -111,7 +111,7 @@ class Policy:
         default_types = ["Ingress", "Egress"] if spec["egress"] else ["Ingress"]
         types = spec["policyTypes"].texts or default_types
         self.rules = {
-            direction: [Rule(rule, direction) for rule in spec[direction.rules]]
+            direction: [TrafficRule(rule, direction) for rule in spec[direction.rules]]
             for direction in (INGRESS, EGRESS)
             if direction.type in types
         }
@@ -120,8 +120,8 @@ class Policy:
 class Decision(NamedTuple):
     """Policies are additive: one rule is enough, and a pod that no policy selects is open."""
 
-    isolating: list[Policy]
-    rule: Rule | None = None
+    isolating: list[NetworkPolicy]
+    rule: TrafficRule | None = None
 
     @property
     def allows(self) -> bool:
@@ -133,12 +133,16 @@ def only(namespace: str) -> Selector:
     return Selector((Requirement(NAMESPACE_NAME, "In", frozenset([namespace])),))
 
 
-def policies_among(resources: Iterable[Resource]) -> list[Policy]:
-    return [Policy(item) for item in resources if item.is_a("NetworkPolicy", GROUP)]
+def parse_policies(resources: Iterable[Resource]) -> list[NetworkPolicy]:
+    return [NetworkPolicy(item) for item in resources if item.is_a("NetworkPolicy", GROUP)]
 
 
 def decide(
-    policies: Iterable[Policy], direction: Direction, pod: Pod, other: Pod | Address, port: Port
+    policies: Iterable[NetworkPolicy],
+    direction: Direction,
+    pod: Pod,
+    other: Pod | Address,
+    port: Port,
 ) -> Decision:
     """Evaluates the policies of `pod`'s namespace for one direction of a connection."""
     isolating = [
@@ -152,9 +156,9 @@ def decide(
     )
 
 
-def rules_of(policies: Iterable[Policy], direction: Direction) -> list[Rule]:
+def rules_of(policies: Iterable[NetworkPolicy], direction: Direction) -> list[TrafficRule]:
     return [rule for policy in policies for rule in policy.rules.get(direction, ())]
 
 
-def peers_of(rules: Iterable[Rule]) -> list[Peer]:
+def peers_of(rules: Iterable[TrafficRule]) -> list[Peer]:
     return [peer for rule in rules for peer in rule.peers]

@@ -15,13 +15,13 @@ from krmfn.kube.network.policy import (
     Address,
     Decision,
     Direction,
+    NetworkPolicy,
     Pod,
-    Policy,
     Port,
-    Rule,
+    TrafficRule,
     decide,
+    parse_policies,
     peers_of,
-    policies_among,
     rules_of,
 )
 from krmfn.kube.resource import Resource
@@ -58,8 +58,8 @@ class Network:
 
     def __init__(self, resources: Sequence[Resource]) -> None:
         self.labels = {item.name: item.labels for item in resources if item.is_a("Namespace")}
-        self.policies: dict[str, list[Policy]] = {}
-        for policy in policies_among(resources):
+        self.policies: dict[str, list[NetworkPolicy]] = {}
+        for policy in parse_policies(resources):
             self.policies.setdefault(policy.resource.namespace, []).append(policy)
         self.workloads = [item for item in resources if pods.template(item) is not None]
 
@@ -115,7 +115,7 @@ class Network:
             for client, server, (first, last) in product(sources, targets, ranges)
         ]
 
-    def _policies_of(self, end: End) -> list[Policy]:
+    def _policies_of(self, end: End) -> list[NetworkPolicy]:
         return (
             []
             if isinstance(end, Address)
@@ -123,7 +123,11 @@ class Network:
         )
 
     def _samples(
-        self, end: End, policies: list[Policy], direction: Direction, peer_rules: list[Rule]
+        self,
+        end: End,
+        policies: list[NetworkPolicy],
+        direction: Direction,
+        peer_rules: list[TrafficRule],
     ) -> list[Pod | Address]:
         if not isinstance(end, str):
             return [end]

@@ -7,7 +7,15 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from krmfn.core.data import Data
-from krmfn.kube.network.policy import NAMESPACE_NAME, PROTOCOLS, Address, Peer, Pod, Port, Rule
+from krmfn.kube.network.policy import (
+    NAMESPACE_NAME,
+    PROTOCOLS,
+    Address,
+    Peer,
+    Pod,
+    Port,
+    TrafficRule,
+)
 from krmfn.kube.selectors import Selector
 
 OTHER = "(another)"  # No selector can name it.
@@ -51,7 +59,7 @@ def _holds(selector: Selector, key: str, labels: Data) -> bool:
 
 
 def ports(
-    rules: Iterable[Rule], target: Pod | Address | None = None, also: Iterable[int] = ()
+    rules: Iterable[TrafficRule], target: Pod | Address | None = None, also: Iterable[int] = ()
 ) -> list[tuple[Port, int]]:
     """Returns the first port and the last number of each range that the rules treat alike."""
     entries = [entry for rule in rules for entry in rule.ports]

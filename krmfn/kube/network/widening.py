@@ -8,10 +8,10 @@ from krmfn.kube.network.policy import (
     NAMESPACE_NAME,
     Address,
     Direction,
+    NetworkPolicy,
     Peer,
     Pod,
-    Policy,
-    Rule,
+    TrafficRule,
     decide,
     only,
     peers_of,
@@ -19,8 +19,8 @@ from krmfn.kube.network.policy import (
 )
 
 
-def opened(
-    policy: Policy, rule: Rule, direction: Direction, guards: list[Policy]
+def peers_beyond_guards(
+    policy: NetworkPolicy, rule: TrafficRule, direction: Direction, guards: list[NetworkPolicy]
 ) -> Iterator[Peer | None]:
     """Yields each peer for which the rule allows what `guards` deny. None means every peer."""
     namespace_name, allowed = policy.resource.namespace, rules_of(guards, direction)

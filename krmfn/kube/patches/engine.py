@@ -17,7 +17,7 @@ from krmfn.kube.resource import Cause, Field, Resource
 from krmfn.kube.schema import BUNDLED
 from krmfn.kube.target import Target
 from krmfn.yaml import reader
-from krmfn.yaml.document import Spot
+from krmfn.yaml.document import NodeRef
 from krmfn.yaml.source import Source
 
 
@@ -25,7 +25,7 @@ class Patch(NamedTuple):
     """One document of a patch text: a list of operations, or a partial object."""
 
     body: Any
-    spot: Spot | None
+    spot: NodeRef | None
     target: Target | None = None
     options: Data = {}  # noqa: RUF012
 
@@ -33,7 +33,7 @@ class Patch(NamedTuple):
         return self.spot.at(*at).place if self.spot else None
 
 
-ReadFile = Callable[[Field], list[tuple[Any, Spot | None]]]
+ReadFile = Callable[[Field], list[tuple[Any, NodeRef | None]]]
 
 
 def apply_all(

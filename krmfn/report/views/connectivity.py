@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from krmfn.analysis.connectivity import Connectivity
 from krmfn.core.data import format_path
-from krmfn.core.words import listed
+from krmfn.core.words import format_list
 from krmfn.kube.network import samples
 from krmfn.kube.network.overview import Group
 from krmfn.kube.network.policy import EGRESS, INGRESS, Decision, Direction, Pod
@@ -39,9 +39,9 @@ def overview_to_report(groups: Sequence[Group]) -> Report:
     """Reports which namespaces can connect to which."""
     rows = [["to", "from", "ports"]]
     for group in groups:
-        sources = [(listed(way.sources), ", ".join(way.ports)) for way in group.ways_in]
+        sources = [(format_list(way.sources), ", ".join(way.ports)) for way in group.ways_in]
         for index, source in enumerate(sources or [("nobody", "")]):
-            rows.append(["" if index else listed(group.namespaces), *source])
+            rows.append(["" if index else format_list(group.namespaces), *source])
     data = [
         {
             "namespaces": group.namespaces,

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from krmfn.analysis.simulation import NamespaceUsage, Prediction
 from krmfn.core.data import Data
-from krmfn.core.words import counted
+from krmfn.core.words import pluralize
 from krmfn.kube.admission.headroom import Room
-from krmfn.kube.admission.ledger import Account
+from krmfn.kube.admission.ledger import QuotaUsage
 from krmfn.kube.admission.simulation import GUARDS, Outcome
 from krmfn.kube.pods import Amounts
 from krmfn.report.model import Report
@@ -67,7 +67,7 @@ def _lines(prediction: Prediction) -> Iterator[str]:
 def _outcome_row(outcome: Outcome) -> list[str]:
     result = "admitted" if outcome.admitted else "refused"
     if outcome.counts_pods and outcome.exists:
-        result = f"{outcome.admitted} of {counted(outcome.wanted, 'pod')}"
+        result = f"{outcome.admitted} of {pluralize(outcome.wanted, 'pod')}"
     return [f"{outcome.resource.kind} {outcome.resource.name}", result, outcome.message or ""]
 
 
@@ -81,7 +81,7 @@ def _namespace_lines(usage: NamespaceUsage) -> Iterator[str]:
             yield from _suggestion_lines(account, usage.smallest_quotas[name])
 
 
-def _quota_lines(account: Account, binding: Sequence[tuple[str, str]]) -> Iterator[str]:
+def _quota_lines(account: QuotaUsage, binding: Sequence[tuple[str, str]]) -> Iterator[str]:
     yield from ("", f"  ResourceQuota {account.resource.name}")
     rows = [
         [
@@ -108,7 +108,7 @@ def _describe_room(room: Room) -> str:
     return f"{room.pods or 'No'} more {fit}; {' and '.join(keys)} {bind}."
 
 
-def _suggestion_lines(account: Account, needed: Amounts) -> Iterator[str]:
+def _suggestion_lines(account: QuotaUsage, needed: Amounts) -> Iterator[str]:
     name = account.resource.name
     yield from ("", f"  The smallest quota that would admit everything, in place of {name}:")
     yield from ("", "  quota:")

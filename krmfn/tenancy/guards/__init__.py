@@ -11,7 +11,7 @@ from krmfn.tenancy.tenant import Tenant
 
 def breaches(member: Tenant, definitions: KubeAPI) -> Iterator[Finding]:
     comparison = Comparison(member)
-    yield from scope.breaches(member, KubeAPI([*definitions.crds, *member.objects]))
+    yield from scope.breaches(member, definitions.with_crds(member.objects))
     yield from rbac.breaches(comparison)
     yield from amounts.quota_breaches(comparison)
     yield from amounts.limit_breaches(comparison)

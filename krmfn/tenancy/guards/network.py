@@ -14,9 +14,9 @@ from krmfn.kube.network.policy import (
     INGRESS,
     NAMESPACE_NAME,
     Direction,
-    Policy,
+    NetworkPolicy,
+    parse_policies,
     peers_of,
-    policies_among,
     rules_of,
 )
 from krmfn.tenancy.guards.comparison import Comparison, namesake
@@ -28,14 +28,14 @@ def breaches(objects: Comparison) -> Iterator[Finding]:
     yield from _borrowed_labels(objects)
     if objects.is_untouched(_KIND, GROUP):
         return
-    promised = policies_among(objects.promised(_KIND, GROUP))
+    promised = parse_policies(objects.promised(_KIND, GROUP))
     for direction, guard_rule in ((INGRESS, rules.INGRESS_OPENED), (EGRESS, rules.EGRESS_OPENED)):
         guards = [policy for policy in promised if direction in policy.rules]
         for guard in guards:
             yield from _isolation(guard, direction, objects)
-        for policy in policies_among(objects.given(_KIND, GROUP)) if guards else ():
+        for policy in parse_policies(objects.given(_KIND, GROUP)) if guards else ():
             for rule in policy.rules.get(direction, ()):
-                for peer in widening.opened(policy, rule, direction, guards):
+                for peer in widening.peers_beyond_guards(policy, rule, direction, guards):
                     whom = json.dumps(peer.field.value) if peer else "anywhere"
                     message = (
                         f"this rule allows {direction.rules} {direction.peers} {whom}, which the "
@@ -44,16 +44,18 @@ def breaches(objects: Comparison) -> Iterator[Finding]:
                     yield (peer or rule).field.breaks(guard_rule, message)
 
 
-def _isolation(guard: Policy, direction: Direction, objects: Comparison) -> Iterator[Finding]:
+def _isolation(
+    guard: NetworkPolicy, direction: Direction, objects: Comparison
+) -> Iterator[Finding]:
     standing = objects.standing(_KIND, GROUP)
-    selectors = [policy.pods for policy in policies_among(standing) if direction in policy.rules]
+    selectors = [policy.pods for policy in parse_policies(standing) if direction in policy.rules]
     guarded = filter(guard.pods.selects, samples.label_sets([guard.pods, *selectors]))
     if all(any(selector.selects(labels) for selector in selectors) for labels in guarded):
         return
     twin = namesake(guard.resource, standing)
     if twin is None:
         yield objects.removed(guard.resource, rules.ISOLATION_REMOVED)
-    elif direction in Policy(twin).rules:
+    elif direction in NetworkPolicy(twin).rules:
         message = "the NetworkPolicy's podSelector is narrowed, which leaves the other pods open"
         yield twin.at("spec", "podSelector").breaks(rules.ISOLATION_REMOVED, message)
     else:
@@ -67,7 +69,7 @@ def _borrowed_labels(objects: Comparison) -> Iterator[Finding]:
         if after.labels == before.labels:
             continue
         old, new = (item.labels | {NAMESPACE_NAME: objects.name} for item in (before, after))
-        for peer in peers_of(rules_of(policies_among(objects.promised(_KIND, GROUP)), INGRESS)):
+        for peer in peers_of(rules_of(parse_policies(objects.promised(_KIND, GROUP)), INGRESS)):
             if peer.namespaces.selects(new) and not peer.namespaces.selects(old):
                 key = next(
                     one.key for one in peer.namespaces.requirements if not one.holds_for(old)
