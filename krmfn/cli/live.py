@@ -228,7 +228,7 @@ def _describe_losses(removal: Removal) -> Iterator[str]:
         if len(items) > _MOST_LISTED:
             yield f"  and {len(items) - _MOST_LISTED} more"
     if removal.elsewhere:
-        yield "These were applied with it elsewhere, and would be deleted too:"
+        yield "So would these objects, which were applied with it elsewhere:"
         yield from (f"  {item.ref}" for item in removal.elsewhere)
     if removal.losses and removal.unseen:
         yield f"It may hold more: you may not list {listed(sorted(removal.unseen))}."
