@@ -8,12 +8,13 @@ from importlib import import_module
 from typing import TextIO
 
 from krmfn.cli.options import Output
+from krmfn.core import rules
 from krmfn.core.findings import Finding, has_errors, warnings_as_errors
 from krmfn.core.text import escape_ci_commands, printable
 from krmfn.kube import stream
 from krmfn.kube.resource import Resource
 from krmfn.report import text
-from krmfn.report.model import USAGE, Report
+from krmfn.report.model import Report
 
 # Each is a module of krmfn.report, imported only when it is asked for.
 _MACHINE_FORMATS = ("json", "markdown", "sarif", "junit", "github")
@@ -52,7 +53,7 @@ def print_objects(
 def print_error(output: Output, message: str) -> None:
     """Prints why a command could not run."""
     note(f"krmfn: {text.styled('error', 'error', _has_colour(sys.stderr))}: {printable(message)}")
-    write_report(output, Report([USAGE.found(message)]))
+    write_report(output, Report([rules.USAGE.found(message)._replace(fix="")]))
 
 
 def print_findings(findings: Sequence[Finding]) -> None:

@@ -15,7 +15,7 @@ from krmfn.cli import console
 from krmfn.cli.commands import COMMANDS, FILTER, GROUPS, Command
 from krmfn.cli.options import Output
 from krmfn.core.suggest import did_you_mean
-from krmfn.report.model import USAGE, Report
+from krmfn.report.model import Report
 
 
 class _ArgumentError(Exception):

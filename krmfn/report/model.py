@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.data import Data, format_path
-from krmfn.core.findings import Finding, Place, Rule, Severity, has_errors
+from krmfn.core.findings import Finding, Place, Severity, has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
-
-# These two only label a failure in a report. They check no object, so the registry omits them.
-USAGE = Rule("usage", "The command line or the environment is wrong.", "")
-TEST_FAILED = Rule("test-failed", "A test case does not give the expected result.", "")
 
 ReviewVerdict = Literal["accept", "attention", "reject"]
 
@@ -70,7 +67,7 @@ class Report(NamedTuple):
     def annotations(self) -> list[Finding]:
         """The findings, and one for each failure of a test case."""
         failures = (
-            TEST_FAILED.found(f"{case.path}: {case.failures[0]}", Place(case.path))
+            rules.TEST_FAILED.found(f"{case.path}: {case.failures[0]}", Place(case.path))
             for case in self.cases
             if case.failures
         )

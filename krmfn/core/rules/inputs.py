@@ -19,3 +19,13 @@ INPUT_LIMIT = Rule(
     "Size, nesting depth and aliases are limited, so that a small file cannot exhaust a CI runner.",
     "split the input, or raise the limit with the variable that the message names",
 )
+USAGE = Rule(
+    "usage",
+    "The command line or the environment is wrong, so the command could not run.",
+    "see the command's --help",
+)
+TEST_FAILED = Rule(
+    "test-failed",
+    "A case of `krmfn test` does not give the expected objects or findings.",
+    "correct the template or policy; if the change is meant, run `krmfn test --update`",
+)
