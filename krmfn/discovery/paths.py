@@ -8,7 +8,7 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.discovery import convention
-from krmfn.discovery.stream import own_folder
+from krmfn.discovery.workloads import own_folder
 from krmfn.files.manifests import is_manifest, manifests_below, read_files
 from krmfn.files.tree import Tree
 from krmfn.kube import krm_annotations

@@ -1,18 +1,18 @@
 """Sorts a list of objects into units: members with their workloads, and the rest."""
 
 import os
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
 from krmfn.discovery.convention import folder_unit
+from krmfn.discovery.workloads import assign_workloads, nearest, own_folder
 from krmfn.files.tree import Tree
-from krmfn.kube import krm_annotations, namespaces
-from krmfn.kube.api import KubeAPI
-from krmfn.kube.namespaces import namespace_of
+from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
+from krmfn.render.renderers import can_run_kustomize
 from krmfn.render.unit import Unit
 from krmfn.tenancy import labels, layout, omissions, unread
 from krmfn.tenancy.expand import is_member
@@ -21,7 +21,7 @@ from krmfn.tenancy.platform_repo import PlatformRepo
 
 class Discovery(NamedTuple):
     units: list[Unit]  # The last holds the objects that are no member's.
-    consumed: dict[Resource, Unit | None]  # Sources of a unit, and files of a template.
+    consumed: dict[Resource, Unit | None]  # The items that give way, some to a unit's objects.
     generated: dict[str, list[Resource]]  # By member: what an earlier run made.
     findings: list[Finding]
 
@@ -39,42 +39,31 @@ def discover_objects(
     items: Sequence[Resource], known: Sequence[Unit], repo: PlatformRepo, options: Options
 ) -> Discovery:
     """`known` are the units that are certain already: those of the paths, or of the config."""
-    tree = repo.tree
-    units, findings = (
-        _member_units(tree, items, known) if options.is_complete else (list(known), [])
-    )
+    tree, units, findings = repo.tree, list(known), list[Finding]()
+    if options.is_complete:
+        units, findings = _check_kustomize(tree, units + _member_units(tree, items, known))
+        findings += (finding for unit in units for finding in _unread_beside(tree, unit.member))
     consumed = _sources(tree, items, units)
-    for unit in units:
-        if unit.member:
-            repo.templates.note(unit.member)
-            findings += _unread_beside(tree, unit.member) if options.is_complete else ()
 
-    rest = [item for item in items if item not in consumed]
+    def remaining() -> list[Resource]:
+        return [item for item in items if item not in consumed]
+
+    for member in filter(None, (unit.member for unit in units)):
+        repo.templates.note(member)
     in_template = cache(repo.templates.holds)
-    template_files = [item for item in rest if in_template(item.file)]
-    if units or len(template_files) < len(rest):  # On their own, they are what is to be checked.
-        consumed |= dict.fromkeys(template_files)
-    generated = _generated_earlier(
-        tree, [item for item in rest if item not in consumed], units, options
+    if units or not all(in_template(item.file) for item in items):  # Alone, a template is checked.
+        consumed |= dict.fromkeys(item for item in remaining() if in_template(item.file))
+    generated = _generated_earlier(tree, remaining(), units, options)
+    consumed |= dict.fromkeys(item for objects in generated.values() for item in objects)
+    units, unclear = assign_workloads(
+        tree, units, remaining(), fills_namespaces=options.fills_namespaces
     )
-    replaced = {item for objects in generated.values() for item in objects}
+    consumed |= dict.fromkeys(item for unit in units for item in unit.objects)
 
-    rest = [item for item in rest if item not in consumed and item not in replaced]
-    workloads, unclear = _assign_workloads(tree, units, rest, options)
-    units = [
-        unit._replace(objects=workloads[index]) if index in workloads else unit
-        for index, unit in enumerate(units)
-    ]
-    consumed |= dict.fromkeys(item for objects in workloads.values() for item in objects)
-
-    rest = [item for item in rest if item not in consumed]
-    deployed = [
-        item
-        for item in (rest if options.finds_rendered else ())
-        if krm_annotations.is_deployable(item) and not in_template(item.file)
-    ]
-    units += (arrived := _rendered_units(deployed, repo))
-    taken = {item for unit in arrived for item in unit.objects}
+    rest = remaining()
+    if options.finds_rendered:
+        units += _rendered_units([item for item in rest if not in_template(item.file)], repo)
+    taken = {item for unit in units for item in unit.objects}
     others = Unit("", "", "manifests", False, objects=[item for item in rest if item not in taken])
     if units or repo.platform.is_given:
         near = next((unit.member for unit in units if options.fills_namespaces), None)
@@ -82,24 +71,11 @@ def discover_objects(
     return Discovery([*units, others], consumed, generated, findings + unclear)
 
 
-def own_folder(tree: Tree, member: Resource) -> str | None:
-    """Returns the Member's folder if all below it is the member's."""
-    folder = os.path.dirname(member.file)
-    is_own = tree.is_file(member.file) and (
-        os.path.basename(tree.real(folder)) == member.name or layout.is_member_folder(tree, folder)
-    )
-    return folder if is_own else None
-
-
-def _member_units(
-    tree: Tree, items: Sequence[Resource], known: Sequence[Unit]
-) -> tuple[list[Unit], list[Finding]]:
+def _member_units(tree: Tree, items: Sequence[Resource], known: Sequence[Unit]) -> list[Unit]:
     """A Member or a kustomization in a member's folder stands for the whole folder."""
-    units = list(known)
-    folders = {tree.real(unit.path) for unit in known}
-    for item in items:
-        if not (is_member(item) or krm_annotations.is_kustomization(item)):
-            continue
+    sources = [item for item in items if is_member(item) or krm_annotations.is_kustomization(item)]
+    units, folders = [], {tree.real(unit.path) for unit in known if sources}
+    for item in sources:
         folder = os.path.dirname(item.file) or "."
         if not (tree.is_file(item.file) and layout.is_member_folder(tree, folder)):
             if is_member(item):
@@ -109,18 +85,14 @@ def _member_units(
         ):
             folders.add(tree.real(folder))
             units.append(folder_unit(tree, folder))
-    if any(unit.renderer == "kustomize" for unit in units):
-        from krmfn.render import kustomize
-
-        if not kustomize.is_available(tree):
-            return _without_kustomize(tree, units)
-    return units, []
+    return units
 
 
-def _without_kustomize(tree: Tree, units: list[Unit]) -> tuple[list[Unit], list[Finding]]:
+def _check_kustomize(tree: Tree, units: list[Unit]) -> tuple[list[Unit], list[Finding]]:
+    """Where kustomize cannot run, its units are left out with a warning."""
     kept, findings = [], []
     for unit in units:
-        if unit.renderer != "kustomize":
+        if unit.renderer != "kustomize" or can_run_kustomize(tree):
             kept.append(unit)
         elif layout.has_member_file(tree, unit.path):
             kept.append(unit._replace(renderer="member"))
@@ -141,10 +113,10 @@ def _sources(
 
     @cache
     def unit_of(file: str) -> Unit | None:
-        path = os.path.join(tree.real(os.path.dirname(file)), os.path.basename(file))
-        return (
-            by_path.get(_nearest(os.path.normpath(path), by_path)) if tree.is_file(file) else None
+        path = os.path.normpath(
+            os.path.join(tree.real(os.path.dirname(file)), os.path.basename(file))
         )
+        return by_path.get(nearest(path, by_path)) if tree.is_file(file) else None
 
     for item in items if by_path else ():
         if (unit := unit_of(item.file)) and not item.is_a("Kptfile", "kpt.dev"):
@@ -152,7 +124,9 @@ def _sources(
     return sources
 
 
-def _unread_beside(tree: Tree, member: Resource) -> list[Finding]:
+def _unread_beside(tree: Tree, member: Resource | None) -> list[Finding]:
+    if member is None:
+        return []
     folder, name = os.path.split(member.file)
     if own_folder(tree, member) is not None:
         findings = omissions.in_member(tree, folder)
@@ -183,73 +157,10 @@ def _generated_earlier(
     return generated
 
 
-def _assign_workloads(
-    tree: Tree, units: Sequence[Unit], items: Sequence[Resource], options: Options
-) -> tuple[dict[int, list[Resource]], list[Finding]]:
-    """Returns the workloads by the index of their unit: by folder, or else by namespace."""
-    if not (units and items):
-        return {}, []
-    members = {index: unit.member for index, unit in enumerate(units) if unit.member}
-    by_name = {unit.name: index for index, unit in enumerate(units)}
-    own_folders = {index: own_folder(tree, member) for index, member in members.items()}
-    below = {folder: index for index, folder in own_folders.items() if folder is not None}
-    beside = {
-        os.path.dirname(member.file): index
-        for index, member in members.items()
-        if os.path.basename(member.file) in layout.MEMBER_FILES
-    }
-    is_file, api = cache(tree.is_file), KubeAPI(items)
-
-    def is_near(item: Resource, index: int) -> bool:
-        """They are in one folder, or one of them came in a stream."""
-        file = members[index].file if index in members else None
-        if not is_file(item.file) or (file and not is_file(file)):
-            return True
-        return file is not None and os.path.dirname(file) == os.path.dirname(item.file)
-
-    workloads: dict[int, list[Resource]] = {}
-    findings = []
-    for item in items:
-        if krm_annotations.is_kustomization(item) or item.is_a("Kptfile", "kpt.dev"):
-            continue
-        folder = os.path.dirname(item.file) if is_file(item.file) else None
-        owners = [] if folder is None else [below.get(_nearest(folder, below))]
-        if krm_annotations.is_deployable(item) and item.kind:
-            owners += (
-                None if folder is None else beside.get(folder),
-                by_name.get(namespace_of(item)),
-            )
-            if options.fills_namespaces and set(owners) == {None} and _lacks_namespace(item, api):
-                owners = [index for index in range(len(units)) if is_near(item, index)]
-                if len(owners) > 1:
-                    message = f"{item.ref} has no namespace, so it is checked as no member's"
-                    findings.append(
-                        item.at().breaks(rules.CANNOT_JUDGE, message, "set its namespace")
-                    )
-                    continue
-        if (owner := next((index for index in owners if index is not None), None)) is not None:
-            workloads.setdefault(owner, []).append(item)
-    return workloads, findings
-
-
-def _nearest(path: str, known: Container[str]) -> str:
-    """Returns the path itself or the nearest folder above it that is known, or else the top."""
-    while path not in known and path not in ("", os.sep):
-        path = os.path.dirname(path)
-    return path
-
-
-def _lacks_namespace(item: Resource, api: KubeAPI) -> bool:
-    """A ClusterRoleBinding counts, because beside a Member it asks for rights."""
-    if item.is_a("ClusterRoleBinding", namespaces.RBAC):
-        return True
-    return not item.namespace and api.is_namespaced(item) is not False
-
-
 def _rendered_units(items: Sequence[Resource], repo: PlatformRepo) -> list[Unit]:
     """A Namespace is a member's if krmfn made it or, under a Platform, if it has a quota."""
     by_namespace: dict[str, list[Resource]] = {}
-    for item in items:
+    for item in filter(krm_annotations.is_deployable, items):
         name = item.name if item.is_a("Namespace") else labels.member_of(item) or item.namespace
         by_namespace.setdefault(name, []).append(item)
     units = []

@@ -9,6 +9,6 @@ from krmfn.tenancy.tenant import Tenant
 
 class Cluster(NamedTuple):
     api: KubeAPI
-    # The members that are there already. They are not checked, but they hold their share of the
-    # capacity, and their names, hostnames and node ports.
+    # The members that are there already. They hold their share of the capacity, and their names,
+    # hostnames and node ports. Findings can name them too, as one side of a conflict.
     tenants: Sequence[Tenant] = ()

@@ -110,6 +110,5 @@ def _conflicts(
     ]
     yield from objects.duplicates(deployed)
     for finding in objects.node_port_conflicts(deployed):
-        if finding.resource and finding.resource.namespace in checked:
-            yield finding._replace(member=finding.resource.namespace)
+        yield finding._replace(member=finding.resource.namespace if finding.resource else "")
     yield from budget.capacity(everyone, platform)

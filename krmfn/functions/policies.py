@@ -46,12 +46,9 @@ class OptionalRules:
             findings = optional_rules.findings(optional_rules.enabled(self._settings), list(owners))
         except InputError as error:
             findings = list(map(_not_evaluated, error.findings))
-        by_ref = {item.ref: name for item, name in owners.items()}
-        checked = {"", *(tenant.name for tenant in tenants)}
+        by_ref: dict[object, str] = {item.ref: name for item, name in owners.items()}
         for finding in findings:
-            owner = by_ref.get(finding.resource, "") if finding.resource else ""
-            if owner in checked:
-                yield finding._replace(member=owner)
+            yield finding._replace(member=by_ref.get(finding.resource, ""))
 
 
 class PolicySet:
@@ -70,7 +67,7 @@ class PolicySet:
         chosen = [entry for entry in entries if fetches or not address.is_remote(entry.text)]
         try:
             self._prepare([item for entry in chosen for item in self._read(entry)])
-            if len(chosen) == len(self._spec["policies"].texts):
+            if len(chosen) == len(self._spec["policies"].texts) and (chosen or self._spec["rules"]):
                 self._load_findings += self._check_exceptions()
         except InputError as error:
             self._load_findings += map(_not_evaluated, error.findings)

@@ -54,10 +54,6 @@ def build(tree: Tree, folder: str, scan: Scan) -> list[Resource]:
     return _run(tree.on_disk(folder), file, with_krmfn=scan.calls_krmfn, placeholders=placeholders)
 
 
-def is_available(tree: Tree) -> bool:
-    return isinstance(tree, DiskTree) and any(map(shutil.which, ("kustomize", "kubectl")))
-
-
 def _trace(scan: Scan, objects: list[Resource], finding: Finding) -> Finding:
     file, ref, path = scan.kustomization.file, finding.resource, finding.field
     if finding.place != Place(file) or ref is None:

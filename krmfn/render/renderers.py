@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
+from krmfn.files.tree import DiskTree, Tree
 from krmfn.render import baseline, member
 from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import layout, omissions
@@ -61,6 +62,12 @@ def render_neighbours(
     rest = [unit for unit, rendered in zip(units, quick, strict=True) if not rendered]
     slow = iter(render_all(rest, repo, progress))
     return [rendered or next(slow)._replace(findings=()) for rendered in quick]
+
+
+def can_run_kustomize(tree: Tree) -> bool:
+    import shutil
+
+    return isinstance(tree, DiskTree) and any(map(shutil.which, ("kustomize", "kubectl")))
 
 
 def _render(unit: Unit, repo: PlatformRepo) -> Rendered:

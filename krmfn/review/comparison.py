@@ -1,15 +1,14 @@
 """Renders and evaluates the units that a change affects, before and after the merge."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
 from krmfn.engine.cluster import Cluster
-from krmfn.engine.evaluate import Policy, evaluate
+from krmfn.engine.evaluate import evaluate
 from krmfn.files.tree import is_inside
+from krmfn.functions.policies import OptionalRules, PolicySet
 from krmfn.kube.api import KubeAPI
 from krmfn.render.renderers import Progress, render_all, render_neighbours
 from krmfn.render.unit import Rendered, tenants_of
@@ -17,9 +16,6 @@ from krmfn.review.baseline import FindingBaseline
 from krmfn.review.deletions import undeployable
 from krmfn.review.revision import Revision
 from krmfn.tenancy.platform import Platform
-
-if TYPE_CHECKING:
-    from krmfn.functions.policies import PolicySet
 
 # `build` only warns of these. Argo CD makes an Application of each folder, so it must be right.
 _ERRORS_IN_A_REVIEW = (rules.MEMBER_FOLDER, rules.NO_MEMBER_IN_FOLDER)
@@ -29,144 +25,89 @@ class Comparison:
     """The base's Platform holds for both revisions, so no change can loosen its own check."""
 
     def __init__(
-        self, before: Revision, after: Revision, changed: Collection[str], api: KubeAPI
+        self,
+        before: Revision,
+        after: Revision,
+        changed: Collection[str],
+        links: Collection[str],
+        api: KubeAPI,
+        progress: Progress | None,
     ) -> None:
-        self.before, self.after, self.changed, self._api = before, after, changed, api
+        self.before, self.after, self.changed = before, after, changed
         self.platform = before.platform
         self.platform_changes = before.platform.spec.value != after.platform.spec.value
-        self.policies = _policy_set(before, fetches=True)
-        self.proposed_policies = _policy_set(after, fetches=False)  # Loaded, and never run.
-        self.old: list[Rendered] = []
-        self.new: list[Rendered] = []
-        self.unaffected: list[Rendered] = []
+        self.policies = PolicySet(before.repo)
+        self.proposed_policies = PolicySet(after.repo, fetches=False)  # Loaded, and never run.
 
-    def render(self, links: Collection[str], progress: Progress | None) -> None:
-        """Only what the change affects is rendered twice."""
-        before, after = self.before, self.after
-        old_paths, new_paths = ({unit.path for unit in side.units} for side in (before, after))
-        affected = after.affected_units(self.changed, links) | (old_paths - new_paths)
-        if self.platform_changes:
-            affected |= new_paths
-        merged = after.under(self.platform)
-        self.old = render_all(
-            [unit for unit in before.units if unit.path in affected], before.repo, progress
+        # Only what the change affects is rendered twice.
+        paths = {unit.path for unit in after.units}
+        skipped = set() if self.platform_changes else paths - after.affected_units(changed, links)
+        old, new = (
+            [unit for unit in side.units if unit.path not in skipped] for side in (before, after)
         )
-        self.new = render_all(
-            [unit for unit in after.units if unit.path in affected], merged, progress
-        )
-        others = [unit for unit in after.units if unit.path not in affected]
-        self.unaffected = render_neighbours(others, merged, progress)
+        others = [unit for unit in after.units if unit.path in skipped]
+        self.merged_repo = after.under(self.platform)
+        self.old = render_all(old, before.repo, progress)
+        self.new = render_all(new, self.merged_repo, progress)
+        self.unaffected = render_neighbours(others, self.merged_repo, progress)
+        self._cluster = Cluster(api, tenants_of(self.unaffected))
+        self._merged, self._built = self._evaluate(after, self.new, self.platform)
 
     def touches(self, path: str) -> bool:
         return any(is_inside(changed, path) for changed in self.changed)
 
     def findings(self, changed_members: Collection[str]) -> list[Finding]:
         """Returns the findings after the merge. Those that the base has too are information."""
-        base = self._baseline(
-            self.before, self.old, self._evaluate(self.before, self.old, self.platform)
-        )
-        new = set(self._merged.new_since(base))
-        old = {
-            finding
-            for finding in self._merged.findings
-            if finding.severity != "info"
-            and finding not in new
-            and not self._hides_the_change(finding)
-        }
-        findings = [
-            finding._replace(severity="info", message=f"{finding.message} (already in the base)")
-            if finding in old
-            else finding
-            for finding in self._merged.findings
-        ]
-        unloadable = self.proposed_policies((), ()) if self.proposed_policies else ()
-        findings += (finding for finding in unloadable if finding not in self._merged.findings)
-        if self.platform_changes:
-            findings += (
-                finding
-                for finding in self._under_new_platform.new_since(self._merged)
-                if _is_unusable_rule(finding)
-            )
-        old_errors = [
-            finding for finding in self._built if finding in old and finding.severity == "error"
-        ]
+        new = set(self._merged.new_since(self._evaluate(self.before, self.old, self.platform)[0]))
+        concerned = {"", *(rendered.unit.name for rendered in self.new)}
+        concerned.update(tenant.name for tenant in tenants_of(self.new))
+        findings, old_errors = [], []
+        for finding in self._merged.findings:
+            if finding in new or self._hides_the_change(finding):
+                findings.append(finding)
+            elif finding.member in concerned:
+                findings.append(_as_old(finding))
+                if finding.severity == "error" and finding in self._built:
+                    old_errors.append(finding)
+        # With no members, these only report what could not be loaded after the merge.
+        for policy in (OptionalRules(self.after.platform), self.proposed_policies):
+            findings += (error for error in policy((), ()) if error not in self._built)
         return [*findings, *_not_built(old_errors, changed_members)]
 
-    def verdict_changes(self) -> tuple[list[Finding], list[Finding]]:
+    def platform_effects(self) -> tuple[list[Finding], list[Finding]]:
         """Returns the findings that the proposed Platform adds, and those that it removes."""
-        later = self._under_new_platform
+        later, _ = self._evaluate(self.after, self.new, self.after.platform)
         return later.new_since(self._merged), self._merged.new_since(later)
-
-    @cached_property
-    def _built(self) -> list[Finding]:
-        """What `build` would find after the merge."""
-        return self._evaluate(self.after, self.new, self.platform)
-
-    @cached_property
-    def _merged(self) -> FindingBaseline:
-        return self._baseline(self.after, self.new, self._built)
-
-    @cached_property
-    def _under_new_platform(self) -> FindingBaseline:
-        return self._baseline(
-            self.after, self.new, self._evaluate(self.after, self.new, self.after.platform)
-        )
 
     def _evaluate(
         self, revision: Revision, units: Sequence[Rendered], platform: Platform
-    ) -> list[Finding]:
-        policies: list[Policy] = []
-        if platform.spec["rules"]:
-            from krmfn.functions.policies import OptionalRules
-
-            policies.append(OptionalRules(platform))
-        if self.policies:
-            policies.append(self.policies)
-        cluster = Cluster(self._api, tenants_of(self.unaffected))
-        return evaluate(units, platform, policies, cluster, revision.repo_findings)
-
-    def _baseline(
-        self, revision: Revision, units: Sequence[Rendered], built: list[Finding]
-    ) -> FindingBaseline:
-        findings = [
-            *revision.errors,
-            *(
-                finding._replace(severity="error")
-                if finding.rule in _ERRORS_IN_A_REVIEW
-                else finding
-                for finding in built
-            ),
-            *undeployable([*self.unaffected, *units], revision.applications),
-        ]
-        return FindingBaseline(findings, tenants_of(units))
+    ) -> tuple[FindingBaseline, set[Finding]]:
+        """Returns all findings, and those of them that `build` gives too."""
+        policies, everyone = (OptionalRules(platform), self.policies), [*self.unaffected, *units]
+        built = evaluate(units, platform, policies, self._cluster, revision.repo_findings)
+        strict = (
+            finding._replace(severity="error") if finding.rule in _ERRORS_IN_A_REVIEW else finding
+            for finding in built
+        )
+        findings = [*revision.errors, *strict, *undeployable(everyone, revision.applications)]
+        return FindingBaseline(findings, tenants_of(everyone)), set(built)
 
     def _hides_the_change(self, finding: Finding) -> bool:
         """An old error counts as new if it keeps krmfn from examining what has changed."""
-        if finding in self.after.platform_errors:
-            return True
         # A policy that cannot run stops every member's change, but not its own repair.
-        is_broken_policy = (
-            finding.rule is rules.POLICY_NOT_EVALUATED and finding.severity == "error"
-        )
-        return any(
-            self.touches(rendered.unit.path)
-            for rendered in self.new
-            if (rendered.tenant is None and finding.member == rendered.unit.name)
-            or (is_broken_policy and finding.member in ("", rendered.unit.name))
+        is_broken = finding.rule is rules.POLICY_NOT_EVALUATED and finding.severity == "error"
+        return finding in self.after.platform_errors or any(
+            self.touches(unit.path)
+            for unit, tenant, *_ in self.new
+            if (tenant is None and finding.member == unit.name)
+            or (is_broken and finding.member in ("", unit.name))
         )
 
 
-def _policy_set(revision: Revision, *, fetches: bool) -> "PolicySet | None":
-    spec = revision.platform.spec
-    if not (spec["policies"] or spec["rules"]):
-        return None
-    from krmfn.functions.policies import PolicySet
-
-    return PolicySet(revision.repo, fetches=fetches)
-
-
-def _is_unusable_rule(finding: Finding) -> bool:
-    return finding.rule is rules.POLICY_NOT_EVALUATED and not finding.member
+def _as_old(finding: Finding) -> Finding:
+    if finding.severity == "info":
+        return finding
+    return finding._replace(severity="info", message=f"{finding.message} (already in the base)")
 
 
 def _not_built(old_errors: Sequence[Finding], members: Collection[str]) -> Iterator[Finding]:

@@ -50,10 +50,8 @@ def review(
             raise UsageError(
                 f"{folder} is no platform repo: it has no {layout.MEMBERS}/ or platform.yaml"
             )
-        comparison = Comparison(before, after, changed, api)
         _copy_platform(before, after)
-        comparison.render(links, progress)
-        return summarise(comparison, may_delete)
+        return summarise(Comparison(before, after, changed, links, api, progress), may_delete)
 
 
 def _copy_platform(before: Revision, after: Revision) -> None:

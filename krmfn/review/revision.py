@@ -53,16 +53,14 @@ class Revision:
         # A template can include any file outside the members' folder, and a Member is cheap.
         affects_templates = any(not is_inside(path, members) for path in changed)
         real_paths = list(map(self.tree.real, changed))
-        for unit in (unit for unit in self.units if unit.path not in affected):
-            if (
-                affects_templates
-                if unit.renderer == "member"
-                else self._reads(unit, real_paths, affects_templates)
-            ):
-                affected.add(unit.path)
-        return affected
+        others = [unit for unit in self.units if unit.path not in affected]
+        return affected | {
+            unit.path for unit in others if self._reads(unit, real_paths, affects_templates)
+        }
 
     def _reads(self, unit: Unit, real_paths: Sequence[str], affects_templates: bool) -> bool:
+        if unit.renderer == "member":
+            return affects_templates
         try:
             scan = Scan(self.tree, unit.path, self.root)
         except InputError:

@@ -42,15 +42,10 @@ class _Summary:
 
     def __init__(self, comparison: Comparison) -> None:
         self.effects: dict[Effect, Affected] = {}
-        self._comparison, self._before, self._after = (
-            comparison,
-            comparison.before,
-            comparison.after,
-        )
-        self._old, self._new = (
-            {rendered.unit.name: rendered for rendered in units}
-            for units in (comparison.old, comparison.new)
-        )
+        self._comparison = comparison
+        self._before, self._after = comparison.before, comparison.after
+        self._old = {rendered.unit.name: rendered for rendered in comparison.old}
+        self._new = {rendered.unit.name: rendered for rendered in comparison.new}
 
     def deletions(self, may_delete: Collection[str]) -> tuple[list[Finding], list[str]]:
         """Returns an error for each deletion that is not agreed, and all deleted namespaces."""
@@ -75,13 +70,12 @@ class _Summary:
         alike: dict[str, dict[str, str]] = {}
         for name in sorted(old | new):
             before, after = (units[name].tenant if name in units else None for units in (old, new))
-            pairs = diff.changed_pairs(
-                *(tenant.deployed if tenant else [] for tenant in (before, after))
-            )
-            if name not in old or name not in new or pairs:
-                changes[name] = (
-                    "added" if name not in old else "changed" if name in new else "removed"
-                )
+            objects = (tenant.deployed if tenant else [] for tenant in (before, after))
+            pairs = diff.changed_pairs(*objects)
+            if name not in old or name not in new:
+                changes[name] = "added" if name in new else "removed"
+            elif pairs:
+                changes[name] = "changed"
             if pairs and (after or name not in new):
                 text = diff.text(pairs)
                 alike.setdefault(diff.anonymize(text, name), {})[name] = text
@@ -98,19 +92,16 @@ class _Summary:
     def data_losses(self, members: Collection[str], deletes: Collection[str]) -> None:
         for tenant in tenants_of(self._comparison.old):
             if tenant.name in deletes and (held := volumes.all_data_in(tenant.deployed)):
-                self._add(
-                    Effect("Deletions", f"its data is in {format_list(held)}"), tenant.name, None
-                )
+                self._add(Effect("Deletions", f"its data is in {format_list(held)}"), tenant.name)
         for name, new in self._new.items():
             if name in members and name not in deletes:  # Only a member that changes is synced.
-                for item, text in data_loss.of_unit(
-                    self._before, self._old.get(name), self._after, new
-                ):
+                losses = data_loss.of_unit(self._before, self._old.get(name), self._after, new)
+                for item, text in losses:
                     self._add(Effect("Deletions", text, rules.DATA_LOST), name, item.place())
 
     def template_changes(self, members: dict[str, Change]) -> None:
         comparison = self._comparison
-        repos = (self._before.repo, self._after.under(comparison.platform))
+        repos = (self._before.repo, comparison.merged_repo)
         indirect = [
             name
             for name, change in members.items()
@@ -122,29 +113,18 @@ class _Summary:
                 for name, rendered in self._new.items()
                 if name in members and (name in indirect or self._has_changed_template(rendered))
             ]
-            self._note(
-                f"a template changes ({format_list(files, 3)})",
-                rules.TEMPLATE_CHANGED,
-                users,
-                files[0],
-            )
+            text = f"a template changes ({format_list(files, 3)})"
+            self._note(text, rules.TEMPLATE_CHANGED, users, files[0])
         elif indirect:
-            self._note(
-                "files that members share change",
-                rules.TEMPLATE_CHANGED,
-                indirect,
-                min(comparison.changed),
-            )
+            text = "files that members share change"
+            self._note(text, rules.TEMPLATE_CHANGED, indirect, min(comparison.changed))
 
     def policy_changes(self) -> None:
         comparison = self._comparison
-        policy_sets = filter(None, (comparison.policies, comparison.proposed_policies))
-        folders = [path for policies in policy_sets for path in policies.paths]
+        folders = [*comparison.policies.paths, *comparison.proposed_policies.paths]
         # A program can import any other.
-        programs = (
-            path for path in comparison.changed if folders and path.endswith((".k", "kcl.mod"))
-        )
-        if files := self._changed_in([*folders, *programs]):
+        programs = (path for path in comparison.changed if path.endswith((".k", "kcl.mod")))
+        if files := self._changed_in([*folders, *programs] if folders else []):
             text = f"a policy changes ({format_list(files, 3)})"
             self._note(text, rules.PLATFORM_CHANGED, sorted(self._new), files[0])
 
@@ -155,14 +135,13 @@ class _Summary:
             return
         old, new = before.platform.spec.mapping, after.platform.spec.mapping
         fields = ", ".join(key for key in old | new if old.get(key) != new.get(key))
-        gained, lost = self._comparison.verdict_changes()
+        gained, lost = self._comparison.platform_effects()
         text = f"the Platform changes ({fields or 'it could not be read before'})"
         if broken := sorted({finding.rule.id for finding in gained if finding.severity == "error"}):
             text += f", and after the merge refuses {', '.join(broken)}"
         members = sorted({finding.member for finding in (*gained, *lost)} - {""})
-        self._note(
-            text, rules.PLATFORM_CHANGED, members, after.platform_file or before.platform_file
-        )
+        file = after.platform_file or before.platform_file
+        self._note(text, rules.PLATFORM_CHANGED, members, file)
 
     def application_changes(self) -> None:
         old, new = (
@@ -190,22 +169,21 @@ class _Summary:
             for rendered in (*comparison.old, *comparison.new)
             if rendered.tenant is None and not makes_no_namespace(rendered)
         }
-        constant = [*comparison.unaffected]
-        constant += (
-            unit for unit in (*comparison.old, *comparison.new) if unit.unit.path in failed
-        )
+        units = (*comparison.old, *comparison.new)
+        constant = [rendered for rendered in units if rendered.unit.path in failed]
+        rest = added(*map(budget.granted, tenants_of([*comparison.unaffected, *constant])))
         before, after = (
             added(
-                *map(
-                    budget.granted,
-                    tenants_of([unit for unit in units if unit.unit.path not in failed]),
-                )
+                rest,
+                *(
+                    budget.granted(tenant)
+                    for unit, tenant, *_ in side
+                    if tenant and unit.path not in failed
+                ),
             )
-            for units in (comparison.old, comparison.new)
+            for side in (comparison.old, comparison.new)
         )
-        rest = added(*map(budget.granted, tenants_of(constant)))
-        before = added(rest, before)
-        for load in budget.loads(added(rest, after), comparison.platform):
+        for load in budget.loads(after, comparison.platform):
             if before.get(load.key) != load.total and load.available.nanos:
                 share = load.total.nanos * 100 // load.available.nanos
                 change = f"{before.get(load.key, 0)} → {load.total}"
@@ -227,7 +205,7 @@ class _Summary:
             if item.file
         )
 
-    def _add(self, effect: Effect, member: str, place: Place | None) -> None:
+    def _add(self, effect: Effect, member: str, place: Place | None = None) -> None:
         self.effects.setdefault(effect, Affected([], place)).members.append(member)
 
     def _note(self, text: str, rule: Rule, members: list[str], file: str | None) -> None:

@@ -117,3 +117,16 @@ def test_a_member_that_fails_to_render_frees_no_capacity():
     write("members/velo/member.yaml", "spec: {description: The shop")
     answer = review().json
     assert (answer["verdict"], answer["effects"]) == ("reject", [])
+
+
+def test_an_exception_does_not_let_a_member_break_its_neighbour():
+    exception = {"member": "velo", "rule": "unique-hostnames", "until": "2999-01-01", "reason": "a"}
+    write(
+        "platform.yaml",
+        config("Platform", rules={"unique-hostnames": True}, exceptions=[exception]),
+    )
+    ingress = thing("Ingress", spec={"rules": [{"host": "shop.example"}]})
+    write("members/cafe/member.yaml", [member("cafe", template=TEMPLATE), ingress])
+    start()
+    write("members/velo/app.yaml", ingress)
+    assert new_findings() == ["unique-hostnames"]
