@@ -79,7 +79,7 @@ def manifests(installation: Installation, config: PlatformConfig | None) -> list
         "image": installation.image,
         "host": f"krmfn-webhook.{namespace}.svc",
         "files": {keys[path]: text for path, text in files.items()},
-        "config": {
+        "mounted": {
             "name": "krmfn",
             "items": [{"key": key, "path": path} for path, key in keys.items()],
         },
