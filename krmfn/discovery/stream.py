@@ -150,7 +150,9 @@ def _generated_earlier(
             name = layout.rendered_for(item.file)
             is_ours = name in names or options.is_complete
         else:
-            name = labels.member_of(item)
+            folder, file = os.path.split(item.file)
+            is_output = file == layout.RENDERED_FILE  # Of `build --out`: it has the workloads too.
+            name = os.path.basename(folder) if is_output else labels.member_of(item)
             is_ours = name in names and not item.file.startswith(folders)
         if name and is_ours:
             generated.setdefault(name, []).append(item)

@@ -13,7 +13,6 @@ from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
-from krmfn.render.member import with_workloads
 from krmfn.render.renderers import render_all
 from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import labels, omissions
@@ -34,15 +33,39 @@ class Expansion(NamedTuple):
         """Evaluates the members, and validates `others` too."""
         rest = Rendered(self.discovery.units[-1]._replace(objects=others), None)
         cluster, policies = Cluster(self.resource_list.api), load_policies(self.repo)
-        return evaluate(
-            [*self.members, rest], self.repo.platform, policies, cluster, self.discovery.findings
-        )
+
+        def findings_of(members: list[Rendered]) -> list[Finding]:
+            return evaluate(
+                [*members, rest], self.repo.platform, policies, cluster, self.discovery.findings
+            )
+
+        if not (self.resource_list.mode == "validate" and self.discovery.generated):
+            return findings_of(self.members)
+        # What an earlier run generated is checked as later functions have left it.
+        generated = findings_of(list(map(self._as_generated, self.members)))
+        if self.resource_list.context.route != "files":
+            return generated
+        # On disk it may be stale, so the sources count too.
+        findings = findings_of(self.members)
+        known = {finding._replace(place=None) for finding in findings}
+        return findings + [
+            finding for finding in generated if finding._replace(place=None) not in known
+        ]
 
     def answer(self, findings: Sequence[Finding]) -> ResourceList:
         is_package = self.resource_list.context.route == "kpt"
         place = placement.in_package if is_package else placement.in_stream
         items = place(self.resource_list.items, self.discovery, self.members)
         return self.resource_list.answer(items, findings)
+
+    def _as_generated(self, rendered: Rendered) -> Rendered:
+        tenant = rendered.tenant
+        if not (tenant and (objects := self.discovery.generated.get(tenant.name))):
+            return rendered
+        # A generated file has copies of the workloads, and a stream does not.
+        copied = {item.identity for item in objects}
+        workloads = [item for item in tenant.workloads if item.identity not in copied]
+        return rendered._replace(tenant=tenant._replace(objects=objects + workloads), trace=None)
 
 
 def member(resource_list: ResourceList) -> ResourceList:
@@ -87,10 +110,7 @@ def expand_items(
         findings = deduplicate([*discovery.findings, *omissions.in_whole_repo(repo)])
         discovery = discovery._replace(findings=findings)
     *units, rest = discovery.units
-    members = render_all(units, repo)
-    if resource_list.mode == "validate":
-        members = [_as_generated(rendered, discovery, options) for rendered in members]
-    return Expansion(resource_list, repo, discovery, members, rest.objects)
+    return Expansion(resource_list, repo, discovery, render_all(units, repo), rest.objects)
 
 
 def load_policies(repo: PlatformRepo) -> list[Policy]:
@@ -100,16 +120,6 @@ def load_policies(repo: PlatformRepo) -> list[Policy]:
     from krmfn.functions.policies import OptionalRules, PolicySet
 
     return [OptionalRules(repo.platform), PolicySet(repo)]
-
-
-def _as_generated(rendered: Rendered, discovery: Discovery, options: Options) -> Rendered:
-    """To validate is to check what an earlier run generated, as later functions have left it."""
-    if not (rendered.tenant and (objects := discovery.generated.get(rendered.tenant.name))):
-        return rendered
-    # A package's generated file has copies of the workloads too.
-    workloads = [] if options.is_package else rendered.tenant.workloads
-    tenant = with_workloads(rendered.tenant._replace(objects=objects), workloads)
-    return rendered._replace(tenant=tenant, trace=None)
 
 
 def _mutate(resource_list: ResourceList, config: Resource) -> ResourceList:

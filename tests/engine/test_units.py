@@ -1,6 +1,7 @@
 """A member's folder is one unit with one verdict, wherever it lies and whoever asks."""
 
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -112,3 +113,17 @@ def test_two_repos_are_evaluated_side_by_side_in_one_process(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(places, "13" * 8))
     assert answers == [[("quota-above-ceiling", "members/velo/member.yaml")], []] * 8
+
+
+def test_validate_checks_both_the_sources_and_the_output_of_build(repo):
+    shutil.rmtree("apps")
+    write("members/velo/member.yaml", [member(template=TEMPLATE), workload()])
+    assert krmfn("build", "--out=rendered").code == 0
+    assert krmfn("validate", ".").rules == []
+    output = Path("rendered/velo/krmfn.yaml")
+    output.write_text(output.read_text().replace('nodeports: "0"', 'nodeports: "1"'))
+    write(
+        "members/velo/member.yaml",
+        member(template=TEMPLATE, quota={"requests.cpu": "5", "limits.cpu": "5"}),
+    )
+    assert krmfn("validate", ".").rules == ["error quota-above-ceiling", "error quota-key-locked"]
