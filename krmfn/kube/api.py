@@ -29,14 +29,9 @@ class KubeAPI:
 
     def __init__(self, objects: Iterable[Resource] = (), snapshot: Data | None = None) -> None:
         self.schema = BUNDLED if snapshot is None else Schema(snapshot)
-        self.crds = [
-            item
-            for item in objects
-            if item.is_a("CustomResourceDefinition", "apiextensions.k8s.io")
-        ]
-        self._custom = {
-            (custom.group, custom.kind): custom for custom in map(CustomKind, self.crds)
-        }
+        crd = ("CustomResourceDefinition", "apiextensions.k8s.io")
+        self.crds = [item for item in objects if item.is_a(*crd)]
+        self._custom = {(kind.group, kind.kind): kind for kind in map(CustomKind, self.crds)}
 
     def with_crds(self, objects: Iterable[Resource]) -> "KubeAPI":
         """Returns this API plus the CRDs among `objects`. The two share their caches."""

@@ -106,14 +106,12 @@ def _service_account_fields(spec: Data) -> Data:
 
 def _service(spec: Data) -> Data:
     kind = spec["type"]
-    is_external = kind in ("NodePort", "LoadBalancer") or (
-        kind == "ClusterIP" and "externalIPs" in spec
-    )
-    return (
-        ({} if kind == "ExternalName" else {"internalTrafficPolicy": "Cluster"})
-        | ({"externalTrafficPolicy": "Cluster"} if is_external else {})
-        | ({"allocateLoadBalancerNodePorts": True} if kind == "LoadBalancer" else {})
-    )
+    defaults: Data = {} if kind == "ExternalName" else {"internalTrafficPolicy": "Cluster"}
+    if kind in ("NodePort", "LoadBalancer") or (kind == "ClusterIP" and "externalIPs" in spec):
+        defaults["externalTrafficPolicy"] = "Cluster"
+    if kind == "LoadBalancer":
+        defaults["allocateLoadBalancerNodePorts"] = True
+    return defaults
 
 
 def _rolling(strategy: Data) -> Data:

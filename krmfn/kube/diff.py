@@ -31,23 +31,16 @@ def text(pairs: Sequence[tuple[Resource | None, Resource | None]]) -> str:
     """Returns a unified diff of the pairs, with the values of Secrets redacted."""
     lines = []
     for old, new in pairs:
-        hunks = list(difflib.unified_diff(_lines(old, None), _lines(new, old), lineterm="", n=2))[
-            3:
-        ]
-        lines += [
-            printable(f"@@ {(new or old or Resource({})).ref} @@"),
-            *("  ..." if line.startswith("@@") else line for line in hunks),
-        ]
+        hunks = list(difflib.unified_diff(_lines(old, None), _lines(new, old), lineterm="", n=2))
+        lines.append(printable(f"@@ {(new or old or Resource({})).ref} @@"))
+        lines += ("  ..." if line.startswith("@@") else line for line in hunks[3:])
     return "\n".join(lines)
 
 
 def anonymize(diff: str, name: str) -> str:
     """Replaces a member's name with a placeholder, so that equal changes give equal diffs."""
-    return re.sub(
-        rf"(?m)(^@@ \w+ |(?:name|namespace|/member): ){re.escape(name)}(?=$|[/ ])",
-        rf"\1{PLACEHOLDER}",
-        diff,
-    )
+    pattern = rf"(?m)(^@@ \w+ |(?:name|namespace|/member): ){re.escape(name)}(?=$|[/ ])"
+    return re.sub(pattern, rf"\1{PLACEHOLDER}", diff)
 
 
 def _lines(item: Resource | None, earlier: Resource | None) -> list[str]:

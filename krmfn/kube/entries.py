@@ -27,8 +27,6 @@ def with_entries(
             message = f"{format_path(path[:depth])} must be a mapping, not {type_name(present)}"
             raise InputError(resource.at(*path[:depth]).breaks(rules.FIELD_TYPE, message))
     merged = {**(present or {}), **entries}
-    return (
-        resource
-        if same(present, merged)
-        else resource.edited(put(resource.data, path, merged), cause)
-    )
+    if same(present, merged):
+        return resource
+    return resource.edited(put(resource.data, path, merged), cause)

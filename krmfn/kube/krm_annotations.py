@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 
 from krmfn.core.data import Data, drop, put
+from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Resource
 
 PATH = ("internal.config.kubernetes.io/path", "config.kubernetes.io/path")
@@ -14,18 +15,14 @@ FUNCTION = ("config.kubernetes.io/function", "config.k8s.io/function")
 LOCAL_CONFIG = "config.kubernetes.io/local-config"
 KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
-_ANNOTATIONS = ("metadata", "annotations")
 _INTERNAL = "internal.config.kubernetes.io/"
 _LEGACY = frozenset((PATH[1], INDEX[1], KUSTOMIZE_ID, "config.k8s.io/id"))
 
 
 def of(resource: Resource) -> Data:
     """Returns the annotations by which kustomize or kpt tracks this object."""
-    return {
-        key: value
-        for key, value in resource.annotations.items()
-        if key in _LEGACY or key.startswith(_INTERNAL)
-    }
+    entries = resource.annotations.items()
+    return {key: value for key, value in entries if key in _LEGACY or key.startswith(_INTERNAL)}
 
 
 def annotation(resource: Resource, names: tuple[str, ...]) -> str:
@@ -40,12 +37,12 @@ def stripped(resource: Resource) -> Resource:
     if not tracking:
         return resource
     others = {key: value for key, value in resource.annotations.items() if key not in tracking}
-    data = put(resource.data, _ANNOTATIONS, others) if others else drop(resource.data, _ANNOTATIONS)
+    data = put(resource.data, ANNOTATIONS, others) if others else drop(resource.data, ANNOTATIONS)
     return resource.edited(data if data["metadata"] else drop(data, ("metadata",)))
 
 
 def annotated(resource: Resource, annotations: Data) -> Resource:
-    return resource.put(_ANNOTATIONS, resource.annotations | annotations)
+    return resource.put(ANNOTATIONS, resource.annotations | annotations)
 
 
 def is_krmfn_kind(resource: Resource) -> bool:

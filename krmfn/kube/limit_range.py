@@ -18,7 +18,6 @@ def stored(entry: Field) -> dict[str, Section]:
     }
     if entry["type"].text == "Container":
         sections["default"] = sections["max"] | sections["default"]
-        sections["defaultRequest"] = (
-            sections["min"] | sections["default"] | sections["defaultRequest"]
-        )
+        implied = sections["min"] | sections["default"]
+        sections["defaultRequest"] = implied | sections["defaultRequest"]
     return sections

@@ -11,11 +11,9 @@ _ENDS = "with a letter or digit at each end"
 
 
 def _too_long(text: str, max_length: int) -> str | None:
-    return (
-        f"has {len(text)} characters, and at most {max_length} are allowed"
-        if len(text) > max_length
-        else None
-    )
+    if len(text) > max_length:
+        return f"has {len(text)} characters, and at most {max_length} are allowed"
+    return None
 
 
 @lru_cache(maxsize=256)
@@ -63,10 +61,8 @@ def as_dns_label(text: str) -> str:
     import unicodedata
 
     decomposed = unicodedata.normalize("NFKD", text.casefold())
-    decomposed = "".join(
-        character for character in decomposed if not unicodedata.combining(character)
-    )
-    return re.sub(r"[^a-z0-9]+", "-", decomposed).strip("-")[:63].rstrip("-")
+    letters = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return re.sub(r"[^a-z0-9]+", "-", letters).strip("-")[:63].rstrip("-")
 
 
 def port_name(text: str) -> str | None:

@@ -37,10 +37,11 @@ def move(
     api = api or KubeAPI(resources)
     moved, old_namespaces = list(resources), set()
     for index, resource in enumerate(resources):
-        key = _namespace_key(resource, api)
-        if key is None or not krm_annotations.is_deployable(resource):
+        is_namespace = resource.is_a("Namespace")
+        is_cluster_scoped = not is_namespace and api.is_namespaced(resource) is False
+        if is_cluster_scoped or not krm_annotations.is_deployable(resource):
             continue
-        old = resource.name if key == "name" else resource.namespace
+        key, old = "name" if is_namespace else "namespace", namespace_of(resource)
         if not (keep_explicit and old):
             old_namespaces.add(old)
             moved[index] = with_entries(resource, ("metadata",), {key: namespace}, cause)
@@ -49,20 +50,12 @@ def move(
     without_namespace = {(item.kind, item.name) for item in resources if not item.namespace}
     for index, resource in enumerate(moved):
         for kind, reference in _references(resource):
-            old = reference["namespace"].text
+            old, name = reference["namespace"].text, reference["name"].text
             # An object with no namespace would have gone to `default`.
-            follows = old in old_namespaces or (
-                old == "default" and (kind, reference["name"].text) in without_namespace
-            )
-            if not old or (follows and not keep_explicit):
+            was_in_default = old == "default" and (kind, name) in without_namespace
+            if not old or ((old in old_namespaces or was_in_default) and not keep_explicit):
                 moved[index] = moved[index].put((*reference.path, "namespace"), namespace, cause)
     return moved
-
-
-def _namespace_key(resource: Resource, api: KubeAPI) -> str | None:
-    if resource.is_a("Namespace"):
-        return "name"
-    return None if api.is_namespaced(resource) is False else "namespace"
 
 
 def _references(resource: Resource) -> Iterator[tuple[str, Field]]:

@@ -10,16 +10,11 @@ from krmfn.kube.schema import BUNDLED
 
 Entry = TypeVar("Entry")
 
+_LIMITS = ("ResourceQuota", "LimitRange", "NetworkPolicy")
+_CLASSES = ("PriorityClass", "StorageClass", "RuntimeClass")
 _STAGES = (
     ("Namespace", "CustomResourceDefinition"),
-    (
-        "ResourceQuota",
-        "LimitRange",
-        "NetworkPolicy",
-        "PriorityClass",
-        "StorageClass",
-        "RuntimeClass",
-    ),
+    (*_LIMITS, *_CLASSES),
     ("ServiceAccount", "Role", "ClusterRole"),
 )
 # Applied earlier, these could refuse the objects that run their own backends.

@@ -64,9 +64,8 @@ def containers(spec: Field) -> list[Container]:
 
 def amounts(field: Field) -> Amounts:
     """Parses a map of quantities as the API server stores them. Null counts as zero."""
-    parsed = (
-        (key, Quantity.parse(0 if value is None else value)) for key, value in field.mapping.items()
-    )
+    entries = field.mapping.items()
+    parsed = ((key, Quantity.parse(0 if value is None else value)) for key, value in entries)
     return {key: amount.stored() for key, amount in parsed if amount is not None}
 
 
@@ -114,6 +113,4 @@ def may_overcommit(name: str) -> bool:
 
 
 def _highest(first: Amounts, second: Amounts) -> Amounts:
-    return first | {
-        key: amount for key, amount in second.items() if key not in first or amount > first[key]
-    }
+    return first | {key: max(first.get(key, amount), amount) for key, amount in second.items()}

@@ -110,9 +110,8 @@ def _parse(text: str) -> Quantity | None:
 
 def suggest_quantity(text: str) -> str | None:
     """Guesses what an invalid quantity means: 1Gi for `1GiB`, 1G for `1 GB`."""
-    match = re.fullmatch(
-        r"\s*([0-9]+(?:[.,][0-9]+)?)\s*(?:([kmgtp])(i?)b?|cores?|cpus?)?\s*", text, re.I
-    )
+    form = r"\s*([0-9]+(?:[.,][0-9]+)?)\s*(?:([kmgtp])(i?)b?|cores?|cpus?)?\s*"
+    match = re.fullmatch(form, text, re.I)
     if not match or re.search(r",[0-9]{3}\b", text):
         return None
     number, letter, binary = match[1].replace(",", "."), match[2] or "", match[3]

@@ -12,15 +12,8 @@ from krmfn.kube.resource import Field, Resource
 HARD = ("spec", "hard")
 COMPUTE = ("cpu", "memory", "ephemeral-storage")
 COUNTED = (
-    "configmaps",
-    "persistentvolumeclaims",
-    "pods",
-    "replicationcontrollers",
-    "resourcequotas",
-    "secrets",
-    "services",
-    "services.loadbalancers",
-    "services.nodeports",
+    *("configmaps", "persistentvolumeclaims", "pods", "replicationcontrollers", "resourcequotas"),
+    *("secrets", "services", "services.loadbalancers", "services.nodeports"),
 )
 STANDARD = (
     *(f"{side}.{name}" for side in ("requests", "limits") for name in COMPUTE),
@@ -36,12 +29,8 @@ def is_standard(key: str) -> bool:
 
 def is_extended(name: str) -> bool:
     """Returns whether this names an extended resource, such as `nvidia.com/gpu`."""
-    return (
-        "/" in name
-        and "kubernetes.io/" not in name
-        and not name.startswith("requests.")
-        and not names.qualified_name(f"requests.{name}")
-    )
+    is_foreign = "/" in name and "kubernetes.io/" not in name and not name.startswith("requests.")
+    return is_foreign and not names.qualified_name(f"requests.{name}")
 
 
 def is_container_resource(name: str) -> bool:

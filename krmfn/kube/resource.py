@@ -149,6 +149,9 @@ class Field:
     def number(self) -> int:
         return self.value if type(self.value) is int else 0
 
+    def number_or(self, default: int) -> int:
+        return self.number if self.is_set else default
+
     @property
     def is_set(self) -> bool:
         """True for `{}`, `0` and `false` too."""
@@ -176,9 +179,8 @@ class Field:
     def breaks(self, rule: Rule, message: str, fix: str = "") -> Finding:
         """Returns a finding at this field, with the values of Secrets redacted."""
         written = f"{self.key} {self.text}" if self.path and len(self.text) < 100 else ""
-        finding = rule.found(
-            message, self.resource.place(*self.path), stray_character(written) or fix
-        )
+        fix = stray_character(written) or fix
+        finding = rule.found(message, self.resource.place(*self.path), fix)
         finding = finding._replace(resource=self.resource.ref, field=self.path)
         if not (values := _secret_values(self.resource)):
             return finding

@@ -88,9 +88,8 @@ def _hidden(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     elif isinstance(value, dict) and _is_secret(value, is_whole=not path):
         yield from _in_secret(value, path)
     elif isinstance(value, dict):
-        if value.get("kind") == "KCLRun" and (
-            password := dig(value, "spec", "credentials", "password")
-        ):
+        password = value.get("kind") == "KCLRun" and dig(value, "spec", "credentials", "password")
+        if password:
             yield (*path, "spec", "credentials", "password"), password
         for key, item in value.items():
             yield from _hidden(item, (*path, key))

@@ -14,11 +14,8 @@ from krmfn.yaml.source import Source
 
 
 def read(source: Source) -> list[Resource]:
-    return [
-        resource
-        for document in reader.read(source)
-        for resource in unwrap(document.value, document.spot)
-    ]
+    documents = reader.read(source)
+    return [item for document in documents for item in unwrap(document.value, document.spot)]
 
 
 def unwrap(value: Any, spot: NodeRef | None) -> Iterator[Resource]:
@@ -40,17 +37,19 @@ def as_resource(value: Any, spot: NodeRef | None) -> Resource:
 
 def write(resources: Iterable[Resource]) -> str:
     """Returns a YAML stream. Argo CD's skip marker is kept only if it hid every object before."""
-    written = [(item, writer.write(item.data, item.spot)) for item in resources]
-    marker = skip_marker.MARKER
-    if any(marker in text for _, text in written) and not all(
-        item.spot and not item.spot.file and marker in item.spot.document.source.text
-        for item, _ in written
-    ):
-        written = [
-            (item, skip_marker.removed(text, item.data) if marker in text else text)
-            for item, text in written
+    items, marker = list(resources), skip_marker.MARKER
+    texts = [writer.write(item.data, item.spot) for item in items]
+    if any(marker in text for text in texts) and not all(map(_was_skipped, items)):
+        texts = [
+            skip_marker.removed(text, item.data) if marker in text else text
+            for item, text in zip(items, texts, strict=True)
         ]
-    return writer.join(text for _, text in written)
+    return writer.join(texts)
+
+
+def _was_skipped(item: Resource) -> bool:
+    spot = item.spot
+    return bool(spot and not spot.file and skip_marker.MARKER in spot.document.source.text)
 
 
 def loads(text: str, name: str = "<text>") -> list[Resource]:

@@ -51,8 +51,8 @@ def deletes_claims(item: Resource, event: str) -> bool:
 
 def ordinals(stateful_set: Resource) -> range:
     spec = stateful_set.at("spec")
-    start, replicas = spec["ordinals"]["start"].number, spec["replicas"]
-    return range(start, start + (replicas.number if replicas.is_set else 1))
+    start = spec["ordinals"]["start"].number
+    return range(start, start + spec["replicas"].number_or(1))
 
 
 def claims_of(stateful_set: Resource, pods: range | None) -> str:

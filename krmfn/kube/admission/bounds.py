@@ -1,13 +1,14 @@
 """A LimitRange's minimums, maximums and ratios."""
 
 from collections.abc import Iterator, Sequence
+from operator import gt, lt
 
 from krmfn.kube import limit_range, pods
 from krmfn.kube.admission.pod import totals
 from krmfn.kube.admission.refusal import RefusedError, aggregate
 from krmfn.kube.limit_range import Section
 from krmfn.kube.pods import Amounts
-from krmfn.kube.quantity import Quantity
+from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Resource
 
 _CLAIM = "PersistentVolumeClaim"
@@ -19,14 +20,11 @@ def enforce(item: Resource, limit_ranges: Sequence[Resource]) -> None:
     The error has all the reasons of the first LimitRange that is violated.
     """
     for resource in limit_ranges:
-        reasons = [
-            reason
-            for entry in resource.at("spec", "limits")
-            for requests, limits in _requests_and_limits(item, entry["type"].text)
-            for reason in _violations(
-                entry["type"].text, limit_range.stored(entry), requests, limits
-            )
-        ]
+        reasons: list[str] = []
+        for entry in resource.at("spec", "limits"):
+            kind = entry["type"].text
+            for requests, limits in _requests_and_limits(item, kind):
+                reasons += _violations(kind, limit_range.stored(entry), requests, limits)
         if reasons:
             raise RefusedError("limit range", aggregate(reasons))
 
@@ -34,13 +32,11 @@ def enforce(item: Resource, limit_ranges: Sequence[Resource]) -> None:
 def _requests_and_limits(item: Resource, kind: str) -> list[tuple[Amounts, Amounts]]:
     """Returns the requests and limits of everything that an entry of this type applies to."""
     if item.kind == _CLAIM:
-        return (
-            [(pods.amounts(item.at("spec", "resources", "requests")), {})] if kind == _CLAIM else []
-        )
+        requests = pods.amounts(item.at("spec", "resources", "requests"))
+        return [(requests, {})] if kind == _CLAIM else []
     if kind == "Container":
-        return [
-            (container.requests, container.limits) for container in pods.containers(item.at("spec"))
-        ]
+        containers = pods.containers(item.at("spec"))
+        return [(container.requests, container.limits) for container in containers]
     return [(totals(item, "requests"), totals(item, "limits"))] if kind == "Pod" else []
 
 
@@ -49,35 +45,27 @@ def _violations(
 ) -> Iterator[str]:
     sides = {"request": requests, "limit": limits}
     # A minimum needs a request and a maximum a limit. A claim has only a request.
-    for section, word, order in (
-        ("min", "minimum", ("request", "limit")),
-        ("max", "maximum", ("request",) if kind == _CLAIM else ("limit", "request")),
+    for section, word, is_beyond, order in (
+        ("min", "minimum", lt, ("request", "limit")),
+        ("max", "maximum", gt, ("request",) if kind == _CLAIM else ("limit", "request")),
     ):
         for name, (bound, _) in sorted(bounds[section].items()):
             head = f"{word} {name} usage per {kind} is {bound}"
-            stated = [(side, sides[side][name]) for side in order if name in sides[side]]
-            violating = [
-                (side, amount)
-                for side, amount in stated
-                if (amount < bound if section == "min" else amount > bound)
-            ]
-            if name not in sides[order[0]]:
+            stated = {side: sides[side][name] for side in order if name in sides[side]}
+            if order[0] not in stated:
                 yield f"{head}.  No {order[0]} is specified"
-            elif violating:
-                yield f"{head}, but {violating[0][0]} is {violating[0][1]}"
-    for name, (ratio, _) in (
-        sorted(bounds["maxLimitRequestRatio"].items()) if kind != _CLAIM else ()
-    ):
-        if error := _ratio_error(ratio, requests.get(name), limits.get(name)):
+            elif violating := [side for side in stated if is_beyond(stated[side], bound)]:
+                yield f"{head}, but {violating[0]} is {stated[violating[0]]}"
+    for name, (ratio, _) in sorted(bounds["maxLimitRequestRatio"].items()):
+        error = _ratio_error(ratio, requests.get(name, ZERO), limits.get(name, ZERO))
+        if error and kind != _CLAIM:
             yield f"{name} max limit to request ratio per {kind} is {ratio}, but {error}"
 
 
-def _ratio_error(
-    max_ratio: Quantity, request: Quantity | None, limit: Quantity | None
-) -> str | None:
-    if request is None or not request.nanos:
+def _ratio_error(max_ratio: Quantity, request: Quantity, limit: Quantity) -> str | None:
+    if not request.nanos:
         return "no request is specified or request is 0"
-    if limit is None or not limit.nanos:
+    if not limit.nanos:
         return "no limit is specified or limit is 0"
     ratio = limit.nanos / request.nanos  # In floating point, as in the server.
     return f"provided ratio is {ratio:f}" if ratio * 1000 > max_ratio.nanos // 10**6 else None

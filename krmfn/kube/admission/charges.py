@@ -8,6 +8,8 @@ from krmfn.kube.pods import Amounts
 from krmfn.kube.quantity import ONE, ZERO, Quantity
 from krmfn.kube.resource import Field, Resource
 
+Scopes = dict[str, list[str] | None]
+
 _MUST_BE_SPECIFIED = ("cpu", "memory")
 
 
@@ -15,7 +17,7 @@ class Charge(NamedTuple):
     amounts: Amounts
     # The scopes that the object is in, each with its values, such as a priority class.
     # A scope that is not here does not apply to the object's kind.
-    scopes: dict[str, list[str] | None] = {}  # noqa: RUF012
+    scopes: Scopes = {}  # noqa: RUF012
     # For a quota key of cpu or memory, the containers that do not state an amount.
     unspecified: dict[str, list[str]] = {}  # noqa: RUF012
 
@@ -50,9 +52,8 @@ def _of_pod(pod: Resource, count: Amounts) -> Charge:
     spec, containers = pod.at("spec"), pods.containers(pod.at("spec"))
     overhead, limits = pods.amounts(spec["overhead"]), totals(pod, "limits")
     requests = pods.added(totals(pod, "requests"), overhead)
-    limits = pods.added(
-        limits, {name: extra for name, extra in overhead.items() if limits.get(name, ZERO).nanos}
-    )
+    limited = {name: extra for name, extra in overhead.items() if limits.get(name, ZERO).nanos}
+    limits = pods.added(limits, limited)
     amounts = count | {f"limits.{name}": limits[name] for name in quota.COMPUTE if name in limits}
     for name, amount in requests.items():
         if quota.canonical(name) != name:
@@ -61,24 +62,17 @@ def _of_pod(pod: Resource, count: Amounts) -> Charge:
             amounts[f"requests.{name}"] = amount
 
     pod_amounts = [pod_level(pod, "requests"), pod_level(pod, "limits")]
-    unspecified = {
-        key: sorted(
-            container.name for container in containers if name not in getattr(container, side)
-        )
-        for name in _MUST_BE_SPECIFIED
-        for key, side in (
-            (name, "requests"),
-            (f"requests.{name}", "requests"),
-            (f"limits.{name}", "limits"),
-        )
-    }
-    stated = (
-        pod_amounts
-        if spec["resources"].is_set
-        else [side for container in containers for side in (container.requests, container.limits)]
-    )
-    is_best_effort = not any(
-        side.get(name, ZERO) > ZERO for side in stated for name in _MUST_BE_SPECIFIED
+    unspecified = {}
+    for name in _MUST_BE_SPECIFIED:
+        unrequested = sorted(entry.name for entry in containers if name not in entry.requests)
+        unlimited = sorted(entry.name for entry in containers if name not in entry.limits)
+        unspecified[name] = unspecified[f"requests.{name}"] = unrequested
+        unspecified[f"limits.{name}"] = unlimited
+    stated = pod_amounts
+    if not spec["resources"].is_set:
+        stated = [side for entry in containers for side in (entry.requests, entry.limits)]
+    is_best_effort = all(
+        side.get(name, ZERO) <= ZERO for side in stated for name in _MUST_BE_SPECIFIED
     )
     is_terminating = spec["activeDeadlineSeconds"].is_set
     flags = {
@@ -88,23 +82,15 @@ def _of_pod(pod: Resource, count: Amounts) -> Charge:
         "NotTerminating": not is_terminating,
         "CrossNamespacePodAffinity": _has_cross_namespace_affinity(spec["affinity"]),
     }
-    scopes: dict[str, list[str] | None] = {
-        name: [] if flag else None for name, flag in flags.items()
-    }
-    scopes["PriorityClass"] = (
-        [spec["priorityClassName"].text] if spec["priorityClassName"] else None
-    )
+    scopes: Scopes = {name: [] if flag else None for name, flag in flags.items()}
+    priority_class = spec["priorityClassName"]
+    scopes["PriorityClass"] = [priority_class.text] if priority_class else None
     return Charge(amounts, scopes, {} if any(pod_amounts) else unspecified)
 
 
 def _has_cross_namespace_affinity(affinity: Field) -> bool:
-    entries = (
-        entry
-        for kind in ("podAffinity", "podAntiAffinity")
-        for terms in affinity[kind]
-        for entry in terms
-    )
-    terms = (entry["podAffinityTerm"] or entry for entry in entries)
+    term_lists = (*affinity["podAffinity"], *affinity["podAntiAffinity"])
+    terms = (entry["podAffinityTerm"] or entry for entries in term_lists for entry in entries)
     return any(term["namespaces"] or term["namespaceSelector"].is_set for term in terms)
 
 
@@ -125,8 +111,7 @@ def _of_claim(claim: Resource, count: Amounts) -> Charge:
     whole_bytes = Quantity(-(-size.nanos // ONE.nanos) * ONE.nanos, size.style)
     amounts = {"persistentvolumeclaims": ONE, "requests.storage": whole_bytes}
     if name := storage_class(claim).text:
-        amounts |= {
-            f"{name}.storageclass.storage.k8s.io/{key}": amount for key, amount in amounts.items()
-        }
+        prefix = f"{name}.storageclass.storage.k8s.io/"
+        amounts |= {prefix + key: amount for key, amount in amounts.items()}
     attributes = claim.at("spec", "volumeAttributesClassName").text
     return Charge(count | amounts, {"VolumeAttributesClass": [attributes] if attributes else None})

@@ -11,8 +11,10 @@ from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.resource import Field, Resource
 
 REPLICA_SET = charges.counted("replicasets.apps")
-REVISION = charges.counted("controllerrevisions.apps")
+_REVISION = charges.counted("controllerrevisions.apps")
 JOB = charges.counted("jobs.batch")
+# What each controller creates before its pods.
+REVISIONS = {"Deployment": REPLICA_SET, "StatefulSet": _REVISION, "DaemonSet": _REVISION}
 
 
 class Started(NamedTuple):
@@ -24,30 +26,22 @@ class Started(NamedTuple):
 
 def wanted_pods(workload: Resource) -> int:
     """Returns how many pods a workload asks for. For a CronJob, those of one run."""
-    spec = (
-        workload.at("spec", "jobTemplate", "spec")
-        if workload.kind == "CronJob"
-        else workload.at("spec")
-    )
-    if workload.kind in ("Job", "CronJob"):
-        parallelism = _number(spec["parallelism"], 1)
-        is_suspended = spec["suspend"] or workload.at("spec", "suspend")
-        return (
-            0
-            if is_suspended
-            else max(min(parallelism, _number(spec["completions"], parallelism)), 0)
-        )
-    return 0 if spec["paused"] else max(_number(spec["replicas"], 1), 0)
+    spec = workload.at("spec")
+    if workload.kind not in ("Job", "CronJob"):
+        return 0 if spec["paused"] else max(_number(spec["replicas"], 1), 0)
+    job = spec["jobTemplate"]["spec"] if workload.kind == "CronJob" else spec
+    if job["suspend"] or spec["suspend"]:
+        return 0
+    parallelism = _number(job["parallelism"], 1)
+    return max(min(parallelism, _number(job["completions"], parallelism)), 0)
 
 
 def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger) -> Started:
     """Creates up to `count` pods of a workload, and charges them to `ledger`."""
     if count <= 0:
         return Started(0)
-    claims = [
-        _attempt_claim(claim_template, workload, server)
-        for claim_template in workload.at("spec", "volumeClaimTemplates")
-    ]
+    templates = workload.at("spec", "volumeClaimTemplates")
+    claims = [_attempt_claim(template, workload, server) for template in templates]
     try:
         pod_attempt: Charge | Refusal = server.admit_pod(pod_of(workload))
     except RefusedError as error:
@@ -71,10 +65,8 @@ def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger
             refusals.append(_refusal(claim, ledger))
     if admitted == count:
         return Started(count)
-    return Started(
-        admitted,
-        refusals[0] if claim_sets == admitted and refusals else _refusal(pod_attempt, ledger),
-    )
+    is_claim_refused = claim_sets == admitted and refusals
+    return Started(admitted, refusals[0] if is_claim_refused else _refusal(pod_attempt, ledger))
 
 
 def start_ephemeral_claims(
@@ -101,14 +93,11 @@ def pod_of(workload: Resource) -> Resource:
     """Returns a pod as the workload's controller would create it."""
     template = pods.template(workload)
     created = pod.from_template(workload.at() if template is None else template, workload.namespace)
-    names = [
-        claim["metadata"]["name"].text for claim in workload.at("spec", "volumeClaimTemplates")
-    ]
-    if not names:
+    claims = workload.at("spec", "volumeClaimTemplates")
+    if not (names := [claim["metadata"]["name"].text for claim in claims]):
         return created
-    other_volumes = [
-        volume.value for volume in created.at("spec", "volumes") if volume["name"].text not in names
-    ]
+    volumes = created.at("spec", "volumes")
+    other_volumes = [volume.value for volume in volumes if volume["name"].text not in names]
     claimed = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in names]
     return created.put(("spec", "volumes"), claimed + other_volumes)
 
@@ -116,14 +105,9 @@ def pod_of(workload: Resource) -> Resource:
 def _attempt_claim(template: Field, workload: Resource, server: APIServerState) -> Charge | Refusal:
     """Returns the claim's charge, or why it is refused."""
     metadata = template["metadata"].mapping | {"name": "claim", "namespace": workload.namespace}
-    claim = {
-        "apiVersion": "v1",
-        "kind": "PersistentVolumeClaim",
-        "metadata": metadata,
-        "spec": template["spec"].value,
-    }
+    claim = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": metadata}
     try:
-        return server.admit_claim(Resource(claim))
+        return server.admit_claim(Resource({**claim, "spec": template["spec"].value}))
     except RefusedError as error:
         return error.refusal
 

@@ -9,7 +9,7 @@ from krmfn.core.findings import Finding
 from krmfn.kube import quota
 from krmfn.kube.admission import controllers, pod_security
 from krmfn.kube.admission.charges import Charge
-from krmfn.kube.admission.ledger import UNLIMITED, Ledger
+from krmfn.kube.admission.ledger import UNLIMITED
 from krmfn.kube.admission.pod import with_defaults
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState
@@ -29,16 +29,12 @@ class Room(NamedTuple):
     charge: Amounts = {}  # noqa: RUF012
 
 
-def default_pods(server: APIServerState, namespace: str, ledger: Ledger | None = None) -> Room:
+def default_pods(server: APIServerState, namespace: str) -> Room:
     """Returns how many more default pods the namespace admits."""
-    ledger = ledger or server.namespace(namespace).ledger
+    ledger = server.namespace(namespace).ledger
+    metadata = {"name": "pod", "namespace": namespace}
     spec = {"containers": [{"name": "app", "image": "any"}]}
-    pod = {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": {"name": "pod", "namespace": namespace},
-        "spec": spec,
-    }
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
     try:
         charge = server.admit_pod(Resource(pod), secured=False)
     except RefusedError as error:
@@ -80,18 +76,15 @@ def _unlimited(item: Resource) -> Resource:
 
 def findings(simulation: Simulation) -> Iterator[Finding]:
     """Reports what is refused now, and the rollouts, scaling and runs that will not fit."""
-    running = {
-        outcome.resource.identity: outcome for outcome in simulation.outcomes if outcome.exists
-    }
+    existing = (outcome for outcome in simulation.outcomes if outcome.exists)
+    running = {outcome.resource.identity: outcome for outcome in existing}
     for outcome in simulation.outcomes:
         item = outcome.resource
         if outcome.refusal:
             yield _refused(outcome, outcome.refusal)
         elif refusal := outcome.with_volumes.refusal:
-            message = (
-                f"a pod never starts, because its ephemeral volume is refused: {refusal.message}"
-            )
-            finding = item.at().breaks(rules.NO_HEADROOM, message)
+            message = "a pod never starts, because its ephemeral volume is refused"
+            finding = item.at().breaks(rules.NO_HEADROOM, f"{message}: {refusal.message}")
             yield _with_excess(finding, refusal, outcome.admitted - outcome.with_volumes.pods)
         elif item.is_a("Deployment", "apps"):
             yield from _rollout(outcome, simulation.cluster)
@@ -138,10 +131,8 @@ def _rollout(outcome: Outcome, server: APIServerState) -> Iterator[Finding]:
     if not replicas:
         return
     if refusal := server.namespace(item.namespace).ledger.refusal(controllers.REPLICA_SET):
-        message = (
-            f"Deployment {item.name} fits but cannot roll, because a new ReplicaSet is refused: "
-            f"{refusal.message}"
-        )
+        message = f"Deployment {item.name} fits but cannot roll, "
+        message += f"because a new ReplicaSet is refused: {refusal.message}"
         finding = strategy.breaks(rules.CANNOT_ROLL, message, "raise count/replicasets.apps")
         yield _with_excess(finding, refusal, 1)
         return
@@ -153,16 +144,12 @@ def _rollout(outcome: Outcome, server: APIServerState) -> Iterator[Finding]:
     if started or not refusal:
         return
     if unavailable:
-        message = (
-            f"Deployment {item.name} has no room for its maxSurge of {surge}, so it can roll "
-            f"only by stopping {unavailable} of its pods first"
-        )
+        message = f"Deployment {item.name} has no room for its maxSurge of {surge}, "
+        message += f"so it can roll only by stopping {unavailable} of its pods first"
         finding = strategy.breaks(rules.CANNOT_ROLL, message)._replace(severity="info")
     else:
-        message = (
-            f"Deployment {item.name} fits but cannot roll: maxUnavailable comes to 0, and the "
-            f"pod for maxSurge is refused: {refusal.message}"
-        )
+        message = f"Deployment {item.name} fits but cannot roll: maxUnavailable comes to 0, "
+        message += f"and the pod for maxSurge is refused: {refusal.message}"
         finding = strategy.breaks(rules.CANNOT_ROLL, message)
     yield _with_excess(finding, refusal, surge)
 
@@ -181,19 +168,14 @@ def _autoscaling(
     group = target["apiVersion"].text.rpartition("/")[0]
     outcome = running.get((group, target["kind"].text, scaler.namespace, target["name"].text))
     if outcome is None or not outcome.counts_pods:
-        message = (
-            f"the autoscaler's target {target['name'].text} is not in the input, so its maximum "
-            "is assumed to fit"
-        )
-        yield target.breaks(rules.ASSUMED, message)
+        message = f"the autoscaler's target {target['name'].text} is not in the input"
+        yield target.breaks(rules.ASSUMED, f"{message}, so its maximum is assumed to fit")
         return
     wanted = max_replicas.number - outcome.admitted
     extra = _extra_pods(outcome.resource, wanted, server)
     if extra.refusal:
-        message = (
-            f"the autoscaler {scaler.name} can reach {outcome.admitted + extra.pods} of its "
-            f"maxReplicas of {max_replicas.number}: {extra.refusal.message}"
-        )
+        message = f"the autoscaler {scaler.name} can reach {outcome.admitted + extra.pods} "
+        message += f"of its maxReplicas of {max_replicas.number}: {extra.refusal.message}"
         finding = max_replicas.breaks(rules.NO_HEADROOM, message)
         yield _with_excess(finding, extra.refusal, wanted - extra.pods)
 
@@ -202,10 +184,8 @@ def _cron_run(cron_job: Resource, server: APIServerState) -> Iterator[Finding]:
     wanted = controllers.wanted_pods(cron_job)
     started, refusal = _extra_pods(cron_job, wanted, server, controllers.JOB)
     if wanted and refusal:
-        message = (
-            f"a run of CronJob {cron_job.name} gets {started} of its {wanted} pods: "
-            f"{refusal.message}"
-        )
+        what = f"gets {started} of its {wanted} pods"
+        message = f"a run of CronJob {cron_job.name} {what}: {refusal.message}"
         finding = cron_job.at("spec", "jobTemplate").breaks(rules.NO_HEADROOM, message)
         yield _with_excess(finding, refusal, wanted - started)
 
@@ -217,11 +197,9 @@ def _daemons(daemon_set: Resource, server: APIServerState) -> Iterator[Finding]:
         finding = daemon_set.at("spec", "template").breaks(rules.NO_HEADROOM, message)
         yield _with_excess(finding, refusal, 1)  # The number of nodes is unknown.
     elif refusal:
-        message = (
-            f"the pods of DaemonSet {daemon_set.name} are not counted; they fit on {nodes} nodes"
-        )
+        message = f"the pods of DaemonSet {daemon_set.name} are not counted"
         fix = "give `krmfn simulate` the number with --nodes"
-        yield daemon_set.at().breaks(rules.ASSUMED, message, fix)
+        yield daemon_set.at().breaks(rules.ASSUMED, f"{message}; they fit on {nodes} nodes", fix)
 
 
 def _security_warning(workload: Resource, server: APIServerState) -> Iterator[Finding]:

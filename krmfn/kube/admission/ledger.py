@@ -57,9 +57,8 @@ class QuotaUsage:
             # The sum is stored as text after each object, and text can lose the binary suffix.
             for times in (min(count, 1), min(count - 1, 1), count - 2):
                 if times > 0:
-                    self.used[key] = (
-                        Quantity.parse(str(self.used[key] + amount.times(times))) or ZERO
-                    )
+                    total = self.used[key] + amount.times(times)
+                    self.used[key] = Quantity.parse(str(total)) or ZERO
 
 
 class Ledger:
@@ -121,10 +120,8 @@ class Ledger:
         for name, account in self.accounts.items():
             keys = [key for key in account.used if charge.unspecified.get(key)]
             if keys and account.covers(charge):
-                missing = "; ".join(
-                    f"{key} for: {','.join(charge.unspecified[key])}" for key in keys
-                )
-                message = f"failed quota: {name}: must specify {missing}"
+                missing = (f"{key} for: {','.join(charge.unspecified[key])}" for key in keys)
+                message = f"failed quota: {name}: must specify {'; '.join(missing)}"
                 return Refusal("unspecified resources", message)
         return None
 

@@ -54,9 +54,9 @@ def matches(criteria: Field, request: AdmissionAttributes) -> bool:
     label_sets = [request.item.labels]
     if request.old:
         label_sets.append(dig_map(request.old, "metadata", "labels"))
-    return any(
-        map(selectors.from_field(criteria["objectSelector"]).selects, label_sets)
-    ) and _selects_namespace(selectors.from_field(criteria["namespaceSelector"]), request)
+    if not any(map(selectors.from_field(criteria["objectSelector"]).selects, label_sets)):
+        return False
+    return _selects_namespace(selectors.from_field(criteria["namespaceSelector"]), request)
 
 
 def _covers(rule: Field, request: AdmissionAttributes, exact: bool) -> bool:
@@ -76,10 +76,8 @@ def _covers(rule: Field, request: AdmissionAttributes, exact: bool) -> bool:
         return True
     api_versions = [f"{item.group}/{version}".lstrip("/") for version in versions]
     is_custom = item.group not in request.api.schema.groups
-    if not exact and (
-        is_custom
-        or any((api_version, item.kind) in request.api.served for api_version in api_versions)
-    ):
+    is_served = any((api_version, item.kind) in request.api.served for api_version in api_versions)
+    if not exact and (is_custom or is_served):
         raise NeedsClusterError(f"the server would first convert it to {' or '.join(api_versions)}")
     return False
 
@@ -97,13 +95,10 @@ def _selects_namespace(selector: selectors.Selector, request: AdmissionAttribute
     name = {NAMESPACE_NAME: item.namespace}
     if request.namespace_object:
         return selector.selects(request.namespace_object.labels | name)
-    by_name = [
-        requirement for requirement in selector.requirements if requirement.key == NAMESPACE_NAME
-    ]
-    if not selectors.Selector(tuple(by_name)).selects(name):
+    by_name = tuple(term for term in selector.requirements if term.key == NAMESPACE_NAME)
+    if not selectors.Selector(by_name).selects(name):
         return False
     if len(by_name) < len(selector.requirements):
-        raise NeedsClusterError(
-            f"the labels of the Namespace {item.namespace} are not in the input"
-        )
+        reason = f"the labels of the Namespace {item.namespace} are not in the input"
+        raise NeedsClusterError(reason)
     return True

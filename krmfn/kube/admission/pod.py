@@ -15,20 +15,15 @@ _CONTAINER_LISTS = ("containers", "initContainers")
 
 def from_template(template: Field, namespace: str) -> Resource:
     """Returns the pod that a pod template describes."""
-    metadata = template["metadata"]
-    copied = {key: metadata[key].value for key in ("labels", "annotations")}
-    head = {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": {"name": "pod", "namespace": namespace, **copied},
-    }
-    return Resource(head | {"spec": template["spec"].mapping})
+    copied = {key: template["metadata"][key].value for key in ("labels", "annotations")}
+    metadata = {"name": "pod", "namespace": namespace, **copied}
+    spec = template["spec"].mapping
+    return Resource({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
 
 
 def with_defaults(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
     """Returns the pod with the API server's defaults, and then those of the LimitRanges."""
-    spec = _each_container(pod.at("spec"), lambda container: _defaulted(container, pod))
-    pod = _with_pod_level_requests(Resource({**pod.data, "spec": spec}))
+    pod = _with_pod_level_requests(_each_container(pod, _defaulted))
     for entry in (entry for item in limit_ranges for entry in item.at("spec", "limits")):
         if entry["type"].text == "Container":
             stored = limit_range.stored(entry)
@@ -36,15 +31,13 @@ def with_defaults(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
                 side: {name: str(amount) for name, (amount, _) in stored[section].items()}
                 for side, section in (("requests", "defaultRequest"), ("limits", "default"))
             }
-            spec = _each_container(pod.at("spec"), partial(_filled, defaults=defaults))
-            pod = Resource({**pod.data, "spec": spec})
+            pod = _each_container(pod, partial(_filled, defaults=defaults))
     return pod
 
 
 def totals(pod: Resource, side: str) -> Amounts:
     """Returns the pod's `requests` or `limits`, without overhead. Pod-level ones win."""
-    spec = pod.at("spec")
-    return pods.at_once(pods.containers(spec), side) | pod_level(pod, side)
+    return pods.at_once(pods.containers(pod.at("spec")), side) | pod_level(pod, side)
 
 
 def pod_level(pod: Resource, side: str) -> Amounts:
@@ -53,16 +46,16 @@ def pod_level(pod: Resource, side: str) -> Amounts:
     return {name: amount for name, amount in stated.items() if pods.is_pod_level(name)}
 
 
-def _each_container(spec: Field, change: Callable[[Field], Data]) -> Data:
-    return spec.mapping | {
-        key: list(map(change, spec[key])) for key in _CONTAINER_LISTS if spec[key]
-    }
+def _each_container(pod: Resource, change: Callable[[Field], Data]) -> Resource:
+    spec = pod.at("spec")
+    changed = {key: list(map(change, spec[key])) for key in _CONTAINER_LISTS if spec[key]}
+    return Resource({**pod.data, "spec": spec.mapping | changed})
 
 
-def _defaulted(container: Field, pod: Resource) -> Data:
+def _defaulted(container: Field) -> Data:
+    pod = container.resource
     data = _filled(container, {"requests": container["resources"]["limits"].mapping})
-    if pod.at("spec", "hostNetwork") and container["ports"]:
-        ports = container["ports"]
+    if pod.at("spec", "hostNetwork") and (ports := container["ports"]):
         data["ports"] = [
             port.mapping | {"hostPort": (port["hostPort"] or port["containerPort"]).value}
             for port in ports
@@ -70,9 +63,8 @@ def _defaulted(container: Field, pod: Resource) -> Data:
     # The legacy annotation becomes the field, unless the pod's own profile says the same.
     annotation = pod.annotations.get(APPARMOR_ANNOTATION + container["name"].text)
     is_implied = pod.at("spec", "securityContext", "appArmorProfile", "type").text == "Unconfined"
-    if annotation == "unconfined" and not (
-        is_implied or container["securityContext"]["appArmorProfile"]
-    ):
+    has_profile = is_implied or container["securityContext"]["appArmorProfile"]
+    if annotation == "unconfined" and not has_profile:
         data = put(data, ("securityContext", "appArmorProfile"), {"type": "Unconfined"})
     return data
 
@@ -96,15 +88,9 @@ def _with_pod_level_requests(pod: Resource) -> Resource:
     }
     limits = pages | pods.amounts(pod_resources["limits"])
     if limits:
-        summed = {
-            name: amount
-            for name, amount in pods.at_once(containers, "requests").items()
-            if name in ("cpu", "memory")
-        }
-        requests = (
-            {name: amount for name, amount in limits.items() if pods.is_pod_level(name)}
-            | summed
-            | requests
-        )
+        totals = pods.at_once(containers, "requests")
+        summed = {name: amount for name, amount in totals.items() if name in ("cpu", "memory")}
+        implied = {name: amount for name, amount in limits.items() if pods.is_pod_level(name)}
+        requests = implied | summed | requests
     written = {"requests": pods.as_strings(requests), "limits": pods.as_strings(limits)}
     return Resource(put(pod.data, ("spec", "resources"), written))

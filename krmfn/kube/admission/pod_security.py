@@ -19,13 +19,9 @@ _VOLUMES = {
     *("persistentVolumeClaim", "projected", "secret"),
 }
 _SECCOMP_TYPE = "securityContext.seccompProfile.type"
-_PROFILES = ("RuntimeDefault", "Localhost")
 # What is allowed, with the minor version that first allowed it.
 _SELINUX_TYPES = {
-    "": 0,
-    "container_t": 0,
-    "container_init_t": 0,
-    "container_kvm_t": 0,
+    **dict.fromkeys(("", "container_t", "container_init_t", "container_kvm_t"), 0),
     "container_engine_t": 31,
 }
 _SYSCTLS = {
@@ -69,8 +65,8 @@ class _Standard:
     def violations(self) -> Violations:
         is_linux = self._minor < 25 or self._spec["os"]["name"].text != "windows"
         yield from self._apparmor()
-        if not self._restricts(since=22):
-            yield from self._default_capabilities()
+        if not self._restricts(since=22) and (detail := self._added_capabilities(_CAPABILITIES)):
+            yield "non-default capabilities", detail
         yield from self._host_access()
         yield from self._privileges()
         yield from self._selinux()
@@ -91,9 +87,7 @@ class _Standard:
         return self._is_restricted and self._minor >= since
 
     def _apparmor(self) -> Violations:
-        setters, types = self._setters(
-            "appArmorProfile", lambda profile: profile["type"].text not in _PROFILES
-        )
+        setters, types = self._setters("appArmorProfile", _is_unconfined)
         annotations = sorted(
             f"{key}={json.dumps(value)}"
             for key, value in self._annotations.items()
@@ -103,67 +97,43 @@ class _Standard:
         )
         values = sorted({profile["type"].text for profile in types}) + annotations
         if annotations:
-            setters.append(_plural("annotation", annotations))
+            setters = " and ".join(filter(None, (setters, _plural("annotation", annotations))))
         if setters:
-            detail = (
-                f"{' and '.join(setters)} must not set AppArmor profile type to {_quoted(values)}"
-            )
+            detail = f"{setters} must not set AppArmor profile type to {_quoted(values)}"
             yield _plural("forbidden AppArmor profile", values), detail
 
-    def _default_capabilities(self) -> Violations:
-        if detail := self._added_capabilities(_CAPABILITIES):
-            yield "non-default capabilities", detail
-
     def _no_capabilities(self) -> Violations:
-        not_dropping = self._where(
-            lambda context: "ALL" not in context["capabilities"]["drop"].texts
-        )
+        keeping = self._where(lambda context: "ALL" not in context["capabilities"]["drop"].texts)
         details = [
-            not_dropping and f'{not_dropping} must set securityContext.capabilities.drop=["ALL"]',
+            keeping and f'{keeping} must set securityContext.capabilities.drop=["ALL"]',
             self._added_capabilities({"NET_BIND_SERVICE"}),
         ]
         if any(details):
             yield "unrestricted capabilities", "; ".join(filter(None, details))
 
     def _added_capabilities(self, allowed: set[str]) -> str:
-        names, added = self._using(
-            lambda container: (
-                set(container["securityContext"]["capabilities"]["add"].texts) - allowed
-            )
-        )
-        return (
-            (
-                f"{_listed('container', names)} must not include {_quoted(added)} in "
-                "securityContext.capabilities.add"
-            )
-            if names
-            else ""
-        )
+        def added_by(container: Field) -> set[str]:
+            return set(container["securityContext"]["capabilities"]["add"].texts) - allowed
+
+        names, added = self._using(added_by)
+        detail = f"must not include {_quoted(added)} in securityContext.capabilities.add"
+        return f"{_listed('container', names)} {detail}" if names else ""
 
     def _host_access(self) -> Violations:
         if shared := [key for key in ("hostNetwork", "hostPID", "hostIPC") if self._spec[key]]:
             yield "host namespaces", ", ".join(f"{key}=true" for key in shared)
-        paths = [
-            volume["name"].text for volume in self._spec["volumes"] if volume["hostPath"].is_set
-        ]
+        volumes = self._spec["volumes"]
+        paths = [volume["name"].text for volume in volumes if volume["hostPath"].is_set]
         if paths and not self._is_restricted:
             yield "hostPath volumes", _listed("volume", paths)
-        names, ports = self._using(
-            lambda container: [
-                str(port["hostPort"].value) for port in container["ports"] if port["hostPort"]
-            ]
-        )
+        names, ports = self._using(_host_ports)
         if names:
-            yield (
-                "hostPort",
-                f"{_use('container', names)} {_plural('hostPort', ports)} {', '.join(ports)}",
-            )
+            listed = f"{_plural('hostPort', ports)} {', '.join(ports)}"
+            yield "hostPort", f"{_use('container', names)} {listed}"
         names, hosts = self._using(_probed_hosts)
         if names and self._minor >= 34:
-            yield (
-                "probe or lifecycle host",
-                f"{_use('container', sorted(names))} {_listed('probe or lifecycle host', hosts)}",
-            )
+            what = "probe or lifecycle host"
+            yield what, f"{_use('container', sorted(names))} {_listed(what, hosts)}"
 
     def _privileges(self) -> Violations:
         if names := self._where(lambda context: bool(context["privileged"])):
@@ -181,52 +151,34 @@ class _Standard:
         )
         types = sorted({options["type"].text for options in all_options if not is_allowed(options)})
         details = [_listed("type", types)] if types else []
-        details += (
-            f"{key} may not be set"
-            for key in ("user", "role")
-            if any(options[key] for options in all_options)
-        )
+        for key in ("user", "role"):
+            if any(options[key] for options in all_options):
+                details.append(f"{key} may not be set")
         if setters:
-            yield (
-                "seLinuxOptions",
-                (
-                    f"{' and '.join(setters)} set forbidden securityContext.seLinuxOptions: "
-                    f"{'; '.join(details)}"
-                ),
-            )
+            head = f"{setters} set forbidden securityContext.seLinuxOptions"
+            yield "seLinuxOptions", f"{head}: {'; '.join(details)}"
 
     def _seccomp(self) -> Violations:
-        setters, _ = self._setters(
-            "seccompProfile", lambda profile: profile["type"].text not in _PROFILES
-        )
+        setters, _ = self._setters("seccompProfile", _is_unconfined)
         if setters:
-            yield (
-                "seccompProfile",
-                f'{" and ".join(setters)} must not set {_SECCOMP_TYPE} to "Unconfined"',
-            )
+            yield "seccompProfile", f'{setters} must not set {_SECCOMP_TYPE} to "Unconfined"'
 
     def _seccomp_is_set(self) -> Violations:
         names = self._where(lambda context: not context["seccompProfile"].is_set)
         if names and not self._spec["securityContext"]["seccompProfile"].is_set:
-            yield (
-                "seccompProfile",
-                f'pod or {names} must set {_SECCOMP_TYPE} to "RuntimeDefault" or "Localhost"',
-            )
+            detail = f'pod or {names} must set {_SECCOMP_TYPE} to "RuntimeDefault" or "Localhost"'
+            yield "seccompProfile", detail
 
     def _seccomp_annotations(self) -> Violations:
         domain = "seccomp.security.alpha.kubernetes.io"
-        keys = [
-            f"{domain}/pod",
-            *(f"container.{domain}/{container['name'].text}" for container in self._containers),
-        ]
+        names = (container["name"].text for container in self._containers)
+        keys = [f"{domain}/pod", *(f"container.{domain}/{name}" for name in names)]
         unconfined = sorted(
             f'{key}="unconfined"' for key in keys if self._annotations.get(key) == "unconfined"
         )
         if unconfined:
-            yield (
-                "seccompProfile",
-                f"forbidden {_plural('annotation', unconfined)} {', '.join(unconfined)}",
-            )
+            detail = f"forbidden {_plural('annotation', unconfined)} {', '.join(unconfined)}"
+            yield "seccompProfile", detail
 
     def _sysctls_and_host_process(self) -> Violations:
         names = [sysctl["name"].text for sysctl in self._spec["securityContext"]["sysctls"]]
@@ -234,22 +186,13 @@ class _Standard:
             yield "forbidden sysctls", ", ".join(unsafe)
         setters, _ = self._setters("windowsOptions", lambda options: bool(options["hostProcess"]))
         if setters:
-            yield (
-                "hostProcess",
-                (
-                    f"{' and '.join(setters)} must not set "
-                    "securityContext.windowsOptions.hostProcess=true"
-                ),
-            )
+            detail = f"{setters} must not set securityContext.windowsOptions.hostProcess=true"
+            yield "hostProcess", detail
 
     def _escalation(self) -> Violations:
-        if names := self._where(
-            lambda context: context["allowPrivilegeEscalation"].value is not False
-        ):
-            yield (
-                "allowPrivilegeEscalation != false",
-                f"{names} must set securityContext.allowPrivilegeEscalation=false",
-            )
+        key = "allowPrivilegeEscalation"
+        if names := self._where(lambda context: context[key].value is not False):
+            yield f"{key} != false", f"{names} must set securityContext.{key}=false"
 
     def _volume_types(self) -> Violations:
         sources = {
@@ -265,54 +208,51 @@ class _Standard:
     def _not_root(self) -> Violations:
         setters, _ = self._setters("runAsNonRoot", lambda flag: not flag)
         unset = self._where(lambda context: not context["runAsNonRoot"].is_set)
+        reason = "runAsNonRoot != true"
         if setters:
-            yield (
-                "runAsNonRoot != true",
-                f"{' and '.join(setters)} must not set securityContext.runAsNonRoot=false",
-            )
+            yield reason, f"{setters} must not set securityContext.runAsNonRoot=false"
         elif unset and not self._spec["securityContext"]["runAsNonRoot"]:
-            yield (
-                "runAsNonRoot != true",
-                f"pod or {unset} must set securityContext.runAsNonRoot=true",
-            )
+            yield reason, f"pod or {unset} must set securityContext.runAsNonRoot=true"
         setters, _ = self._setters("runAsUser", lambda user: not user)
         if setters and self._minor >= 23:
-            yield "runAsUser=0", f"{' and '.join(setters)} must not set runAsUser=0"
+            yield "runAsUser=0", f"{setters} must not set runAsUser=0"
 
     def _where(self, is_bad: Callable[[Field], bool]) -> str:
         """The containers with such a securityContext, as `containers "a", "b"`; or nothing."""
-        names = [
-            container["name"].text
-            for container in self._containers
-            if is_bad(container["securityContext"])
-        ]
+        bad = (container for container in self._containers if is_bad(container["securityContext"]))
+        names = [container["name"].text for container in bad]
         return _listed("container", names) if names else ""
 
-    def _setters(self, key: str, is_bad: Callable[[Field], bool]) -> tuple[list[str], list[Field]]:
-        """Returns who sets a forbidden securityContext field (pod, containers), and the fields."""
+    def _setters(self, key: str, is_bad: Callable[[Field], bool]) -> tuple[str, list[Field]]:
+        """Returns who sets a forbidden field, as `pod and container "a"`, and those fields."""
         fields = [owner["securityContext"][key] for owner in (self._spec, *self._containers)]
         bad = [field for field in fields if field.is_set and is_bad(field)]
         setters = ["pod"] if fields[0] in bad else []
         if names := self._where(lambda context: context[key].is_set and is_bad(context[key])):
             setters.append(names)
-        return setters, bad
+        return " and ".join(setters), bad
 
     def _using(self, values_of: Callable[[Field], Iterable[str]]) -> tuple[list[str], list[str]]:
         """The containers that have such values, and the values, sorted as text."""
         by_container = {
             container["name"].text: set(values_of(container)) for container in self._containers
         }
-        return [name for name, values in by_container.items() if values], sorted(
-            set().union(*by_container.values())
-        )
+        names = [name for name, values in by_container.items() if values]
+        return names, sorted(set().union(*by_container.values()))
+
+
+def _is_unconfined(profile: Field) -> bool:
+    return profile["type"].text not in ("RuntimeDefault", "Localhost")
+
+
+def _host_ports(container: Field) -> list[str]:
+    return [str(port["hostPort"].value) for port in container["ports"] if port["hostPort"]]
 
 
 def _probed_hosts(container: Field) -> list[str]:
     handlers = [*(container[probe] for probe in PROBES), *container["lifecycle"]]
-    hosts = (
-        handler[action]["host"].text for handler in handlers for action in ("httpGet", "tcpSocket")
-    )
-    return list(filter(None, hosts))
+    actions = (handler[action] for handler in handlers for action in ("httpGet", "tcpSocket"))
+    return [action["host"].text for action in actions if action["host"].text]
 
 
 def _plural(noun: str, items: list[str]) -> str:

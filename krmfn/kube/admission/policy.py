@@ -60,11 +60,8 @@ class CompiledPolicy:
         expression = self._compiled[field.path]
         if request.user is None and "userInfo" in expression.text:
             raise NeedsClusterError("it asks who sends the request")
-        if (
-            request.is_namespaced
-            and not request.namespace_object
-            and "namespaceObject" in expression.text
-        ):
+        lacks_namespace = request.is_namespaced and not request.namespace_object
+        if lacks_namespace and "namespaceObject" in expression.text:
             raise NeedsClusterError(f"the Namespace {request.item.namespace} is not in the input")
         try:
             result = expression.evaluate(values)
@@ -93,15 +90,15 @@ def _cel_variables(request: AdmissionAttributes, params: Resource | None) -> Dat
     version = {"group": item.group, "version": item.api_version.rpartition("/")[2]}
     kind, resource = {**version, "kind": item.kind}, {**version, "resource": request.plural}
     namespace = namespace_of(item)
-    namespace_object = (
-        defaulted(request.namespace_object, request.api) if request.namespace_object else None
-    )
+    namespace_object = None
+    if request.namespace_object:
+        stored = defaulted(request.namespace_object, request.api)
+        namespace_object = {"metadata": dig_map(stored, "metadata"), "spec": stored["spec"]}
     return {
         "object": None if request.operation == "DELETE" else defaulted(item, request.api),
         "oldObject": request.old,
         "params": params and defaulted(params, request.api),
-        "namespaceObject": namespace_object
-        and {"metadata": dig_map(namespace_object, "metadata"), "spec": namespace_object["spec"]},
+        "namespaceObject": namespace_object,
         "request": {
             "kind": kind,
             "requestKind": kind,

@@ -7,12 +7,8 @@ from krmfn.core import extras, rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
 from krmfn.kube import selectors
-from krmfn.kube.admission.matching import (
-    AdmissionAttributes,
-    NeedsClusterError,
-    guess_plural,
-    matches,
-)
+from krmfn.kube.admission import matching
+from krmfn.kube.admission.matching import AdmissionAttributes, NeedsClusterError
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.entries import with_entries
 from krmfn.kube.resource import Field, Resource
@@ -52,24 +48,21 @@ class PolicyEvaluator:
 
         If exactly one of the candidates is of the policy's paramKind, it becomes the params.
         """
-        bound = {binding.at("spec", "policyName").text for binding in self._bindings}
+        bound = {binding.at("spec", "policyName").text for binding in self._all(_BINDING)}
         for policy in (policy for policy in self._all(_POLICY) if policy.name not in bound):
             name = policy.name
             spec: Data = {"policyName": name, "validationActions": ["Deny"]}
             params = self._of_kind(policy.at("spec", "paramKind"))
-            if len(matching := [item for item in params if item in candidates]) == 1:
-                spec["paramRef"] = {"name": matching[0].name, "namespace": matching[0].namespace}
+            if len(chosen := [item for item in params if item in candidates]) == 1:
+                spec["paramRef"] = {"name": chosen[0].name, "namespace": chosen[0].namespace}
             head = {"apiVersion": f"{GROUP}/v1", "kind": _BINDING}
             self.add(Resource({**head, "metadata": {"name": name}, "spec": spec}))
 
     def unsupported(self) -> list[Finding]:
         """Reports the bound policies that krmfn cannot evaluate, so that they do not pass."""
         return [
-            field.breaks(
-                rules.POLICY_NOT_EVALUATED,
-                f"cannot evaluate the policy {policy.resource.name}: {reason}",
-            )
-            for policy in dict.fromkeys(filter(None, map(self._policy_of, self._bindings)))
+            _not_evaluated(field, policy.resource.name, reason)
+            for policy in dict.fromkeys(filter(None, map(self._policy_of, self._all(_BINDING))))
             for field, reason in policy.unsupported
         ]
 
@@ -78,7 +71,7 @@ class PolicyEvaluator:
         is_namespaced = self._api.is_namespaced(item) is not False
         if is_namespaced and not item.namespace and item.at("metadata").mapping:
             item = with_entries(item, ("metadata",), {"namespace": "default"})
-        plural = self._api.plural(item) or guess_plural(item.kind)
+        plural = self._api.plural(item) or matching.guess_plural(item.kind)
         namespace_object = self._objects.get(("", "Namespace"), {}).get(("", item.namespace))
         return AdmissionAttributes(item, self._api, plural, namespace_object, is_namespaced)
 
@@ -86,23 +79,18 @@ class PolicyEvaluator:
         """Evaluates every bound policy against the request."""
         if is_policy(request.item) or is_binding(request.item):
             return  # The server exempts them, so that no policy can prevent its own repair.
-        for binding in self._bindings:
+        for binding in self._all(_BINDING):
             policy = self._policy_of(binding)
             try:
                 if policy and not policy.unsupported:
                     yield from self._evaluate(request, policy, binding)
             except NeedsClusterError as error:
                 name = binding.at("spec", "policyName").text
-                message = f"cannot evaluate the policy {name}: {error}"
-                yield request.item.at().breaks(rules.POLICY_NOT_EVALUATED, message)
+                yield _not_evaluated(request.item.at(), name, str(error))
 
     @property
     def is_bound(self) -> bool:
         return (GROUP, _BINDING) in self._objects
-
-    @property
-    def _bindings(self) -> list[Resource]:
-        return self._all(_BINDING)
 
     def _all(self, kind: str) -> list[Resource]:
         return list(self._objects.get((GROUP, kind), {}).values())
@@ -123,7 +111,7 @@ class PolicyEvaluator:
     ) -> Iterator[Finding]:
         spec = binding.at("spec")
         criteria = (policy.spec["matchConstraints"], spec["matchResources"])
-        if not all(matches(criterion, request) for criterion in criteria):
+        if not all(matching.matches(criterion, request) for criterion in criteria):
             return
         params = self._params(policy, spec["paramRef"], request)
         refusals = [refusal for param in params for refusal in policy.refusals(request, param)]
@@ -142,9 +130,8 @@ class PolicyEvaluator:
                 yield finding._replace(message=f"{names} denied request: {message}")
             else:
                 text = f"Validation failed for {names}: {message}"
-                yield finding._replace(
-                    severity="warning" if "Warn" in actions else "info", message=text
-                )
+                finding = finding._replace(severity="warning" if "Warn" in actions else "info")
+                yield finding._replace(message=text)
 
     def _params(
         self, policy: "CompiledPolicy", reference: Field, request: AdmissionAttributes
@@ -164,3 +151,7 @@ class PolicyEvaluator:
     def _of_kind(self, kind: Field) -> list[Resource]:
         key = (kind["apiVersion"].text.rpartition("/")[0], kind["kind"].text)
         return list(self._objects.get(key, {}).values())
+
+
+def _not_evaluated(field: Field, name: str, reason: str) -> Finding:
+    return field.breaks(rules.POLICY_NOT_EVALUATED, f"cannot evaluate the policy {name}: {reason}")

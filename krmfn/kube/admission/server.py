@@ -91,11 +91,8 @@ class APIServerState:
 
     def enforce_policies(self, item: Resource) -> None:
         """Raises RefusedError with the first denial."""
-        for finding in (
-            self.policy_evaluator.findings(self.policy_evaluator.request(item))
-            if self.policy_evaluator.is_bound
-            else ()
-        ):
+        evaluator = self.policy_evaluator
+        for finding in evaluator.findings(evaluator.request(item)) if evaluator.is_bound else ():
             if finding.rule is rules.POLICY_DENIED and finding.severity == "error":
                 raise RefusedError("policy", finding.message)
             self.policy_findings.append(finding)
@@ -109,13 +106,10 @@ class APIServerState:
 
     def _with_priority(self, pod: Resource) -> Resource:
         name, priority = pod.at("spec", "priorityClassName").text, pod.at("spec", "priority")
-        values = _SYSTEM_PRIORITIES | {
-            item.name: item.at("value").number for item in self._all("PriorityClass")
-        }
+        classes = self._all("PriorityClass")
+        values = _SYSTEM_PRIORITIES | {item.name: item.at("value").number for item in classes}
         if not name:
-            name = next(
-                (item.name for item in self._all("PriorityClass") if item.at("globalDefault")), ""
-            )
+            name = next((item.name for item in classes if item.at("globalDefault")), "")
         elif name not in values:
             self._missing(f"PriorityClass {name}", f"no PriorityClass with name {name} was found")
             return pod
@@ -137,10 +131,8 @@ class APIServerState:
             return pod
         fixed = runtime.at("overhead", "podFixed")
         if overhead and pods.amounts(overhead) != pods.amounts(fixed):
-            raise RefusedError(
-                "overhead",
-                "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead",
-            )
+            reason = "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead"
+            raise RefusedError("overhead", reason)
         return Resource(put(pod.data, ("spec", "overhead"), fixed.value))
 
     def _check_overhead(self, pod: Resource) -> None:
@@ -148,11 +140,8 @@ class APIServerState:
         runtime = self.classes.get(("RuntimeClass", name))
         is_defined = runtime.at("overhead").is_set if runtime else bool(name)
         if pod.at("spec", "overhead") and not is_defined:
-            raise RefusedError(
-                "overhead",
-                "pod rejected: Pod Overhead set without corresponding RuntimeClass defined "
-                "Overhead",
-            )
+            reason = "Pod Overhead set without corresponding RuntimeClass defined Overhead"
+            raise RefusedError("overhead", f"pod rejected: {reason}")
 
     def _missing(self, what: str, reason: str) -> None:
         if not self._is_partial:
@@ -168,9 +157,8 @@ def validate(item: Resource, api: KubeAPI) -> None:
     errors = [finding for finding in objects.check(item, api) if finding.severity == "error"]
     if errors:
         errors.sort(key=lambda finding: _validation_order(finding.field))
-        raise RefusedError(
-            "invalid", aggregate(finding.message for finding in errors), errors[0].field
-        )
+        message = aggregate(finding.message for finding in errors)
+        raise RefusedError("invalid", message, errors[0].field)
 
 
 def _validation_order(field: Path) -> int:

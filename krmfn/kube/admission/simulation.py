@@ -71,7 +71,7 @@ class Simulation:
             self._store_cluster_scoped(item)
         elif (item.kind, item.name) not in IN_EVERY_NAMESPACE:
             namespace = self.cluster.namespace(item.namespace)
-            namespace.ledger.add(item.identity, charges.of(item, self._plural(item)))
+            namespace.ledger.add(item.identity, charges.of(item, self.api.plural(item) or ""))
             self._applied[item.identity] = item
             _register(item, namespace)
 
@@ -82,16 +82,12 @@ class Simulation:
         else:
             self.cluster.classes[item.kind, item.name] = item
 
-    def _plural(self, item: Resource) -> str:
-        return self.api.plural(item) or ""
-
     def _with_namespace(self, item: Resource, namespace: str) -> Resource:
         is_namespaced = self.api.is_namespaced(item) is not False
         if is_namespaced == bool(item.namespace) or not item.at("metadata").mapping:
             return item
-        return with_entries(
-            item, ("metadata",), {"namespace": namespace if is_namespaced else None}
-        )
+        entries = {"namespace": namespace if is_namespaced else None}
+        return with_entries(item, ("metadata",), entries)
 
     def _apply(self, item: Resource) -> Outcome:
         is_workload = pods.template(item) is not None
@@ -109,36 +105,26 @@ class Simulation:
         if not is_workload:
             return outcome._replace(admitted=1)
         ledger = self.cluster.namespace(item.namespace).ledger
-        started = (
-            self._run_controller(item, wanted, ledger) if counts_pods else controllers.Started(1)
-        )
+        started = controllers.Started(1)
+        if counts_pods:
+            started = self._run_controller(item, wanted, ledger)
         running = started.pods if counts_pods or item.kind == "Pod" else 0
-        return outcome._replace(
-            admitted=started.pods,
-            refusal=started.refusal,
-            with_volumes=controllers.start_ephemeral_claims(item, running, self.cluster, ledger),
-        )
+        volumes = controllers.start_ephemeral_claims(item, running, self.cluster, ledger)
+        return Outcome(item, wanted, *started, counts_pods, with_volumes=volumes)
 
     def _run_controller(self, item: Resource, wanted: int, ledger: Ledger) -> controllers.Started:
-        needs = {
-            "Deployment": controllers.REPLICA_SET,
-            "StatefulSet": controllers.REVISION,
-            "DaemonSet": controllers.REVISION,
-        }
-        if item.kind in needs and not item.at("spec", "paused"):
-            if refusal := ledger.refusal(needs[item.kind]):
+        revision = controllers.REVISIONS.get(item.kind)
+        if revision and not item.at("spec", "paused"):
+            if refusal := ledger.refusal(revision):
                 return controllers.Started(0, refusal if wanted else None)
-            ledger.add(item.identity, needs[item.kind])
+            ledger.add(item.identity, revision)
         return controllers.start(item, wanted, self.cluster, ledger)
 
     def _create(self, item: Resource) -> None:
         """An object that is already there is replaced, as `kubectl apply` would."""
         if item.namespace in self._pending_namespaces and item.namespace != "default":
-            raise RefusedError(
-                "missing object",
-                f'namespaces "{item.namespace}" not found',
-                ("metadata", "namespace"),
-            )
+            message = f'namespaces "{item.namespace}" not found'
+            raise RefusedError("missing object", message, ("metadata", "namespace"))
         if not item.is_a("Pod") or not _is_decodable(item, self.api):
             validate(item, self.api)
         if not (item.is_a("Pod") or item.is_a("PersistentVolumeClaim")):
@@ -155,11 +141,10 @@ class Simulation:
         elif item.is_a("PersistentVolumeClaim"):
             charge = self.cluster.admit_claim(item)
         else:
-            charge = charges.of(item, self._plural(item))
+            charge = charges.of(item, self.api.plural(item) or "")
         node_ports = self._node_ports(item)
-        exists = item.name and (
-            item.identity in self._applied or (item.kind, item.name) in IN_EVERY_NAMESPACE
-        )
+        is_built_in = (item.kind, item.name) in IN_EVERY_NAMESPACE
+        exists = item.name and (item.identity in self._applied or is_built_in)
         ledger = namespace.ledger.copy(without=item.identity) if exists else namespace.ledger
         if refusal := ledger.refusal(charge):
             raise RefusedError(*refusal)
@@ -168,11 +153,8 @@ class Simulation:
         self.cluster.node_ports |= dict.fromkeys(node_ports, item.identity)
 
         _register(item, namespace)
-        if (
-            item.is_a("Service")
-            and item.at("spec", "selector")
-            and item.at("spec", "type").text != "ExternalName"
-        ):
+        spec = item.at("spec")
+        if item.is_a("Service") and spec["selector"] and spec["type"].text != "ExternalName":
             for endpoints in map(charges.counted, ("endpoints", "endpointslices.discovery.k8s.io")):
                 ledger.add(item.identity, endpoints, min(ledger.room(endpoints), 1))
 
@@ -181,10 +163,8 @@ class Simulation:
         fields = explicit_node_ports(item)
         for field in fields:
             if field.number not in NODE_PORTS:
-                detail = (
-                    "provided port is not in the valid range. The range of valid ports is "
-                    f"{NODE_PORTS[0]}-{NODE_PORTS[-1]}"
-                )
+                valid = f"The range of valid ports is {NODE_PORTS[0]}-{NODE_PORTS[-1]}"
+                detail = f"provided port is not in the valid range. {valid}"
             elif self.cluster.node_ports.get(field.number, item.identity) != item.identity:
                 detail = PORT_ALLOCATED
             else:

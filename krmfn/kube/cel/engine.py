@@ -73,15 +73,11 @@ def _environment() -> Any:
     for number, (signature, function) in enumerate(FUNCTIONS.items()):
         receiver, name, parameters, result = _parsed(signature)
         types = [getattr(cel.Type, type_name.upper()) for type_name in (*receiver, *parameters)]
-        overloads.setdefault(name, []).append(
-            cel.Overload(
-                f"krmfn_{number}",
-                getattr(cel.Type, result.upper()),
-                types,
-                is_member=bool(receiver),
-                impl=function,
-            )
+        returns = getattr(cel.Type, result.upper())
+        overload = cel.Overload(
+            f"krmfn_{number}", returns, types, is_member=bool(receiver), impl=function
         )
+        overloads.setdefault(name, []).append(overload)
     return cel.NewEnv(
         variables=dict.fromkeys(_NAMES, cel.Type.DYN),
         extensions=[ext_strings.ExtStrings(), ext_optional.ExtOptional()],

@@ -1,7 +1,7 @@
 """The functions that Kubernetes adds to CEL, by signature.
 
 The engine has no opaque types, so a quantity, an IP, a CIDR and a URL are each a map with one key.
-An error that starts with `refused:` is item that the server has too.
+An error that starts with `refused:` is one that the server has too.
 """
 
 import ipaddress
@@ -45,13 +45,10 @@ def _sign(number: int) -> int:
     return (number > 0) - (number < 0)
 
 
-def _extreme(choose: Callable[[list[Any]], Any]) -> Callable[[list[Any]], Any]:
-    def extreme(values: list[Any]) -> Any:
-        if not values:
-            raise ValueError(f"refused: {choose.__name__} called on empty list")
-        return choose(values)
-
-    return extreme
+def _extreme(choose: Callable[[list[Any]], Any], values: list[Any]) -> Any:
+    if not values:
+        raise ValueError(f"refused: {choose.__name__} called on empty list")
+    return choose(values)
 
 
 def _find_all(text: str, pattern: str, limit: int = -1) -> list[str]:
@@ -128,8 +125,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "map:compareTo(map) int": lambda left, right: _sign(_nanos(left) - _nanos(right)),
     "list:isSorted() bool": lambda values: values == sorted(values),
     "list:sum() dyn": sum,
-    "list:min() dyn": _extreme(min),
-    "list:max() dyn": _extreme(max),
+    "list:min() dyn": lambda values: _extreme(min, values),
+    "list:max() dyn": lambda values: _extreme(max, values),
     "sets.contains(list, list) bool": lambda whole, part: all(item in whole for item in part),
     "sets.intersects(list, list) bool": lambda left, right: any(item in left for item in right),
     "sets.equivalent(list, list) bool": lambda left, right: all(

@@ -1,9 +1,7 @@
 """Checks amounts of CPU, memory and storage."""
 
-from collections.abc import Iterator
-
 from krmfn.core import rules
-from krmfn.core.findings import Finding
+from krmfn.kube.checks.wording import Findings
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
 
@@ -12,7 +10,7 @@ _FEWEST_LIKELY_BYTES = 100_000 * _NANO
 _MOST_LIKELY_CORES = 100_000 * _NANO
 
 
-def amount(entry: Field) -> Iterator[Finding]:
+def amount(entry: Field) -> Findings:
     """Checks an entry whose key names a resource, such as `memory` or `requests.cpu`."""
     quantity = Quantity.parse(entry.value)
     if quantity is None or quantity.nanos == 0:

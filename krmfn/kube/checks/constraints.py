@@ -23,19 +23,25 @@ def among(*choices: str) -> Constraint:
     return lambda text: None if text in choices else f"must be one of {', '.join(choices)}"
 
 
+def matching(pattern: str, error: str) -> Constraint:
+    return lambda text: None if re.fullmatch(pattern, text) else error
+
+
 not_negative = at_least(0)
 positive = between(1, _INT32)
 user_id = between(0, _INT32)
 port_number = between(1, 65535)
 port_or_zero = between(0, 65535)
+variable_name = matching(
+    "[ -<>-~]+", "must consist only of printable ASCII characters other than '='"
+)
+header_name = matching("[-A-Za-z0-9]+", "must consist of alphanumeric characters or '-'")
+_percent = matching("[0-9]+%", "must be a number, or a percentage such as 25%")
 
 
 def file_mode(mode: int) -> str | None:
-    return (
-        None
-        if 0 <= mode <= 0o777
-        else "must be a number between 0 and 0777 (octal), both inclusive"
-    )
+    is_valid = 0 <= mode <= 0o777
+    return None if is_valid else "must be a number between 0 and 0777 (octal), both inclusive"
 
 
 def port(value: int | str) -> str | None:
@@ -43,11 +49,7 @@ def port(value: int | str) -> str | None:
 
 
 def count_or_percent(value: int | str) -> str | None:
-    if isinstance(value, int):
-        return not_negative(value)
-    return (
-        None if re.fullmatch("[0-9]+%", value) else "must be a number, or a percentage such as 25%"
-    )
+    return not_negative(value) if isinstance(value, int) else _percent(value)
 
 
 def count_or_share(value: int | str) -> str | None:
@@ -76,25 +78,9 @@ def absolute_path(path: str) -> str | None:
 def data_key(key: str) -> str | None:
     """Checks a key of a ConfigMap or a Secret."""
     if not re.fullmatch(r"[-._a-zA-Z0-9]{1,253}", key):
-        return (
-            "a valid config key must consist of at most 253 alphanumeric characters, '-', '_' "
-            "or '.'"
-        )
+        allowed = "alphanumeric characters, '-', '_' or '.'"
+        return f"a valid config key must consist of at most 253 {allowed}"
     return "must not be '.' or start with '..'" if key == "." or key.startswith("..") else None
-
-
-def variable_name(name: str) -> str | None:
-    if re.fullmatch("[ -<>-~]+", name):
-        return None
-    return "must consist only of printable ASCII characters other than '='"
-
-
-def header_name(name: str) -> str | None:
-    return (
-        None
-        if re.fullmatch("[-A-Za-z0-9]+", name)
-        else "must consist of alphanumeric characters or '-'"
-    )
 
 
 def sysctl_name(name: str) -> str | None:
@@ -109,11 +95,8 @@ def host(name: str) -> str | None:
 
 
 def ip_address(text: str) -> str | None:
-    return (
-        None
-        if "/" not in text and network(text)
-        else "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"
-    )
+    is_valid = "/" not in text and network(text)
+    return None if is_valid else "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"
 
 
 def cidr(text: str) -> str | None:
@@ -125,11 +108,8 @@ def network(text: str) -> Any:
     """Parses an `ipaddress` network, or returns None. Host bits and leading zeros are valid."""
     from ipaddress import ip_network
 
+    unpadded = re.sub(r"(?<![0-9a-fA-F])0+(?=\d)", "", text)
     try:
-        return (
-            None
-            if "%" in text
-            else ip_network(re.sub(r"(?<![0-9a-fA-F])0+(?=\d)", "", text), strict=False)
-        )
+        return None if "%" in text else ip_network(unpadded, strict=False)
     except ValueError:
         return None

@@ -3,34 +3,20 @@
 import re
 
 from krmfn.core.data import format_path
-from krmfn.core.suggest import closest
 from krmfn.kube import names, pods, quota
-from krmfn.kube.checks import amounts
+from krmfn.kube.checks import amounts, wording
 from krmfn.kube.checks import constraints as must
-from krmfn.kube.checks.wording import (
-    Findings,
-    duplicates,
-    forbidden,
-    invalid,
-    mistake,
-    one_of,
-    required,
-    unsupported,
-)
+from krmfn.kube.checks.wording import Findings, duplicates, forbidden, invalid, one_of, required
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
-_VOLUME_FIELD_PATHS = (
-    "metadata.name",
-    "metadata.namespace",
-    "metadata.uid",
-    "metadata.labels",
-    "metadata.annotations",
-)
+_IDENTITY_PATHS = ("metadata.name", "metadata.namespace", "metadata.uid")
+_VOLUME_FIELD_PATHS = (*_IDENTITY_PATHS, "metadata.labels", "metadata.annotations")
+_BYTE_DIVISORS = ("1", *(f"1{unit}" for unit in "kMGTPE"), *(f"1{unit}i" for unit in "KMGTPE"))
 _ENV_FIELD_PATHS = (
-    *_VOLUME_FIELD_PATHS[:3],
+    *_IDENTITY_PATHS,
     *("spec.nodeName", "spec.serviceAccountName"),
     *("status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs"),
 )
@@ -51,23 +37,16 @@ def container(field: Field) -> Findings:
         paths.add(mount["mountPath"].text)
         if mount["subPath"] and mount["subPathExpr"]:
             yield invalid(mount["subPathExpr"], "subPathExpr and subPath are mutually exclusive")
-        if (
-            mount["mountPropagation"].text == "Bidirectional"
-            and not field["securityContext"]["privileged"]
-        ):
-            yield forbidden(
-                mount["mountPropagation"],
-                "Bidirectional mount propagation is available only to privileged containers",
-            )
-        if mount["recursiveReadOnly"].text in ("Enabled", "IfPossible") and not mount["readOnly"]:
-            yield forbidden(
-                mount["recursiveReadOnly"], "may only be specified when readOnly is true"
-            )
+        propagation, recursive = mount["mountPropagation"], mount["recursiveReadOnly"]
+        if propagation.text == "Bidirectional" and not field["securityContext"]["privileged"]:
+            detail = "Bidirectional mount propagation is available only to privileged containers"
+            yield forbidden(propagation, detail)
+        if recursive.text in ("Enabled", "IfPossible") and not mount["readOnly"]:
+            yield forbidden(recursive, "may only be specified when readOnly is true")
     for duplicate in duplicates(variable["name"] for variable in field["env"]):
         last = field.resource.at(*duplicate.field)
-        yield mistake(
-            last, f"the variable {last.text} is set twice; the last one counts", "keep one"
-        )
+        message = f"the variable {last.text} is set twice; the last one counts"
+        yield wording.mistake(last, message, "keep one")
 
 
 def variable(field: Field) -> Findings:
@@ -75,9 +54,8 @@ def variable(field: Field) -> Findings:
     if source.is_set:
         if field["value"]:
             yield invalid(source, "may not be specified when `value` is not empty", "")
-        yield from one_of(
-            source, ("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"), "source"
-        )
+        keys = ("fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef")
+        yield from one_of(source, keys, "source")
     yield from _field_path(source["fieldRef"]["fieldPath"], _ENV_FIELD_PATHS)
 
 
@@ -93,23 +71,16 @@ def _field_path(path: Field, allowed: tuple[str, ...]) -> Findings:
         if error := names.qualified_name(match[2] if match[1] == "labels" else match[2].lower()):
             yield invalid(path, f"the key {error}")
     elif path.text and path.text.replace("spec.host", "spec.nodeName") not in allowed:
-        yield unsupported(path, allowed)
+        yield wording.unsupported(path, allowed)
 
 
 def resource_reference(field: Field) -> Findings:
     resource, known = field["resource"], quota.STANDARD[:6]
-    if (
-        resource.text
-        and resource.text not in known
-        and not re.match(r"(limits|requests)\.hugepages-", resource.text)
-    ):
-        yield unsupported(resource, sorted(known))
+    is_huge_pages = re.match(r"(limits|requests)\.hugepages-", resource.text)
+    if resource.text and resource.text not in known and not is_huge_pages:
+        yield wording.unsupported(resource, sorted(known))
     divisor = Quantity.parse(field["divisor"].value)
-    units = (
-        ("1m", "1")
-        if resource.text.endswith(".cpu")
-        else ("1", *(f"1{unit}" for unit in "kMGTPE"), *(f"1{unit}i" for unit in "KMGTPE"))
-    )
+    units = ("1m", "1") if resource.text.endswith(".cpu") else _BYTE_DIVISORS
     if divisor and divisor.nanos and str(divisor) not in units:
         yield invalid(field["divisor"], f"only the divisors {', '.join(units)} are supported")
 
@@ -166,16 +137,14 @@ def _resource(entry: Field, amount: Quantity, *, of_pod: bool) -> Findings:
         yield invalid(entry, "supported values: cpu, hugepages-, memory", name, path)
     elif not quota.is_container_resource(name):
         finding = invalid(entry, "must be a standard resource for containers", name, path)
-        suggestion = closest(name, quota.COMPUTE)
-        yield finding._replace(fix=f'write "{suggestion}"') if suggestion else finding
+        yield wording.with_closest(finding, name, quota.COMPUTE)
     if quota.is_extended(name) and not amount.is_whole:
         yield invalid(entry, "must be an integer", str(amount), path)
     if name.startswith("hugepages-"):
         page = Quantity.parse(name.removeprefix("hugepages-"))
         if page is None or page.nanos <= 0 or amount.nanos % page.nanos:
-            yield invalid(
-                entry, f"{amount} is not positive integer multiple of {name}", str(amount), path
-            )
+            detail = f"{amount} is not positive integer multiple of {name}"
+            yield invalid(entry, detail, str(amount), path)
     yield from amounts.amount(entry)
 
 
@@ -188,6 +157,5 @@ def _request(entry: Field, request: Quantity, limit: Quantity | None) -> Finding
     elif request != limit and not pods.may_overcommit(name):
         yield invalid(entry, f"must be equal to {name} limit of {limit}", str(request), requests)
     elif request > limit:
-        yield invalid(
-            entry, f"must be less than or equal to {name} limit of {limit}", str(request), requests
-        )
+        detail = f"must be less than or equal to {name} limit of {limit}"
+        yield invalid(entry, detail, str(request), requests)

@@ -7,6 +7,7 @@ import re
 
 _MACROS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
 _DURATION = r"@every [-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)"
+_TERM = r"(?:[*?](?:-[^/]*)?|(\+?\w+)(?:-(\+?\w+))?)(?:/\+?(0*[1-9][0-9]{0,9}))?"
 # For each field its lowest and highest value, and the names of its values.
 _FIELDS = (
     (0, 59, ""),
@@ -28,26 +29,19 @@ def schedule_error(schedule: str) -> str | None:
     if len(parts) != len(_FIELDS):
         return f"expected exactly 5 fields, found {len(parts)}: [{' '.join(parts)}]"
     for part, (low, high, names) in zip(parts, _FIELDS, strict=True):
+        numbers = {name: number for number, name in enumerate(names.split(), low)}
         for term in filter(None, part.split(",")):
-            if not _is_in_range(term.lower(), low, high, names.split()):
+            if not _is_in_range(term.lower(), low, high, numbers):
                 return f"{term} is not a value, range or step within {low}-{high}"
     return None
 
 
-def _is_in_range(term: str, low: int, high: int, names: list[str]) -> bool:
-    match = re.fullmatch(
-        r"(?:[*?](?:-[^/]*)?|(\+?\w+)(?:-(\+?\w+))?)(?:/\+?(0*[1-9][0-9]{0,9}))?", term
-    )
-    if not match:
+def _is_in_range(term: str, low: int, high: int, numbers: dict[str, int]) -> bool:
+    if not (match := re.fullmatch(_TERM, term)):
         return False
     ends = [
-        names.index(end) + low
-        if end in names
-        else int(end)
-        if re.fullmatch(r"\+?[0-9]{1,9}", end)
-        else -1
-        for end in match.groups()[:2]
-        if end
+        int(end) if re.fullmatch(r"\+?[0-9]{1,9}", end) else numbers.get(end, -1)
+        for end in filter(None, match.groups()[:2])
     ]
     return ends == sorted(ends) and all(low <= end <= high for end in ends)
 

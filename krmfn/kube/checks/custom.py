@@ -82,9 +82,7 @@ class _Pruner:
             return self._mapping(field, schema)
         if isinstance(value, list) and "items" in schema:
             inner = dig_map(schema, "items")
-            entries = [
-                self.visit(entry, inner, (*path, index)) for index, entry in enumerate(value)
-            ]
+            entries = [self.visit(item, inner, (*path, index)) for index, item in enumerate(value)]
             self.findings += _duplicate_entries(field, entries, schema)
             return entries
         if error := _format_error(value, schema.get("format")):
@@ -116,20 +114,14 @@ class _Pruner:
 
 
 def _duplicate_entries(field: Field, entries: list[Any], schema: Data) -> Findings:
-    style, keys = (
-        schema.get("x-kubernetes-list-type"),
-        dig_list(schema, "x-kubernetes-list-map-keys"),
-    )
-    seen = set()
+    style = schema.get("x-kubernetes-list-type")
+    keys, seen = dig_list(schema, "x-kubernetes-list-map-keys"), set()
     for entry, stored in zip(field, entries, strict=True) if style in ("set", "map") else ():
-        identity = json.dumps(
-            stored if style == "set" else {key: dig(stored, key) for key in keys}, sort_keys=True
-        )
+        compared = stored if style == "set" else {key: dig(stored, key) for key in keys}
+        identity = json.dumps(compared, sort_keys=True)
         if identity in seen:
-            yield entry.breaks(
-                rules.INVALID_CUSTOM_RESOURCE,
-                f"{format_path(entry.path)}: Duplicate value: {identity[:300]}",
-            )
+            message = f"{format_path(entry.path)}: Duplicate value: {identity[:300]}"
+            yield entry.breaks(rules.INVALID_CUSTOM_RESOURCE, message)
         seen.add(identity)
 
 
@@ -144,11 +136,8 @@ def _as_json_schema(schema: Any) -> Any:
     """OpenAPI 3.0 has `nullable`, and its exclusive bounds are flags."""
     if not isinstance(schema, dict):
         return schema
-    converted = {
-        key: value
-        for key, value in schema.items()
-        if key not in ("$ref", "$schema", "id", "format")
-    }
+    dropped = ("$ref", "$schema", "id", "format")
+    converted = {key: value for key, value in schema.items() if key not in dropped}
     if schema.get("format") in _FORMATS:
         converted["format"] = schema["format"]
     for bound in ("minimum", "maximum"):
@@ -158,9 +147,8 @@ def _as_json_schema(schema: Any) -> Any:
         converted[key] = _as_json_schema(converted[key])
     for key in converted.keys() & {"allOf", "anyOf", "oneOf"}:
         converted[key] = list(map(_as_json_schema, dig_list(converted, key)))
-    converted["properties"] = {
-        key: _as_json_schema(inner) for key, inner in dig_map(converted, "properties").items()
-    }
+    properties = dig_map(converted, "properties")
+    converted["properties"] = {key: _as_json_schema(inner) for key, inner in properties.items()}
     if schema.get("x-kubernetes-int-or-string"):
         converted["type"] = ["integer", "string"]
     return {"if": {"type": "null"}, "else": converted} if schema.get("nullable") else converted

@@ -1,7 +1,6 @@
 """Checks of single fields: the schema's choices and required fields, and a table of constraints."""
 
-from typing import NamedTuple
-
+from krmfn.core.data import Data
 from krmfn.kube import names
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.constraints import Constraint
@@ -10,6 +9,11 @@ from krmfn.kube.resource import Field
 from krmfn.kube.schema import Schema
 
 _LABEL, _SUBDOMAIN, _QUALIFIED = names.dns_label, names.dns_subdomain, names.qualified_name
+
+
+def _not_negative(*keys: str) -> dict[str, Constraint]:
+    return dict.fromkeys(keys, must.not_negative)
+
 
 # By struct, without its group and version. For a list, the constraint is on each entry.
 _CONSTRAINTS: dict[str, dict[str, Constraint]] = {
@@ -57,10 +61,8 @@ _CONSTRAINTS: dict[str, dict[str, Constraint]] = {
     "SecretKeySelector": {"name": _SUBDOMAIN, "key": must.data_key},
     "ObjectFieldSelector": {"apiVersion": must.among("v1")},
     "Probe": {
-        **dict.fromkeys(
-            ("initialDelaySeconds", "timeoutSeconds", "periodSeconds"), must.not_negative
-        ),
-        **dict.fromkeys(("successThreshold", "failureThreshold"), must.not_negative),
+        **_not_negative("initialDelaySeconds", "timeoutSeconds", "periodSeconds"),
+        **_not_negative("successThreshold", "failureThreshold"),
         "terminationGracePeriodSeconds": must.at_least(1),
     },
     "HTTPGetAction": {"port": must.port},
@@ -93,42 +95,32 @@ _CONSTRAINTS: dict[str, dict[str, Constraint]] = {
     "ServicePort": {"port": must.port_number, "name": _LABEL, "appProtocol": _QUALIFIED},
     "ServiceSpec": {"externalIPs": must.ip_address, "loadBalancerClass": _QUALIFIED},
     "ClientIPConfig": {"timeoutSeconds": must.between(1, 86400)},
-    "DeploymentSpec": dict.fromkeys(
-        ("replicas", "minReadySeconds", "revisionHistoryLimit", "progressDeadlineSeconds"),
-        must.not_negative,
+    "DeploymentSpec": _not_negative(
+        "replicas", "minReadySeconds", "revisionHistoryLimit", "progressDeadlineSeconds"
     ),
     "RollingUpdateDeployment": {
         "maxSurge": must.count_or_percent,
         "maxUnavailable": must.count_or_share,
     },
-    "ReplicaSetSpec": dict.fromkeys(("replicas", "minReadySeconds"), must.not_negative),
-    "ReplicationControllerSpec": dict.fromkeys(("replicas", "minReadySeconds"), must.not_negative),
-    "DaemonSetSpec": dict.fromkeys(("minReadySeconds", "revisionHistoryLimit"), must.not_negative),
-    "StatefulSetSpec": {
-        **dict.fromkeys(("replicas", "minReadySeconds"), must.not_negative),
-        "serviceName": _LABEL,
-    },
+    "ReplicaSetSpec": _not_negative("replicas", "minReadySeconds"),
+    "ReplicationControllerSpec": _not_negative("replicas", "minReadySeconds"),
+    "DaemonSetSpec": _not_negative("minReadySeconds", "revisionHistoryLimit"),
+    "StatefulSetSpec": {**_not_negative("replicas", "minReadySeconds"), "serviceName": _LABEL},
     "StatefulSetOrdinals": {"start": must.not_negative},
     "RollingUpdateStatefulSetStrategy": {"partition": must.not_negative},
     "StatefulSetPersistentVolumeClaimRetentionPolicy": dict.fromkeys(
         ("whenDeleted", "whenScaled"), must.among("Retain", "Delete")
     ),
     "JobSpec": {
-        **dict.fromkeys(("parallelism", "completions", "activeDeadlineSeconds"), must.not_negative),
-        **dict.fromkeys(
-            ("backoffLimit", "backoffLimitPerIndex", "maxFailedIndexes"), must.not_negative
-        ),
-        "ttlSecondsAfterFinished": must.not_negative,
+        **_not_negative("parallelism", "completions", "activeDeadlineSeconds", "backoffLimit"),
+        **_not_negative("backoffLimitPerIndex", "maxFailedIndexes", "ttlSecondsAfterFinished"),
     },
-    "CronJobSpec": dict.fromkeys(
-        ("startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"),
-        must.not_negative,
+    "CronJobSpec": _not_negative(
+        "startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"
     ),
-    "HorizontalPodAutoscalerSpec": {
-        **dict.fromkeys(
-            ("minReplicas", "maxReplicas", "targetCPUUtilizationPercentage"), must.positive
-        )
-    },
+    "HorizontalPodAutoscalerSpec": dict.fromkeys(
+        ("minReplicas", "maxReplicas", "targetCPUUtilizationPercentage"), must.positive
+    ),
     "CrossVersionObjectReference": {"kind": names.path_segment, "name": names.path_segment},
     "MetricIdentifier": {"name": names.path_segment},
     "MetricTarget": {
@@ -165,36 +157,19 @@ _CONSTRAINTS: dict[str, dict[str, Constraint]] = {
 
 # Where the schema and the server's own checks disagree on what is required.
 _ALSO_REQUIRED = {
-    "Container": ["image"],
-    **{
-        kind: ["spec"]
-        for kind in ("Pod", "Service", "PersistentVolumeClaim", "Ingress", "Job", "CronJob")
-    },
-    **{
-        kind: ["spec"]
-        for kind in (
-            "Deployment",
-            "ReplicaSet",
-            "StatefulSet",
-            "DaemonSet",
-            "ReplicationController",
-        )
-    },
-    "HorizontalPodAutoscaler": ["spec"],
-    "JobTemplateSpec": ["spec"],
-    "PodTemplateSpec": ["spec"],
-    "ReplicaSetSpec": ["template"],
-    "ReplicationControllerSpec": ["template"],
-    "PersistentVolumeClaimSpec": ["accessModes"],
-    "ExecAction": ["command"],
-    "PodDNSConfigOption": ["name"],
-    "SecretVolumeSource": ["secretName"],
-    **{
-        kind: ["name"]
-        for source in ("ConfigMap", "Secret")
-        for kind in (f"{source}EnvSource", f"{source}KeySelector", f"{source}Projection")
-    },
-    "ConfigMapVolumeSource": ["name"],
+    "Container": "image",
+    **dict.fromkeys(("Pod", "Service", "PersistentVolumeClaim", "Ingress"), "spec"),
+    **dict.fromkeys(("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"), "spec"),
+    **dict.fromkeys(("ReplicationController", "Job", "CronJob", "HorizontalPodAutoscaler"), "spec"),
+    **dict.fromkeys(("JobTemplateSpec", "PodTemplateSpec"), "spec"),
+    **dict.fromkeys(("ReplicaSetSpec", "ReplicationControllerSpec"), "template"),
+    "PersistentVolumeClaimSpec": "accessModes",
+    "ExecAction": "command",
+    "PodDNSConfigOption": "name",
+    **dict.fromkeys(("ConfigMapEnvSource", "ConfigMapKeySelector", "ConfigMapProjection"), "name"),
+    **dict.fromkeys(("SecretEnvSource", "SecretKeySelector", "SecretProjection"), "name"),
+    "ConfigMapVolumeSource": "name",
+    "SecretVolumeSource": "secretName",
 }
 _NOT_REQUIRED = {
     "HTTPHeader": "value",
@@ -211,44 +186,19 @@ _NOT_REQUIRED = {
 }
 # These have checks of their own, with fuller messages.
 _CHECKED_ELSEWHERE = (
-    "LabelSelectorRequirement",
-    "LimitRangeItem",
-    "ResourceQuotaSpec",
-    "ScopedResourceSelectorRequirement",
+    *("LabelSelectorRequirement", "LimitRangeItem"),
+    *("ResourceQuotaSpec", "ScopedResourceSelectorRequirement"),
 )
 # An empty string mostly means "not set". For these it does not.
 _NEVER_EMPTY = (
-    "runtimeClassName",
-    "preemptionPolicy",
-    "procMount",
-    "fsGroupChangePolicy",
-    "supplementalGroupsPolicy",
-    "mountPropagation",
-    "recursiveReadOnly",
-    "nodeAffinityPolicy",
-    "nodeTaintsPolicy",
-    "volumeMode",
-    "port",
-    "completionMode",
-    "podReplacementPolicy",
-    "ipFamilyPolicy",
-    "internalTrafficPolicy",
-    "appProtocol",
-    "loadBalancerClass",
-    "ingressClassName",
-    "maxSurge",
-    "maxUnavailable",
-    "minAvailable",
-    "selectPolicy",
-    "unhealthyPodEvictionPolicy",
-    "seLinuxChangePolicy",
+    *("runtimeClassName", "preemptionPolicy", "nodeAffinityPolicy", "nodeTaintsPolicy"),
+    *("procMount", "fsGroupChangePolicy", "supplementalGroupsPolicy", "seLinuxChangePolicy"),
+    *("mountPropagation", "recursiveReadOnly", "volumeMode"),
+    *("port", "appProtocol", "ipFamilyPolicy", "internalTrafficPolicy"),
+    *("loadBalancerClass", "ingressClassName"),
+    *("completionMode", "podReplacementPolicy", "selectPolicy"),
+    *("maxSurge", "maxUnavailable", "minAvailable", "unhealthyPodEvictionPolicy"),
 )
-
-
-class _Rules(NamedTuple):
-    required: list[str]
-    choices: dict[str, list[str]]
-    constraints: dict[str, Constraint]
 
 
 def check(struct: str, part: Field, schema: Schema) -> Findings:
@@ -257,11 +207,8 @@ def check(struct: str, part: Field, schema: Schema) -> Findings:
         schema.field_rules[struct] = _rules_of(struct, schema)
     needed, choices, constraints = schema.field_rules[struct]
     values = part.mapping
-    if (
-        part.path[-1:] == ("dataSource",)
-        and not values.get("apiGroup")
-        and values.get("kind") != "PersistentVolumeClaim"
-    ):
+    is_core_source = part.path[-1:] == ("dataSource",) and not values.get("apiGroup")
+    if is_core_source and values.get("kind") != "PersistentVolumeClaim":
         needed = []  # The API server drops such a dataSource.
     for key in needed:
         if values.get(key) in (None, "", []):
@@ -283,14 +230,12 @@ def check(struct: str, part: Field, schema: Schema) -> Findings:
                 yield invalid(field, error)
 
 
-def _rules_of(struct: str, schema: Schema) -> _Rules:
+def _rules_of(struct: str, schema: Schema) -> tuple[list[str], Data, dict[str, Constraint]]:
+    """Returns the required fields, the choices of each enum field, and the constraints."""
     name = struct.rpartition(".")[2]
     if name in _CHECKED_ELSEWHERE:
-        return _Rules([], {}, {})
+        return [], {}, {}
     fields = schema.structs[struct]
-    needed = [*schema.required.get(struct, ()), *_ALSO_REQUIRED.get(name, ())]
-    return _Rules(
-        [key for key in needed if key in fields and key != _NOT_REQUIRED.get(name)],
-        schema.enums.get(struct, {}),
-        _CONSTRAINTS.get(name, {}),
-    )
+    listed = [*schema.required.get(struct, ()), _ALSO_REQUIRED.get(name, "")]
+    needed = [key for key in listed if key in fields and key != _NOT_REQUIRED.get(name)]
+    return needed, schema.enums.get(struct, {}), _CONSTRAINTS.get(name, {})

@@ -1,23 +1,22 @@
 """Checks a LimitRange: its types, resource names and the order of its amounts."""
 
-from collections.abc import Iterator
 from itertools import combinations
 
 from krmfn.core import rules
 from krmfn.core.data import show
-from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import limit_range, names, pods, quota
 from krmfn.kube.checks import amounts
+from krmfn.kube.checks.wording import Findings, mistake
 from krmfn.kube.limit_range import Section
-from krmfn.kube.quantity import ONE
+from krmfn.kube.quantity import ONE, ZERO
 from krmfn.kube.resource import Field, last_changed
 
 _TYPES = ("Container", "Pod", "PersistentVolumeClaim")
 _ASCENDING = limit_range.SECTIONS[:4]
 
 
-def spec(field: Field) -> Iterator[Finding]:
+def spec(field: Field) -> Findings:
     seen = set()
     for entry in field["limits"]:
         kind = entry["type"]
@@ -34,26 +33,22 @@ def spec(field: Field) -> Iterator[Finding]:
         yield from _ratios(sections)
 
 
-def _keys(entry: Field) -> Iterator[Finding]:
+def _keys(entry: Field) -> Findings:
     kind = entry["type"].text
     for section in limit_range.SECTIONS:
         if kind == "Pod" and section.startswith("default") and entry[section]:
-            message = f"the type Pod takes no {section}"
-            yield entry[section].breaks(
-                rules.INVALID_LIMIT_RANGE, message, "move it to the type Container"
-            )
+            message, fix = f"the type Pod takes no {section}", "move it to the type Container"
+            yield entry[section].breaks(rules.INVALID_LIMIT_RANGE, message, fix)
         for field in entry[section]:
             if not _is_resource(field.key, of_pods=kind in _TYPES[:2]):
                 hint = did_you_mean(field.key, (*quota.COMPUTE, "storage"))
                 message = f"{show(field.key)} is not a resource of a {kind}{hint}"
-                yield field.breaks(
-                    rules.INVALID_LIMIT_RANGE, message, "use a name such as cpu or memory"
-                )
+                fix = "use a name such as cpu or memory"
+                yield field.breaks(rules.INVALID_LIMIT_RANGE, message, fix)
             if section in _ASCENDING:
                 # The server stores a negative amount here, so it is only a likely mistake.
-                yield from (
-                    finding._replace(severity="warning") for finding in amounts.amount(field)
-                )
+                for finding in amounts.amount(field):
+                    yield finding._replace(severity="warning")
     if kind == _TYPES[2] and all("storage" not in entry[end].mapping for end in ("min", "max")):
         message = "the type PersistentVolumeClaim needs min.storage or max.storage"
         yield entry.breaks(rules.INVALID_LIMIT_RANGE, message, "add one")
@@ -62,13 +57,13 @@ def _keys(entry: Field) -> Iterator[Finding]:
 def _is_resource(name: str, *, of_pods: bool) -> bool:
     if of_pods:
         return quota.is_container_resource(name)
-    return not names.qualified_name(name) and (
-        "/" in name or name == "storage" or quota.is_standard(name)
-    )
+    is_known = "/" in name or name == "storage" or quota.is_standard(name)
+    return is_known and not names.qualified_name(name)
 
 
-def _order(sections: dict[str, Section]) -> Iterator[Finding]:
+def _order(sections: dict[str, Section]) -> Findings:
     for lower, upper in combinations(_ASCENDING, 2):
+        are_defaults = (lower, upper) == ("defaultRequest", "default")
         for name in sorted(sections[lower].keys() & sections[upper].keys()):
             (low, low_field), (high, high_field) = sections[lower][name], sections[upper][name]
             low_key, high_key = (f"{field.path[-2]}.{name}" for field in (low_field, high_field))
@@ -77,33 +72,23 @@ def _order(sections: dict[str, Section]) -> Iterator[Finding]:
                     f"{low_key} is {low_field.value}, above the {high_field.value} of {high_key}"
                 )
                 yield last_changed(low_field, high_field).breaks(rules.INVALID_LIMIT_RANGE, message)
-            elif (
-                low != high and (lower, upper) == _ASCENDING[1:3] and not pods.may_overcommit(name)
-            ):
+            elif low != high and are_defaults and not pods.may_overcommit(name):
                 message = f"{low_key} must equal {high_key}, because {name} cannot be overcommitted"
                 yield low_field.breaks(rules.INVALID_LIMIT_RANGE, message, "make the two equal")
 
 
-def _ratios(sections: dict[str, Section]) -> Iterator[Finding]:
+def _ratios(sections: dict[str, Section]) -> Findings:
     for name, (ratio, field) in sections["maxLimitRequestRatio"].items():
-        minimum, maximum = sections["min"].get(name), sections["max"].get(name)
-        limit, request = sections["default"].get(name), sections["defaultRequest"].get(name)
+        amount = {key: section[name][0] for key, section in sections.items() if name in section}
+        minimum, maximum = amount.get("min", ZERO), amount.get("max")
+        limit, request = amount.get("default"), amount.get("defaultRequest")
         if ratio < ONE:
             message = f"maxLimitRequestRatio.{name} is {field.value}, below 1"
             yield field.breaks(rules.INVALID_LIMIT_RANGE, message, "use 1 or more")
-        elif (
-            minimum
-            and maximum
-            and minimum[0].nanos
-            and ratio.nanos > maximum[0].nanos * ONE.nanos // minimum[0].nanos
-        ):
+        elif maximum and minimum.nanos and ratio.nanos > maximum.nanos * ONE.nanos // minimum.nanos:
             message = f"maxLimitRequestRatio.{name} is {field.value}, above max divided by min"
             yield field.breaks(rules.INVALID_LIMIT_RANGE, message, "lower it, or widen min and max")
-        elif limit and request and limit[0] > request[0] * ratio:
-            message = (
-                f"the defaults for {name} break maxLimitRequestRatio, so a container that relies "
-                "on them is refused"
-            )
-            yield field.breaks(
-                rules.LIKELY_MISTAKE, message, "bring default and defaultRequest closer"
-            )
+        elif limit and request and limit > request * ratio:
+            message = f"the defaults for {name} break maxLimitRequestRatio, "
+            message += "so a container that relies on them is refused"
+            yield mistake(field, message, "bring default and defaultRequest closer")

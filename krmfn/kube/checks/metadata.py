@@ -1,14 +1,13 @@
 """Checks names, labels and annotations."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from krmfn.core import rules
 from krmfn.core.data import show
-from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import names
-from krmfn.kube.checks.wording import invalid
+from krmfn.kube.checks.wording import Findings, invalid
 from krmfn.kube.resource import Field, Resource
 
 POD_SECURITY = "pod-security.kubernetes.io/"
@@ -35,13 +34,12 @@ _NAME_RULES: dict[str, Callable[[str], str | None]] = {
 }
 
 
-def identity(resource: Resource, *, built_in: bool) -> Iterator[Finding]:
+def identity(resource: Resource, *, built_in: bool) -> Findings:
     """Checks an object's name, generateName and namespace."""
     rule = _NAME_RULES.get(resource.kind, names.dns_subdomain) if built_in else names.dns_subdomain
-    is_valid = resource.name and not (
-        rule(resource.name) or names.dns_label(resource.namespace or "a")
-    )
-    if is_valid and "generateName" not in resource.data["metadata"]:
+    is_valid = resource.name and not rule(resource.name)
+    has_valid_namespace = not (resource.namespace and names.dns_label(resource.namespace))
+    if is_valid and has_valid_namespace and "generateName" not in resource.data["metadata"]:
         return
     metadata = resource.at("metadata")
     if resource.name:
@@ -49,9 +47,8 @@ def identity(resource: Resource, *, built_in: bool) -> Iterator[Finding]:
     elif metadata["name"].value in (None, "") and not metadata["generateName"]:
         if resource.kind == "LimitRange":
             return  # The server generates a name.
-        yield metadata.breaks(
-            rules.INVALID_NAME, "metadata.name is missing", "give the object a name"
-        )
+        fix = "give the object a name"
+        yield metadata.breaks(rules.INVALID_NAME, "metadata.name is missing", fix)
     if prefix := metadata["generateName"].text:
         masked = re.sub(r".-$", "a", prefix)  # As the server does, since five characters follow.
         if error := rule(masked):
@@ -60,7 +57,7 @@ def identity(resource: Resource, *, built_in: bool) -> Iterator[Finding]:
         yield from name(metadata["namespace"], names.dns_label, "the namespace")
 
 
-def name(field: Field, rule: Callable[[str], str | None], what: str) -> Iterator[Finding]:
+def name(field: Field, rule: Callable[[str], str | None], what: str) -> Findings:
     """Checks a name against `rule`. `what` starts the message, such as "the namespace"."""
     if error := rule(field.text):
         nearest = names.as_dns_label(field.text)
@@ -68,7 +65,7 @@ def name(field: Field, rule: Callable[[str], str | None], what: str) -> Iterator
         yield field.breaks(rules.INVALID_NAME, f"{what} {show(field.text)} {error}", fix)
 
 
-def object_meta(metadata: Field) -> Iterator[Finding]:
+def object_meta(metadata: Field) -> Findings:
     if metadata.path[-2:] == ("jobTemplate", "metadata"):
         return  # The server checks this only on the Jobs.
     for key in metadata.mapping:
@@ -76,7 +73,7 @@ def object_meta(metadata: Field) -> Iterator[Finding]:
             yield from _PARTS[key](metadata[key])
 
 
-def _finalizers(field: Field) -> Iterator[Finding]:
+def _finalizers(field: Field) -> Findings:
     if field.resource.api_version == "v1" and len(field.path) == 2:
         for finalizer in field:
             if "/" not in finalizer.text and finalizer.text not in _STANDARD_FINALIZERS:
@@ -84,39 +81,33 @@ def _finalizers(field: Field) -> Iterator[Finding]:
                 yield invalid(finalizer, detail)
 
 
-def labels(field: Field) -> Iterator[Finding]:
+def labels(field: Field) -> Findings:
     """Checks the keys and values of a map of labels."""
     for key, value in field.mapping.items():
         if error := names.qualified_name(key):
             yield field[key].breaks(rules.INVALID_LABEL, f"the label key {show(key)} {error}")
         if type(value) is str and (error := names.label_value(value)):
-            yield field[key].breaks(
-                rules.INVALID_LABEL, f"the value {show(value)} of label {key} {error}"
-            )
+            message = f"the value {show(value)} of label {key} {error}"
+            yield field[key].breaks(rules.INVALID_LABEL, message)
 
 
-def annotations(field: Field) -> Iterator[Finding]:
+def annotations(field: Field) -> Findings:
     """Checks the keys and the total size of a map of annotations."""
     size = 0
     for key, value in field.mapping.items():
         size += len(f"{key}{value or ''}".encode())
         if error := names.qualified_name(key.lower()):
-            yield field[key].breaks(
-                rules.INVALID_ANNOTATION, f"the annotation key {show(key)} {error}"
-            )
+            message = f"the annotation key {show(key)} {error}"
+            yield field[key].breaks(rules.INVALID_ANNOTATION, message)
     if size > _MAX_ANNOTATION_BYTES:
         message = f"the annotations have {size} bytes; at most {_MAX_ANNOTATION_BYTES} are allowed"
         yield field.breaks(rules.INVALID_ANNOTATION, message)
 
 
-_PARTS: dict[str, Callable[[Field], Iterator[Finding]]] = {
-    "labels": labels,
-    "annotations": annotations,
-    "finalizers": _finalizers,
-}
+_PARTS = {"labels": labels, "annotations": annotations, "finalizers": _finalizers}
 
 
-def label_selector(selector: Field) -> Iterator[Finding]:
+def label_selector(selector: Field) -> Findings:
     yield from labels(selector["matchLabels"])
     for expression in selector["matchExpressions"]:
         key = expression["key"]
@@ -124,9 +115,8 @@ def label_selector(selector: Field) -> Iterator[Finding]:
             yield key.breaks(rules.INVALID_LABEL, f"the label key {show(key.text)} {error}")
         for value in expression["values"]:
             if error := names.label_value(value.text):
-                yield value.breaks(
-                    rules.INVALID_LABEL, f"the label value {show(value.text)} {error}"
-                )
+                message = f"the label value {show(value.text)} {error}"
+                yield value.breaks(rules.INVALID_LABEL, message)
         if error := operator_error(expression):
             fix = "use In or NotIn with values, or Exists or DoesNotExist without"
             yield expression["operator"].breaks(rules.INVALID_LABEL, error, fix)
@@ -137,13 +127,12 @@ def operator_error(expression: Field) -> str | None:
     if operator not in known:
         return f"unknown operator {show(operator)}{did_you_mean(operator, known)}"
     if bool(expression["values"]) != (operator in known[:2]):
-        return f"the operator {operator} " + (
-            "takes no values" if expression["values"] else "needs values"
-        )
+        problem = "takes no values" if expression["values"] else "needs values"
+        return f"the operator {operator} {problem}"
     return None
 
 
-def pod_security_labels(namespace: Field) -> Iterator[Finding]:
+def pod_security_labels(namespace: Field) -> Findings:
     for label in namespace["metadata"]["labels"]:
         if not label.key.startswith(POD_SECURITY):
             continue
@@ -154,9 +143,8 @@ def pod_security_labels(namespace: Field) -> Iterator[Finding]:
         elif label.key.endswith("-version"):
             if not re.fullmatch(r"latest|v1\.(0|[1-9][0-9]*)", label.text):
                 message = f"{label.key} is {show(label.value)}, which is not a version"
-                yield label.breaks(
-                    rules.INVALID_POD_SECURITY_LABEL, message, "write latest, or like v1.34"
-                )
+                fix = "write latest, or like v1.34"
+                yield label.breaks(rules.INVALID_POD_SECURITY_LABEL, message, fix)
         elif label.text not in POD_SECURITY_LEVELS:
             hint = did_you_mean(label.text, POD_SECURITY_LEVELS)
             message = f"{label.key} is {show(label.value)}, which is not a level{hint}"

@@ -2,26 +2,12 @@
 
 from krmfn.kube import names
 from krmfn.kube.checks import constraints as must
-from krmfn.kube.checks import metadata
-from krmfn.kube.checks.wording import (
-    Findings,
-    duplicates,
-    forbidden,
-    invalid,
-    mistake,
-    one_of,
-    required,
-)
+from krmfn.kube.checks import metadata, wording
+from krmfn.kube.checks.wording import Findings, forbidden, invalid, mistake, one_of, required
 from krmfn.kube.resource import Field, Resource
 
 NODE_PORTS = range(30000, 32768)
 PORT_ALLOCATED = "provided port is already allocated"
-
-_FOR_LOAD_BALANCERS = (
-    "loadBalancerSourceRanges",
-    "allocateLoadBalancerNodePorts",
-    "loadBalancerClass",
-)
 
 
 def service(spec: Field) -> Findings:
@@ -32,28 +18,20 @@ def service(spec: Field) -> Findings:
     if not (spec["ports"] or is_headless or kind == "ExternalName"):
         yield required(spec["ports"])
     yield from _addresses(spec, kind, is_headless=is_headless)
-    for name in _FOR_LOAD_BALANCERS if kind != "LoadBalancer" else ():
-        if spec[name].value not in (None, []):
+    for name in ("loadBalancerSourceRanges", "allocateLoadBalancerNodePorts", "loadBalancerClass"):
+        if kind != "LoadBalancer" and spec[name].value not in (None, []):
             yield forbidden(spec[name], "may only be used when `type` is 'LoadBalancer'")
     for source in spec["loadBalancerSourceRanges"]:
         if error := must.cidr(source.text.strip()):
             yield invalid(source, error)
-    is_external = kind in ("NodePort", "LoadBalancer") or (
-        kind == "ClusterIP" and spec["externalIPs"]
-    )
-    if spec["externalTrafficPolicy"] and not is_external:
-        yield invalid(
-            spec["externalTrafficPolicy"], "may only be set for externally-accessible services"
-        )
+    has_external_ips = kind == "ClusterIP" and spec["externalIPs"]
+    traffic_policy = spec["externalTrafficPolicy"]
+    if traffic_policy and not (kind in ("NodePort", "LoadBalancer") or has_external_ips):
+        yield invalid(traffic_policy, "may only be set for externally-accessible services")
     if check := spec["healthCheckNodePort"]:
-        if kind != "LoadBalancer" or spec["externalTrafficPolicy"].text != "Local":
-            yield invalid(
-                check,
-                (
-                    "may only be set when `type` is 'LoadBalancer' and `externalTrafficPolicy` "
-                    "is 'Local'"
-                ),
-            )
+        if kind != "LoadBalancer" or traffic_policy.text != "Local":
+            condition = "`type` is 'LoadBalancer' and `externalTrafficPolicy` is 'Local'"
+            yield invalid(check, f"may only be set when {condition}")
         else:
             yield from _node_port(check)
 
@@ -81,7 +59,7 @@ def _addresses(spec: Field, kind: str, *, is_headless: bool) -> Findings:
 
 def _service_ports(spec: Field, kind: str) -> Findings:
     ports, taken = list(spec["ports"]), set()
-    yield from duplicates(port["name"] for port in ports)
+    yield from wording.duplicates(port["name"] for port in ports)
     for port in ports:
         if len(ports) > 1 and not port["name"]:
             yield required(port["name"])
@@ -100,8 +78,8 @@ def _service_ports(spec: Field, kind: str) -> Findings:
 
 def _node_port(field: Field) -> Findings:
     """The range is a flag of the server, and a dry run does not check it."""
-    if not 0 < field.number < 2**16:
-        yield invalid(field, "must be between 1 and 65535, inclusive")
+    if error := must.port_number(field.number):
+        yield invalid(field, error)
     elif field.number not in NODE_PORTS:
         message = f"the node port {field.number} is outside the default range"
         yield mistake(field, message, f"use {NODE_PORTS[0]} to {NODE_PORTS[-1]}, or leave it out")
@@ -121,11 +99,8 @@ def ingress(spec: Field) -> Findings:
     if not (spec["rules"] or spec["defaultBackend"].is_set):
         yield required(spec, "either `defaultBackend` or `rules` must be specified")
     annotation = spec.resource.at("metadata", "annotations", "kubernetes.io/ingress.class")
-    if (
-        annotation.is_set
-        and spec["ingressClassName"].is_set
-        and annotation.text != spec["ingressClassName"].text
-    ):
+    class_name = spec["ingressClassName"]
+    if annotation.is_set and class_name.is_set and annotation.text != class_name.text:
         yield invalid(annotation, "must match `ingressClassName` when both are specified")
     for host in (rule["host"] for rule in spec["rules"]):
         if host and not must.ip_address(host.text):
@@ -175,10 +150,8 @@ def policy_port(field: Field) -> Findings:
 
 
 def policy_peer(field: Field) -> Findings:
-    block, has_selector = (
-        field["ipBlock"],
-        field["podSelector"].is_set or field["namespaceSelector"].is_set,
-    )
+    block = field["ipBlock"]
+    has_selector = field["podSelector"].is_set or field["namespaceSelector"].is_set
     if not (has_selector or block.is_set):
         yield required(field, "must specify a peer")
     elif has_selector and block.is_set:
@@ -186,9 +159,7 @@ def policy_peer(field: Field) -> Findings:
     cidr = must.network(block["cidr"].text) if block["except"] else None
     for excluded in block["except"]:
         part = must.network(excluded.text)
-        if (
-            part
-            and cidr
-            and not (part.version == cidr.version and part.subnet_of(cidr) and part != cidr)
-        ):
+        if not (part and cidr):
+            continue
+        if part.version != cidr.version or part == cidr or not part.subnet_of(cidr):
             yield invalid(excluded, "must be a strict subset of `cidr`")

@@ -93,9 +93,8 @@ def check(
     schema = api.schema
     struct = schema.type_of(resource)
     is_alike = known_valid is not None and schema.type_of(known_valid) == struct
-    decoder = Decoder(
-        resource, schema, known_valid.data.get("spec") if known_valid and is_alike else None
-    )
+    valid_spec = known_valid.data.get("spec") if known_valid and is_alike else None
+    decoder = Decoder(resource, schema, valid_spec)
     findings = decoder.findings
     if struct:
         decoder.visit(resource.data, struct, ())
@@ -174,10 +173,8 @@ def _unknown_kind(resource: Resource, api: KubeAPI) -> Finding:
     kind, version = resource.kind, resource.api_version
     # A custom resource's group must have a dot.
     if "." in resource.group and resource.group not in api.schema.groups:
-        message = (
-            f"cannot check {kind} of {version}: it is not built in, and its definition is not in "
-            "the input"
-        )
+        message = f"cannot check {kind} of {version}: "
+        message += "it is not built in, and its definition is not in the input"
         return resource.at("kind").breaks(rules.UNKNOWN_KIND, message)
     message = f"Kubernetes {api.version} does not serve {kind} in {version}"
     if versions := [served for served, name in api.served if name == kind]:
@@ -190,8 +187,6 @@ def _unknown_kind(resource: Resource, api: KubeAPI) -> Finding:
 def _ambiguous(resource: Resource) -> Iterator[Finding]:
     for path, spot in resource.spot.leaves() if resource.spot else ():
         if is_ambiguous(spot.text) and not (field := resource.at(*path)).is_edited:
-            readings = "a timestamp" if field.text else "a string"
-            message = (
-                f"kustomize makes {readings} of the unquoted {spot.text}, and kubectl does not"
-            )
+            reading = "a timestamp" if field.text else "a string"
+            message = f"kustomize makes {reading} of the unquoted {spot.text}, and kubectl does not"
             yield field.breaks(rules.YAML_AMBIGUOUS, message)

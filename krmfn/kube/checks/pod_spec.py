@@ -5,37 +5,17 @@ import re
 from krmfn.core.data import format_path
 from krmfn.kube import names, pods
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.checks import metadata
+from krmfn.kube.checks import metadata, wording
 from krmfn.kube.checks.containers import PROBES
-from krmfn.kube.checks.wording import (
-    Findings,
-    duplicates,
-    forbidden,
-    invalid,
-    mistake,
-    not_found,
-    one_of,
-    required,
-)
+from krmfn.kube.checks.wording import Findings, duplicates, forbidden, invalid, one_of, required
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
 
 _IPC_SYSCTLS = ("kernel.shm", "kernel.msg", "kernel.sem", "fs.mqueue.")
 _LINUX_ONLY = [
-    "appArmorProfile",
-    "seLinuxOptions",
-    "seccompProfile",
-    "fsGroup",
-    "fsGroupChangePolicy",
-    "sysctls",
-    "runAsUser",
-    "runAsGroup",
-    "supplementalGroups",
-    "capabilities",
-    "readOnlyRootFilesystem",
-    "privileged",
-    "allowPrivilegeEscalation",
-    "procMount",
+    *("appArmorProfile", "seLinuxOptions", "seccompProfile", "fsGroup", "fsGroupChangePolicy"),
+    *("sysctls", "runAsUser", "runAsGroup", "supplementalGroups", "capabilities"),
+    *("readOnlyRootFilesystem", "privileged", "allowPrivilegeEscalation", "procMount"),
 ]
 
 
@@ -62,57 +42,44 @@ def _mounts(container: Field, pod: Field) -> Findings:
         volumes |= {claim["metadata"]["name"].text for claim in claims}
     for use in (*container["volumeMounts"], *container["volumeDevices"]):
         if use["name"] and use["name"].text not in volumes:
-            yield not_found(use["name"])._replace(fix="name one of the pod's volumes")
+            yield wording.not_found(use["name"])._replace(fix="name one of the pod's volumes")
 
 
 def _in_pod(container: Field, pod: Field) -> Findings:
     is_init, restart = container.path[-2] == "initContainers", container["restartPolicy"]
     if restart.is_set and not (is_init and restart.text == "Always"):
         message = "a container's restartPolicy is dropped, except for Always on an init container"
-        yield mistake(restart, message, "remove it, or make the container a sidecar")
+        yield wording.mistake(restart, message, "remove it, or make the container a sidecar")
     for name in ("lifecycle", *PROBES) if is_init and restart.text != "Always" else ():
         if container[name].is_set:
-            yield forbidden(
-                container[name], "may not be set for init containers without restartPolicy=Always"
-            )
+            detail = "may not be set for init containers without restartPolicy=Always"
+            yield forbidden(container[name], detail)
     image = container["image"]
     if pod.resource.kind == "Pod" and image.text != image.text.strip():
         yield invalid(image, "must not have leading or trailing whitespace")
     proc_mount = container["securityContext"]["procMount"]
     if proc_mount.text == "Unmasked" and pod["hostUsers"].value is not False:
         yield invalid(proc_mount, "`hostUsers` must be false to use `Unmasked`")
-    grace = pod["terminationGracePeriodSeconds"]
-    for hook in container["lifecycle"]:
-        if hook["sleep"]["seconds"].number > (
-            grace_seconds := grace.number if grace.is_set else 30
-        ):
-            yield invalid(
-                hook["sleep"]["seconds"],
-                f"must be less than terminationGracePeriodSeconds ({grace_seconds})",
-            )
+    grace = pod["terminationGracePeriodSeconds"].number_or(30)
+    for seconds in (hook["sleep"]["seconds"] for hook in container["lifecycle"]):
+        if seconds.number > grace:
+            yield invalid(seconds, f"must be less than terminationGracePeriodSeconds ({grace})")
     claims = {claim["name"].text for claim in pod["resourceClaims"]}
     for claim in container["resources"]["claims"]:
         if claim["name"].text not in claims:
-            yield not_found(claim["name"])
+            yield wording.not_found(claim["name"])
 
 
 def _host_ports(pod: Field) -> Findings:
-    for together in (
-        list(pod["containers"]),
-        *([init_container] for init_container in pod["initContainers"]),
-    ):
+    one_at_a_time = ([container] for container in pod["initContainers"])
+    for together in (list(pod["containers"]), *one_at_a_time):
         taken = set()
         for port in (port for container in together for port in container["ports"]):
             number, container_port = port["hostPort"].number, port["containerPort"].number
-            if (
-                pod["hostNetwork"]
-                and number
-                and number != container_port
-                and port.path[-4] == "containers"
-            ):
-                yield invalid(
-                    port["hostPort"], "must match `containerPort` when `hostNetwork` is true"
-                )
+            must_match = pod["hostNetwork"] and port.path[-4] == "containers"
+            if must_match and number not in (0, container_port):
+                detail = "must match `containerPort` when `hostNetwork` is true"
+                yield invalid(port["hostPort"], detail)
             if pod["hostNetwork"] and pod.resource.kind == "Pod":
                 number = number or container_port
             key = f"{port['protocol'].text or 'TCP'}/{port['hostIP'].text}/{number}"
@@ -126,38 +93,26 @@ def _pod_level_resources(pod: Field) -> Findings:
     if not pod_resources:
         return
     path, containers = format_path(pod_resources.path), pods.containers(pod)
-    requests, limits = (
-        pods.amounts(pod_resources["requests"]),
-        pods.amounts(pod_resources["limits"]),
-    )
+    requests = pods.amounts(pod_resources["requests"])
+    limits = pods.amounts(pod_resources["limits"])
     for name, total in pods.at_once(containers, "requests").items():
         if name in requests and total > requests[name]:
             detail = f"must be greater than or equal to aggregate container requests of {total}"
-            yield invalid(
-                pod_resources["requests"][name],
-                detail,
-                str(requests[name]),
-                f"{path}.requests[{name}]",
-            )
+            shown_path = f"{path}.requests[{name}]"
+            yield invalid(pod_resources["requests"][name], detail, str(requests[name]), shown_path)
     for index, container in enumerate(entry for entry in containers if not entry.is_init):
         for name, limit in container.limits.items():
             if name in limits and limit > limits[name]:
                 detail = f"must be less than or equal to pod limits of {limits[name]}"
-                yield invalid(
-                    pod_resources["limits"][name],
-                    detail,
-                    str(limit),
-                    f"{path}.containers[{index}][{name}].limits",
-                )
+                shown_path = f"{path}.containers[{index}][{name}].limits"
+                yield invalid(pod_resources["limits"][name], detail, str(limit), shown_path)
 
 
 def _settings(pod: Field) -> Findings:
     if pod["ephemeralContainers"]:
         yield forbidden(pod["ephemeralContainers"], "cannot be set on create")
-    if pod["shareProcessNamespace"] and pod["hostPID"]:
-        yield invalid(
-            pod["shareProcessNamespace"], "ShareProcessNamespace and HostPID cannot both be enabled"
-        )
+    if (shared := pod["shareProcessNamespace"]) and pod["hostPID"]:
+        yield invalid(shared, "ShareProcessNamespace and HostPID cannot both be enabled")
     for name in ("hostNetwork", "hostPID", "hostIPC"):
         if pod[name] and pod["hostUsers"].value is False:
             yield forbidden(pod[name], "when `hostUsers` is false")
@@ -168,22 +123,13 @@ def _settings(pod: Field) -> Findings:
     if len(servers.texts) > 3:
         yield invalid(servers, "must not have more than 3 nameservers")
     for search in pod["dnsConfig"]["searches"]:
-        if search.text != "." and (
-            error := names.dns_subdomain(
-                re.sub(r"(?<![^.])_|_(?=[^.])", "x", search.text).removesuffix(".")
-            )
-        ):
+        domain = re.sub(r"(?<![^.])_|_(?=[^.])", "x", search.text).removesuffix(".")
+        if search.text != "." and (error := names.dns_subdomain(domain)):
             yield invalid(search, error)
-    pairs = [
-        (constraint["topologyKey"].text, constraint["whenUnsatisfiable"].text)
-        for constraint in pod["topologySpreadConstraints"]
-    ]
+    spread = pod["topologySpreadConstraints"]
+    pairs = [(entry["topologyKey"].text, entry["whenUnsatisfiable"].text) for entry in spread]
     if len(set(pairs)) < len(pairs):
-        yield invalid(
-            pod["topologySpreadConstraints"],
-            "each pair of topologyKey and whenUnsatisfiable must be unique",
-            "",
-        )
+        yield invalid(spread, "each pair of topologyKey and whenUnsatisfiable must be unique", "")
 
 
 def _sysctls(pod: Field) -> Findings:
@@ -196,26 +142,23 @@ def _sysctls(pod: Field) -> Findings:
 def _operating_system(pod: Field, all_containers: list[Field]) -> Findings:
     system = pod["os"]["name"].text
     unsupported_fields = {"linux": ["windowsOptions"], "windows": _LINUX_ONLY}.get(system, [])
-    for context in (
-        (owner["securityContext"] for owner in (pod, *all_containers)) if unsupported_fields else ()
-    ):
+    for owner in (pod, *all_containers):
         for name in unsupported_fields:
-            if context[name].value not in (None, []):
-                yield forbidden(context[name], f"cannot be set for a {system} pod")
+            if (field := owner["securityContext"][name]).value not in (None, []):
+                yield forbidden(field, f"cannot be set for a {system} pod")
 
 
 def volume(field: Field, api: KubeAPI) -> Findings:
     """Checks a volume. One with no source is an emptyDir, which is valid."""
     sources = (key for key in api.schema.structs["core.v1.Volume"] if key != "name")
     yield from one_of(field, sources, "volume type", optional=True)
-    size = Quantity.parse(field["emptyDir"]["sizeLimit"].value)
-    if size and size.nanos < 0:
-        yield forbidden(
-            field["emptyDir"]["sizeLimit"], "SizeLimit field must be a valid resource quantity"
-        )
-    if field["ephemeral"].is_set and not field["ephemeral"]["volumeClaimTemplate"].is_set:
-        yield required(field["ephemeral"]["volumeClaimTemplate"])
-    for entry in field["ephemeral"]["volumeClaimTemplate"]["metadata"]:
+    size_limit = field["emptyDir"]["sizeLimit"]
+    if (size := Quantity.parse(size_limit.value)) and size.nanos < 0:
+        yield forbidden(size_limit, "SizeLimit field must be a valid resource quantity")
+    claim = field["ephemeral"]["volumeClaimTemplate"]
+    if field["ephemeral"].is_set and not claim.is_set:
+        yield required(claim)
+    for entry in claim["metadata"]:
         if entry and entry.key not in ("labels", "annotations"):
             yield forbidden(entry, "cannot be set")
     paths = []
@@ -226,15 +169,12 @@ def volume(field: Field, api: KubeAPI) -> Findings:
 
 
 def toleration(field: Field) -> Findings:
-    operator, value = field["operator"], field["value"]
+    operator, value, effect = field["operator"], field["value"], field["effect"]
     if not field["key"] and operator.text != "Exists":
         yield invalid(operator, "operator must be Exists when `key` is empty", operator.text)
-    if field["tolerationSeconds"].is_set and field["effect"].text != "NoExecute":
-        yield invalid(
-            field["effect"],
-            "effect must be 'NoExecute' when `tolerationSeconds` is set",
-            field["effect"].text,
-        )
+    if field["tolerationSeconds"].is_set and effect.text != "NoExecute":
+        detail = "effect must be 'NoExecute' when `tolerationSeconds` is set"
+        yield invalid(effect, detail, effect.text)
     if operator.text == "Exists" and value:
         yield invalid(value, "value must be empty when `operator` is 'Exists'")
     elif error := names.label_value(value.text):
@@ -246,9 +186,8 @@ def node_requirement(field: Field) -> Findings:
     if operator in ("In", "NotIn") and not values:
         yield required(values, "must be specified when `operator` is 'In' or 'NotIn'")
     elif operator in ("Exists", "DoesNotExist") and values:
-        yield forbidden(
-            values, "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"
-        )
+        detail = "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"
+        yield forbidden(values, detail)
     elif operator in ("Gt", "Lt") and len(values.texts) != 1:
         yield required(values, "must be specified single value when `operator` is 'Lt' or 'Gt'")
     for value in values if "preference" not in field.path else ():
@@ -258,6 +197,5 @@ def node_requirement(field: Field) -> Findings:
 
 def spread_constraint(field: Field) -> Findings:
     if field["minDomains"].is_set and field["whenUnsatisfiable"].text != "DoNotSchedule":
-        yield invalid(
-            field["minDomains"], "can only use minDomains if whenUnsatisfiable=DoNotSchedule"
-        )
+        detail = "can only use minDomains if whenUnsatisfiable=DoNotSchedule"
+        yield invalid(field["minDomains"], detail)

@@ -15,9 +15,8 @@ def rule(field: Field) -> Findings:
         if field.resource.kind == "Role":
             yield invalid(urls, "namespaced rules cannot apply to non-resource URLs")
         elif field["apiGroups"] or field["resources"] or field["resourceNames"]:
-            yield invalid(
-                urls, "rules cannot apply to both regular resources and non-resource URLs"
-            )
+            detail = "rules cannot apply to both regular resources and non-resource URLs"
+            yield invalid(urls, detail)
         return
     for key, what in (("apiGroups", "api group"), ("resources", "resource")):
         if not field[key]:
@@ -27,9 +26,8 @@ def rule(field: Field) -> Findings:
             yield mistake(verb, f'no request has the verb "{verb.text}"', f'write "{suggestion}"')
     for resource in field["resources"]:
         if resource.text != resource.text.lower():
-            yield mistake(
-                resource, f'"{resource.text}" names no resource', "use the lower-case plural"
-            )
+            message = f'"{resource.text}" names no resource'
+            yield mistake(resource, message, "use the lower-case plural")
 
 
 def role_ref(field: Field) -> Findings:

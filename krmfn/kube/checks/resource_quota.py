@@ -1,15 +1,13 @@
 """Checks a ResourceQuota: its keys, amounts and scopes."""
 
-from collections.abc import Iterator
-
 from krmfn.core import rules
 from krmfn.core.data import show
-from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import names, quota
 from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.checks import amounts
 from krmfn.kube.checks.metadata import operator_error
+from krmfn.kube.checks.wording import Findings
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, last_changed
 
@@ -26,21 +24,14 @@ _TRACKED = {
     "PriorityClass": _POD_KEYS,
     "VolumeAttributesClass": ("persistentvolumeclaims", "requests.storage"),
 }
-_MUST_NOT_EXCEED = [
-    (high + name, low + name)
-    for name in quota.COMPUTE
-    for high, low in (
-        ("requests.", "limits."),
-        ("", "limits."),
-        ("requests.", ""),
-        ("", "requests."),
-    )
-]
+# Prefixes of two keys for one resource. The first amount has no effect above the second.
+_ORDERED = (("requests.", "limits."), ("", "limits."), ("requests.", ""), ("", "requests."))
+_MUST_NOT_EXCEED = [(high + name, low + name) for name in quota.COMPUTE for high, low in _ORDERED]
 _MAX_CACHED_ENTRIES = 4096
 _SCOPES_WITH_VALUES = ("PriorityClass", "VolumeAttributesClass")
 
 
-def spec(field: Field, api: KubeAPI) -> Iterator[Finding]:
+def spec(field: Field, api: KubeAPI) -> Findings:
     hard = field["hard"]
     yield from entries(hard, api)
     yield from _unreachable_amounts(hard)
@@ -55,12 +46,11 @@ def spec(field: Field, api: KubeAPI) -> Iterator[Finding]:
         if scope not in _SCOPES_WITH_VALUES and operator.text != "Exists":
             error = f"the scope {scope} takes only the operator Exists"
         if error:
-            yield operator.breaks(
-                rules.INVALID_QUOTA_SCOPE, error, "correct the operator or its values"
-            )
+            fix = "correct the operator or its values"
+            yield operator.breaks(rules.INVALID_QUOTA_SCOPE, error, fix)
 
 
-def entries(hard: Field, api: KubeAPI = BUNDLED_API) -> Iterator[Finding]:
+def entries(hard: Field, api: KubeAPI = BUNDLED_API) -> Findings:
     """Checks a mapping from quota keys to amounts."""
     # Most entries come from a template, and are the same for every member.
     valid = api.schema.valid_quota_entries
@@ -74,7 +64,7 @@ def entries(hard: Field, api: KubeAPI = BUNDLED_API) -> Iterator[Finding]:
             yield from findings
 
 
-def _entry(entry: Field, api: KubeAPI) -> Iterator[Finding]:
+def _entry(entry: Field, api: KubeAPI) -> Findings:
     yield from key(entry, entry.key, api)
     yield from amounts.amount(entry)
     if entry.key in quota.COUNTED or quota.is_extended(entry.key):
@@ -84,25 +74,22 @@ def _entry(entry: Field, api: KubeAPI) -> Iterator[Finding]:
             yield entry.breaks(rules.FRACTIONAL_COUNT, message)
 
 
-def key(field: Field, text: str, api: KubeAPI = BUNDLED_API) -> Iterator[Finding]:
+def key(field: Field, text: str, api: KubeAPI = BUNDLED_API) -> Findings:
     """Checks the quota key `text`, and reports at `field`."""
     if error := names.qualified_name(text):
-        yield field.breaks(
-            rules.INVALID_QUOTA_KEY, f"the quota key {show(text)} {error}{_hint(text, api)}"
-        )
+        message = f"the quota key {show(text)} {error}{_hint(text, api)}"
+        yield field.breaks(rules.INVALID_QUOTA_KEY, message)
     elif "/" not in text and not quota.is_standard(text):
-        yield field.breaks(
-            rules.INVALID_QUOTA_KEY, f"{show(text)} is not a quota key{_hint(text, api)}"
-        )
+        message = f"{show(text)} is not a quota key{_hint(text, api)}"
+        yield field.breaks(rules.INVALID_QUOTA_KEY, message)
     elif not quota.limits_something(text, api):
         message = f"the quota key {show(text)} limits nothing{_hint(text, api)}"
         yield field.breaks(rules.QUOTA_KEY_LIMITS_NOTHING, message)
 
 
 def _hint(text: str, api: KubeAPI) -> str:
-    counts = {
-        name.partition(".")[0]: f"count/{name}" for name in sorted(api.schema.namespaced_resources)
-    }
+    resources = sorted(api.schema.namespaced_resources)
+    counts = {name.partition(".")[0]: f"count/{name}" for name in resources}
     plural = text.lower().removeprefix("count/").partition(".")[0].removesuffix("s") + "s"
     if plural in counts and (plural not in quota.STANDARD or "/" in text):
         return f'; did you mean "{counts[plural]}"?'
@@ -112,7 +99,7 @@ def _hint(text: str, api: KubeAPI) -> str:
     return did_you_mean(text, counts.values() if "/" in text else quota.STANDARD)
 
 
-def _unreachable_amounts(hard: Field) -> Iterator[Finding]:
+def _unreachable_amounts(hard: Field) -> Findings:
     written = hard.mapping
     for high, low in _MUST_NOT_EXCEED:
         if high in written and low in written:
@@ -120,25 +107,22 @@ def _unreachable_amounts(hard: Field) -> Iterator[Finding]:
             if wanted is not None and bound is not None and wanted > bound and bound.nanos >= 0:
                 why = "no request is above its limit" if "limits" in low else "both limit the same"
                 message = f"{high} is {wanted} but {low} is {bound}, and {why}"
+                fix = f"raise {low}, or lower {high}"
                 field = last_changed(hard[high], hard[low])
-                yield field.breaks(
-                    rules.QUOTA_OUT_OF_REACH, message, f"raise {low}, or lower {high}"
-                )
+                yield field.breaks(rules.QUOTA_OUT_OF_REACH, message, fix)
 
 
-def _scopes(scopes: list[Field], hard: Field) -> Iterator[Finding]:
+def _scopes(scopes: list[Field], hard: Field) -> Findings:
     named = {scope.text for scope in scopes}
     for scope in scopes:
         tracked = _TRACKED.get(scope.text)
         if tracked is None:
             message = f"unknown scope {show(scope.value)}{did_you_mean(scope.text, _TRACKED)}"
-            yield scope.breaks(
-                rules.INVALID_QUOTA_SCOPE, message, f"use one of {', '.join(_TRACKED)}"
-            )
+            fix = f"use one of {', '.join(_TRACKED)}"
+            yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message, fix)
             continue
-        if untracked := [
-            name for name in hard.mapping if quota.is_standard(name) and name not in tracked
-        ]:
+        standard = filter(quota.is_standard, hard.mapping)
+        if untracked := [name for name in standard if name not in tracked]:
             message = f"the scope {scope.text} does not track {', '.join(untracked)}"
             yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message)
         if f"Not{scope.text}" in named:

@@ -24,10 +24,8 @@ def claim(spec: Field) -> Findings:
     modes, requests = spec["accessModes"], spec["resources"]["requests"]
     if "ReadWriteOncePod" in modes.texts and len(set(modes.texts)) > 1:
         yield forbidden(modes, "may not use ReadWriteOncePod with other access modes")
-    size, path = (
-        pods.amounts(requests).get("storage"),
-        f"{format_path(spec.path)}.resources[storage]",
-    )
+    size = pods.amounts(requests).get("storage")
+    path = f"{format_path(spec.path)}.resources[storage]"
     if size is None:
         yield required(requests["storage"], path=path)
     elif size.nanos <= 0:
@@ -41,10 +39,8 @@ def config_map(field: Field) -> Findings:
     yield from _keys(text, binary)
     for key in text.mapping.keys() & binary.mapping.keys():
         yield invalid(text[key], "duplicate of key present in binaryData", key)
-    size = sum(len(entry.text.encode()) for entry in text) + sum(
-        len(_decoded(entry)) for entry in binary
-    )
-    if size > _MAX_BYTES:
+    size = sum(len(entry.text.encode()) for entry in text)
+    if size + sum(len(_decoded(entry)) for entry in binary) > _MAX_BYTES:
         yield forbidden(text, f"may not be more than {_MAX_BYTES} bytes")
 
 

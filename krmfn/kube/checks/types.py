@@ -83,9 +83,7 @@ class Decoder:
         for key, item in value.items():
             inner = fields.get(key)
             if inner is None:
-                self.findings.append(
-                    self._unknown(Field(self._resource, (*path, key), item), fields)
-                )
+                self.findings.append(self._unknown(self._resource.at(*path, key), fields))
             elif inner != "string" or type(item) is not str:
                 self.visit(item, inner, (*path, key))
 
@@ -102,19 +100,17 @@ class Decoder:
         if kind == "quantity" and type(value) is str:
             self.findings.append(not_a_quantity(field))
         else:
-            wanted = (
-                LEAVES[kind][0] if kind in LEAVES else "a list" if kind[0] == "[" else "a mapping"
-            )
+            container = "a list" if kind[0] == "[" else "a mapping"
+            wanted = LEAVES[kind][0] if kind in LEAVES else container
             self.findings.append(field.breaks(rules.FIELD_TYPE, *mistyped(field, wanted)))
 
 
 def not_a_quantity(field: Field) -> Finding:
     """Returns the finding for a value that cannot be parsed as a quantity."""
     message = f"{field.key} is {show(field.value)}, which is not a quantity"
-    suggestion = suggest_quantity(field.text) if len(field.text) < 50 else None
-    return field.breaks(
-        rules.INVALID_QUANTITY, message + (f'; did you mean "{suggestion}"?' if suggestion else "")
-    )
+    if len(field.text) < 50 and (suggestion := suggest_quantity(field.text)):
+        message += f'; did you mean "{suggestion}"?'
+    return field.breaks(rules.INVALID_QUANTITY, message)
 
 
 def mistyped(field: Field, wanted: str) -> tuple[str, str]:
@@ -127,10 +123,8 @@ def mistyped(field: Field, wanted: str) -> tuple[str, str]:
         return message, "encode it with base64, or use stringData" if "base64" in wanted else ""
     if isinstance(value, str):
         looks_typed = re.fullmatch(r"-?[0-9]+|true|false", value) and "string" not in wanted
-        return (
-            f"{message}, not the string {show(value)}",
-            "remove the quotes" if looks_typed else "",
-        )
+        fix = "remove the quotes" if looks_typed else ""
+        return f"{message}, not the string {show(value)}", fix
     written = spot.text if spot and spot.node.value == value else show(value)
     fix = f'quote it: "{written}"' if wanted == "a string" else ""
     return f"{message}, but {written} is {type_name(value)}", fix

@@ -18,9 +18,8 @@ def invalid(field: Field, detail: str, value: Any = None, path: str = "") -> Fin
 
     `value` and `path` replace the field's own, for where the API server prints different ones.
     """
-    shown = json.dumps(
-        field.value if value is None else value, ensure_ascii=False, separators=(",", ":")
-    )
+    value = field.value if value is None else value
+    shown = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return _invalid_value(field, f"Invalid value: {shown[:300]}: {detail}", path)
 
 
@@ -40,10 +39,13 @@ def not_found(field: Field) -> Finding:
 def unsupported(field: Field, choices: Iterable[str]) -> Finding:
     choices = [choice for choice in choices if choice]
     listed = ", ".join(map(json.dumps, choices))
-    finding = _invalid_value(
-        field, f"Unsupported value: {json.dumps(field.value)}: supported values: {listed}"
-    )
-    suggestion = closest(field.text, choices)
+    text = f"Unsupported value: {json.dumps(field.value)}: supported values: {listed}"
+    return with_closest(_invalid_value(field, text), field.text, choices)
+
+
+def with_closest(finding: Finding, written: str, choices: Iterable[str]) -> Finding:
+    """Returns the finding with the most similar choice as its fix, if there is one."""
+    suggestion = closest(written, choices)
     return finding._replace(fix=f'write "{suggestion}"') if suggestion else finding
 
 

@@ -10,7 +10,14 @@ from krmfn.kube.checks.wording import Findings, forbidden, invalid, one_of, requ
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
 
-_METRIC_SOURCES = ("Object", "Pods", "Resource", "ContainerResource", "External")
+# For each type of metric, the field that describes it and the target values that it takes.
+_METRIC_SOURCES = {
+    "Object": ("object", ("value", "averageValue")),
+    "Pods": ("pods", ("averageValue",)),
+    "Resource": ("resource", ("averageUtilization", "averageValue")),
+    "ContainerResource": ("containerResource", ("averageUtilization", "averageValue")),
+    "External": ("external", ("value", "averageValue")),
+}
 
 
 def long_running(spec: Field) -> Findings:
@@ -33,7 +40,7 @@ def deployment(spec: Field) -> Findings:
     elif _is_zero(rolling["maxSurge"]) and _is_zero(rolling["maxUnavailable"]):
         yield invalid(rolling["maxUnavailable"], "may not be 0 when `maxSurge` is 0")
     deadline = spec["progressDeadlineSeconds"]
-    if (seconds := deadline.number if deadline.is_set else 600) <= spec["minReadySeconds"].number:
+    if (seconds := deadline.number_or(600)) <= spec["minReadySeconds"].number:
         yield invalid(deadline, "must be greater than minReadySeconds", seconds)
 
 
@@ -76,25 +83,14 @@ def job(spec: Field) -> Findings:
         yield required(restart, 'valid values: "OnFailure", "Never"')
     elif spec["podFailurePolicy"].is_set and restart.text != "Never":
         yield invalid(restart, 'only "Never" is supported when podFailurePolicy is specified')
-    is_indexed = spec["completionMode"].text == "Indexed"
-    if (
-        is_indexed
-        and not spec["completions"].is_set
-        and (spec["parallelism"].is_set or spec.resource.kind != "Job")
-    ):
-        yield required(spec["completions"], "when completion mode is Indexed")
-    host_name = f"{spec.resource.name}-{spec['completions'].number - 1}"
-    if (
-        is_indexed
-        and spec.resource.kind == "Job"
-        and spec.resource.name
-        and spec["completions"]
-        and names.dns_label(host_name)
-    ):
-        yield invalid(
-            spec.resource.at("metadata", "name"),
-            f"will not able to create pod with invalid DNS label: {host_name}",
-        )
+    is_indexed, is_job = spec["completionMode"].text == "Indexed", spec.resource.kind == "Job"
+    completions, name_field = spec["completions"], spec.resource.at("metadata", "name")
+    if is_indexed and not completions.is_set and (spec["parallelism"].is_set or not is_job):
+        yield required(completions, "when completion mode is Indexed")
+    host_name = f"{name_field.text}-{completions.number - 1}"
+    if is_indexed and is_job and name_field.text and completions and names.dns_label(host_name):
+        detail = f"will not able to create pod with invalid DNS label: {host_name}"
+        yield invalid(name_field, detail)
     for name in ("backoffLimitPerIndex", "maxFailedIndexes", "successPolicy"):
         if spec[name].is_set and not is_indexed:
             yield invalid(spec[name], "requires indexed completion mode")
@@ -110,12 +106,10 @@ def _failure_rule(rule: Field, pod: Field) -> Findings:
     if codes.is_set == bool(rule["onPodConditions"]):
         yield required(rule, "exactly one of onExitCodes and onPodConditions")
     name, values = codes["containerName"], [value.number for value in codes["values"]]
-    if name.is_set and all(
-        container["name"].text != name.text for container in pods.container_fields(pod)
-    ):
-        yield invalid(
-            name, "must be one of the container or initContainer names in the pod template"
-        )
+    container_names = [container["name"].text for container in pods.container_fields(pod)]
+    if name.is_set and name.text not in container_names:
+        detail = "must be one of the container or initContainer names in the pod template"
+        yield invalid(name, detail)
     if values != sorted(set(values)):
         yield invalid(codes["values"], "must be ordered, each value once")
     if 0 in values and codes["operator"].text == "In":
@@ -127,10 +121,8 @@ def _job_selector(spec: Field) -> Findings:
     wanted = selectors.from_field(selector)
     if spec.resource.kind != "Job":
         if selector.is_set or spec["manualSelector"]:
-            yield invalid(
-                selector if selector.is_set else spec["manualSelector"],
-                "`selector` will be auto-generated",
-            )
+            field = selector if selector.is_set else spec["manualSelector"]
+            yield invalid(field, "`selector` will be auto-generated")
     elif not spec["manualSelector"]:
         generated = dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), spec.resource.name)
         if not wanted.selects(generated):
@@ -142,14 +134,11 @@ def _job_selector(spec: Field) -> Findings:
 
 
 def cron_job(spec: Field) -> Findings:
-    if spec["schedule"] and (error := cron.schedule_error(spec["schedule"].text)):
-        yield invalid(spec["schedule"], error)._replace(
-            fix='write five fields, like "30 2 * * 1-5"'
-        )
-    if spec["timeZone"].is_set and not cron.is_time_zone(spec["timeZone"].text):
-        yield invalid(spec["timeZone"], "unknown time zone")._replace(
-            fix="write it like Europe/Zurich"
-        )
+    schedule, zone = spec["schedule"], spec["timeZone"]
+    if schedule and (error := cron.schedule_error(schedule.text)):
+        yield invalid(schedule, error)._replace(fix='write five fields, like "30 2 * * 1-5"')
+    if zone.is_set and not cron.is_time_zone(zone.text):
+        yield invalid(zone, "unknown time zone")._replace(fix="write it like Europe/Zurich")
 
 
 def autoscaler(spec: Field) -> Findings:
@@ -158,41 +147,25 @@ def autoscaler(spec: Field) -> Findings:
     for policies in (direction["policies"] for direction in spec["behavior"]):
         if policies.value == []:
             yield required(policies, "must specify at least one Policy")
-    target = spec["scaleTargetRef"]
-    if (
-        target.is_set
-        and target["kind"].text != "ReplicationController"
-        and not re.fullmatch("[^/]+/[^/]*", target["apiVersion"].text)
-    ):
-        yield invalid(
-            target["apiVersion"], "apiVersion must specify API group", target["apiVersion"].text
-        )
+    target, version = spec["scaleTargetRef"], spec["scaleTargetRef"]["apiVersion"]
+    needs_group = target.is_set and target["kind"].text != "ReplicationController"
+    if needs_group and not re.fullmatch("[^/]+/[^/]*", version.text):
+        yield invalid(version, "apiVersion must specify API group", version.text)
 
 
 def metric(field: Field) -> Findings:
     kind = field["type"]
-    keys = {name: name[0].lower() + name[1:] for name in _METRIC_SOURCES}
+    keys = {name: key for name, (key, _) in _METRIC_SOURCES.items()}
     if kind.text and kind.text not in keys:
         yield unsupported(kind, sorted(keys))
-    elif kind.text and not field[keys[kind.text]].is_set:
-        yield required(
-            field[keys[kind.text]], "must populate information for the given metric source"
-        )
+    elif kind.text and not (source := field[keys[kind.text]]).is_set:
+        yield required(source, "must populate information for the given metric source")
     yield from one_of(field, keys.values(), "metric source", optional=True)
-    for key in keys.values():
+    for key, values in _METRIC_SOURCES.values():
         target = field[key]["target"]
-        takes = {
-            "pods": ["averageValue"],
-            "object": ["value", "averageValue"],
-            "external": ["value", "averageValue"],
-        }
-        if target.is_set:
-            findings = one_of(
-                target, takes.get(key, ["averageUtilization", "averageValue"]), "target value"
-            )
-            yield from (
-                finding for finding in findings if key != "object" or finding.field == target.path
-            )
+        for finding in one_of(target, values, "target value") if target.is_set else ():
+            if key != "object" or finding.field == target.path:
+                yield finding
         for name in ("value", "averageValue"):
             if (amount := Quantity.parse(target[name].value)) and amount.nanos <= 0:
                 yield invalid(target[name], "must be positive")
@@ -206,11 +179,9 @@ def disruption_budget(spec: Field) -> Findings:
 def _runs_forever(pod: Field) -> Findings:
     if pod["restartPolicy"].text in ("OnFailure", "Never"):
         yield unsupported(pod["restartPolicy"], ["Always"])
-    if pod["activeDeadlineSeconds"].is_set:
+    if (deadline := pod["activeDeadlineSeconds"]).is_set:
         kind = "ReplicaSet" if pod.resource.kind == "Deployment" else pod.resource.kind
-        yield forbidden(
-            pod["activeDeadlineSeconds"], f"activeDeadlineSeconds in {kind} is not Supported"
-        )
+        yield forbidden(deadline, f"activeDeadlineSeconds in {kind} is not Supported")
 
 
 def _mismatch(labels: Field) -> Finding:

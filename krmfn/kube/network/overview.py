@@ -31,13 +31,12 @@ def overview(network: Network) -> list[Group]:
 
 
 def _equivalent_namespaces(network: Network) -> list[list[str]]:
-    peers = [
-        peer
-        for policies in network.policies.values()
+    policies = [policy for listed in network.policies.values() for policy in listed]
+    selectors = {
+        peer.namespaces: None
         for peer in peers_of(rules_of(policies, INGRESS) + rules_of(policies, EGRESS))
         if peer.field["namespaceSelector"].is_set
-    ]
-    selectors = list(dict.fromkeys(peer.namespaces for peer in peers))
+    }
     named = {
         name
         for selector in selectors
@@ -63,23 +62,20 @@ def _allowed_sources(
     target = group[0]
     policies = [policy for policy in network.policies.get(target, ()) if INGRESS in policy.rules]
     rules = rules_of(policies, INGRESS)
-    is_closed = any(not policy.pods.requirements for policy in policies) and all(
-        rule.peers for rule in rules
-    )
-    ways: dict[tuple[str, ...], list[str]] = {
-        tuple(open_ports(network.attempts(target, target))): [ITSELF]
-    }
+    peers = peers_of(rules)
+    selects_all_pods = any(not policy.pods.requirements for policy in policies)
+    is_closed = selects_all_pods and all(rule.peers for rule in rules)
+    ways = {tuple(open_ports(network.attempts(target, target))): [ITSELF]}
     for others in groups:
         source = others[-1]
         labels = network.namespace_labels(source)
-        if source == target or (
-            is_closed and not any(peer.namespaces.selects(labels) for peer in peers_of(rules))
-        ):
+        is_denied = is_closed and not any(peer.namespaces.selects(labels) for peer in peers)
+        if source == target or is_denied:
             continue
         ways.setdefault(tuple(open_ports(network.attempts(source, target))), []).extend(others)
     everyone = 1 + sum(len(others) for others in groups if others != [target])
     ways = {ports: [EVERYONE] if len(names) == everyone else names for ports, names in ways.items()}
-    for peer in (peer for peer in peers_of(rules) if peer.is_block):
+    for peer in (peer for peer in peers if peer.is_block):
         inside = filter(peer.includes, samples.addresses([peer]))
         attempts = (attempt for address in inside for attempt in network.attempts(address, target))
         ways.setdefault(tuple(open_ports(attempts)), []).append(_block(peer))

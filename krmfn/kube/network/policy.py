@@ -48,28 +48,19 @@ class Peer:
     def __init__(self, field: Field) -> None:
         self.field = field
         self.pods = selectors.from_field(field["podSelector"])
-        namespaces = field["namespaceSelector"]
-        self.namespaces = (
-            selectors.from_field(namespaces)
-            if namespaces.is_set
-            else only(field.resource.namespace)
-        )
+        self.namespaces = only(field.resource.namespace)
+        if field["namespaceSelector"].is_set:
+            self.namespaces = selectors.from_field(field["namespaceSelector"])
         block = field["ipBlock"]
         self.is_block = block.is_set
         # The CIDR, and then its exceptions.
-        self.networks = (
-            [network(text) for text in (block["cidr"].text, *block["except"].texts)]
-            if block
-            else []
-        )
+        cidrs = [block["cidr"].text, *block["except"].texts] if block else []
+        self.networks = list(map(network, cidrs))
 
     def includes(self, end: Pod | Address) -> bool:
         if isinstance(end, Pod):
-            return (
-                not self.is_block
-                and self.namespaces.selects(end.namespace_labels)
-                and self.pods.selects(end.labels)
-            )
+            in_namespace = not self.is_block and self.namespaces.selects(end.namespace_labels)
+            return in_namespace and self.pods.selects(end.labels)
         inside = [block is not None and end.ip in block for block in self.networks]
         return any(inside[:1]) and not any(inside[1:])
 
@@ -140,20 +131,18 @@ def parse_policies(resources: Iterable[Resource]) -> list[NetworkPolicy]:
 def decide(
     policies: Iterable[NetworkPolicy],
     direction: Direction,
-    pod: Pod,
+    pod: Pod | Address,
     other: Pod | Address,
     port: Port,
 ) -> Decision:
-    """Evaluates the policies of `pod`'s namespace for one direction of a connection."""
-    isolating = [
-        policy
-        for policy in policies
-        if direction in policy.rules and policy.pods.selects(pod.labels)
-    ]
+    """Evaluates the policies of `pod`'s namespace for one direction. An address has none."""
+    if isinstance(pod, Address):
+        return Decision([])
+    directed = (policy for policy in policies if direction in policy.rules)
+    isolating = [policy for policy in directed if policy.pods.selects(pod.labels)]
     rules = (rule for policy in isolating for rule in policy.rules[direction])
-    return Decision(
-        isolating, next((rule for rule in rules if rule.opens(port) and rule.includes(other)), None)
-    )
+    allowing = (rule for rule in rules if rule.opens(port) and rule.includes(other))
+    return Decision(isolating, next(allowing, None))
 
 
 def rules_of(policies: Iterable[NetworkPolicy], direction: Direction) -> list[TrafficRule]:

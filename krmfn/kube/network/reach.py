@@ -29,8 +29,6 @@ from krmfn.kube.resource import Resource
 # A namespace's name stands for any pod in it.
 End = str | Pod | Address
 
-_OPEN = Decision([])
-
 
 class Attempt(NamedTuple):
     """A connection from one sample to another, on one range of ports."""
@@ -76,9 +74,8 @@ class Network:
         }
         labels = template["metadata"]["labels"].mapping
         if workload.kind == "Job":
-            labels = (
-                dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), workload.name) | labels
-            )
+            generated = dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), workload.name)
+            labels = generated | labels
         return Pod(workload.namespace, self.namespace_labels(workload.namespace), labels, named)
 
     def attempts(
@@ -89,9 +86,8 @@ class Network:
         outgoing, incoming = rules_of(leaving, EGRESS), rules_of(entering, INGRESS)
         sources = self._samples(source, leaving, EGRESS, incoming)
         targets = self._samples(target, entering, INGRESS, outgoing)
-        ranges = samples.ports(
-            [*outgoing, *incoming], targets[0], [port] if isinstance(port, int) else []
-        )
+        numbers = [port] if isinstance(port, int) else []
+        ranges = samples.ports([*outgoing, *incoming], targets[0], numbers)
         if isinstance(port, str) and isinstance(target, str):
             ranges = [(first._replace(names=frozenset([port])), last) for first, last in ranges]
         ranges = [
@@ -99,28 +95,17 @@ class Network:
             for first, last in ranges
             if protocol in (None, first.protocol) and port in (None, first.number, *first.names)
         ]
-        return [
-            Attempt(
-                client,
-                server,
-                first,
-                last,
-                decide(leaving, EGRESS, client, server, first)
-                if isinstance(client, Pod)
-                else _OPEN,
-                decide(entering, INGRESS, server, client, first)
-                if isinstance(server, Pod)
-                else _OPEN,
-            )
-            for client, server, (first, last) in product(sources, targets, ranges)
-        ]
+        attempts = []
+        for client, server, (first, last) in product(sources, targets, ranges):
+            egress = decide(leaving, EGRESS, client, server, first)
+            ingress = decide(entering, INGRESS, server, client, first)
+            attempts.append(Attempt(client, server, first, last, egress, ingress))
+        return attempts
 
     def _policies_of(self, end: End) -> list[NetworkPolicy]:
-        return (
-            []
-            if isinstance(end, Address)
-            else self.policies.get(end if isinstance(end, str) else end.namespace, [])
-        )
+        if isinstance(end, Address):
+            return []
+        return self.policies.get(end if isinstance(end, str) else end.namespace, [])
 
     def _samples(
         self,
@@ -151,14 +136,11 @@ def open_ports(attempts: Iterable[Attempt]) -> list[str]:
         spans.append((protocol, spans.pop()[1] if joins else first, last))
     if sum(span[1:] == (1, samples.LAST_PORT) for span in spans) == len(PROTOCOLS):
         return ["all"]
-    named = {
-        f"{min(port.names)}/{port.protocol}"
-        for port in (attempt.port for attempt in passed if attempt.is_by_name)
-        if not any(
-            protocol == port.protocol and first <= port.number <= last
-            for protocol, first, last in spans
-        )
-    }
+    named = set()
+    for port in (attempt.port for attempt in passed if attempt.is_by_name):
+        covering = (protocol for protocol, first, last in spans if first <= port.number <= last)
+        if port.protocol not in covering:
+            named.add(f"{min(port.names)}/{port.protocol}")
     return [
         f"{first}-{last}/{protocol}" if last > first else f"{first}/{protocol}"
         for protocol, first, last in spans

@@ -7,15 +7,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from krmfn.core.data import Data
-from krmfn.kube.network.policy import (
-    NAMESPACE_NAME,
-    PROTOCOLS,
-    Address,
-    Peer,
-    Pod,
-    Port,
-    TrafficRule,
-)
+from krmfn.kube.namespaces import NAMESPACE_NAME
+from krmfn.kube.network.policy import PROTOCOLS, Address, Peer, Pod, Port, TrafficRule
 from krmfn.kube.selectors import Selector
 
 OTHER = "(another)"  # No selector can name it.
@@ -51,11 +44,7 @@ def label_sets(selectors: Iterable[Selector]) -> list[Data]:
 
 
 def _holds(selector: Selector, key: str, labels: Data) -> bool:
-    return all(
-        requirement.holds_for(labels)
-        for requirement in selector.requirements
-        if requirement.key == key
-    )
+    return all(term.holds_for(labels) for term in selector.requirements if term.key == key)
 
 
 def ports(
@@ -68,39 +57,18 @@ def ports(
     ranges = []
     for protocol in PROTOCOLS:
         of_protocol = [(first, last) for kind, first, last in entries if kind == protocol]
-        spans = [
-            (first, last or first) for first, last in of_protocol if type(first) is int
-        ] + list(zip(single, single, strict=True))
-        cuts = sorted(
-            {
-                1,
-                LAST_PORT + 1,
-                *(
-                    cut
-                    for first, last in spans
-                    for cut in (first, last + 1)
-                    if 1 <= cut <= LAST_PORT
-                ),
-            }
-        )
-        for first, next_first in pairwise(cuts):
+        spans = [(first, last or first) for first, last in of_protocol if type(first) is int]
+        spans += ((number, number) for number in single)
+        cuts = {cut for first, last in spans for cut in (first, last + 1) if 1 <= cut <= LAST_PORT}
+        mentioned = sorted({name for name, _ in of_protocol if type(name) is str})
+        for first, next_first in pairwise(sorted({1, *cuts, LAST_PORT + 1})):
             if known is None:
-                namings = [
-                    frozenset[str](),
-                    *(
-                        frozenset([name])
-                        for name in sorted({name for name, _ in of_protocol if type(name) is str})
-                    ),
-                ]
+                namings = [[], *([name] for name in mentioned)]
             else:
-                namings = [
-                    frozenset(
-                        name
-                        for (kind, name), number in known.items()
-                        if (kind, number) == (protocol, first)
-                    )
-                ]
-            ranges += [(Port(protocol, first, names), next_first - 1) for names in namings]
+                namings = [[key[1] for key in known if (key[0], known[key]) == (protocol, first)]]
+            ranges += [
+                (Port(protocol, first, frozenset(names)), next_first - 1) for names in namings
+            ]
     return ranges
 
 

@@ -94,37 +94,37 @@ def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
         bodies = read_file(entry["path"])
     elif entry["path"] or text.value is None:
         message = "an entry needs " + ("either `patch` or `path`" if read_file else "`patch`")
-        raise InputError(
-            entry.breaks(rules.INVALID_PATCH, message, "put the patch's text in `patch`")
-        )
+        fix = "put the patch's text in `patch`"
+        raise InputError(entry.breaks(rules.INVALID_PATCH, message, fix))
     elif isinstance(text.value, str):
-        spot = text.spot
-        is_literal = spot is not None and spot.node.value == text.value
-        place = spot.place if spot else Place("<patch>")
-        source = (
-            spot.embedded() if spot and is_literal else Source(text.value, *place[:2], pinned=True)
-        )
+        source = _as_source(text)
         bodies = [(document.value, document.spot) for document in reader.read(source)]
     else:
         bodies = [(text.value, text.spot)]
     if not any(body for body, _ in bodies):
-        raise InputError(
-            entry.breaks(rules.INVALID_PATCH, "the patch is empty", "remove the entry")
-        )
+        finding = entry.breaks(rules.INVALID_PATCH, "the patch is empty", "remove the entry")
+        raise InputError(finding)
     target = None if entry["target"].value is None else Target(entry["target"])
     return (Patch(body, spot, target, entry["options"].mapping) for body, spot in bodies)
 
 
+def _as_source(text: Field) -> Source:
+    """Returns an inline patch as a Source whose places point into the document that holds it."""
+    if (spot := text.spot) is None:
+        return Source(text.value, "<patch>", None, pinned=True)
+    if spot.node.value == text.value:
+        return spot.embedded()
+    placeholders = spot.document.source.placeholders
+    return Source(text.value, *spot.place[:2], pinned=True, placeholders=placeholders)
+
+
 def _select(resources: Sequence[Resource], patch: Patch, default_namespace: str) -> list[Resource]:
     if not isinstance(patch.body, dict | list):
-        message = (
-            f"a patch is a list of operations or part of an object, not {type_name(patch.body)}"
-        )
-        raise _error(rules.INVALID_PATCH, message, patch)
+        message = "a patch is a list of operations or part of an object"
+        raise _error(rules.INVALID_PATCH, f"{message}, not {type_name(patch.body)}", patch)
     if isinstance(patch.body, dict) and {"op", "path"} <= patch.body.keys():
-        raise _error(
-            rules.INVALID_PATCH, "operations must be a list: start each with `- op:`", patch
-        )
+        message = "operations must be a list: start each with `- op:`"
+        raise _error(rules.INVALID_PATCH, message, patch)
     if patch.target:
         if chosen := list(filter(patch.target.selects, resources)):
             return chosen
@@ -140,11 +140,8 @@ def _named(resources: Sequence[Resource], patch: Patch, default_namespace: str) 
     if not (wanted.kind and wanted.name):
         message = "a patch with no `target` needs a kind and a metadata.name"
         raise _error(rules.INVALID_PATCH, message, patch)
-    of_kind = [
-        resource
-        for resource in resources
-        if resource.kind == wanted.kind and wanted.api_version in ("", resource.api_version)
-    ]
+    of_any_version = [item for item in resources if item.kind == wanted.kind]
+    of_kind = [item for item in of_any_version if wanted.api_version in ("", item.api_version)]
     of_name = [item for item in of_kind if wanted.name in (item.name, item.original.name)]
     namespace = wanted.namespace or default_namespace or "default"
     chosen = [
@@ -160,8 +157,8 @@ def _named(resources: Sequence[Resource], patch: Patch, default_namespace: str) 
         message += f"; there is {of_name[0].ref}, and the namespaces must agree"
     elif of_kind:
         message += did_you_mean(wanted.name, (resource.name for resource in of_kind))
-    elif others := [item.api_version for item in resources if item.kind == wanted.kind]:
-        message += f" in {wanted.api_version}; its apiVersion is {others[0]}"
+    elif of_any_version:
+        message += f" in {wanted.api_version}; its apiVersion is {of_any_version[0].api_version}"
     else:
         message += did_you_mean(wanted.kind, (resource.kind for resource in resources))
     raise _error(rules.NO_MATCH, message, patch, ("metadata", "name"))

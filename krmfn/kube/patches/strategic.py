@@ -10,6 +10,8 @@ from krmfn.kube.schema import BUNDLED, OBJECT_META
 _DIRECTIVES = ("$patch", "$retainKeys", "$deleteFromPrimitiveList/", "$setElementOrder/")
 _KEY_DEFAULTS = {"protocol": "TCP"}
 
+_Entries = list[tuple[int, Any]]  # Each with its index in the patch.
+
 
 class Merge:
     """Applies one patch to objects, and records which of its deletions matched anything."""
@@ -56,9 +58,8 @@ class Merge:
         entries = [(index, entry) for index, entry in enumerate(patch) if not _is_marker(entry)]
         markers = {_action(entry, at) for entry in patch if _is_marker(entry)}
         if "delete" in markers:
-            raise PatchError(
-                "`$patch: delete` needs the entry's key", at, "to drop a list, set null"
-            )
+            message = "`$patch: delete` needs the entry's key"
+            raise PatchError(message, at, "to drop a list, set null")
         present = list(old) if isinstance(old, list) and "replace" not in markers else []
         if keys is None:
             return [_unkeyed_entry(entry, (*at, index)) for index, entry in entries]
@@ -67,12 +68,7 @@ class Merge:
         return self._keyed(present, entries, kind, keys, at)
 
     def _keyed(
-        self,
-        present: list[Any],
-        entries: list[tuple[int, Any]],
-        kind: str,
-        keys: list[str],
-        at: Path,
+        self, present: list[Any], entries: _Entries, kind: str, keys: list[str], at: Path
     ) -> list[Any]:
         changes = []
         for index, entry in entries:
@@ -139,9 +135,7 @@ def _is_same_entry(old: Any, entry: Data, keys: list[str]) -> bool:
 def _find(present: list[Any], entry: Data, keys: list[str], old_count: int, at: Path) -> int:
     """Returns the index to merge into, or the length of the list if the entry is new."""
     for wanted, end in ((_KEY_DEFAULTS | entry, len(present)), (entry, old_count)):
-        slots = [
-            slot for slot, old in enumerate(present[:end]) if _is_same_entry(old, wanted, keys)
-        ]
+        slots = [slot for slot in range(end) if _is_same_entry(present[slot], wanted, keys)]
         if len(slots) > 1 and any(key not in wanted for key in keys):
             message = f"{len(slots)} entries have {keys[0]} {show(entry[keys[0]])}"
             raise PatchError(message, at, f"add {' and '.join(keys[1:])} to say which")
