@@ -13,21 +13,17 @@ from krmfn.yaml import writer
 
 PLACEHOLDER = "NAME"
 
+Pair = tuple[Resource | None, Resource | None]
 
-def changed_pairs(
-    before: Sequence[Resource], after: Sequence[Resource]
-) -> list[tuple[Resource | None, Resource | None]]:
+
+def changed_pairs(before: Sequence[Resource], after: Sequence[Resource]) -> list[Pair]:
     """Returns (before, after) for each object that differs. None stands for a missing one."""
-    old, new = ({item.identity: item for item in items} for items in (before, after))
-    pairs = ((old.get(identity), new.get(identity)) for identity in old | new)
-    return [
-        (old_item, new_item)
-        for old_item, new_item in pairs
-        if not (old_item and new_item and same(old_item.data, new_item.data))
-    ]
+    earlier, later = ({item.identity: item for item in items} for items in (before, after))
+    pairs = ((earlier.get(identity), later.get(identity)) for identity in earlier | later)
+    return [(old, new) for old, new in pairs if not (old and new and same(old.data, new.data))]
 
 
-def text(pairs: Sequence[tuple[Resource | None, Resource | None]]) -> str:
+def text(pairs: Sequence[Pair]) -> str:
     """Returns a unified diff of the pairs, with the values of Secrets redacted."""
     lines = []
     for old, new in pairs:

@@ -62,11 +62,9 @@ def is_local(resource: Resource) -> bool:
 
 
 def is_function_config(resource: Resource) -> bool:
-    return (
-        is_krmfn_kind(resource)
-        or resource.group in ("krm.kcl.dev", "kpt.dev", "fn.kpt.dev")
-        or not resource.annotations.keys().isdisjoint(FUNCTION)
-    )
+    is_tool_config = resource.group in ("krm.kcl.dev", "kpt.dev", "fn.kpt.dev")
+    runs_function = not resource.annotations.keys().isdisjoint(FUNCTION)
+    return is_krmfn_kind(resource) or is_tool_config or runs_function
 
 
 def is_deployable(resource: Resource) -> bool:

@@ -13,11 +13,9 @@ SECTIONS = ("enums", "kinds", "merges", "required", "types")
 _LEAVES = {
     "Quantity": "quantity",
     "IntOrString": "int-or-string",
-    "Time": "time",
-    "MicroTime": "time",
-    **dict.fromkeys(("RawExtension", "FieldsV1", "JSON"), "any"),
-    **dict.fromkeys(("JSONSchemaPropsOrArray", "JSONSchemaPropsOrBool"), "any"),
-    "JSONSchemaPropsOrStringArray": "any",
+    **dict.fromkeys(("Time", "MicroTime"), "time"),
+    **dict.fromkeys(("RawExtension", "FieldsV1", "JSON", "JSONSchemaPropsOrArray"), "any"),
+    **dict.fromkeys(("JSONSchemaPropsOrBool", "JSONSchemaPropsOrStringArray"), "any"),
 }
 
 

@@ -47,7 +47,6 @@ class Schema:
 
     @cached_property
     def required(self) -> dict[str, list[str]]:
-        """The required fields of each struct."""
         return dict(self._snapshot["required"])
 
     @cached_property

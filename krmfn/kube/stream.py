@@ -6,8 +6,9 @@ from typing import Any
 from krmfn.core import rules
 from krmfn.core.data import type_name
 from krmfn.core.errors import InputError
-from krmfn.kube import lists, skip_marker
+from krmfn.kube import krm_annotations, skip_marker
 from krmfn.kube.resource import Resource
+from krmfn.kube.schema import BUNDLED
 from krmfn.yaml import reader, writer
 from krmfn.yaml.document import NodeRef
 from krmfn.yaml.source import Source
@@ -21,10 +22,41 @@ def read(source: Source) -> list[Resource]:
 def unwrap(value: Any, spot: NodeRef | None) -> Iterator[Resource]:
     """Yields the object itself, or the items of a list."""
     resource = as_resource(value, spot)
-    if (items := lists.items_of(resource)) is None:
+    if (items := _items_of(resource)) is None:
         yield resource
     for index, item in enumerate(items or ()):
         yield from unwrap(item, spot and spot.at("items", index))
+
+
+def _items_of(resource: Resource) -> list[Any] | None:
+    """Returns the items of a list, or None if the resource is to be read as one object.
+
+    kubectl and Argo CD treat any object with `items` as a list, and apply the items instead. If
+    `items` does not hold objects, it is read as one object, and the checks report it.
+    """
+    items = resource.data.get("items")
+    if resource.kind == "List":
+        return (items or []) if isinstance(items, list | None) else None
+    if "items" not in resource.data or resource.kind == "ResourceList":
+        return None
+    if resource.kind.endswith("List") and not resource.name:
+        is_list = isinstance(items, list | None)
+    else:
+        is_known = krm_annotations.is_krmfn_kind(resource) or BUNDLED.type_of(resource)
+        is_list = bool(items) and isinstance(items, list) and all(map(_is_object, items))
+        is_list = is_list and not is_known
+    return [_completed(item, resource) for item in items or ()] if is_list else None
+
+
+def _is_object(item: Any) -> bool:
+    return isinstance(item, dict) and ("metadata" in item or {"apiVersion", "kind"} <= item.keys())
+
+
+def _completed(item: Any, holder: Resource) -> Any:
+    """Fills in the kind, which the API server leaves out of the items of a typed list."""
+    if not isinstance(item, dict) or "kind" in item:
+        return item
+    return {"apiVersion": holder.api_version, "kind": holder.kind.removesuffix("List"), **item}
 
 
 def as_resource(value: Any, spot: NodeRef | None) -> Resource:

@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from krmfn.core.data import put
 from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
+from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
+from krmfn.kube.stream import read
+from krmfn.yaml.source import Source
 from support import config, mutate, run, stream, thing, workload, write
 
 
@@ -189,3 +192,13 @@ def test_any_patch_gives_an_object_or_a_finding_and_leaves_its_input_alone(path,
     answer = registry.run(asked)
     assert answer.results or all(isinstance(item.data, dict) for item in answer.items)
     assert given_object == untouched
+
+
+def test_an_edited_inline_patch_keeps_the_placeholders_of_its_file():
+    (holder,) = read(Source("patches:\n- patch: old\n", "in.yaml", placeholders=True))
+    text = "kind: ConfigMap\nmetadata: {name: a}\ndata:\n  owner: {{ .Namespace }}\n"
+    entries = holder.put(("patches", 0, "patch"), text).at("patches")
+    target = Resource({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}})
+    patched, findings = engine.apply_all([target], entries)
+    assert not findings
+    assert patched[0].data["data"] == {"owner": "{{ .Namespace }}"}

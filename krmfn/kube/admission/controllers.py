@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from krmfn.kube import pods
-from krmfn.kube.admission import charges, pod
+from krmfn.kube.admission import charges
 from krmfn.kube.admission.charges import Charge
 from krmfn.kube.admission.ledger import Ledger
 from krmfn.kube.admission.refusal import Refusal, RefusedError
@@ -48,19 +48,16 @@ def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger
         pod_attempt = error.refusal
     claim_sets = _fitting(claims, ledger, count)
     admitted = min(claim_sets, _fitting([pod_attempt], ledger, count))
-    if isinstance(pod_attempt, Charge):
-        ledger.add(workload.identity, pod_attempt, admitted)
+    _charge(ledger, workload, pod_attempt, admitted)
 
     # A StatefulSet makes a pod's claims first, and keeps them if the pod is refused.
     tried = min(count, _batch_end(workload, admitted))
     refusals = []
     for claim in claims:
-        if isinstance(claim, Charge):
-            ledger.add(workload.identity, claim, min(claim_sets, tried))
+        _charge(ledger, workload, claim, min(claim_sets, tried))
     for claim in claims if claim_sets < tried else ():
         more = _fitting([claim], ledger, tried - claim_sets)
-        if isinstance(claim, Charge):
-            ledger.add(workload.identity, claim, more)
+        _charge(ledger, workload, claim, more)
         if not more:
             refusals.append(_refusal(claim, ledger))
     if admitted == count:
@@ -82,8 +79,7 @@ def start_ephemeral_claims(
         if claim_template := volume["ephemeral"]["volumeClaimTemplate"]:
             claim = _attempt_claim(claim_template, workload, server)
             created = _fitting([claim], ledger, count)
-            if isinstance(claim, Charge):
-                ledger.add(workload.identity, claim, created)
+            _charge(ledger, workload, claim, created)
             if created < started.pods:
                 started = Started(created, started.refusal or _refusal(claim, ledger))
     return started
@@ -91,19 +87,20 @@ def start_ephemeral_claims(
 
 def pod_of(workload: Resource) -> Resource:
     """Returns a pod as the workload's controller would create it."""
-    template = pods.template(workload)
-    created = pod.from_template(workload.at() if template is None else template, workload.namespace)
+    if (template := pods.template(workload)) is None:
+        template = workload.at()
+    metadata = {"name": "pod", "namespace": workload.namespace}
+    metadata |= {key: template["metadata"][key].value for key in ("labels", "annotations")}
+    spec = template["spec"].mapping
     claims = workload.at("spec", "volumeClaimTemplates")
-    if not (names := [claim["metadata"]["name"].text for claim in claims]):
-        return created
-    volumes = created.at("spec", "volumes")
-    other_volumes = [volume.value for volume in volumes if volume["name"].text not in names]
-    claimed = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in names]
-    return created.put(("spec", "volumes"), claimed + other_volumes)
+    if names := [claim["metadata"]["name"].text for claim in claims]:
+        claimed = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in names]
+        others = (entry for entry in template["spec"]["volumes"] if entry["name"].text not in names)
+        spec = spec | {"volumes": claimed + [volume.value for volume in others]}
+    return Resource({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
 
 
 def _attempt_claim(template: Field, workload: Resource, server: APIServerState) -> Charge | Refusal:
-    """Returns the claim's charge, or why it is refused."""
     metadata = template["metadata"].mapping | {"name": "claim", "namespace": workload.namespace}
     claim = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": metadata}
     try:
@@ -115,6 +112,11 @@ def _attempt_claim(template: Field, workload: Resource, server: APIServerState) 
 def _fitting(attempts: list[Charge | Refusal], ledger: Ledger, wanted: int) -> int:
     passed = [attempt for attempt in attempts if isinstance(attempt, Charge)]
     return min(wanted, ledger.room(*passed)) if len(passed) == len(attempts) else 0
+
+
+def _charge(ledger: Ledger, owner: Resource, attempt: Charge | Refusal, count: int) -> None:
+    if isinstance(attempt, Charge):
+        ledger.add(owner.identity, attempt, count)
 
 
 def _refusal(attempt: Charge | Refusal, ledger: Ledger) -> Refusal | None:

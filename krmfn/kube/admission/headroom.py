@@ -63,9 +63,8 @@ def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
         for name, account in simulation.cluster.namespace(namespace).ledger.accounts.items():
             needed = unlimited.cluster.namespace(namespace).ledger.accounts[name].used
             if any(amount > account.hard[key] for key, amount in needed.items()):
-                smallest[namespace, name] = {
-                    key: needed[key] for key in account.hard if key in needed and needed[key].nanos
-                }
+                keys = (key for key in account.hard if key in needed and needed[key].nanos)
+                smallest[namespace, name] = {key: needed[key] for key in keys}
     return smallest
 
 

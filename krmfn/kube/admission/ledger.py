@@ -1,8 +1,5 @@
 """A namespace's quotas and their usage. Any number of identical objects is charged at once."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
 from krmfn.kube import pods, quota
 from krmfn.kube.admission.charges import Charge
 from krmfn.kube.admission.refusal import Refusal
@@ -12,12 +9,6 @@ from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Resource
 
 UNLIMITED = 2**62
-
-
-class Entry(NamedTuple):
-    owner: tuple[str, ...]
-    charge: Charge
-    times: int
 
 
 class QuotaUsage:
@@ -64,20 +55,21 @@ class QuotaUsage:
 class Ledger:
     """The quotas of one namespace, and everything that has been charged in it."""
 
-    def __init__(self, api: KubeAPI, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, api: KubeAPI) -> None:
         self.accounts: dict[str, QuotaUsage] = {}
-        self.entries = list(entries)
+        self._entries: list[tuple[tuple[str, ...], Charge, int]] = []  # Owner, charge and count.
         self._api = api
 
     def open(self, resource: Resource) -> None:
         """Adds a quota. It starts with the existing usage, even if that exceeds it."""
         account = self.accounts[resource.name] = QuotaUsage(resource, self._api)
-        for entry in self.entries:
-            account.add(entry.charge, entry.times)
+        for _, charge, count in self._entries:
+            account.add(charge, count)
 
     def copy(self, without: tuple[str, ...] | None = None) -> "Ledger":
         """Returns a copy, without the charges of the owner `without`."""
-        ledger = Ledger(self._api, (entry for entry in self.entries if entry.owner != without))
+        ledger = Ledger(self._api)
+        ledger._entries = [entry for entry in self._entries if entry[0] != without]
         for account in self.accounts.values():
             ledger.open(account.resource)
         return ledger
@@ -89,7 +81,6 @@ class Ledger:
         return min(self.room_by_key(*together).values(), default=UNLIMITED)
 
     def room_by_key(self, *together: Charge) -> dict[tuple[str, str], int]:
-        """Like `room`, for each quota name and key."""
         return {
             (name, key): times
             for name, account in self.accounts.items()
@@ -97,7 +88,7 @@ class Ledger:
         }
 
     def add(self, owner: tuple[str, ...], charge: Charge, count: int = 1) -> None:
-        self.entries.append(Entry(owner, charge, count))
+        self._entries.append((owner, charge, count))
         for account in self.accounts.values():
             account.add(charge, count)
 

@@ -13,14 +13,6 @@ APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/"
 _CONTAINER_LISTS = ("containers", "initContainers")
 
 
-def from_template(template: Field, namespace: str) -> Resource:
-    """Returns the pod that a pod template describes."""
-    copied = {key: template["metadata"][key].value for key in ("labels", "annotations")}
-    metadata = {"name": "pod", "namespace": namespace, **copied}
-    spec = template["spec"].mapping
-    return Resource({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
-
-
 def with_defaults(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
     """Returns the pod with the API server's defaults, and then those of the LimitRanges."""
     pod = _with_pod_level_requests(_each_container(pod, _defaulted))
@@ -81,11 +73,9 @@ def _with_pod_level_requests(pod: Resource) -> Resource:
     if not (pod_resources["limits"] or pod_resources["requests"]):
         return pod
     requests = pods.amounts(pod_resources["requests"])
-    pages = {
-        name: amount
-        for name, amount in pods.at_once(containers, "limits").items()
-        if name.startswith("hugepages-") and name not in requests
-    }
+    peaks = pods.at_once(containers, "limits")
+    unrequested = (name for name in peaks if name not in requests)
+    pages = {name: peaks[name] for name in unrequested if name.startswith("hugepages-")}
     limits = pages | pods.amounts(pod_resources["limits"])
     if limits:
         totals = pods.at_once(containers, "requests")

@@ -136,17 +136,14 @@ class PolicyEvaluator:
     def _params(
         self, policy: "CompiledPolicy", reference: Field, request: AdmissionAttributes
     ) -> Sequence[Resource | None]:
-        if not (policy.spec["paramKind"] and reference):
+        kind = policy.spec["paramKind"]
+        if not (kind and reference):
             return [None]
         namespace = reference["namespace"].text or request.item.namespace
         selector = selectors.from_field(reference["selector"])
-        return [
-            item
-            for item in self._of_kind(policy.spec["paramKind"])
-            if item.namespace in ("", namespace)
-            and reference["name"].text in ("", item.name)
-            and selector.selects(item.labels)
-        ]
+        visible = (item for item in self._of_kind(kind) if item.namespace in ("", namespace))
+        named = (item for item in visible if reference["name"].text in ("", item.name))
+        return [item for item in named if selector.selects(item.labels)]
 
     def _of_kind(self, kind: Field) -> list[Resource]:
         key = (kind["apiVersion"].text.rpartition("/")[0], kind["kind"].text)

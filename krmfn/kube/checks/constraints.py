@@ -9,6 +9,18 @@ from krmfn.kube import names
 Constraint = Callable[[Any], str | None]
 
 _INT32 = 2**31 - 1
+_BASE64 = r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
+_CRON_MACROS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
+_CRON_EVERY = r"@every [-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)"
+_CRON_TERM = r"(?:[*?](?:-[^/]*)?|(\+?\w+)(?:-(\+?\w+))?)(?:/\+?(0*[1-9][0-9]{0,9}))?"
+# For each field of a schedule its lowest and highest value, and the names of its values.
+_CRON_FIELDS = (
+    (0, 59, ""),
+    (0, 23, ""),
+    (1, 31, ""),
+    (1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
+    (0, 6, "sun mon tue wed thu fri sat"),
+)
 
 
 def between(low: int, high: int) -> Constraint:
@@ -75,6 +87,10 @@ def absolute_path(path: str) -> str | None:
     return None if path.startswith("/") else "must be an absolute path"
 
 
+def base64(text: str) -> str | None:
+    return None if re.fullmatch(_BASE64, re.sub("[\r\n]", "", text)) else "must be base64"
+
+
 def data_key(key: str) -> str | None:
     """Checks a key of a ConfigMap or a Secret."""
     if not re.fullmatch(r"[-._a-zA-Z0-9]{1,253}", key):
@@ -113,3 +129,37 @@ def network(text: str) -> Any:
         return None if "%" in text else ip_network(unpadded, strict=False)
     except ValueError:
         return None
+
+
+def cron_schedule(schedule: str) -> str | None:
+    """Hand-written to accept exactly what the API server does, and to keep start-up fast."""
+    if "TZ" in schedule:
+        return "cannot use TZ or CRON_TZ in schedule, use timeZone field instead"
+    if schedule.startswith("@"):
+        is_known = schedule in _CRON_MACROS or re.fullmatch(_CRON_EVERY, schedule)
+        return None if is_known else f"unrecognized descriptor: {schedule}"
+    parts = schedule.split()
+    if len(parts) != len(_CRON_FIELDS):
+        return f"expected exactly 5 fields, found {len(parts)}: [{' '.join(parts)}]"
+    for part, (low, high, words) in zip(parts, _CRON_FIELDS, strict=True):
+        numbers = {name: number for number, name in enumerate(words.split(), low)}
+        for term in filter(None, part.split(",")):
+            if not _is_in_range(term.lower(), low, high, numbers):
+                return f"{term} is not a value, range or step within {low}-{high}"
+    return None
+
+
+def _is_in_range(term: str, low: int, high: int, numbers: dict[str, int]) -> bool:
+    if not (match := re.fullmatch(_CRON_TERM, term)):
+        return False
+    ends = [
+        int(end) if re.fullmatch(r"\+?[0-9]{1,9}", end) else numbers.get(end, -1)
+        for end in filter(None, match.groups()[:2])
+    ]
+    return ends == sorted(ends) and all(low <= end <= high for end in ends)
+
+
+def time_zone(name: str) -> str | None:
+    from zoneinfo import available_timezones
+
+    return None if name in available_timezones() else "unknown time zone"

@@ -1,6 +1,7 @@
 """Checks a container and its parts."""
 
 import re
+from functools import partial
 
 from krmfn.core.data import format_path
 from krmfn.kube import names, pods, quota
@@ -12,14 +13,12 @@ from krmfn.kube.resource import Field
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 
+_ACTIONS = ("exec", "httpGet", "tcpSocket")
 _IDENTITY_PATHS = ("metadata.name", "metadata.namespace", "metadata.uid")
 _VOLUME_FIELD_PATHS = (*_IDENTITY_PATHS, "metadata.labels", "metadata.annotations")
 _BYTE_DIVISORS = ("1", *(f"1{unit}" for unit in "kMGTPE"), *(f"1{unit}i" for unit in "KMGTPE"))
-_ENV_FIELD_PATHS = (
-    *_IDENTITY_PATHS,
-    *("spec.nodeName", "spec.serviceAccountName"),
-    *("status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs"),
-)
+_STATUS_PATHS = ("status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs")
+_ENV_FIELD_PATHS = (*_IDENTITY_PATHS, "spec.nodeName", "spec.serviceAccountName", *_STATUS_PATHS)
 
 
 def container(field: Field) -> Findings:
@@ -85,16 +84,9 @@ def resource_reference(field: Field) -> Findings:
         yield invalid(field["divisor"], f"only the divisors {', '.join(units)} are supported")
 
 
-def variables_source(field: Field) -> Findings:
-    return one_of(field, ("configMapRef", "secretRef"), "source")
-
-
-def probe(field: Field) -> Findings:
-    return one_of(field, ("exec", "httpGet", "tcpSocket", "grpc"), "handler type")
-
-
-def lifecycle_handler(field: Field) -> Findings:
-    return one_of(field, ("exec", "httpGet", "tcpSocket", "sleep"), "handler type")
+variables_source = partial(one_of, keys=("configMapRef", "secretRef"), what="source")
+probe = partial(one_of, keys=(*_ACTIONS, "grpc"), what="handler type")
+lifecycle_handler = partial(one_of, keys=(*_ACTIONS, "sleep"), what="handler type")
 
 
 def security_context(field: Field) -> Findings:

@@ -9,7 +9,6 @@ from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.api import CustomKind
 from krmfn.kube.checks import constraints as must
-from krmfn.kube.checks.types import LEAVES
 from krmfn.kube.checks.wording import Findings, invalid, required
 from krmfn.kube.resource import Field, Resource
 
@@ -17,10 +16,11 @@ _ENVELOPE = ("apiVersion", "kind", "metadata")
 _KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
 # The server also knows a few rarer formats, and ignores those that it does not know.
 _FORMATS = ("date", "date-time", "email", "hostname", "ipv4", "ipv6", "uuid")
+# The formats that JSON Schema does not have.
+_EXTRA_FORMATS = {"byte": must.base64, "cidr": must.cidr}
 
 
 def check(resource: Resource, custom: CustomKind) -> list[Finding]:
-    """Validates a custom resource against the schema of its version."""
     served = {
         f"{resource.group}/{version['name'].text}": version
         for version in custom.spec["versions"]
@@ -85,7 +85,8 @@ class _Pruner:
             entries = [self.visit(item, inner, (*path, index)) for index, item in enumerate(value)]
             self.findings += _duplicate_entries(field, entries, schema)
             return entries
-        if error := _format_error(value, schema.get("format")):
+        constraint = _EXTRA_FORMATS.get(str(schema.get("format")))
+        if constraint and type(value) is str and (error := constraint(value)):
             self.findings.append(invalid(field, error))
         return value
 
@@ -123,13 +124,6 @@ def _duplicate_entries(field: Field, entries: list[Any], schema: Data) -> Findin
             message = f"{format_path(entry.path)}: Duplicate value: {identity[:300]}"
             yield entry.breaks(rules.INVALID_CUSTOM_RESOURCE, message)
         seen.add(identity)
-
-
-def _format_error(value: Any, name: object) -> str | None:
-    """Checks the formats that JSON Schema does not have."""
-    if name == "byte" and type(value) is str and not LEAVES["base64"][1](value):
-        return "must be base64"
-    return must.cidr(value) if name == "cidr" and type(value) is str else None
 
 
 def _as_json_schema(schema: Any) -> Any:

@@ -9,151 +9,107 @@ from krmfn.kube.resource import Field
 from krmfn.kube.schema import Schema
 
 _LABEL, _SUBDOMAIN, _QUALIFIED = names.dns_label, names.dns_subdomain, names.qualified_name
+_RETENTION = must.among("Retain", "Delete")
 
-
-def _not_negative(*keys: str) -> dict[str, Constraint]:
-    return dict.fromkeys(keys, must.not_negative)
-
-
-# By struct, without its group and version. For a list, the constraint is on each entry.
-_CONSTRAINTS: dict[str, dict[str, Constraint]] = {
-    "ObjectMeta": {"finalizers": _QUALIFIED},
-    "PodSpec": {
-        "activeDeadlineSeconds": must.positive,
-        "hostname": _LABEL,
-        "subdomain": _LABEL,
-        **dict.fromkeys(("nodeName", "priorityClassName", "runtimeClassName"), _SUBDOMAIN),
-        **dict.fromkeys(("serviceAccount", "serviceAccountName"), _SUBDOMAIN),
-    },
-    "PodOS": {"name": must.among("linux", "windows")},
-    "PodDNSConfig": {"nameservers": must.ip_address},
-    "PodReadinessGate": {"conditionType": _QUALIFIED},
-    "PodSchedulingGate": {"name": _QUALIFIED},
-    "PodResourceClaim": {"name": _LABEL, "resourceClaimName": _SUBDOMAIN},
-    "PodSecurityContext": {
-        **dict.fromkeys(("fsGroup", "runAsGroup", "runAsUser", "supplementalGroups"), must.user_id),
-        "seLinuxChangePolicy": must.among("Recursive"),
-    },
-    "SecurityContext": dict.fromkeys(("runAsGroup", "runAsUser"), must.user_id),
-    "Sysctl": {"name": must.sysctl_name},
-    "HostAlias": {"ip": must.ip_address, "hostnames": _SUBDOMAIN},
-    "Toleration": {"key": _QUALIFIED},
-    "TopologySpreadConstraint": {"maxSkew": must.positive, "minDomains": must.positive},
-    "NodeSelectorRequirement": {"key": _QUALIFIED},
-    "PreferredSchedulingTerm": {"weight": must.between(1, 100)},
-    "WeightedPodAffinityTerm": {"weight": must.between(1, 100)},
-    "PodAffinityTerm": {"topologyKey": _QUALIFIED, "namespaces": _LABEL},
-    "Container": {"name": _LABEL},
-    "ContainerPort": {
-        "containerPort": must.port_number,
-        "hostPort": must.port_or_zero,
-        "name": names.port_name,
-    },
-    "ContainerResizePolicy": {
-        "resourceName": must.among("cpu", "memory"),
-        "restartPolicy": must.among("NotRequired", "RestartContainer"),
-    },
-    "EnvVar": {"name": must.variable_name},
-    "EnvFromSource": {"prefix": must.variable_name},
-    "ConfigMapEnvSource": {"name": lambda name: _SUBDOMAIN(name.removesuffix("-") or name)},
-    "SecretEnvSource": {"name": lambda name: _SUBDOMAIN(name.removesuffix("-") or name)},
-    "ConfigMapKeySelector": {"name": _SUBDOMAIN, "key": must.data_key},
-    "SecretKeySelector": {"name": _SUBDOMAIN, "key": must.data_key},
-    "ObjectFieldSelector": {"apiVersion": must.among("v1")},
-    "Probe": {
-        **_not_negative("initialDelaySeconds", "timeoutSeconds", "periodSeconds"),
-        **_not_negative("successThreshold", "failureThreshold"),
-        "terminationGracePeriodSeconds": must.at_least(1),
-    },
-    "HTTPGetAction": {"port": must.port},
-    "HTTPHeader": {"name": must.header_name},
-    "TCPSocketAction": {"port": must.port},
-    "GRPCAction": {"port": must.port_number},
-    "SleepAction": {"seconds": must.not_negative},
-    "Volume": {"name": _LABEL},
-    "VolumeMount": {
-        "subPath": must.relative_path,
-        "subPathExpr": must.relative_path,
-        "recursiveReadOnly": must.among("Disabled", "IfPossible", "Enabled"),
-    },
-    "KeyToPath": {"path": must.volume_file, "mode": must.file_mode},
-    "DownwardAPIVolumeFile": {"path": must.volume_file, "mode": must.file_mode},
-    **{
-        f"{source}VolumeSource": {"defaultMode": must.file_mode}
-        for source in ("ConfigMap", "Secret", "DownwardAPI", "Projected")
-    },
-    "ServiceAccountTokenProjection": {
-        "expirationSeconds": must.between(600, 2**32),
-        "path": must.volume_file,
-    },
-    "HostPathVolumeSource": {"path": must.no_backsteps},
-    "NFSVolumeSource": {"path": must.absolute_path},
-    "CSIVolumeSource": {"driver": lambda name: _SUBDOMAIN(name.lower(), 63)},
-    "PersistentVolumeClaimSpec": dict.fromkeys(
-        ("storageClassName", "volumeAttributesClassName"), _SUBDOMAIN
-    ),
-    "ServicePort": {"port": must.port_number, "name": _LABEL, "appProtocol": _QUALIFIED},
-    "ServiceSpec": {"externalIPs": must.ip_address, "loadBalancerClass": _QUALIFIED},
-    "ClientIPConfig": {"timeoutSeconds": must.between(1, 86400)},
-    "DeploymentSpec": _not_negative(
-        "replicas", "minReadySeconds", "revisionHistoryLimit", "progressDeadlineSeconds"
-    ),
-    "RollingUpdateDeployment": {
-        "maxSurge": must.count_or_percent,
-        "maxUnavailable": must.count_or_share,
-    },
-    "ReplicaSetSpec": _not_negative("replicas", "minReadySeconds"),
-    "ReplicationControllerSpec": _not_negative("replicas", "minReadySeconds"),
-    "DaemonSetSpec": _not_negative("minReadySeconds", "revisionHistoryLimit"),
-    "StatefulSetSpec": {**_not_negative("replicas", "minReadySeconds"), "serviceName": _LABEL},
-    "StatefulSetOrdinals": {"start": must.not_negative},
-    "RollingUpdateStatefulSetStrategy": {"partition": must.not_negative},
-    "StatefulSetPersistentVolumeClaimRetentionPolicy": dict.fromkeys(
-        ("whenDeleted", "whenScaled"), must.among("Retain", "Delete")
-    ),
-    "JobSpec": {
-        **_not_negative("parallelism", "completions", "activeDeadlineSeconds", "backoffLimit"),
-        **_not_negative("backoffLimitPerIndex", "maxFailedIndexes", "ttlSecondsAfterFinished"),
-    },
-    "CronJobSpec": _not_negative(
-        "startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"
-    ),
-    "HorizontalPodAutoscalerSpec": dict.fromkeys(
-        ("minReplicas", "maxReplicas", "targetCPUUtilizationPercentage"), must.positive
-    ),
-    "CrossVersionObjectReference": {"kind": names.path_segment, "name": names.path_segment},
-    "MetricIdentifier": {"name": names.path_segment},
-    "MetricTarget": {
-        "type": must.among("Utilization", "Value", "AverageValue"),
-        "averageUtilization": must.positive,
-    },
-    "HPAScalingRules": {
-        "selectPolicy": must.among("Max", "Min", "Disabled"),
-        "stabilizationWindowSeconds": must.between(0, 3600),
-    },
-    "HPAScalingPolicy": {
-        "type": must.among("Pods", "Percent"),
-        "value": must.positive,
-        "periodSeconds": must.between(1, 1800),
-    },
-    "PodDisruptionBudgetSpec": dict.fromkeys(
-        ("minAvailable", "maxUnavailable"), must.count_or_share
-    ),
-    "IngressSpec": {"ingressClassName": _SUBDOMAIN},
-    "IngressRule": {"host": must.host},
-    "IngressTLS": {"hosts": must.host, "secretName": _SUBDOMAIN},
-    "IngressServiceBackend": {"name": names.dns_1035_label},
-    "ServiceBackendPort": {"name": names.port_name, "number": must.port_or_zero},
-    "NetworkPolicyPort": {"port": must.port, "endPort": must.port_number},
-    "IPBlock": {"cidr": must.cidr, "except": must.cidr},
-    "RoleRef": {"apiGroup": must.among("rbac.authorization.k8s.io"), "name": names.path_segment},
-    "RuntimeClass": {"handler": _LABEL},
-    "CustomResourceDefinitionSpec": {
-        "scope": must.among("Namespaced", "Cluster"),
-        "group": _SUBDOMAIN,
-    },
-    "CustomResourceDefinitionVersion": {"name": names.dns_1035_label},
-}
+# Structs (without group and version), their fields, and the constraint on each of those fields.
+# For a list, the constraint is on each entry.
+_CONSTRAINTS: list[tuple[str, str, Constraint]] = [
+    ("ObjectMeta", "finalizers", _QUALIFIED),
+    ("PodSpec", "activeDeadlineSeconds", must.positive),
+    ("PodSpec", "hostname subdomain", _LABEL),
+    ("PodSpec", "nodeName priorityClassName runtimeClassName", _SUBDOMAIN),
+    ("PodSpec", "serviceAccount serviceAccountName", _SUBDOMAIN),
+    ("PodOS", "name", must.among("linux", "windows")),
+    ("PodDNSConfig", "nameservers", must.ip_address),
+    ("PodReadinessGate", "conditionType", _QUALIFIED),
+    ("PodSchedulingGate", "name", _QUALIFIED),
+    ("Container Volume PodResourceClaim", "name", _LABEL),
+    ("PodResourceClaim", "resourceClaimName", _SUBDOMAIN),
+    ("PodSecurityContext SecurityContext", "runAsGroup runAsUser", must.user_id),
+    ("PodSecurityContext", "fsGroup supplementalGroups", must.user_id),
+    ("PodSecurityContext", "seLinuxChangePolicy", must.among("Recursive")),
+    ("Sysctl", "name", must.sysctl_name),
+    ("HostAlias", "ip", must.ip_address),
+    ("HostAlias", "hostnames", _SUBDOMAIN),
+    ("Toleration NodeSelectorRequirement", "key", _QUALIFIED),
+    ("TopologySpreadConstraint", "maxSkew minDomains", must.positive),
+    ("PreferredSchedulingTerm WeightedPodAffinityTerm", "weight", must.between(1, 100)),
+    ("PodAffinityTerm", "topologyKey", _QUALIFIED),
+    ("PodAffinityTerm", "namespaces", _LABEL),
+    ("ContainerPort", "containerPort", must.port_number),
+    ("ContainerPort", "hostPort", must.port_or_zero),
+    ("ContainerPort ServiceBackendPort", "name", names.port_name),
+    ("ContainerResizePolicy", "resourceName", must.among("cpu", "memory")),
+    ("ContainerResizePolicy", "restartPolicy", must.among("NotRequired", "RestartContainer")),
+    ("EnvVar", "name", must.variable_name),
+    ("EnvFromSource", "prefix", must.variable_name),
+    ("ConfigMapEnvSource", "name", lambda name: _SUBDOMAIN(name.removesuffix("-") or name)),
+    ("SecretEnvSource", "name", lambda name: _SUBDOMAIN(name.removesuffix("-") or name)),
+    ("ConfigMapKeySelector SecretKeySelector", "name", _SUBDOMAIN),
+    ("ConfigMapKeySelector SecretKeySelector", "key", must.data_key),
+    ("ObjectFieldSelector", "apiVersion", must.among("v1")),
+    ("Probe", "initialDelaySeconds timeoutSeconds periodSeconds", must.not_negative),
+    ("Probe", "successThreshold failureThreshold", must.not_negative),
+    ("Probe", "terminationGracePeriodSeconds", must.at_least(1)),
+    ("HTTPGetAction TCPSocketAction NetworkPolicyPort", "port", must.port),
+    ("GRPCAction ServicePort", "port", must.port_number),
+    ("HTTPHeader", "name", must.header_name),
+    ("SleepAction", "seconds", must.not_negative),
+    ("VolumeMount", "subPath subPathExpr", must.relative_path),
+    ("VolumeMount", "recursiveReadOnly", must.among("Disabled", "IfPossible", "Enabled")),
+    ("KeyToPath DownwardAPIVolumeFile ServiceAccountTokenProjection", "path", must.volume_file),
+    ("KeyToPath DownwardAPIVolumeFile", "mode", must.file_mode),
+    ("ConfigMapVolumeSource SecretVolumeSource", "defaultMode", must.file_mode),
+    ("DownwardAPIVolumeSource ProjectedVolumeSource", "defaultMode", must.file_mode),
+    ("ServiceAccountTokenProjection", "expirationSeconds", must.between(600, 2**32)),
+    ("HostPathVolumeSource", "path", must.no_backsteps),
+    ("NFSVolumeSource", "path", must.absolute_path),
+    ("CSIVolumeSource", "driver", lambda name: _SUBDOMAIN(name.lower(), 63)),
+    ("PersistentVolumeClaimSpec", "storageClassName volumeAttributesClassName", _SUBDOMAIN),
+    ("ServicePort", "name", _LABEL),
+    ("ServicePort", "appProtocol", _QUALIFIED),
+    ("ServiceSpec", "externalIPs", must.ip_address),
+    ("ServiceSpec", "loadBalancerClass", _QUALIFIED),
+    ("ClientIPConfig", "timeoutSeconds", must.between(1, 86400)),
+    ("DeploymentSpec StatefulSetSpec", "replicas minReadySeconds", must.not_negative),
+    ("ReplicaSetSpec ReplicationControllerSpec", "replicas minReadySeconds", must.not_negative),
+    ("DeploymentSpec", "revisionHistoryLimit progressDeadlineSeconds", must.not_negative),
+    ("RollingUpdateDeployment", "maxSurge", must.count_or_percent),
+    ("RollingUpdateDeployment", "maxUnavailable", must.count_or_share),
+    ("DaemonSetSpec", "minReadySeconds revisionHistoryLimit", must.not_negative),
+    ("StatefulSetSpec", "serviceName", _LABEL),
+    ("StatefulSetOrdinals", "start", must.not_negative),
+    ("RollingUpdateStatefulSetStrategy", "partition", must.not_negative),
+    ("StatefulSetPersistentVolumeClaimRetentionPolicy", "whenDeleted whenScaled", _RETENTION),
+    ("JobSpec", "parallelism completions activeDeadlineSeconds backoffLimit", must.not_negative),
+    ("JobSpec", "backoffLimitPerIndex maxFailedIndexes ttlSecondsAfterFinished", must.not_negative),
+    ("CronJobSpec", "startingDeadlineSeconds", must.not_negative),
+    ("CronJobSpec", "successfulJobsHistoryLimit failedJobsHistoryLimit", must.not_negative),
+    ("HorizontalPodAutoscalerSpec", "minReplicas maxReplicas", must.positive),
+    ("HorizontalPodAutoscalerSpec", "targetCPUUtilizationPercentage", must.positive),
+    ("CrossVersionObjectReference", "kind name", names.path_segment),
+    ("MetricIdentifier RoleRef", "name", names.path_segment),
+    ("MetricTarget", "type", must.among("Utilization", "Value", "AverageValue")),
+    ("MetricTarget", "averageUtilization", must.positive),
+    ("HPAScalingRules", "selectPolicy", must.among("Max", "Min", "Disabled")),
+    ("HPAScalingRules", "stabilizationWindowSeconds", must.between(0, 3600)),
+    ("HPAScalingPolicy", "type", must.among("Pods", "Percent")),
+    ("HPAScalingPolicy", "value", must.positive),
+    ("HPAScalingPolicy", "periodSeconds", must.between(1, 1800)),
+    ("PodDisruptionBudgetSpec", "minAvailable maxUnavailable", must.count_or_share),
+    ("IngressSpec", "ingressClassName", _SUBDOMAIN),
+    ("IngressRule", "host", must.host),
+    ("IngressTLS", "hosts", must.host),
+    ("IngressTLS", "secretName", _SUBDOMAIN),
+    ("IngressServiceBackend CustomResourceDefinitionVersion", "name", names.dns_1035_label),
+    ("ServiceBackendPort", "number", must.port_or_zero),
+    ("NetworkPolicyPort", "endPort", must.port_number),
+    ("IPBlock", "cidr except", must.cidr),
+    ("RoleRef", "apiGroup", must.among("rbac.authorization.k8s.io")),
+    ("RuntimeClass", "handler", _LABEL),
+    ("CustomResourceDefinitionSpec", "scope", must.among("Namespaced", "Cluster")),
+    ("CustomResourceDefinitionSpec", "group", _SUBDOMAIN),
+]
 
 # Where the schema and the server's own checks disagree on what is required.
 _ALSO_REQUIRED = {
@@ -238,4 +194,6 @@ def _rules_of(struct: str, schema: Schema) -> tuple[list[str], Data, dict[str, C
     fields = schema.structs[struct]
     listed = [*schema.required.get(struct, ()), _ALSO_REQUIRED.get(name, "")]
     needed = [key for key in listed if key in fields and key != _NOT_REQUIRED.get(name)]
-    return needed, schema.enums.get(struct, {}), _CONSTRAINTS.get(name, {})
+    rows = (row for row in _CONSTRAINTS if name in row[0].split())
+    constraints = {key: constraint for _, keys, constraint in rows for key in keys.split()}
+    return needed, schema.enums.get(struct, {}), constraints

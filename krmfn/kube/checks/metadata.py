@@ -68,9 +68,10 @@ def name(field: Field, rule: Callable[[str], str | None], what: str) -> Findings
 def object_meta(metadata: Field) -> Findings:
     if metadata.path[-2:] == ("jobTemplate", "metadata"):
         return  # The server checks this only on the Jobs.
+    checks = {"labels": labels, "annotations": annotations, "finalizers": _finalizers}
     for key in metadata.mapping:
-        if key in _PARTS:
-            yield from _PARTS[key](metadata[key])
+        if key in checks:
+            yield from checks[key](metadata[key])
 
 
 def _finalizers(field: Field) -> Findings:
@@ -102,9 +103,6 @@ def annotations(field: Field) -> Findings:
     if size > _MAX_ANNOTATION_BYTES:
         message = f"the annotations have {size} bytes; at most {_MAX_ANNOTATION_BYTES} are allowed"
         yield field.breaks(rules.INVALID_ANNOTATION, message)
-
-
-_PARTS = {"labels": labels, "annotations": annotations, "finalizers": _finalizers}
 
 
 def label_selector(selector: Field) -> Findings:

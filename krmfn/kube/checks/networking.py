@@ -87,10 +87,8 @@ def _node_port(field: Field) -> Findings:
 
 def explicit_node_ports(resource: Resource) -> list[Field]:
     """Returns the nodePort fields that a Service sets, and none for any other object."""
-    if not resource.is_a("Service"):
-        return []
-    spec = resource.at("spec")
-    if spec["type"].text not in ("NodePort", "LoadBalancer"):
+    spec = resource.at("spec") if resource.is_a("Service") else None
+    if spec is None or spec["type"].text not in ("NodePort", "LoadBalancer"):
         return []
     return [port["nodePort"] for port in spec["ports"] if port["nodePort"].number]
 

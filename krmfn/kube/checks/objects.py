@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import lists
 from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.checks import (
     containers,
@@ -103,13 +102,13 @@ def check(
             findings += custom.check(resource, custom_kind)
         else:
             findings.append(_unknown_kind(resource, api))
-        findings += lists.mistaken(resource)
+        if "items" in resource.data:  # A patch may also have added it.
+            message = f"kubectl and Argo CD take {resource.ref} for a list, and never apply it"
+            findings.append(resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message))
         decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
     findings += metadata.identity(resource, built_in=resource.group in schema.groups)
     for kind, part in decoder.parts:
-        if not decoder.undecodable or not any(
-            path[: len(part.path)] == part.path for path in decoder.undecodable
-        ):
+        if part.path not in decoder.undecodable:
             findings += fields.check(kind, part, schema)
         elif kind not in _TOLERANT:
             continue

@@ -38,10 +38,9 @@ def role_ref(field: Field) -> Findings:
 
 def subject(field: Field) -> Findings:
     kind = field["kind"].text
-    if kind not in _GROUPS:
-        if kind:
-            yield unsupported(field["kind"], _GROUPS)
-    elif field["apiGroup"].text not in ("", _GROUPS[kind]):
+    if kind and kind not in _GROUPS:
+        yield unsupported(field["kind"], _GROUPS)
+    elif kind and field["apiGroup"].text not in ("", _GROUPS[kind]):
         yield invalid(field["apiGroup"], f'must be "{_GROUPS[kind]}" for a {kind}')
     if kind == "ServiceAccount":
         if field["name"] and (error := names.dns_subdomain(field["name"].text)):

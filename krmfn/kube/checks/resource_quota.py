@@ -17,11 +17,8 @@ _POD_KEYS = (
 )
 _TRACKED = {
     "BestEffort": ("pods",),
-    "NotBestEffort": _POD_KEYS,
-    "Terminating": _POD_KEYS,
-    "NotTerminating": _POD_KEYS,
-    "CrossNamespacePodAffinity": _POD_KEYS,
-    "PriorityClass": _POD_KEYS,
+    **dict.fromkeys(("NotBestEffort", "Terminating", "NotTerminating"), _POD_KEYS),
+    **dict.fromkeys(("CrossNamespacePodAffinity", "PriorityClass"), _POD_KEYS),
     "VolumeAttributesClass": ("persistentvolumeclaims", "requests.storage"),
 }
 # Prefixes of two keys for one resource. The first amount has no effect above the second.

@@ -8,12 +8,12 @@ from krmfn.core import rules
 from krmfn.core.data import Path, format_path, show, type_name
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
+from krmfn.kube.checks import constraints as must
 from krmfn.kube.quantity import Quantity, suggest_quantity
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import Schema
 
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)"
-_BASE64 = r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
 _CONTAINERS: dict[str, Any] = {"[": list}  # A struct and a map are both mappings.
 
 
@@ -24,10 +24,10 @@ def _is_integer(bits: int) -> Callable[[Any], bool]:
 def _is_base64(value: Any) -> bool:
     if type(value) is list:  # Go also reads bytes from a list of numbers.
         return all(type(byte) is int and 0 <= byte < 256 for byte in value)
-    return type(value) is str and bool(re.fullmatch(_BASE64, re.sub("[\r\n]", "", value)))
+    return type(value) is str and not must.base64(value)
 
 
-LEAVES: dict[str, tuple[str, Callable[[Any], bool]]] = {
+_LEAVES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "any": ("anything", lambda _: True),
     "base64": ("a base64 string", _is_base64),
     "boolean": ("true or false", lambda value: type(value) is bool),
@@ -53,7 +53,7 @@ class Decoder:
     def __init__(self, resource: Resource, schema: Schema, known_valid: object = None) -> None:
         self.findings: list[Finding] = []
         self.parts: list[tuple[str, Field]] = []
-        self.undecodable: list[Path] = []
+        self.undecodable: set[Path] = set()  # Each mistyped value, and all that holds one.
         self._resource = resource
         self._known_valid = known_valid
         self._structs = schema.structs
@@ -61,8 +61,8 @@ class Decoder:
     def visit(self, value: Any, kind: str, path: Path) -> None:
         if value is None or value is self._known_valid:
             return
-        if kind in LEAVES:
-            if not LEAVES[kind][1](value):
+        if kind in _LEAVES:
+            if not _LEAVES[kind][1](value):
                 self._mistyped(value, kind, path)
         elif type(value) is not _CONTAINERS.get(kind[0], dict):
             self._mistyped(value, kind, path)
@@ -96,17 +96,16 @@ class Decoder:
 
     def _mistyped(self, value: Any, kind: str, path: Path) -> None:
         field = Field(self._resource, path, value)
-        self.undecodable.append(path)
+        self.undecodable.update(path[:depth] for depth in range(len(path) + 1))
         if kind == "quantity" and type(value) is str:
             self.findings.append(not_a_quantity(field))
         else:
             container = "a list" if kind[0] == "[" else "a mapping"
-            wanted = LEAVES[kind][0] if kind in LEAVES else container
+            wanted = _LEAVES[kind][0] if kind in _LEAVES else container
             self.findings.append(field.breaks(rules.FIELD_TYPE, *mistyped(field, wanted)))
 
 
 def not_a_quantity(field: Field) -> Finding:
-    """Returns the finding for a value that cannot be parsed as a quantity."""
     message = f"{field.key} is {show(field.value)}, which is not a quantity"
     if len(field.text) < 50 and (suggestion := suggest_quantity(field.text)):
         message += f'; did you mean "{suggestion}"?'

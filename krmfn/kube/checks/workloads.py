@@ -5,7 +5,6 @@ import re
 from krmfn.core.findings import Finding
 from krmfn.kube import names, pods, selectors
 from krmfn.kube.checks import constraints as must
-from krmfn.kube.checks import cron
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, one_of, required, unsupported
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
@@ -65,13 +64,11 @@ def daemon_set(spec: Field) -> Findings:
 
 
 def replication_controller(spec: Field) -> Findings:
-    labels = spec["template"]["metadata"]["labels"]
-    if not (spec["selector"] or labels):
-        yield required(spec["selector"])
-    elif any(
-        entry.text != labels[entry.key].text or entry.key not in labels.mapping
-        for entry in spec["selector"]
-    ):
+    selector, labels = spec["selector"], spec["template"]["metadata"]["labels"]
+    present = {(label.key, label.text) for label in labels}
+    if not (selector or labels):
+        yield required(selector)
+    elif any((entry.key, entry.text) not in present for entry in selector):
         yield _mismatch(labels)
     yield from _runs_forever(spec["template"]["spec"])
 
@@ -135,10 +132,10 @@ def _job_selector(spec: Field) -> Findings:
 
 def cron_job(spec: Field) -> Findings:
     schedule, zone = spec["schedule"], spec["timeZone"]
-    if schedule and (error := cron.schedule_error(schedule.text)):
+    if schedule and (error := must.cron_schedule(schedule.text)):
         yield invalid(schedule, error)._replace(fix='write five fields, like "30 2 * * 1-5"')
-    if zone.is_set and not cron.is_time_zone(zone.text):
-        yield invalid(zone, "unknown time zone")._replace(fix="write it like Europe/Zurich")
+    if zone.is_set and (error := must.time_zone(zone.text)):
+        yield invalid(zone, error)._replace(fix="write it like Europe/Zurich")
 
 
 def autoscaler(spec: Field) -> Findings:

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from krmfn.kube.network import samples
-from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, Peer, peers_of, rules_of
+from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, peers_of, rules_of
 from krmfn.kube.network.reach import Network, open_ports
 
 ITSELF = "(its own namespace)"
@@ -37,20 +37,13 @@ def _equivalent_namespaces(network: Network) -> list[list[str]]:
         for peer in peers_of(rules_of(policies, INGRESS) + rules_of(policies, EGRESS))
         if peer.field["namespaceSelector"].is_set
     }
-    named = {
-        name
-        for selector in selectors
-        for requirement in selector.requirements
-        if requirement.key == NAMESPACE_NAME
-        for name in requirement.values
-    }
+    terms = (term for selector in selectors for term in selector.requirements)
+    named = {name for term in terms if term.key == NAMESPACE_NAME for name in term.values}
     groups: dict[object, list[str]] = {}
     for name in (*sorted({*network.labels, *network.policies, *named}), ANY_OTHER):
         labels = network.namespace_labels(name)
-        specs = sorted(
-            json.dumps(policy.resource.data.get("spec"), sort_keys=True)
-            for policy in network.policies.get(name, ())
-        )
+        resources = (policy.resource for policy in network.policies.get(name, ()))
+        specs = sorted(json.dumps(item.data.get("spec"), sort_keys=True) for item in resources)
         matching = (selector for selector in selectors if selector.selects(labels))
         groups.setdefault((*specs, *matching), []).append(name)
     return list(groups.values())
@@ -78,14 +71,8 @@ def _allowed_sources(
     for peer in (peer for peer in peers if peer.is_block):
         inside = filter(peer.includes, samples.addresses([peer]))
         attempts = (attempt for address in inside for attempt in network.attempts(address, target))
-        ways.setdefault(tuple(open_ports(attempts)), []).append(_block(peer))
-    return [
-        AllowedSources(list(dict.fromkeys(sources)), list(ports))
-        for ports, sources in ways.items()
-        if ports
-    ]
-
-
-def _block(peer: Peer) -> str:
-    block = peer.field["ipBlock"]
-    return " except ".join([block["cidr"].text, *block["except"].texts])
+        block = peer.field["ipBlock"]
+        cidrs = " except ".join([block["cidr"].text, *block["except"].texts])
+        ways.setdefault(tuple(open_ports(attempts)), []).append(cidrs)
+    ways.pop((), None)
+    return [AllowedSources(list(dict.fromkeys(ways[ports])), list(ports)) for ports in ways]

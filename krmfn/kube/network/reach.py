@@ -6,24 +6,10 @@ from typing import NamedTuple
 
 from krmfn.core.data import Data
 from krmfn.kube import pods
+from krmfn.kube.namespaces import NAMESPACE_NAME
+from krmfn.kube.network import policy as netpol
 from krmfn.kube.network import samples
-from krmfn.kube.network.policy import (
-    EGRESS,
-    INGRESS,
-    NAMESPACE_NAME,
-    PROTOCOLS,
-    Address,
-    Decision,
-    Direction,
-    NetworkPolicy,
-    Pod,
-    Port,
-    TrafficRule,
-    decide,
-    parse_policies,
-    peers_of,
-    rules_of,
-)
+from krmfn.kube.network.policy import EGRESS, INGRESS, Address, Decision, NetworkPolicy, Pod, Port
 from krmfn.kube.resource import Resource
 
 # A namespace's name stands for any pod in it.
@@ -57,7 +43,7 @@ class Network:
     def __init__(self, resources: Sequence[Resource]) -> None:
         self.labels = {item.name: item.labels for item in resources if item.is_a("Namespace")}
         self.policies: dict[str, list[NetworkPolicy]] = {}
-        for policy in parse_policies(resources):
+        for policy in netpol.parse_policies(resources):
             self.policies.setdefault(policy.resource.namespace, []).append(policy)
         self.workloads = [item for item in resources if pods.template(item) is not None]
 
@@ -83,9 +69,9 @@ class Network:
     ) -> list[Attempt]:
         """Evaluates sample connections on every port, or on one given by number or by name."""
         leaving, entering = self._policies_of(source), self._policies_of(target)
-        outgoing, incoming = rules_of(leaving, EGRESS), rules_of(entering, INGRESS)
-        sources = self._samples(source, leaving, EGRESS, incoming)
-        targets = self._samples(target, entering, INGRESS, outgoing)
+        outgoing, incoming = netpol.rules_of(leaving, EGRESS), netpol.rules_of(entering, INGRESS)
+        sources = self._samples(source, EGRESS, incoming)
+        targets = self._samples(target, INGRESS, outgoing)
         numbers = [port] if isinstance(port, int) else []
         ranges = samples.ports([*outgoing, *incoming], targets[0], numbers)
         if isinstance(port, str) and isinstance(target, str):
@@ -97,8 +83,8 @@ class Network:
         ]
         attempts = []
         for client, server, (first, last) in product(sources, targets, ranges):
-            egress = decide(leaving, EGRESS, client, server, first)
-            ingress = decide(entering, INGRESS, server, client, first)
+            egress = netpol.decide(leaving, EGRESS, client, server, first)
+            ingress = netpol.decide(entering, INGRESS, server, client, first)
             attempts.append(Attempt(client, server, first, last, egress, ingress))
         return attempts
 
@@ -108,17 +94,14 @@ class Network:
         return self.policies.get(end if isinstance(end, str) else end.namespace, [])
 
     def _samples(
-        self,
-        end: End,
-        policies: list[NetworkPolicy],
-        direction: Direction,
-        peer_rules: list[TrafficRule],
+        self, end: End, direction: netpol.Direction, peer_rules: list[netpol.TrafficRule]
     ) -> list[Pod | Address]:
         if not isinstance(end, str):
             return [end]
         labels = self.namespace_labels(end)
-        selectors = [policy.pods for policy in policies if direction in policy.rules]
-        selectors += (peer.pods for peer in peers_of(peer_rules) if peer.namespaces.selects(labels))
+        selectors = [policy.pods for policy in self._policies_of(end) if direction in policy.rules]
+        peers = netpol.peers_of(peer_rules)
+        selectors += (peer.pods for peer in peers if peer.namespaces.selects(labels))
         return [Pod(end, labels, sample) for sample in samples.label_sets(selectors)]
 
 
@@ -134,7 +117,7 @@ def open_ports(attempts: Iterable[Attempt]) -> list[str]:
     for protocol, first, last in sorted(numbered):
         joins = spans and spans[-1][0] == protocol and spans[-1][2] + 1 == first
         spans.append((protocol, spans.pop()[1] if joins else first, last))
-    if sum(span[1:] == (1, samples.LAST_PORT) for span in spans) == len(PROTOCOLS):
+    if sum(span[1:] == (1, samples.LAST_PORT) for span in spans) == len(netpol.PROTOCOLS):
         return ["all"]
     named = set()
     for port in (attempt.port for attempt in passed if attempt.is_by_name):

@@ -66,9 +66,8 @@ def ports(
                 namings = [[], *([name] for name in mentioned)]
             else:
                 namings = [[key[1] for key in known if (key[0], known[key]) == (protocol, first)]]
-            ranges += [
-                (Port(protocol, first, frozenset(names)), next_first - 1) for names in namings
-            ]
+            last = next_first - 1
+            ranges += [(Port(protocol, first, frozenset(names)), last) for names in namings]
     return ranges
 
 
