@@ -13,41 +13,30 @@ from krmfn.yaml import writer
 
 PLACEHOLDER = "NAME"
 
+Pair = tuple[Resource | None, Resource | None]
 
-def changed_pairs(
-    before: Sequence[Resource], after: Sequence[Resource]
-) -> list[tuple[Resource | None, Resource | None]]:
+
+def changed_pairs(before: Sequence[Resource], after: Sequence[Resource]) -> list[Pair]:
     """Returns (before, after) for each object that differs. None stands for a missing one."""
-    old, new = ({item.identity: item for item in items} for items in (before, after))
-    pairs = ((old.get(identity), new.get(identity)) for identity in old | new)
-    return [
-        (old_item, new_item)
-        for old_item, new_item in pairs
-        if not (old_item and new_item and same(old_item.data, new_item.data))
-    ]
+    earlier, later = ({item.identity: item for item in items} for items in (before, after))
+    pairs = ((earlier.get(identity), later.get(identity)) for identity in earlier | later)
+    return [(old, new) for old, new in pairs if not (old and new and same(old.data, new.data))]
 
 
-def text(pairs: Sequence[tuple[Resource | None, Resource | None]]) -> str:
+def text(pairs: Sequence[Pair]) -> str:
     """Returns a unified diff of the pairs, with the values of Secrets redacted."""
     lines = []
     for old, new in pairs:
-        hunks = list(difflib.unified_diff(_lines(old, None), _lines(new, old), lineterm="", n=2))[
-            3:
-        ]
-        lines += [
-            printable(f"@@ {(new or old or Resource({})).ref} @@"),
-            *("  ..." if line.startswith("@@") else line for line in hunks),
-        ]
+        hunks = list(difflib.unified_diff(_lines(old, None), _lines(new, old), lineterm="", n=2))
+        lines.append(printable(f"@@ {(new or old or Resource({})).ref} @@"))
+        lines += ("  ..." if line.startswith("@@") else line for line in hunks[3:])
     return "\n".join(lines)
 
 
 def anonymize(diff: str, name: str) -> str:
     """Replaces a member's name with a placeholder, so that equal changes give equal diffs."""
-    return re.sub(
-        rf"(?m)(^@@ \w+ |(?:name|namespace|/member): ){re.escape(name)}(?=$|[/ ])",
-        rf"\1{PLACEHOLDER}",
-        diff,
-    )
+    pattern = rf"(?m)(^@@ \w+ |(?:name|namespace|/member): ){re.escape(name)}(?=$|[/ ])"
+    return re.sub(pattern, rf"\1{PLACEHOLDER}", diff)
 
 
 def _lines(item: Resource | None, earlier: Resource | None) -> list[str]:

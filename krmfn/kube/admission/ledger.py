@@ -1,8 +1,5 @@
 """A namespace's quotas and their usage. Any number of identical objects is charged at once."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
 from krmfn.kube import pods, quota
 from krmfn.kube.admission.charges import Charge
 from krmfn.kube.admission.refusal import Refusal
@@ -12,12 +9,6 @@ from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Resource
 
 UNLIMITED = 2**62
-
-
-class Entry(NamedTuple):
-    owner: tuple[str, ...]
-    charge: Charge
-    times: int
 
 
 class QuotaUsage:
@@ -57,28 +48,28 @@ class QuotaUsage:
             # The sum is stored as text after each object, and text can lose the binary suffix.
             for times in (min(count, 1), min(count - 1, 1), count - 2):
                 if times > 0:
-                    self.used[key] = (
-                        Quantity.parse(str(self.used[key] + amount.times(times))) or ZERO
-                    )
+                    total = self.used[key] + amount.times(times)
+                    self.used[key] = Quantity.parse(str(total)) or ZERO
 
 
 class Ledger:
     """The quotas of one namespace, and everything that has been charged in it."""
 
-    def __init__(self, api: KubeAPI, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, api: KubeAPI) -> None:
         self.accounts: dict[str, QuotaUsage] = {}
-        self.entries = list(entries)
+        self._entries: list[tuple[tuple[str, ...], Charge, int]] = []  # Owner, charge and count.
         self._api = api
 
     def open(self, resource: Resource) -> None:
         """Adds a quota. It starts with the existing usage, even if that exceeds it."""
         account = self.accounts[resource.name] = QuotaUsage(resource, self._api)
-        for entry in self.entries:
-            account.add(entry.charge, entry.times)
+        for _, charge, count in self._entries:
+            account.add(charge, count)
 
     def copy(self, without: tuple[str, ...] | None = None) -> "Ledger":
         """Returns a copy, without the charges of the owner `without`."""
-        ledger = Ledger(self._api, (entry for entry in self.entries if entry.owner != without))
+        ledger = Ledger(self._api)
+        ledger._entries = [entry for entry in self._entries if entry[0] != without]
         for account in self.accounts.values():
             ledger.open(account.resource)
         return ledger
@@ -90,7 +81,6 @@ class Ledger:
         return min(self.room_by_key(*together).values(), default=UNLIMITED)
 
     def room_by_key(self, *together: Charge) -> dict[tuple[str, str], int]:
-        """Like `room`, for each quota name and key."""
         return {
             (name, key): times
             for name, account in self.accounts.items()
@@ -98,7 +88,7 @@ class Ledger:
         }
 
     def add(self, owner: tuple[str, ...], charge: Charge, count: int = 1) -> None:
-        self.entries.append(Entry(owner, charge, count))
+        self._entries.append((owner, charge, count))
         for account in self.accounts.values():
             account.add(charge, count)
 
@@ -121,10 +111,8 @@ class Ledger:
         for name, account in self.accounts.items():
             keys = [key for key in account.used if charge.unspecified.get(key)]
             if keys and account.covers(charge):
-                missing = "; ".join(
-                    f"{key} for: {','.join(charge.unspecified[key])}" for key in keys
-                )
-                message = f"failed quota: {name}: must specify {missing}"
+                missing = (f"{key} for: {','.join(charge.unspecified[key])}" for key in keys)
+                message = f"failed quota: {name}: must specify {'; '.join(missing)}"
                 return Refusal("unspecified resources", message)
         return None
 

@@ -9,6 +9,18 @@ from krmfn.kube import names
 Constraint = Callable[[Any], str | None]
 
 _INT32 = 2**31 - 1
+_BASE64 = r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
+_CRON_MACROS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
+_CRON_EVERY = r"@every [-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)"
+_CRON_TERM = r"(?:[*?](?:-[^/]*)?|(\+?\w+)(?:-(\+?\w+))?)(?:/\+?(0*[1-9][0-9]{0,9}))?"
+# For each field of a schedule its lowest and highest value, and the names of its values.
+_CRON_FIELDS = (
+    (0, 59, ""),
+    (0, 23, ""),
+    (1, 31, ""),
+    (1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"),
+    (0, 6, "sun mon tue wed thu fri sat"),
+)
 
 
 def between(low: int, high: int) -> Constraint:
@@ -23,19 +35,25 @@ def among(*choices: str) -> Constraint:
     return lambda text: None if text in choices else f"must be one of {', '.join(choices)}"
 
 
+def matching(pattern: str, error: str) -> Constraint:
+    return lambda text: None if re.fullmatch(pattern, text) else error
+
+
 not_negative = at_least(0)
 positive = between(1, _INT32)
 user_id = between(0, _INT32)
 port_number = between(1, 65535)
 port_or_zero = between(0, 65535)
+variable_name = matching(
+    "[ -<>-~]+", "must consist only of printable ASCII characters other than '='"
+)
+header_name = matching("[-A-Za-z0-9]+", "must consist of alphanumeric characters or '-'")
+_percent = matching("[0-9]+%", "must be a number, or a percentage such as 25%")
 
 
 def file_mode(mode: int) -> str | None:
-    return (
-        None
-        if 0 <= mode <= 0o777
-        else "must be a number between 0 and 0777 (octal), both inclusive"
-    )
+    is_valid = 0 <= mode <= 0o777
+    return None if is_valid else "must be a number between 0 and 0777 (octal), both inclusive"
 
 
 def port(value: int | str) -> str | None:
@@ -43,11 +61,7 @@ def port(value: int | str) -> str | None:
 
 
 def count_or_percent(value: int | str) -> str | None:
-    if isinstance(value, int):
-        return not_negative(value)
-    return (
-        None if re.fullmatch("[0-9]+%", value) else "must be a number, or a percentage such as 25%"
-    )
+    return not_negative(value) if isinstance(value, int) else _percent(value)
 
 
 def count_or_share(value: int | str) -> str | None:
@@ -73,28 +87,16 @@ def absolute_path(path: str) -> str | None:
     return None if path.startswith("/") else "must be an absolute path"
 
 
+def base64(text: str) -> str | None:
+    return None if re.fullmatch(_BASE64, re.sub("[\r\n]", "", text)) else "must be base64"
+
+
 def data_key(key: str) -> str | None:
     """Checks a key of a ConfigMap or a Secret."""
     if not re.fullmatch(r"[-._a-zA-Z0-9]{1,253}", key):
-        return (
-            "a valid config key must consist of at most 253 alphanumeric characters, '-', '_' "
-            "or '.'"
-        )
+        allowed = "alphanumeric characters, '-', '_' or '.'"
+        return f"a valid config key must consist of at most 253 {allowed}"
     return "must not be '.' or start with '..'" if key == "." or key.startswith("..") else None
-
-
-def variable_name(name: str) -> str | None:
-    if re.fullmatch("[ -<>-~]+", name):
-        return None
-    return "must consist only of printable ASCII characters other than '='"
-
-
-def header_name(name: str) -> str | None:
-    return (
-        None
-        if re.fullmatch("[-A-Za-z0-9]+", name)
-        else "must consist of alphanumeric characters or '-'"
-    )
 
 
 def sysctl_name(name: str) -> str | None:
@@ -109,11 +111,8 @@ def host(name: str) -> str | None:
 
 
 def ip_address(text: str) -> str | None:
-    return (
-        None
-        if "/" not in text and network(text)
-        else "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"
-    )
+    is_valid = "/" not in text and network(text)
+    return None if is_valid else "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"
 
 
 def cidr(text: str) -> str | None:
@@ -125,11 +124,42 @@ def network(text: str) -> Any:
     """Parses an `ipaddress` network, or returns None. Host bits and leading zeros are valid."""
     from ipaddress import ip_network
 
+    unpadded = re.sub(r"(?<![0-9a-fA-F])0+(?=\d)", "", text)
     try:
-        return (
-            None
-            if "%" in text
-            else ip_network(re.sub(r"(?<![0-9a-fA-F])0+(?=\d)", "", text), strict=False)
-        )
+        return None if "%" in text else ip_network(unpadded, strict=False)
     except ValueError:
         return None
+
+
+def cron_schedule(schedule: str) -> str | None:
+    """Hand-written to accept exactly what the API server does, and to keep start-up fast."""
+    if "TZ" in schedule:
+        return "cannot use TZ or CRON_TZ in schedule, use timeZone field instead"
+    if schedule.startswith("@"):
+        is_known = schedule in _CRON_MACROS or re.fullmatch(_CRON_EVERY, schedule)
+        return None if is_known else f"unrecognized descriptor: {schedule}"
+    parts = schedule.split()
+    if len(parts) != len(_CRON_FIELDS):
+        return f"expected exactly 5 fields, found {len(parts)}: [{' '.join(parts)}]"
+    for part, (low, high, words) in zip(parts, _CRON_FIELDS, strict=True):
+        numbers = {name: number for number, name in enumerate(words.split(), low)}
+        for term in filter(None, part.split(",")):
+            if not _is_in_range(term.lower(), low, high, numbers):
+                return f"{term} is not a value, range or step within {low}-{high}"
+    return None
+
+
+def _is_in_range(term: str, low: int, high: int, numbers: dict[str, int]) -> bool:
+    if not (match := re.fullmatch(_CRON_TERM, term)):
+        return False
+    ends = [
+        int(end) if re.fullmatch(r"\+?[0-9]{1,9}", end) else numbers.get(end, -1)
+        for end in filter(None, match.groups()[:2])
+    ]
+    return ends == sorted(ends) and all(low <= end <= high for end in ends)
+
+
+def time_zone(name: str) -> str | None:
+    from zoneinfo import available_timezones
+
+    return None if name in available_timezones() else "unknown time zone"

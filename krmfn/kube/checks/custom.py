@@ -9,7 +9,6 @@ from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.api import CustomKind
 from krmfn.kube.checks import constraints as must
-from krmfn.kube.checks.types import LEAVES
 from krmfn.kube.checks.wording import Findings, invalid, required
 from krmfn.kube.resource import Field, Resource
 
@@ -17,10 +16,11 @@ _ENVELOPE = ("apiVersion", "kind", "metadata")
 _KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
 # The server also knows a few rarer formats, and ignores those that it does not know.
 _FORMATS = ("date", "date-time", "email", "hostname", "ipv4", "ipv6", "uuid")
+# The formats that JSON Schema does not have.
+_EXTRA_FORMATS = {"byte": must.base64, "cidr": must.cidr}
 
 
 def check(resource: Resource, custom: CustomKind) -> list[Finding]:
-    """Validates a custom resource against the schema of its version."""
     served = {
         f"{resource.group}/{version['name'].text}": version
         for version in custom.spec["versions"]
@@ -82,12 +82,11 @@ class _Pruner:
             return self._mapping(field, schema)
         if isinstance(value, list) and "items" in schema:
             inner = dig_map(schema, "items")
-            entries = [
-                self.visit(entry, inner, (*path, index)) for index, entry in enumerate(value)
-            ]
+            entries = [self.visit(item, inner, (*path, index)) for index, item in enumerate(value)]
             self.findings += _duplicate_entries(field, entries, schema)
             return entries
-        if error := _format_error(value, schema.get("format")):
+        constraint = _EXTRA_FORMATS.get(str(schema.get("format")))
+        if constraint and type(value) is str and (error := constraint(value)):
             self.findings.append(invalid(field, error))
         return value
 
@@ -116,39 +115,23 @@ class _Pruner:
 
 
 def _duplicate_entries(field: Field, entries: list[Any], schema: Data) -> Findings:
-    style, keys = (
-        schema.get("x-kubernetes-list-type"),
-        dig_list(schema, "x-kubernetes-list-map-keys"),
-    )
-    seen = set()
+    style = schema.get("x-kubernetes-list-type")
+    keys, seen = dig_list(schema, "x-kubernetes-list-map-keys"), set()
     for entry, stored in zip(field, entries, strict=True) if style in ("set", "map") else ():
-        identity = json.dumps(
-            stored if style == "set" else {key: dig(stored, key) for key in keys}, sort_keys=True
-        )
+        compared = stored if style == "set" else {key: dig(stored, key) for key in keys}
+        identity = json.dumps(compared, sort_keys=True)
         if identity in seen:
-            yield entry.breaks(
-                rules.INVALID_CUSTOM_RESOURCE,
-                f"{format_path(entry.path)}: Duplicate value: {identity[:300]}",
-            )
+            message = f"{format_path(entry.path)}: Duplicate value: {identity[:300]}"
+            yield entry.breaks(rules.INVALID_CUSTOM_RESOURCE, message)
         seen.add(identity)
-
-
-def _format_error(value: Any, name: object) -> str | None:
-    """Checks the formats that JSON Schema does not have."""
-    if name == "byte" and type(value) is str and not LEAVES["base64"][1](value):
-        return "must be base64"
-    return must.cidr(value) if name == "cidr" and type(value) is str else None
 
 
 def _as_json_schema(schema: Any) -> Any:
     """OpenAPI 3.0 has `nullable`, and its exclusive bounds are flags."""
     if not isinstance(schema, dict):
         return schema
-    converted = {
-        key: value
-        for key, value in schema.items()
-        if key not in ("$ref", "$schema", "id", "format")
-    }
+    dropped = ("$ref", "$schema", "id", "format")
+    converted = {key: value for key, value in schema.items() if key not in dropped}
     if schema.get("format") in _FORMATS:
         converted["format"] = schema["format"]
     for bound in ("minimum", "maximum"):
@@ -158,9 +141,8 @@ def _as_json_schema(schema: Any) -> Any:
         converted[key] = _as_json_schema(converted[key])
     for key in converted.keys() & {"allOf", "anyOf", "oneOf"}:
         converted[key] = list(map(_as_json_schema, dig_list(converted, key)))
-    converted["properties"] = {
-        key: _as_json_schema(inner) for key, inner in dig_map(converted, "properties").items()
-    }
+    properties = dig_map(converted, "properties")
+    converted["properties"] = {key: _as_json_schema(inner) for key, inner in properties.items()}
     if schema.get("x-kubernetes-int-or-string"):
         converted["type"] = ["integer", "string"]
     return {"if": {"type": "null"}, "else": converted} if schema.get("nullable") else converted

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import lists
 from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.checks import (
     containers,
@@ -93,9 +92,8 @@ def check(
     schema = api.schema
     struct = schema.type_of(resource)
     is_alike = known_valid is not None and schema.type_of(known_valid) == struct
-    decoder = Decoder(
-        resource, schema, known_valid.data.get("spec") if known_valid and is_alike else None
-    )
+    valid_spec = known_valid.data.get("spec") if known_valid and is_alike else None
+    decoder = Decoder(resource, schema, valid_spec)
     findings = decoder.findings
     if struct:
         decoder.visit(resource.data, struct, ())
@@ -104,13 +102,13 @@ def check(
             findings += custom.check(resource, custom_kind)
         else:
             findings.append(_unknown_kind(resource, api))
-        findings += lists.mistaken(resource)
+        if "items" in resource.data:  # A patch may also have added it.
+            message = f"kubectl and Argo CD take {resource.ref} for a list, and never apply it"
+            findings.append(resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message))
         decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
     findings += metadata.identity(resource, built_in=resource.group in schema.groups)
     for kind, part in decoder.parts:
-        if not decoder.undecodable or not any(
-            path[: len(part.path)] == part.path for path in decoder.undecodable
-        ):
+        if part.path not in decoder.undecodable:
             findings += fields.check(kind, part, schema)
         elif kind not in _TOLERANT:
             continue
@@ -174,10 +172,8 @@ def _unknown_kind(resource: Resource, api: KubeAPI) -> Finding:
     kind, version = resource.kind, resource.api_version
     # A custom resource's group must have a dot.
     if "." in resource.group and resource.group not in api.schema.groups:
-        message = (
-            f"cannot check {kind} of {version}: it is not built in, and its definition is not in "
-            "the input"
-        )
+        message = f"cannot check {kind} of {version}: "
+        message += "it is not built in, and its definition is not in the input"
         return resource.at("kind").breaks(rules.UNKNOWN_KIND, message)
     message = f"Kubernetes {api.version} does not serve {kind} in {version}"
     if versions := [served for served, name in api.served if name == kind]:
@@ -190,8 +186,6 @@ def _unknown_kind(resource: Resource, api: KubeAPI) -> Finding:
 def _ambiguous(resource: Resource) -> Iterator[Finding]:
     for path, spot in resource.spot.leaves() if resource.spot else ():
         if is_ambiguous(spot.text) and not (field := resource.at(*path)).is_edited:
-            readings = "a timestamp" if field.text else "a string"
-            message = (
-                f"kustomize makes {readings} of the unquoted {spot.text}, and kubectl does not"
-            )
+            reading = "a timestamp" if field.text else "a string"
+            message = f"kustomize makes {reading} of the unquoted {spot.text}, and kubectl does not"
             yield field.breaks(rules.YAML_AMBIGUOUS, message)

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from krmfn.kube.network import samples
-from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, Peer, peers_of, rules_of
+from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, peers_of, rules_of
 from krmfn.kube.network.reach import Network, open_ports
 
 ITSELF = "(its own namespace)"
@@ -31,27 +31,19 @@ def overview(network: Network) -> list[Group]:
 
 
 def _equivalent_namespaces(network: Network) -> list[list[str]]:
-    peers = [
-        peer
-        for policies in network.policies.values()
+    policies = [policy for listed in network.policies.values() for policy in listed]
+    selectors = {
+        peer.namespaces: None
         for peer in peers_of(rules_of(policies, INGRESS) + rules_of(policies, EGRESS))
         if peer.field["namespaceSelector"].is_set
-    ]
-    selectors = list(dict.fromkeys(peer.namespaces for peer in peers))
-    named = {
-        name
-        for selector in selectors
-        for requirement in selector.requirements
-        if requirement.key == NAMESPACE_NAME
-        for name in requirement.values
     }
+    terms = (term for selector in selectors for term in selector.requirements)
+    named = {name for term in terms if term.key == NAMESPACE_NAME for name in term.values}
     groups: dict[object, list[str]] = {}
     for name in (*sorted({*network.labels, *network.policies, *named}), ANY_OTHER):
         labels = network.namespace_labels(name)
-        specs = sorted(
-            json.dumps(policy.resource.data.get("spec"), sort_keys=True)
-            for policy in network.policies.get(name, ())
-        )
+        resources = (policy.resource for policy in network.policies.get(name, ()))
+        specs = sorted(json.dumps(item.data.get("spec"), sort_keys=True) for item in resources)
         matching = (selector for selector in selectors if selector.selects(labels))
         groups.setdefault((*specs, *matching), []).append(name)
     return list(groups.values())
@@ -63,33 +55,24 @@ def _allowed_sources(
     target = group[0]
     policies = [policy for policy in network.policies.get(target, ()) if INGRESS in policy.rules]
     rules = rules_of(policies, INGRESS)
-    is_closed = any(not policy.pods.requirements for policy in policies) and all(
-        rule.peers for rule in rules
-    )
-    ways: dict[tuple[str, ...], list[str]] = {
-        tuple(open_ports(network.attempts(target, target))): [ITSELF]
-    }
+    peers = peers_of(rules)
+    selects_all_pods = any(not policy.pods.requirements for policy in policies)
+    is_closed = selects_all_pods and all(rule.peers for rule in rules)
+    ways = {tuple(open_ports(network.attempts(target, target))): [ITSELF]}
     for others in groups:
         source = others[-1]
         labels = network.namespace_labels(source)
-        if source == target or (
-            is_closed and not any(peer.namespaces.selects(labels) for peer in peers_of(rules))
-        ):
+        is_denied = is_closed and not any(peer.namespaces.selects(labels) for peer in peers)
+        if source == target or is_denied:
             continue
         ways.setdefault(tuple(open_ports(network.attempts(source, target))), []).extend(others)
     everyone = 1 + sum(len(others) for others in groups if others != [target])
     ways = {ports: [EVERYONE] if len(names) == everyone else names for ports, names in ways.items()}
-    for peer in (peer for peer in peers_of(rules) if peer.is_block):
+    for peer in (peer for peer in peers if peer.is_block):
         inside = filter(peer.includes, samples.addresses([peer]))
         attempts = (attempt for address in inside for attempt in network.attempts(address, target))
-        ways.setdefault(tuple(open_ports(attempts)), []).append(_block(peer))
-    return [
-        AllowedSources(list(dict.fromkeys(sources)), list(ports))
-        for ports, sources in ways.items()
-        if ports
-    ]
-
-
-def _block(peer: Peer) -> str:
-    block = peer.field["ipBlock"]
-    return " except ".join([block["cidr"].text, *block["except"].texts])
+        block = peer.field["ipBlock"]
+        cidrs = " except ".join([block["cidr"].text, *block["except"].texts])
+        ways.setdefault(tuple(open_ports(attempts)), []).append(cidrs)
+    ways.pop((), None)
+    return [AllowedSources(list(dict.fromkeys(ways[ports])), list(ports)) for ports in ways]

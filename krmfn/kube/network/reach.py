@@ -6,30 +6,14 @@ from typing import NamedTuple
 
 from krmfn.core.data import Data
 from krmfn.kube import pods
+from krmfn.kube.namespaces import NAMESPACE_NAME
+from krmfn.kube.network import policy as netpol
 from krmfn.kube.network import samples
-from krmfn.kube.network.policy import (
-    EGRESS,
-    INGRESS,
-    NAMESPACE_NAME,
-    PROTOCOLS,
-    Address,
-    Decision,
-    Direction,
-    NetworkPolicy,
-    Pod,
-    Port,
-    TrafficRule,
-    decide,
-    parse_policies,
-    peers_of,
-    rules_of,
-)
+from krmfn.kube.network.policy import EGRESS, INGRESS, Address, Decision, NetworkPolicy, Pod, Port
 from krmfn.kube.resource import Resource
 
 # A namespace's name stands for any pod in it.
 End = str | Pod | Address
-
-_OPEN = Decision([])
 
 
 class Attempt(NamedTuple):
@@ -59,7 +43,7 @@ class Network:
     def __init__(self, resources: Sequence[Resource]) -> None:
         self.labels = {item.name: item.labels for item in resources if item.is_a("Namespace")}
         self.policies: dict[str, list[NetworkPolicy]] = {}
-        for policy in parse_policies(resources):
+        for policy in netpol.parse_policies(resources):
             self.policies.setdefault(policy.resource.namespace, []).append(policy)
         self.workloads = [item for item in resources if pods.template(item) is not None]
 
@@ -76,9 +60,8 @@ class Network:
         }
         labels = template["metadata"]["labels"].mapping
         if workload.kind == "Job":
-            labels = (
-                dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), workload.name) | labels
-            )
+            generated = dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), workload.name)
+            labels = generated | labels
         return Pod(workload.namespace, self.namespace_labels(workload.namespace), labels, named)
 
     def attempts(
@@ -86,12 +69,11 @@ class Network:
     ) -> list[Attempt]:
         """Evaluates sample connections on every port, or on one given by number or by name."""
         leaving, entering = self._policies_of(source), self._policies_of(target)
-        outgoing, incoming = rules_of(leaving, EGRESS), rules_of(entering, INGRESS)
-        sources = self._samples(source, leaving, EGRESS, incoming)
-        targets = self._samples(target, entering, INGRESS, outgoing)
-        ranges = samples.ports(
-            [*outgoing, *incoming], targets[0], [port] if isinstance(port, int) else []
-        )
+        outgoing, incoming = netpol.rules_of(leaving, EGRESS), netpol.rules_of(entering, INGRESS)
+        sources = self._samples(source, EGRESS, incoming)
+        targets = self._samples(target, INGRESS, outgoing)
+        numbers = [port] if isinstance(port, int) else []
+        ranges = samples.ports([*outgoing, *incoming], targets[0], numbers)
         if isinstance(port, str) and isinstance(target, str):
             ranges = [(first._replace(names=frozenset([port])), last) for first, last in ranges]
         ranges = [
@@ -99,41 +81,27 @@ class Network:
             for first, last in ranges
             if protocol in (None, first.protocol) and port in (None, first.number, *first.names)
         ]
-        return [
-            Attempt(
-                client,
-                server,
-                first,
-                last,
-                decide(leaving, EGRESS, client, server, first)
-                if isinstance(client, Pod)
-                else _OPEN,
-                decide(entering, INGRESS, server, client, first)
-                if isinstance(server, Pod)
-                else _OPEN,
-            )
-            for client, server, (first, last) in product(sources, targets, ranges)
-        ]
+        attempts = []
+        for client, server, (first, last) in product(sources, targets, ranges):
+            egress = netpol.decide(leaving, EGRESS, client, server, first)
+            ingress = netpol.decide(entering, INGRESS, server, client, first)
+            attempts.append(Attempt(client, server, first, last, egress, ingress))
+        return attempts
 
     def _policies_of(self, end: End) -> list[NetworkPolicy]:
-        return (
-            []
-            if isinstance(end, Address)
-            else self.policies.get(end if isinstance(end, str) else end.namespace, [])
-        )
+        if isinstance(end, Address):
+            return []
+        return self.policies.get(end if isinstance(end, str) else end.namespace, [])
 
     def _samples(
-        self,
-        end: End,
-        policies: list[NetworkPolicy],
-        direction: Direction,
-        peer_rules: list[TrafficRule],
+        self, end: End, direction: netpol.Direction, peer_rules: list[netpol.TrafficRule]
     ) -> list[Pod | Address]:
         if not isinstance(end, str):
             return [end]
         labels = self.namespace_labels(end)
-        selectors = [policy.pods for policy in policies if direction in policy.rules]
-        selectors += (peer.pods for peer in peers_of(peer_rules) if peer.namespaces.selects(labels))
+        selectors = [policy.pods for policy in self._policies_of(end) if direction in policy.rules]
+        peers = netpol.peers_of(peer_rules)
+        selectors += (peer.pods for peer in peers if peer.namespaces.selects(labels))
         return [Pod(end, labels, sample) for sample in samples.label_sets(selectors)]
 
 
@@ -149,16 +117,13 @@ def open_ports(attempts: Iterable[Attempt]) -> list[str]:
     for protocol, first, last in sorted(numbered):
         joins = spans and spans[-1][0] == protocol and spans[-1][2] + 1 == first
         spans.append((protocol, spans.pop()[1] if joins else first, last))
-    if sum(span[1:] == (1, samples.LAST_PORT) for span in spans) == len(PROTOCOLS):
+    if sum(span[1:] == (1, samples.LAST_PORT) for span in spans) == len(netpol.PROTOCOLS):
         return ["all"]
-    named = {
-        f"{min(port.names)}/{port.protocol}"
-        for port in (attempt.port for attempt in passed if attempt.is_by_name)
-        if not any(
-            protocol == port.protocol and first <= port.number <= last
-            for protocol, first, last in spans
-        )
-    }
+    named = set()
+    for port in (attempt.port for attempt in passed if attempt.is_by_name):
+        covering = (protocol for protocol, first, last in spans if first <= port.number <= last)
+        if port.protocol not in covering:
+            named.add(f"{min(port.names)}/{port.protocol}")
     return [
         f"{first}-{last}/{protocol}" if last > first else f"{first}/{protocol}"
         for protocol, first, last in spans
