@@ -33,13 +33,11 @@ def discover_paths(tree: Tree, paths: Iterable[str]) -> Input:
     roots, files = [], []
 
     def take_units(folder: str) -> bool:
-        above = os.path.normpath(os.path.join(folder, ".."))
+        above, root = (os.path.normpath(os.path.join(folder, up)) for up in ("..", "../.."))
         if layout.holds_members(tree, folder) and layout.is_platform_repo(tree, above):
             roots.append(above)
             taken = convention.discover(tree, above)
-        elif layout.is_member_folder(tree, folder) and layout.is_platform_repo(
-            tree, os.path.join(above, "..")
-        ):
+        elif layout.is_member_folder(tree, folder) and layout.is_platform_repo(tree, root):
             taken = [convention.folder_unit(tree, os.path.normpath(folder))]
         else:
             return False
@@ -68,9 +66,8 @@ def read_paths(tree: Tree, paths: Iterable[str]) -> list[Resource]:
 def misnamed_files(tree: Tree, paths: Iterable[str], known: Iterable[Finding]) -> list[Finding]:
     """Reports the manifests that were not read for their names, unless `known` does already."""
     places = {finding.place for finding in known}
-    findings = (
-        finding for path in filter(tree.is_folder, paths) for finding in unread.below(tree, path)
-    )
+    folders = filter(tree.is_folder, paths)
+    findings = (finding for folder in folders for finding in unread.below(tree, folder))
     return [finding for finding in findings if finding.place not in places]
 
 
@@ -88,13 +85,9 @@ def _read(tree: Tree, files: Iterable[str]) -> list[Resource]:
         by_real_path.setdefault(tree.real(file), os.path.normpath(file))
     items, findings = read_files(tree, by_real_path.values())
     patches = krm_annotations.patch_files(items)
-    if errors := [
-        finding
-        for finding in findings
-        if not (
-            finding.rule is rules.NOT_AN_OBJECT and finding.place and finding.place.file in patches
-        )
-    ]:
+    lists = (finding for finding in findings if finding.rule is rules.NOT_AN_OBJECT)
+    allowed = {finding for finding in lists if finding.place and finding.place.file in patches}
+    if errors := [finding for finding in findings if finding not in allowed]:
         raise InputError(*errors)
     return items
 

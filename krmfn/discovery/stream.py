@@ -26,7 +26,7 @@ class Discovery(NamedTuple):
     findings: list[Finding]
 
 
-class Options(NamedTuple):
+class StreamOptions(NamedTuple):
     """How the objects arrived."""
 
     is_complete: bool  # Each Member among them counts, and not only the config.
@@ -36,7 +36,7 @@ class Options(NamedTuple):
 
 
 def discover_objects(
-    items: Sequence[Resource], known: Sequence[Unit], repo: PlatformRepo, options: Options
+    items: Sequence[Resource], known: Sequence[Unit], repo: PlatformRepo, options: StreamOptions
 ) -> Discovery:
     """`known` are the units that are certain already: those of the paths, or of the config."""
     tree, units, findings = repo.tree, list(known), list[Finding]()
@@ -138,7 +138,7 @@ def _unread_beside(tree: Tree, member: Resource | None) -> list[Finding]:
 
 
 def _generated_earlier(
-    tree: Tree, items: Sequence[Resource], units: Sequence[Unit], options: Options
+    tree: Tree, items: Sequence[Resource], units: Sequence[Unit], options: StreamOptions
 ) -> dict[str, list[Resource]]:
     """In a package, that includes what is left of a member that has been removed."""
     names = {unit.name for unit in units}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, deduplicate
+from krmfn.core.findings import Finding, Place, deduplicate
 from krmfn.engine import exceptions, tenants
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.validation import validate
@@ -62,10 +62,8 @@ def evaluate_live(
 def render_findings(units: Sequence[Rendered], repo_findings: Sequence[Finding]) -> list[Finding]:
     """A warning about a template comes with each of its members, and is kept once."""
     of_units = (finding for rendered in units for finding in rendered.findings)
-    return [
-        *repo_findings,
-        *(finding for finding in of_units if finding._replace(member="") not in repo_findings),
-    ]
+    unshared = [finding for finding in of_units if finding._replace(member="") not in repo_findings]
+    return [*repo_findings, *unshared]
 
 
 def require_rendered(findings: Iterable[Finding]) -> None:
@@ -78,13 +76,9 @@ def require_rendered(findings: Iterable[Finding]) -> None:
 def trace(units: Sequence[Rendered], findings: Iterable[Finding]) -> list[Finding]:
     """Gives the findings about kustomize's output the file and line of its input."""
     tracers = {
-        rendered.tenant.objects[0].file: rendered.trace
-        for rendered in units
-        if rendered.trace and rendered.tenant
+        Place(tenant.objects[0].file): tracer for _, tenant, _, tracer in units if tenant and tracer
     }
     return [
-        tracers[finding.place.file](finding)
-        if finding.place and finding.place.file in tracers
-        else finding
+        tracers[finding.place](finding) if finding.place in tracers else finding
         for finding in findings
     ]

@@ -12,6 +12,7 @@ from krmfn.kube.checks import metadata, objects
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import budget, guards
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 
 # The API server stores these, so elsewhere they are warnings.
@@ -22,14 +23,7 @@ _ERRORS_FOR_MEMBERS = (
     rules.TAKEN_FOR_A_LIST,
     rules.UNLIKELY_UNIT,
 )
-_ALWAYS_ADMITTED = (
-    "Namespace",
-    "ResourceQuota",
-    "LimitRange",
-    "NetworkPolicy",
-    "Role",
-    "RoleBinding",
-)
+_ALWAYS_ADMITTED = ("Namespace", *GUARDS, "Role", "RoleBinding")
 
 
 def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> list[Finding]:

@@ -61,20 +61,16 @@ class DiskTree:
 
     def entries(self, folder: str) -> list[str]:
         try:
-            return sorted(
-                name for name in os.listdir(self.on_disk(folder) or ".") if name[0] != "."
-            )
+            names = os.listdir(self.on_disk(folder) or ".")
         except OSError as error:
             raise UsageError(f"cannot read {folder}: {error.strerror}") from None
+        return sorted(name for name in names if name[0] != ".")
 
     def read(self, path: str) -> list[Parsed]:
         if path not in self._documents:
-            text = source.from_file(
-                self.on_disk(path), self.label(path), placeholders=self.placeholders
-            )
-            self._documents[path] = [
-                (document.value, document.spot) for document in reader.read(text)
-            ]
+            file, name = self.on_disk(path), self.label(path)
+            documents = reader.read(source.from_file(file, name, placeholders=self.placeholders))
+            self._documents[path] = [(document.value, document.spot) for document in documents]
         return self._documents[path]
 
     def head(self, path: str) -> str:

@@ -46,18 +46,15 @@ class RunContext(NamedTuple):
         if self.route == "pipe" and not (config or self.mount):
             root = None  # A pipe is in no repo unless it is given the repo's rules.
         # Under kpt, the files of the package are items too.
-        is_from_input = (
-            self.is_config_from_input if self.platform else self.route == "kpt" or config in items
-        )
+        is_from_input = self.route == "kpt" or config in items
+        if self.platform:
+            is_from_input = self.is_config_from_input
         platform = Platform(config, is_trusted=not is_from_input or self.settings.trusts_kcl)
         return PlatformRepo(self.tree, root, self.settings, platform, is_mounted=bool(self.mount))
 
     def _root(self, near: Sequence[Resource]) -> str | None:
         tree = self.tree
-        folders = [
-            *(unit.path for unit in self.units),
-            *(os.path.dirname(item.file) for item in near),
-        ]
+        folders = [unit.path for unit in self.units] + [os.path.dirname(item.file) for item in near]
         # The members of one repo have one root, so it is enough to ask for one of them.
         samples = {
             os.path.dirname(folder) if layout.is_member_folder(tree, folder) else folder: folder
@@ -67,9 +64,8 @@ class RunContext(NamedTuple):
         roots = {tree.real(root): root for root in candidates if root is not None}
         if len(roots) > 1 and self.route == "files":
             names = " and ".join(sorted(roots.values())[:2])
-            raise UsageError(
-                f"the files are of several platform repos, {names}; give one at a time"
-            )
+            message = f"the files are of several platform repos, {names}; give one at a time"
+            raise UsageError(message)
         return min(roots.values(), key=len, default=None)
 
     def _nearest_platform(self, root: str | None, items: Sequence[Resource]) -> Resource | None:
@@ -78,14 +74,10 @@ class RunContext(NamedTuple):
             return read_platform(self.tree, path)
         platforms = [item for item in items if kinds.is_a(item, "Platform")]
         if len(platforms) > 1:
-            message = (
-                f"there are {len(platforms)} Platforms; the first is at {platforms[0].place()}"
-            )
+            first = platforms[0].place()
+            message = f"there are {len(platforms)} Platforms; the first is at {first}"
             raise InputError(platforms[1].at().breaks(rules.INVALID_PLATFORM, message, "keep one"))
         if platforms:
             return platforms[0]
-        return (
-            read_platform(self.tree, path)
-            if path and (self.route != "pipe" or self.mount)
-            else None
-        )
+        reads_root = self.route != "pipe" or self.mount
+        return read_platform(self.tree, path) if path and reads_root else None

@@ -32,9 +32,9 @@ def run_default(resource_list: ResourceList) -> ResourceList:
     if mode == "generate":
         others = list(filter(krm_annotations.is_function_config, others))
     findings = expansion.evaluate(others)
-    return expansion.answer(
-        findings if is_package else findings + configs_not_run(others, resource_list)
-    )
+    if not is_package:
+        findings += configs_not_run(others, resource_list)
+    return expansion.answer(findings)
 
 
 def run_embedded_configs(resource_list: ResourceList) -> ResourceList:
@@ -51,9 +51,8 @@ def configs_not_run(items: Sequence[Resource], resource_list: ResourceList) -> l
     """A KCLRun may be a validator, and one that is not run must not look as if it had passed."""
     findings = []
     for item in filter(krm_annotations.is_function_config, items):
-        finding = item.at("kind").breaks(
-            rules.CONFIG_NOT_RUN, f"{item.ref} is a config, and is not run"
-        )
+        message = f"{item.ref} is a config, and is not run"
+        finding = item.at("kind").breaks(rules.CONFIG_NOT_RUN, message)
         is_piped = not resource_list.context.tree.is_file(item.file)
         if item.kind == "KCLRun" and (is_piped or _is_a_members(item, resource_list)):
             message = f"{item.ref} may be a member's, and is never run"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from krmfn.core.findings import Finding, deduplicate
-from krmfn.discovery.stream import Discovery, Options, discover_objects
+from krmfn.discovery.stream import Discovery, StreamOptions, discover_objects
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
@@ -98,11 +98,9 @@ def expand_items(
         items = [item for item in items if item not in copies]
     near = [only] if only else list(filter(is_member, items))
     repo = context.platform_repo(near or ([] if known else items[:1]), items)
-    options = Options(
-        only is None,
-        only is None and finds_rendered,
-        context.route == "kpt",
-        context.route != "kustomize",
+    is_complete, route = only is None, context.route
+    options = StreamOptions(
+        is_complete, is_complete and finds_rendered, route == "kpt", route != "kustomize"
     )
     discovery = discover_objects(items, known, repo, options)
     discovery.consumed.update(dict.fromkeys(copies))

@@ -142,9 +142,8 @@ class PolicySet:
             if is_binding(item) and bound.text not in (policy.name for policy in admission):
                 raise _unusable(bound, f"{item.ref} binds a policy that is not here")
             if not (is_binding(item) or item.kind in params):
-                raise _unusable(
-                    item.at("kind"), f"{item.ref} is neither a policy nor the params of one"
-                )
+                message = f"{item.ref} is neither a policy nor the params of one"
+                raise _unusable(item.at("kind"), message)
         context = RunContext(
             "files",
             self._tree,

@@ -56,7 +56,7 @@ def build(tree: Tree, folder: str, scan: Scan) -> list[Resource]:
 
 def _trace(scan: Scan, objects: list[Resource], finding: Finding) -> Finding:
     file, ref, path = scan.kustomization.file, finding.resource, finding.field
-    if finding.place != Place(file) or ref is None:
+    if ref is None:
         return finding
     built = next((item for item in objects if item.ref == ref), None)
     for item in scan.sources:

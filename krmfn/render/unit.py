@@ -1,6 +1,6 @@
 """What is deployed as one, before and after rendering."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from krmfn.core.findings import Finding
@@ -29,5 +29,5 @@ class Rendered(NamedTuple):
     trace: Callable[[Finding], Finding] | None = None
 
 
-def tenants_of(units: Sequence[Rendered]) -> list[Tenant]:
+def tenants_of(units: Iterable[Rendered]) -> list[Tenant]:
     return [rendered.tenant for rendered in units if rendered.tenant]

@@ -53,14 +53,12 @@ def build(
     if not tree.is_folder(folder):
         raise UsageError(f"there is no folder {folder}")
     root = _root_if_whole_repo(tree, folder, settings)
-    repo = PlatformRepo(
-        tree, layout.find_root(tree, folder), settings, Platform(platform) if platform else None
-    )
-    units = render_all(
-        [folder_unit(tree, folder)] if root is None else discover(tree, root), repo, progress
-    )
+    chosen = Platform(platform) if platform else None
+    repo = PlatformRepo(tree, layout.find_root(tree, folder), settings, chosen)
+    units = [folder_unit(tree, folder)] if root is None else discover(tree, root)
+    rendered = render_all(units, repo, progress)
     findings = omissions.in_repo(repo) if root is None else omissions.in_whole_repo(repo)
-    return Build(repo, units, findings, root is not None)
+    return Build(repo, rendered, findings, root is not None)
 
 
 def is_repo_or_member(tree: Tree, folder: str) -> bool:

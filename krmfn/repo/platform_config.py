@@ -6,6 +6,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 
 from krmfn.core import rules
+from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
@@ -62,16 +63,14 @@ class PlatformConfig:
 
         The capacity is left to the controller, which knows what all members have.
         """
-        head = {"apiVersion": stored.api_version, "kind": stored.kind}
-        member = Resource(
-            {**head, "metadata": {"name": stored.name}, "spec": stored.data.get("spec")}
-        )
+        head: Data = {"apiVersion": stored.api_version, "kind": stored.kind}
+        head["metadata"] = {"name": stored.name}
+        member = Resource({**head, "spec": stored.data.get("spec")})
         if refusal := self._refusal(member, own_namespace):
             return None, [refusal]
         rendered = render(Unit(member.name, "", "member", member=member), self.repo)
-        findings = evaluate(
-            [rendered], self.platform, self.policies, Cluster(KubeAPI()), self.warnings
-        )
+        cluster = Cluster(KubeAPI())
+        findings = evaluate([rendered], self.platform, self.policies, cluster, self.warnings)
         tenant = rendered.tenant and rendered.tenant._replace(objects=rendered.tenant.deployed)
         return tenant, [finding for finding in findings if finding.rule is not rules.OVER_CAPACITY]
 
@@ -98,10 +97,8 @@ class PlatformConfig:
             return member.at("metadata", "name").breaks(rules.RESERVED_NAMESPACE, message)
         location = self.repo.templates.locate(member)
         if not is_remote(location) and self.repo.templates.is_outside_repo(location):
-            message, fix = (
-                "the template is not one of the platform's",
-                "name it like templates/member",
-            )
+            message = "the template is not one of the platform's"
+            fix = "name it like templates/member"
             return member.at("spec", "template").breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
         return None
 
@@ -118,10 +115,8 @@ class PlatformConfig:
 def source_files(tree: Tree, path: str, depth: int = 0) -> list[str]:
     """Returns the manifests and programs in a file or a folder. The depth ends a link cycle."""
     if not tree.is_folder(path):
-        return (
-            [path] if path.endswith((*MANIFEST_ENDINGS, ".k", "kcl.mod", "Kustomization")) else []
-        )
+        is_source = path.endswith((*MANIFEST_ENDINGS, ".k", "kcl.mod", "Kustomization"))
+        return [path] if is_source else []
     names = tree.entries(path) if depth < 8 and not layout.is_test_case(tree, path) else []
-    return [
-        file for name in names for file in source_files(tree, os.path.join(path, name), depth + 1)
-    ]
+    paths = (os.path.join(path, name) for name in names)
+    return [file for inner in paths for file in source_files(tree, inner, depth + 1)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from krmfn.core import rules
-from krmfn.core.data import dig, same
+from krmfn.core.data import dig, dig_map, same
 from krmfn.core.findings import Finding
 from krmfn.kube.resource import Resource
 from krmfn.tenancy.tenant import Tenant
@@ -15,6 +15,7 @@ from krmfn.tenancy.tenant import Tenant
 _RESTRICTIONS = ("ports", "from", "to", "resourceNames", "podSelector")
 # In these lists, each further entry allows less.
 _EXCLUSIONS = ("except", "matchExpressions")
+_WHOLE_OBJECT = (rules.CLUSTER_SCOPED, rules.FOREIGN_NAMESPACE, rules.FUNCTION_IN_MEMBER)
 
 
 class FindingBaseline:
@@ -28,7 +29,7 @@ class FindingBaseline:
     def __init__(self, findings: Sequence[Finding], tenants: Iterable[Tenant]) -> None:
         self.findings = findings
         names = {finding.member for finding in findings}
-        self._objects = {
+        self._objects: dict[object, Resource] = {
             (tenant.name, item.ref): item
             for tenant in tenants
             if tenant.name in names
@@ -45,10 +46,8 @@ class FindingBaseline:
         for finding in self.findings:
             earlier = by_identity.get(self._identity(finding), ())
             if excess := finding.excess:
-                amounts = (
-                    old.excess[1] for old in earlier if old.excess and old.excess[0] == excess[0]
-                )
-                is_old = any(amount >= excess[1] for amount in amounts)
+                amounts = (old.excess for old in earlier if old.excess)
+                is_old = any(what == excess[0] and amount >= excess[1] for what, amount in amounts)
             elif (grant := self._grant(finding)) is not None:
                 is_old = any(_is_within(grant, base._grant(old)) for old in earlier)
             else:
@@ -59,48 +58,43 @@ class FindingBaseline:
         return new
 
     def _object(self, finding: Finding) -> Resource:
-        return (
-            finding.resource and self._objects.get((finding.member, finding.resource))
-        ) or Resource({})
+        return self._objects.get((finding.member, finding.resource)) or Resource({})
 
     def _identity(self, finding: Finding) -> object:
         where = finding.resource or (finding.place and finding.place.file)
         path = tuple(_named_steps(self._object(finding), finding))
+        if _is_network_rule(finding):
+            path = path[:3]  # A rule that gains its first peer gets narrower.
         return finding.rule.id, finding.severity, finding.member, where, path
 
     def _fingerprint(self, finding: Finding) -> object:
         value = self._object(finding).at(*finding.field).value
         is_scalar = isinstance(value, str | int | float) and finding.rule.id in rules.BY_ID
-        detail = (
-            repr(value) if is_scalar else finding.cause or re.sub(r"\[\d+\]", "[]", finding.message)
-        )
-        return self._identity(finding), detail
+        detail = finding.cause or re.sub(r"\[\d+\]", "[]", finding.message)
+        return self._identity(finding), repr(value) if is_scalar else detail
 
     def _grant(self, finding: Finding) -> Any:
         """Returns the part of the object that says how much access the finding is about."""
         item, path = self._object(finding), finding.field
         if not item.data:
             return None
-        if finding.rule in (
-            rules.CLUSTER_SCOPED,
-            rules.FOREIGN_NAMESPACE,
-            rules.FUNCTION_IN_MEMBER,
-        ):
+        if finding.rule in _WHOLE_OBJECT:
             return item.data
         if finding.rule is rules.RBAC_REACHES_GUARDS:
-            is_binding = path[:1] == ("roleRef",)
-            return (
-                {key: item.data.get(key) for key in ("roleRef", "subjects")}
-                if is_binding
-                else item.at(*path).value
-            )
-        if finding.rule in (rules.INGRESS_OPENED, rules.EGRESS_OPENED) and path[:1] == ("spec",):
+            binding = {key: item.data.get(key) for key in ("roleRef", "subjects")}
+            return binding if path[:1] == ("roleRef",) else item.at(*path).value
+        if _is_network_rule(finding):
             return {
                 "podSelector": item.at("spec", "podSelector").value or None,
                 "ports": item.at(*path[:3], "ports").value or None,
-                "peer": item.at(*path).value if path[3:] else None,
+                "from": item.at(*path).value if path[3:] else None,
             }
         return None
+
+
+def _is_network_rule(finding: Finding) -> bool:
+    is_opened = finding.rule in (rules.INGRESS_OPENED, rules.EGRESS_OPENED)
+    return is_opened and finding.field[:1] == ("spec",)
 
 
 def _named_steps(item: Resource, finding: Finding) -> Iterator[str]:
@@ -112,12 +106,13 @@ def _is_within(new: Any, old: Any, key: str = "") -> bool:
     """Tells whether `new` grants nothing that `old` does not, in whatever order."""
     if key in _RESTRICTIONS and not (old and new):
         return not old
+    if key == "matchLabels":
+        return dig_map(old).items() <= dig_map(new).items()
     if isinstance(new, dict) and isinstance(old, dict):
-        return all(
-            _is_within(new.get(name), old.get(name), name) for name in new.keys() | old.keys()
-        )
+        return all(_is_within(new.get(name), old.get(name), name) for name in new | old)
     if isinstance(new, list | None) and isinstance(old, list | None):
         if key in _EXCLUSIONS:
             return all(entry in (new or ()) for entry in old or ())
-        return all(any(_is_within(entry, other) for other in old or ()) for entry in new or ())
+        covered = (any(_is_within(entry, other) for other in old or ()) for entry in new or ())
+        return "*" in (old or ()) or all(covered)
     return same(new, old)

@@ -28,22 +28,17 @@ def deletions(
         deployed_by, still_deployed_by = _deploying(old_sets, old), _deploying(new_sets, old)
         if makes_no_namespace(old) or (uses_argo and not deployed_by):
             continue
-        namespace, new = (
-            old.tenant.name if old.tenant else old.unit.name,
-            remaining.get(old.unit.name),
-        )
+        namespace = old.tenant.name if old.tenant else old.unit.name
+        new, path = remaining.get(old.unit.name), old.unit.path
         if new is None:
-            yield Deletion(
-                namespace, f"{old.unit.path} is removed or renamed", Place(old.unit.path)
-            )
+            yield Deletion(namespace, f"{path} is removed or renamed", Place(path))
         elif old.tenant and new.tenant and new.tenant.name != namespace:
             name, path = new.tenant.name_field, new.unit.path
             place = name.resource.place(*name.path) or Place(path)
             yield Deletion(namespace, f"{path} now makes the namespace {new.tenant.name}", place)
         elif makes_no_namespace(new):
-            yield Deletion(
-                namespace, f"{new.unit.path} no longer makes its Namespace", Place(new.unit.path)
-            )
+            why = f"{new.unit.path} no longer makes its Namespace"
+            yield Deletion(namespace, why, Place(new.unit.path))
         elif deployed_by and not still_deployed_by:
             why = "no ApplicationSet deploys it any more"
             yield Deletion(namespace, why, Place(deployed_by[0].resource.file))
@@ -64,13 +59,12 @@ def undeployable(units: Sequence[Rendered], sets: Sequence[ApplicationSet]) -> I
             continue
         if uses_argo and not _deploying(sets, rendered):
             message = f"no ApplicationSet deploys {rendered.unit.path}"
-            yield tenant.name_field.breaks(rules.MEMBER_NOT_DEPLOYED, message)._replace(
-                member=tenant.name
-            )
+            finding = tenant.name_field.breaks(rules.MEMBER_NOT_DEPLOYED, message)
+            yield finding._replace(member=tenant.name)
         member = tenant.name_field.resource
         for application_set in sets if member.kind == "Member" else ():
-            if finding := application_set.cannot_expand(rendered.unit.name, member.at("kind")):
-                yield finding._replace(member=tenant.name)
+            if error := application_set.cannot_expand(rendered.unit.name, member.at("kind")):
+                yield error._replace(member=tenant.name)
 
 
 def makes_no_namespace(rendered: Rendered) -> bool:

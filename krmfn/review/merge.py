@@ -39,17 +39,14 @@ def review(
         links = [path for path, blob in (*old.items(), *new.items()) if blob.is_link]
         old = old if links else needed_of_base(old, new, changed, git.root)
         contents = git.contents({blob.id for blob in (*old.values(), *new.values())})
+        tops = os.path.join(scratch, "base"), os.path.join(scratch, "merge")
         before, after = (
             Revision(DiskTree(top), git.root, settings, extract(blobs, contents, top, git.root))
-            for blobs, top in (
-                (old, os.path.join(scratch, "base")),
-                (new, os.path.join(scratch, "merge")),
-            )
+            for blobs, top in zip((old, new), tops, strict=True)
         )
         if not any(revision.units or revision.platform_file for revision in (before, after)):
-            raise UsageError(
-                f"{folder} is no platform repo: it has no {layout.MEMBERS}/ or platform.yaml"
-            )
+            lacks = f"{layout.MEMBERS}/ or platform.yaml"
+            raise UsageError(f"{folder} is no platform repo: it has no {lacks}")
         _copy_platform(before, after)
         return summarise(Comparison(before, after, changed, links, api, progress), may_delete)
 
@@ -58,7 +55,5 @@ def _copy_platform(before: Revision, after: Revision) -> None:
     """A kustomization that calls krmfn finds the Platform on disk, and must find the base's."""
     if after.platform_file:
         os.remove(after.tree.on_disk(after.platform_file))
-    if before.platform_file and not before.platform_errors:
-        shutil.copyfile(
-            *(revision.tree.on_disk(before.platform_file) for revision in (before, after))
-        )
+    if (file := before.platform_file) and not before.platform_errors:
+        shutil.copyfile(before.tree.on_disk(file), after.tree.on_disk(file))

@@ -30,10 +30,8 @@ class Revision:
         try:
             self.repo = PlatformRepo(tree, root, settings)
         except InputError as error:
-            self.repo, self.platform_errors = (
-                PlatformRepo(tree, root, settings, Platform()),
-                error.findings,
-            )
+            self.repo = PlatformRepo(tree, root, settings, Platform())
+            self.platform_errors = error.findings
         self.platform = self.repo.platform
         self.errors = [*findings, *unreadable, *self.platform_errors]
         self.repo_findings = omissions.in_whole_repo(self.repo)

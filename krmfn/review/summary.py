@@ -1,14 +1,14 @@
 """Turns a comparison into a review: who changes, with what effects, and the findings."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place, Rule
 from krmfn.core.words import format_list
 from krmfn.files.tree import is_inside
 from krmfn.kube import diff, volumes
-from krmfn.kube.pods import added
+from krmfn.kube.pods import Amounts, added
 from krmfn.render.unit import Rendered, tenants_of
 from krmfn.review import data_loss, effects
 from krmfn.review.comparison import Comparison
@@ -145,7 +145,7 @@ class _Summary:
 
     def application_changes(self) -> None:
         old, new = (
-            {found.resource.identity: found for found in revision.applications}
+            {item.resource.identity: item for item in revision.applications}
             for revision in (self._before, self._after)
         )
         for identity, application_set in (old | new).items():
@@ -171,16 +171,9 @@ class _Summary:
         }
         units = (*comparison.old, *comparison.new)
         constant = [rendered for rendered in units if rendered.unit.path in failed]
-        rest = added(*map(budget.granted, tenants_of([*comparison.unaffected, *constant])))
+        rest = _granted([*comparison.unaffected, *constant])
         before, after = (
-            added(
-                rest,
-                *(
-                    budget.granted(tenant)
-                    for unit, tenant, *_ in side
-                    if tenant and unit.path not in failed
-                ),
-            )
+            added(rest, _granted(rendered for rendered in side if rendered.unit.path not in failed))
             for side in (comparison.old, comparison.new)
         )
         for load in budget.loads(after, comparison.platform):
@@ -209,6 +202,9 @@ class _Summary:
         self.effects.setdefault(effect, Affected([], place)).members.append(member)
 
     def _note(self, text: str, rule: Rule, members: list[str], file: str | None) -> None:
-        self.effects[Effect("Platform", text, rule)] = Affected(
-            members, Place(file) if file else None
-        )
+        place = Place(file) if file else None
+        self.effects[Effect("Platform", text, rule)] = Affected(members, place)
+
+
+def _granted(units: Iterable[Rendered]) -> Amounts:
+    return added(*map(budget.granted, tenants_of(units)))

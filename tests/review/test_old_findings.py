@@ -27,7 +27,7 @@ def admins(*names):
 def role(*verbs):
     return thing(
         "Role",
-        rules=[{"apiGroups": [""], "resources": ["limitranges"], "verbs": verbs and list(verbs)}],
+        rules=[{"apiGroups": [""], "resources": ["limitranges"], "verbs": list(verbs)}],
     )
 
 
@@ -55,6 +55,12 @@ def new_findings():
     [
         (admins("devs", "guests"), admins("devs"), "rbac-reaches-guards"),
         (role("create", "delete"), role("delete"), "rbac-reaches-guards"),
+        (role("*"), role("delete"), "rbac-reaches-guards"),
+        (
+            opening(80),
+            opening(80, peer={"namespaceSelector": {"matchLabels": {"a": "b"}}}),
+            "ingress-opened",
+        ),
         (opening(80, 443), opening(443), "ingress-opened"),
         (opening(), opening(443), "ingress-opened"),
         (block("10.1.0.0/16"), block("10.2.0.0/16", "10.1.0.0/16"), "ingress-opened"),
