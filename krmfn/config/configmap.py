@@ -23,15 +23,8 @@ def as_config(config_map: Resource) -> Resource | None:
     if data["function"].value is None and not settings:
         return None
     kind = _kind(data["function"])
-    config = Resource(
-        {
-            "apiVersion": kinds.api_version_of(kind),
-            "kind": kind,
-            "metadata": {"name": config_map.name},
-            "spec": {},
-        },
-        data.spot,
-    )
+    type_meta = {"apiVersion": kinds.api_version_of(kind), "kind": kind}
+    config = Resource({**type_meta, "metadata": {"name": config_map.name}, "spec": {}}, data.spot)
     for entry in settings:
         path, schema = _destination(entry.key, kind)
         value = _parse_value(entry, schema)

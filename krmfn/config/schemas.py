@@ -26,15 +26,12 @@ def schema_of(kind: str) -> Data:
 def object_schema(kind: str, spec: Data, api_version: str | None) -> Data:
     """Wraps the schema of a `spec` in the schema of a whole object of that kind."""
     definitions = _load("definitions.yaml")
-    spec = (
-        resolve_ref(spec) if spec.get("$ref", "").removeprefix("#/$defs/") in definitions else spec
-    )
+    if spec.get("$ref", "").removeprefix("#/$defs/") in definitions:
+        spec = resolve_ref(spec)
     is_named = kind in ("Member", "WebService")
     metadata = {"$ref": "#/$defs/metadata"} | ({"required": ["name"]} if is_named else {})
     needs_spec = "required" in spec or "minProperties" in spec
-    required = ["apiVersion", "kind"]
-    if is_named:
-        required.append("metadata")
+    required = ["apiVersion", "kind", "metadata"] if is_named else ["apiVersion", "kind"]
     if needs_spec:
         required.append("spec")
     return {

@@ -29,16 +29,13 @@ def explain(config: Resource, schema: Data) -> list[Finding]:
     for error in Draft202012Validator(schema).iter_errors(config.data):
         parent = config.at(*error.absolute_path)
         topic = ".".join(step for step in (config.kind, *parent.path[:2]) if isinstance(step, str))
+        default_fix = f"see `krmfn explain {topic}`"
         for field, message, fix in _describe(parent, error, schema):
-            findings.append(
-                field.breaks(rules.INVALID_CONFIG, message, fix or f"see `krmfn explain {topic}`")
-            )
-    findings = findings or [
-        config.at().breaks(rules.INVALID_CONFIG, "it does not match its schema")
-    ]
-    return sorted(
-        deduplicate(findings), key=lambda finding: (finding.place and finding.place.line) or 0
-    )
+            findings.append(field.breaks(rules.INVALID_CONFIG, message, fix or default_fix))
+    if not findings:
+        return [config.at().breaks(rules.INVALID_CONFIG, "it does not match its schema")]
+    findings.sort(key=lambda finding: (finding.place and finding.place.line) or 0)
+    return deduplicate(findings)
 
 
 def _describe(field: Field, error: Any, schema: Data) -> Iterator[tuple[Field, str, str]]:
@@ -48,11 +45,9 @@ def _describe(field: Field, error: Any, schema: Data) -> Iterator[tuple[Field, s
             if entry.key not in (known := error.schema.get("properties", {})):
                 yield entry, *_unknown_field(entry, known, schema)
     elif keyword == "required":
+        # A misspelt key is already reported as an unknown field.
+        unknown_keys = field.mapping.keys() - error.schema.get("properties", field.mapping).keys()
         for key in expected:
-            # A misspelt key is already reported as an unknown field.
-            unknown_keys = (
-                field.mapping.keys() - error.schema.get("properties", field.mapping).keys()
-            )
             if key not in field.mapping and not closest(key, unknown_keys):
                 yield field[key], f"{format_path((*field.path, key))} is missing", ""
     elif keyword == "type":
@@ -63,11 +58,8 @@ def _describe(field: Field, error: Any, schema: Data) -> Iterator[tuple[Field, s
     elif keyword in ("enum", "const"):
         choices = [expected] if keyword == "const" else expected
         hint = did_you_mean(str(field.value), choices) if len(choices) > 1 else ""
-        yield (
-            field,
-            f"{name} must be {' or '.join(map(show, choices))}, not {show(field.value)}{hint}",
-            "",
-        )
+        allowed = " or ".join(map(show, choices))
+        yield field, f"{name} must be {allowed}, not {show(field.value)}{hint}", ""
     elif keyword in _BOUNDS:
         yield field, f"{name} must be {_BOUNDS[keyword]} {expected}, not {field.value}", ""
     elif keyword in ("minItems", "minLength", "minProperties"):

@@ -1,6 +1,7 @@
 """Findings, and the rules that they report on."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Literal, NamedTuple
 
 from krmfn.core.data import Path
@@ -52,6 +53,12 @@ class Rule(NamedTuple):
         return Finding(self, self.severity, message, fix or self.fix, place)
 
 
+info_rule = partial(Rule, severity="info")
+warning_rule = partial(Rule, severity="warning")
+waivable_rule = partial(Rule, waivable=True)
+waivable_warning_rule = partial(Rule, severity="warning", waivable=True)
+
+
 class Finding(NamedTuple):
     """One violation of a rule, with where it is and how to fix it."""
 
@@ -70,7 +77,6 @@ class Finding(NamedTuple):
 
 
 def has_errors(findings: Iterable[Finding]) -> bool:
-    """Returns whether any of the findings is an error."""
     return any(finding.severity == "error" for finding in findings)
 
 

@@ -3,9 +3,9 @@
 import os
 from typing import NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
-from krmfn.core.rules.inputs import INPUT_LIMIT
 
 
 class Limit(NamedTuple):
@@ -26,7 +26,7 @@ class Limit(NamedTuple):
         """Returns the error to raise. `what` starts the message, such as "the input is"."""
         message = f"{what} more than {self.value():,} {self.unit}"
         fix = f"if that is intended, set {self.variable} to a larger number"
-        return InputError(INPUT_LIMIT.found(message, place, fix))
+        return InputError(rules.INPUT_LIMIT.found(message, place, fix))
 
 
 SIZE = Limit("KRMFN_MAX_BYTES", 64 * 1024 * 1024, "bytes")

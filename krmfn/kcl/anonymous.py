@@ -24,24 +24,11 @@ from krmfn.sources.failure import SourceError
 _FRESH_SECONDS = 60
 _ALLOWED_PROTOCOLS = ("git", "http", "https")  # Not ssh (the caller's keys) or local paths.
 _WEB_ENDINGS = (".k", ".tar", ".tar.gz", ".tgz", ".zip")
-_INHERITED_VARIABLES = (
-    "PATH",
-    "TMPDIR",
-    "SSL_CERT_FILE",
-    "SSL_CERT_DIR",
-    "REQUESTS_CA_BUNDLE",
-    "GIT_SSL_CAINFO",
-)
+_CA_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO")
+_INHERITED_VARIABLES = ("PATH", "TMPDIR", *_CA_VARIABLES)
 # Where requests, Git and the tools of a registry would find logins.
-_CREDENTIAL_VARIABLES = (
-    "HOME",
-    "NETRC",
-    "XDG_CONFIG_HOME",
-    "XDG_RUNTIME_DIR",
-    "DOCKER_CONFIG",
-    "GIT_CONFIG_GLOBAL",
-    "GIT_CONFIG_SYSTEM",
-)
+_LOGIN_FOLDERS = ("HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DOCKER_CONFIG")
+_CREDENTIAL_VARIABLES = (*_LOGIN_FOLDERS, "NETRC", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM")
 
 
 def login_for(source: str, url: str, username: str, password: str) -> Login | None:
@@ -59,9 +46,8 @@ def resolve(
     try:
         if reason := _why_forbidden(address := addresses.parse(text)):
             raise InputError(asked_by.breaks(rules.KCL_CONFINED, f"cannot fetch {shown}: {reason}"))
-        return _fetch_in_child(
-            address, settings, login, plain_http, int(time.monotonic() / _FRESH_SECONDS)
-        )
+        period = int(time.monotonic() / _FRESH_SECONDS)
+        return _fetch_in_child(address, settings, login, plain_http, period)
     except SourceError as error:
         fix = f"{error.fix or rules.SOURCE_UNAVAILABLE.fix}. "
         fix += f"A confined program is fetched without your logins; {rules.HOW_TO_TRUST_KCL}"
@@ -75,9 +61,8 @@ def serve() -> None:
     address, settings, login, plain_http = json.load(sys.stdin)
     sys.addaudithook(_connection_guard())
     try:
-        fetched = resolver.fetch(
-            Address(*address), Settings(*settings), login and Login(*login), plain_http=plain_http
-        )
+        address, settings, login = Address(*address), Settings(*settings), login and Login(*login)
+        fetched = resolver.fetch(address, settings, login, plain_http=plain_http)
         response: Any = {"fetched": [fetched.pinned.version, fetched.root, fetched.path]}
     except SourceError as error:
         response = {"failure": [str(error), error.fix]}
@@ -134,13 +119,9 @@ def _fetch_in_child(
     environment |= dict.fromkeys(_CREDENTIAL_VARIABLES, os.devnull)
     environment[cache.VARIABLE] = cache.directory()
     environment["GIT_ALLOW_PROTOCOL"] = ":".join(_ALLOWED_PROTOCOLS)
-    result = subprocess.run(
-        runtime.command("anonymous.serve"),
-        input=json.dumps([address, settings, login, plain_http]).encode(),
-        env=environment,
-        capture_output=True,
-        check=False,
-    )
+    command = runtime.command("anonymous.serve")
+    stdin = json.dumps([address, settings, login, plain_http]).encode()
+    result = subprocess.run(command, input=stdin, env=environment, capture_output=True, check=False)
     if result.returncode:
         raise SourceError("the fetch crashed")
     response = json.loads(result.stdout)

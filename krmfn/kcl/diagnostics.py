@@ -6,13 +6,9 @@ from typing import NamedTuple
 # With the line's text where KCL can read the file, and else without.
 _FRAMED = r"--> (.+?):(\d+)(?::\d+)?\n *\|\n\d+ \|[^\n]*\n *\| *\^* ?(.*?)\n *\|\n"
 _BARE = r"---> File (.+?):(\d+)(?::\d+)?:? ?(.*?)\n\n"
-_SCHEMA_ERRORS = (
-    "Check failed",
-    "attribute '",
-    "expect ",
-    "No attribute named",
-    "cannot add member",
-)
+_ATTRIBUTE_ERRORS = ("attribute '", "No attribute named", "cannot add member")
+_SCHEMA_ERRORS = ("Check failed", "expect ", *_ATTRIBUTE_ERRORS)
+_STRINGS_AND_COMMENTS = r'(?s)""".*?(?:"""|$)|"(?:\\.|[^"\\])*"|#[^\n]*'
 _PROGRAM_ERRORS = ("invalid value '", "unsupported operand", "list index", "division by")
 
 
@@ -36,9 +32,7 @@ class Diagnostic(NamedTuple):
         starts = list(re.finditer(r"(?m)(?:^|:)\s*assert\b", above))
         if not starts:
             return False
-        bare = re.sub(
-            r'(?s)""".*?(?:"""|$)|"(?:\\.|[^"\\])*"|#[^\n]*', "", above[starts[-1].end() :]
-        )
+        bare = re.sub(_STRINGS_AND_COMMENTS, "", above[starts[-1].end() :])
         depth = 0
         for line in bare.split("\n")[:-1]:
             depth += sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))

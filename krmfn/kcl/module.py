@@ -22,16 +22,16 @@ _SETTINGS = r"""(?m)^(?:\{\s*)?["']?kcl_(?:options|cli_configs)["']?\s*:"""
 
 
 class Module:
-    """A program's files and packages. Paths are resolved against each of `homes`, in order.
+    """A program's files and packages. Paths are resolved against each folder in `bases`, in order.
 
     For a confined program only KCL is read, and nothing is fetched with the caller's logins.
     Raises InputError.
     """
 
     def __init__(
-        self, config: Resource, homes: Sequence[str], settings: Settings, *, confined: bool = False
+        self, config: Resource, bases: Sequence[str], settings: Settings, *, confined: bool = False
     ) -> None:
-        self._config, self._homes, self._settings = config, homes, settings
+        self._config, self._bases, self._settings = config, bases, settings
         self.access = Access() if confined else None
         self._source = config.at("spec", "source")
         self._labels: dict[str, str] = {}  # How findings name the files of a folder.
@@ -41,25 +41,25 @@ class Module:
         self.code: str | None = None
 
         dependencies = config.at("spec", "dependencies")
-        self._add_dependencies(_parse_toml(dependencies.text, dependencies), homes, dependencies)
+        self._add_dependencies(_parse_toml(dependencies.text, dependencies), bases, dependencies)
         text = self._source.text
         if address.is_remote(text):
             path = self._fetch(text, self._source)
         elif _is_path(text):
             path = self._resolve_code(text.strip(), self._source)
         else:
-            self.code, self.folder, self.files = text, os.path.abspath(homes[0]), [INLINE]
+            self.code, self.folder, self.files = text, os.path.abspath(bases[0]), [INLINE]
             return
         self.folder = _folder_of(path)
         root = access.package_root(self.folder)
-        if self.access and access.is_dedicated_folder(root, homes):
+        if self.access and access.is_dedicated_folder(root, bases):
             self._grant(data=root)
         manifest = self._read_manifest(self.folder)
         self.files = self._entry_files(manifest) if os.path.isdir(path) else [path]
 
-    def _resolve_code(self, path: str, asked_by: Field, homes: Sequence[str] = ()) -> str:
+    def _resolve_code(self, path: str, asked_by: Field, bases: Sequence[str] = ()) -> str:
         """Finds a KCL file or folder, and lets a confined program read it."""
-        tried = self._candidates(path, homes)
+        tried = self._candidates(path, bases)
         if self.access is None:
             return _first_of(filter(os.path.exists, tried), tried, asked_by)
         # A file that is not KCL is reported as missing, so that the error reveals nothing.
@@ -72,9 +72,8 @@ class Module:
         tried = self._candidates(entry.text)
         if self.access is None:
             return _first_of(filter(os.path.exists, tried), tried, entry)
-        real = _first_of(
-            filter(_is_settings, map(os.path.realpath, tried)), tried, entry, "settings"
-        )
+        resolved = map(os.path.realpath, tried)
+        real = _first_of(filter(_is_settings, resolved), tried, entry, "settings")
         self._grant(code=os.path.dirname(real), data=real)  # It can name more KCL files.
         return real
 
@@ -96,17 +95,16 @@ class Module:
         for folder, name in self._labels.items():
             if file.startswith(folder):
                 return Place(name + file.removeprefix(folder), line)
-        return Place(os.path.relpath(file, self._homes[-1] or "."), line)
+        return Place(os.path.relpath(file, self._bases[-1] or "."), line)
 
-    def _candidates(self, path: str, homes: Sequence[str] = ()) -> list[str]:
-        joined = (os.path.join(folder, path) for folder in homes or self._homes)
+    def _candidates(self, path: str, bases: Sequence[str] = ()) -> list[str]:
+        joined = (os.path.join(folder, path) for folder in bases or self._bases)
         return [] if "\0" in path else list(dict.fromkeys(map(os.path.normpath, joined)))
 
     def _grant(self, code: str = "", data: str = "") -> None:
         if self.access:
-            self.access = Access(
-                sorted({*self.access.code, code} - {""}), sorted({*self.access.data, data} - {""})
-            )
+            code_roots, data_roots = {*self.access.code, code}, {*self.access.data, data}
+            self.access = Access(sorted(code_roots - {""}), sorted(data_roots - {""}))
 
     def _is_readable(self, path: str) -> bool:
         is_file = os.path.isfile(path)
@@ -148,18 +146,17 @@ class Module:
         self._add_dependencies(dig_map(manifest, "dependencies"), [folder], self._source)
         return manifest
 
-    def _add_dependencies(self, table: Data, homes: Sequence[str], asked_by: Field) -> None:
+    def _add_dependencies(self, table: Data, bases: Sequence[str], asked_by: Field) -> None:
         """The first declaration of a package decides its version."""
-        new = {
-            name: entry for name, entry in table.items() if _import_name(name) not in self.packages
-        }
-        for name, entry in new.items():
-            if path := dig_map(entry).get("path"):
-                self.packages[_import_name(name)] = self._resolve_code(str(path), asked_by, homes)
+        import_names = {name: name.replace("-", "_") for name in table}
+        new = {name: key for name, key in import_names.items() if key not in self.packages}
+        for name, key in new.items():
+            if path := dig_map(table[name]).get("path"):
+                self.packages[key] = self._resolve_code(str(path), asked_by, bases)
             else:
-                self.packages[_import_name(name)] = self._fetch(_address(name, entry), asked_by)
-        for name in new:
-            self._read_manifest(self.packages[_import_name(name)])
+                self.packages[key] = self._fetch(_address(name, table[name]), asked_by)
+        for key in new.values():
+            self._read_manifest(self.packages[key])
 
 
 def _first_of(paths: Iterable[str], tried: list[str], asked_by: Field, only: str = "") -> str:
@@ -196,15 +193,9 @@ def _is_path(text: str) -> bool:
     return text.startswith((".", "/")) or bool(re.fullmatch(r"[\w./-]+\.k", text.strip()))
 
 
-def _import_name(name: str) -> str:
-    return name.replace("-", "_")
-
-
 def _address(name: str, entry: Any) -> str:
     entry = entry if isinstance(entry, dict) else {"version": entry}
-    keys = ["commit", "tag", "branch"]
-    if "git" not in entry:
-        keys.append("version")
+    keys = ("commit", "tag", "branch") if "git" in entry else ("commit", "tag", "branch", "version")
     version = next((str(entry[key]) for key in keys if key in entry), "")
     if "git" in entry:
         return f"git::{entry['git']}{version and '?ref=' + version}"
@@ -218,6 +209,5 @@ def _parse_toml(text: str, asked_by: Field, what: str = "dependencies") -> Data:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         fix = 'write a line like `k8s = "1.31"` for each package'
-        raise InputError(
-            asked_by.breaks(rules.KCL_FAILED, f"{what} is not TOML: {error}", fix)
-        ) from None
+        finding = asked_by.breaks(rules.KCL_FAILED, f"{what} is not TOML: {error}", fix)
+        raise InputError(finding) from None

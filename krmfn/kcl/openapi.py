@@ -19,7 +19,7 @@ class OpenApi:
     """Converts a program's schemas. `losses` reports what OpenAPI cannot express."""
 
     def __init__(self, program: Program) -> None:
-        self._program = program
+        self._module = program.module
         self.schemas: Data = {}
         self.losses: list[Finding] = []
         for name, kind in sorted(program.schemas().items()):
@@ -57,17 +57,13 @@ class OpenApi:
         defaulted = {key for key, field in fields if "default" in field}
         rest = kind.get("index_signature", {}).get("val")
         self.losses += self._checks(kind, name)
-        body = {
-            "description": kind.get("description"),
-            "properties": {
-                key.removeprefix("$"): self._field(field, f"{name}.{key}")
-                for key, field in fields
-                if key[0] != "_"
-            },
-            "required": [
-                key.removeprefix("$") for key in kind.get("required", ()) if key not in defaulted
-            ],
+        public = ((key, field) for key, field in fields if key[0] != "_")
+        properties = {
+            key.removeprefix("$"): self._field(field, f"{name}.{key}") for key, field in public
         }
+        needed = [key.removeprefix("$") for key in kind.get("required", ()) if key not in defaulted]
+        description = kind.get("description")
+        body = {"description": description, "properties": properties, "required": needed}
         extra = (self._convert(rest, name) or True) if rest else False
         return {key: part for key, part in body.items() if part} | {"additionalProperties": extra}
 
@@ -85,12 +81,10 @@ class OpenApi:
         """The runtime does not list a schema's checks, so its text is searched for them."""
         if "base_schema" in kind:
             yield from self._checks(kind["base_schema"], name)
-        text = self._program.module.text_of(kind["filename"])
+        text = self._module.text_of(kind["filename"])
         start = rf"^schema +{re.escape(kind['schema_name'])}\b.*\n"
         if block := re.search(rf"(?m){start}(?:(?:[ \t#].*)?\n)*?[ \t]+check:", text):
-            place = self._program.module.place(
-                kind["filename"], text.count("\n", 0, block.end()) + 1
-            )
+            place = self._module.place(kind["filename"], text.count("\n", 0, block.end()) + 1)
             yield rules.SCHEMA_INCOMPLETE.found(f"the `check` block of {name} is left out", place)
 
     def _report_loss(self, message: str) -> None:

@@ -39,11 +39,11 @@ class Program:
     """
 
     def __init__(
-        self, config: Resource, homes: Sequence[str], settings: Settings, *, confined: bool = False
+        self, config: Resource, bases: Sequence[str], settings: Settings, *, confined: bool = False
     ) -> None:
         self._config, self._source = config, config.at("spec", "source")
         self._seconds = settings.kcl_seconds
-        self.module = Module(config, homes, settings, confined=confined)
+        self.module = Module(config, bases, settings, confined=confined)
         self._arguments = self._build_arguments()
 
     @property
@@ -83,9 +83,8 @@ class Program:
             return Outcome([], fault=self._finding_for(error))
         lines = response.get("json_result", "").split("\n")
         documents = [json.loads(line) for line in lines if line.strip()]
-        return Outcome(
-            _without_hidden(documents, keep) if keep else documents, response.get("log_message", "")
-        )
+        printed = response.get("log_message", "")
+        return Outcome(_without_hidden(documents, keep) if keep else documents, printed)
 
     def schemas(self) -> Data:
         """Returns the program's schemas by name, as the KCL runtime describes them."""
@@ -107,10 +106,6 @@ class Program:
     def _mentions(self, pattern: str) -> bool:
         return any(re.search(pattern, self.module.text_of(file)) for file in self.module.files)
 
-    @property
-    def _packages(self) -> list[Data]:
-        return [{"pkg_name": name, "pkg_path": path} for name, path in self.module.packages.items()]
-
     def _build_arguments(self) -> Data:
         """Merges `spec.config` over its settings files, like the flags of `kcl run`."""
         module, config = self.module, self._config.at("spec", "config")
@@ -118,8 +113,7 @@ class Program:
         loaded = {"work_dir": module.folder, "files": paths}
         settings = self.call("load_settings_files", loaded) if paths else {}
         if error := dig_text(settings, "err_message"):
-            message = " ".join(error.split())
-            raise InputError(self._failure_at(config["settings"], message, error))
+            raise InputError(self._failure_at(config["settings"], " ".join(error.split()), error))
         flags = dig_map(settings, "kcl_cli_configs")
         options = [(row["key"], row.get("value", "")) for row in dig_list(settings, "kcl_options")]
         options += (text.partition("=")[::2] for text in config["arguments"].texts)
@@ -128,11 +122,12 @@ class Program:
             # As text, they also run where a confined process can open no file.
             files = takewhile(lambda path: not os.path.isdir(path), module.files)
             texts = [module.text_of(path) for path in files]
+        packages = [{"pkg_name": name, "pkg_path": path} for name, path in module.packages.items()]
         return {
             "work_dir": module.folder,
             "k_filename_list": module.files + flags.get("files", []),
             "k_code_list": texts,
-            "external_pkgs": self._packages,
+            "external_pkgs": packages,
             "args": [{"name": name, "value": value} for name, value in options],
             "overrides": flags.get("overrides", []) + config["overrides"].texts,
             "path_selector": flags.get("path_selector", []) + config["pathSelectors"].texts,
@@ -149,23 +144,20 @@ class Program:
         rule = rules.KCL_ASSERTION if diagnostic.is_assertion(text) else rules.KCL_FAILED
         message = diagnostic.message.removeprefix("Check failed on the condition: ")
         place = self.module.place(diagnostic.file, diagnostic.line)
-        finding = rule.found(message or "an assertion failed", place, self._fix(error))
-        return finding._replace(cause=self._cause(error))
+        fix, cause = self._fix_and_cause(error)
+        return rule.found(message or "an assertion failed", place, fix)._replace(cause=cause)
 
     def _failure_at(self, field: Field, message: str, error: str) -> Finding:
-        finding = field.breaks(rules.KCL_FAILED, message, self._fix(error))
-        return finding._replace(cause=self._cause(error))
+        fix, cause = self._fix_and_cause(error)
+        return field.breaks(rules.KCL_FAILED, message, fix)._replace(cause=cause)
 
-    def _cause(self, error: str) -> str:
+    def _fix_and_cause(self, error: str) -> tuple[str, str]:
         """Confinement may be why a file was not found."""
-        return rules.KCL_CONFINED.id if self.module.access and re.search(_NOT_FOUND, error) else ""
-
-    def _fix(self, error: str) -> str:
         fix = "list the package in `dependencies`" if "CannotFindModule" in error else ""
-        if self._cause(error):
-            fix = fix or rules.KCL_FAILED.fix
-            return f"{fix}. A confined program sees only its own source; {rules.HOW_TO_TRUST_KCL}"
-        return fix
+        if not (self.module.access and re.search(_NOT_FOUND, error)):
+            return fix, ""
+        fix = f"{fix or rules.KCL_FAILED.fix}. A confined program sees only its own source"
+        return f"{fix}; {rules.HOW_TO_TRUST_KCL}", rules.KCL_CONFINED.id
 
 
 def _denial_message(response: Data, granted: access.Access) -> str:

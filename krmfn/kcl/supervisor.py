@@ -42,7 +42,8 @@ def run(work: Callable[[], Any], access: Access, seconds: int) -> Any:
             if handles:
                 text = _supervise(parent_end, handles[0], handles[1], access)
             else:
-                text = _read_all(parent_end)
+                with parent_end.makefile("rb") as file:
+                    text = file.read()
         except _DeniedError as denial:
             os.kill(child, signal.SIGKILL)
             return {"denied": str(denial)}
@@ -75,11 +76,6 @@ def _run_confined(
         os._exit(0)
     finally:
         os._exit(1)
-
-
-def _read_all(channel: socket.socket) -> bytes:
-    with channel.makefile("rb") as file:
-        return file.read()
 
 
 def _supervise(channel: socket.socket, listener: int, memory: int, access: Access) -> bytes:

@@ -28,11 +28,9 @@ def serve(megabytes: int, confines: bool) -> None:
     os.dup2(2, 1)  # Nothing that a program prints may look like a response.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     _, hard_limit = resource.getrlimit(resource.RLIMIT_DATA)
-    limit = (
-        megabytes << 20
-        if hard_limit == resource.RLIM_INFINITY
-        else min(megabytes << 20, hard_limit)
-    )
+    limit = megabytes << 20
+    if hard_limit != resource.RLIM_INFINITY:
+        limit = min(limit, hard_limit)
     resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     api = kcl.API()
     if confines:

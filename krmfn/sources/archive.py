@@ -13,10 +13,7 @@ from typing import IO
 from krmfn.core import limits
 from krmfn.sources.failure import SourceError
 
-FileMap = dict[
-    str, bytes
-]  # The content of each file, by its path. It has no links, modes or times.
-
+FileMap = dict[str, bytes]  # Each file's content, by its path. It has no links, modes or times.
 LINK_SUFFIX = ".krmfn-link"
 
 _Entries = Iterator[tuple[str, bool, IO[bytes] | None]]  # The name, is it special, the content.
@@ -90,10 +87,8 @@ def safe_path(name: str) -> str:
     """Returns the normalized path. Raises SourceError if it would leave the source's folder."""
     path = os.path.normpath(name)
     if os.path.isabs(path) or path == "." or ".." in name.split("/") or "\0" in path:
-        raise SourceError(
-            f'the path "{name}" leads out of the source',
-            "have the source published again without it",
-        )
+        fix = "have the source published again without it"
+        raise SourceError(f'the path "{name}" leads out of the source', fix)
     return path
 
 

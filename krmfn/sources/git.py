@@ -15,6 +15,8 @@ _SETTINGS = ("transfer.fsckObjects=true", "core.autocrlf=false", "protocol.ext.a
 # Set while a hook runs. They would point Git at the user's own repo.
 _CHECKOUT_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 _HELPER = """!f() { printf '%s\\n' "$KRMFN_GIT_LOGIN"; }; f"""
+_SEND_HEADER = "--config-env=http.extraHeader=KRMFN_GIT_HEADER"
+_NO_REDIRECTS = ("-c", "http.followRedirects=false")
 
 
 class _RedirectError(SourceError):
@@ -47,9 +49,8 @@ def download(address: Address, login: Login | None, seconds: int) -> tuple[str, 
             revision = version
         commit = git("rev-parse", "--verify", f"{revision}^{{commit}}").decode().strip()
         if address.is_pinned and commit != version:
-            raise SourceError(
-                f"{version} resolves to a different commit, {commit}", "pin the commit"
-            )
+            message = f"{version} resolves to a different commit, {commit}"
+            raise SourceError(message, "pin the commit")
         return commit, archive.unpack(git("archive", commit), skips_links=True)
 
 
@@ -65,21 +66,12 @@ def _fetch(
         "KRMFN_GIT_HEADER": f"Authorization: {urls.basic_auth(login.username, login.password)}",
         "KRMFN_GIT_LOGIN": f"username={login.username}\npassword={login.password}",
     }
-    with_header = (
-        "--config-env=http.extraHeader=KRMFN_GIT_HEADER",
-        "-c",
-        "http.followRedirects=false",
-    )
     try:
-        _run((*with_header, "fetch", *arguments), folder, seconds, secrets)
+        _run((_SEND_HEADER, *_NO_REDIRECTS, "fetch", *arguments), folder, seconds, secrets)
     except _RedirectError:
         helper = f"credential.{url.partition('://')[0]}://{login.host}.helper="
-        with_helper = (
-            "-c",
-            helper,
-            "-c",
-            helper + _HELPER,
-        )  # An empty one disables the user's helpers.
+        # An empty helper disables the user's own.
+        with_helper = ("-c", helper, "-c", helper + _HELPER)
         _run((*with_helper, "fetch", *arguments), folder, seconds, secrets)
 
 

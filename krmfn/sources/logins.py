@@ -129,10 +129,8 @@ def _from_helper(name: str, server: str, host: str, file: str, seconds: int) -> 
     try:
         result = process.run([path, "get"], seconds, server.encode())
     except TimeoutError:
-        message = f"{subject} took more than {seconds} seconds"
-        raise SourceError(
-            message, f"unlock its store, or raise {limits.FETCH_TIME.variable}"
-        ) from None
+        fix = f"unlock its store, or raise {limits.FETCH_TIME.variable}"
+        raise SourceError(f"{subject} took more than {seconds} seconds", fix) from None
     except OSError as error:
         raise SourceError(f"{subject} cannot be run: {error.strerror}", fix) from None
     if result.returncode and result.stdout.strip() == _NOT_FOUND:

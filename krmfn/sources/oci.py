@@ -44,15 +44,10 @@ def pull(
 def push(address: Address, files: archive.FileMap, login: Login | None, seconds: int) -> str:
     """Returns the digest. The manifest goes last, so a tag never points to a partial artifact."""
     registry = Registry(address, login, seconds, plain_http=False)
-    manifest = {
-        "schemaVersion": 2,
-        "mediaType": _MANIFEST,
-        "config": _upload(registry, b"{}", _CONFIG),
-        "layers": [
-            _upload(registry, archive.pack(files), _LAYER)
-            | {"annotations": {_TITLE: f"{address.location.rpartition('/')[2]}.tar"}}
-        ],
-    }
+    config = _upload(registry, b"{}", _CONFIG)
+    layer = _upload(registry, archive.pack(files), _LAYER)
+    layer["annotations"] = {_TITLE: f"{address.location.rpartition('/')[2]}.tar"}
+    manifest = {"schemaVersion": 2, "mediaType": _MANIFEST, "config": config, "layers": [layer]}
     content, headers = json.dumps(manifest).encode(), {"Content-Type": _MANIFEST}
     registry.call("PUT", f"manifests/{address.version}", 201, data=content, headers=headers)
     return archive.digest(content)

@@ -26,9 +26,7 @@ class Registry:
         self._seconds = seconds
         self._login_error: SourceError | None = None
         name = re.sub(r":\d+$", "", self._host).strip("[]")
-        self._allows_plain_http = (
-            plain_http or os.environ.get(web.PLAIN_HTTP) or urls.is_loopback(name)
-        )
+        self._may_use_http = plain_http or os.environ.get(web.PLAIN_HTTP) or urls.is_loopback(name)
 
     @property
     def _url(self) -> str:
@@ -42,11 +40,11 @@ class Registry:
         try:
             response = self._send(method, path, options)
         except web.NoTlsError:
-            if not self._allows_plain_http:
+            if not self._may_use_http:
                 raise
             self._scheme = "http"
             response = self._send(method, path, options)
-        self._allows_plain_http = False  # The first response has settled the scheme.
+        self._may_use_http = False  # The first response has settled the scheme.
         if response.status == 401 and web.is_same_server(response.url, self._url):
             self._authorization = self._authenticate(response.headers.get("WWW-Authenticate", ""))
             response = self._send(method, path, options)
@@ -89,9 +87,8 @@ class Registry:
                 "POST", realm, lambda _: "", self._seconds, data=form, allow_redirects=False
             )
         else:
-            response = web.request(
-                "GET", realm, web.authorizer_for(realm, basic), self._seconds, params=query
-            )
+            authorizer = web.authorizer_for(realm, basic)
+            response = web.request("GET", realm, authorizer, self._seconds, params=query)
         if response.status != 200:
             raise self._error_for(response)
         body = parse_json(response.content)

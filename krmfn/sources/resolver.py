@@ -62,14 +62,11 @@ def fetch(
     fetched_at, fetched = _recent.get((address, login), (0, None))
     if fetched and time.monotonic() - fetched_at < _FRESH_SECONDS:
         return fetched
-    is_offline = settings.offline
-    if (address.is_pinned or is_offline) and (cached := cache.find(address)):
+    if (address.is_pinned or settings.offline) and (cached := cache.find(address)):
         pin, root = cached
-    elif is_offline:
-        fix = "run `krmfn fetch` where there is a network"
-        raise SourceError(
-            f"this run is offline, and it is not in the cache {cache.directory()}", fix
-        )
+    elif settings.offline:
+        message = f"this run is offline, and it is not in the cache {cache.directory()}"
+        raise SourceError(message, "run `krmfn fetch` where there is a network")
     else:
         pin, files = _download(address, login, settings.fetch_seconds, plain_http)
         root = cache.store(address, pin, files)

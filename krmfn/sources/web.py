@@ -103,10 +103,8 @@ def request(
                 if time.monotonic() > deadline:
                     raise TimeoutError
                 if remaining < 0:
-                    fix = f"if that is intended, raise {limits.SIZE.variable}"
-                    raise SourceError(
-                        f"the response is more than {limits.SIZE.value():,} bytes", fix
-                    )
+                    message = f"the response is more than {limits.SIZE.value():,} bytes"
+                    raise SourceError(message, f"if that is intended, raise {limits.SIZE.variable}")
             return Response(response.status_code, response.headers, b"".join(chunks), response.url)
     except (requests.Timeout, urllib3.exceptions.TimeoutError):
         raise TimeoutError from None

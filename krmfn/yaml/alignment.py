@@ -9,7 +9,7 @@ from krmfn.core.data import dig_text
 def align(old: list[Any], new: list[Any], known: dict[int, int | None]) -> list[int | None]:
     """Returns the old index, or None, for each new entry. `known` holds the certain matches."""
     matches = dict(known)
-    for key_of in (id, repr, _name):
+    for key_of in (id, repr, lambda entry: dig_text(entry, "name")):
         if len(matches) < len(new):
             _pair_by(key_of, old, new, matches)
     # An unmatched entry was changed in place if the slot after its predecessor is still free.
@@ -24,10 +24,7 @@ def align(old: list[Any], new: list[Any], known: dict[int, int | None]) -> list[
 
 
 def _pair_by(
-    key_of: Callable[[Any], Hashable],
-    old: list[Any],
-    new: list[Any],
-    matches: dict[int, int | None],
+    key_of: Callable[[Any], Any], old: list[Any], new: list[Any], matches: dict[int, int | None]
 ) -> None:
     taken = set(matches.values())
     free: dict[Hashable, list[int]] = {}
@@ -37,7 +34,3 @@ def _pair_by(
     for index, value in enumerate(new):
         if free and index not in matches and (candidates := free.get(key_of(value))):
             matches[index] = candidates.pop()
-
-
-def _name(value: Any) -> str:
-    return dig_text(value, "name")

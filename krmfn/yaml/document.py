@@ -70,8 +70,7 @@ class NodeRef(NamedTuple):
         """Returns the value at `path`, or its nearest ancestor that is in the text."""
         node = self.node
         for step in path:
-            child = _child(node, step)
-            if child is None:
+            if (child := _child(node, step)) is None:
                 break
             node = child
         return NodeRef(self.document, node, self.file)
@@ -89,13 +88,8 @@ class NodeRef(NamedTuple):
         """Returns this string as a Source whose places point into the outer file."""
         place, literal = self.place, self.node.style == "|"
         line = place.line + 1 if place.line and literal else place.line
-        return Source(
-            self.node.value,
-            place.file,
-            line,
-            pinned=not literal,
-            placeholders=self.document.source.placeholders,
-        )
+        text, placeholders = self.node.value, self.document.source.placeholders
+        return Source(text, place.file, line, pinned=not literal, placeholders=placeholders)
 
     def leaves(self, path: Path = ()) -> list[tuple[Path, "NodeRef"]]:
         """Returns every scalar below this value, with its path."""

@@ -14,7 +14,6 @@ _ANCHOR = re.compile(r"^((?:!\S*\s+)?)&[^\s,\[\]{}]+[ \t]*")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 _MISSING: Any = object()
 
-
 # The key and value of an entry of the new collection, and the old entry that it comes from.
 _Entry = tuple[str | None, Any, Node | None]
 
@@ -95,8 +94,7 @@ class Editor:
         head = text[start : node.start]
         if _is_block(node):
             if _is_editable(node, value):
-                properties = self._properties(node, value)
-                return head + properties + self._block(node, value)
+                return head + self._properties(node, value) + self._block(node, value)
         elif node.style in ("|", ">"):
             ends_line = text[node.end - 1] == "\n"
             if ends_line and node.value == value and value not in self._blocks.quoted:
@@ -203,9 +201,9 @@ class Editor:
             if key is None:
                 merged = {name for name in node.value if name not in node.children}
                 supplied = old.value if isinstance(old.value, list) else [old.value]
-                if self._merge_holds(old) and all(
-                    name in value for mapping in supplied for name in mapping
-                ):
+                sources = old.children if isinstance(old.children, list) else [old]
+                is_intact = all(map(self._is_intact, sources))
+                if is_intact and all(name in value for mapping in supplied for name in mapping):
                     written |= {name for name in merged if same(node.value[name], value[name])}
                     yield (None, old.value, old)
             elif (item := value.get(key, _MISSING)) is not _MISSING:
@@ -223,10 +221,6 @@ class Editor:
         }
         for item, index in zip(value, align(node.value, value, known), strict=True):
             yield (None, item, None if index is None else node.children[index])
-
-    def _merge_holds(self, node: Node) -> bool:
-        sources = node.children if isinstance(node.children, list) else [node]
-        return all(self._is_intact(source) for source in sources)
 
     def _is_intact(self, node: Node) -> bool:
         """False for an alias whose anchor has changed or gone."""

@@ -93,11 +93,8 @@ class Blocks:
     def collection(self, value: Any, column: int) -> str:
         if id(value) in self.rendered:
             return re.sub(r"\n(?=[^\n])", "\n" + " " * column, self.rendered[id(value)])
-        if isinstance(value, dict):
-            entries = [self.entry(key, item, column) for key, item in value.items()]
-        else:
-            entries = [self.entry(None, item, column) for item in value]
-        return (" " * column).join(entries)
+        entries = value.items() if isinstance(value, dict) else [(None, item) for item in value]
+        return (" " * column).join([self.entry(key, item, column) for key, item in entries])
 
     def entry(self, key: str | None, value: Any, column: int) -> str:
         """Returns `key: value`, or `- value` if `key` is None."""

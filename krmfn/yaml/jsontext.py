@@ -51,8 +51,7 @@ def masked(text: str) -> str:
 
 def as_yaml(text: str) -> str:
     """Returns equivalent JSON that is valid as one document of a YAML stream."""
-    text = re.sub(_PAIR, lambda pair: str(json.loads(f'"{pair[0]}"')), text)
-    return escaped(text)
+    return escaped(re.sub(_PAIR, lambda pair: str(json.loads(f'"{pair[0]}"')), text))
 
 
 def escaped(text: str) -> str:

@@ -68,9 +68,8 @@ class _Reader:
             if isinstance(node, yaml.MappingNode):
                 return dict(self._pairs(node, path))
             if isinstance(node, yaml.SequenceNode):
-                return [
-                    self._at(item, item, (*path, index)) for index, item in enumerate(node.value)
-                ]
+                entries = enumerate(node.value)
+                return [self._at(item, item, (*path, index)) for index, item in entries]
             # A span longer than the text has a tag, an anchor or quotes.
             if node.style or node.end_mark.index - node.start_mark.index != len(node.value):
                 return scalars.tagged(node.value, node.tag)

@@ -10,13 +10,12 @@ from yaml.reader import ReaderError
 
 from krmfn.core import limits, rules
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Place, Rule
+from krmfn.core.findings import Place
 from krmfn.yaml import jsontext, scalars
 from krmfn.yaml.document import Document, Node
 from krmfn.yaml.source import Source
 
 MARKER = re.compile(r"^(?:---|\.\.\.)(?:[ \t]+|$)(?:\r?\n)?|^---\r\n|^%.*\n", re.MULTILINE)
-
 PLACEHOLDER = re.compile(r"\{\{ *\.Namespace *\}\}")
 
 _SECRET_HINTS = r"(?i)kind\W+secrets?\b|stringData|secretGenerator|credentials"
@@ -39,10 +38,8 @@ _MAX_CACHED_VALUES = 50_000
 def read(source: Source) -> list[Document]:
     """Returns the non-empty documents. Raises InputError for text that cannot be parsed."""
     # Estimated before parsing, because parsing that many values would exhaust the memory.
-    if (
-        len(source.text) > _SMALL_INPUT
-        and sum(map(source.text.count, _VALUE_INDICATORS)) > limits.VALUES.value()
-    ):
+    is_large = len(source.text) > _SMALL_INPUT
+    if is_large and sum(map(source.text.count, _VALUE_INDICATORS)) > limits.VALUES.value():
         raise limits.VALUES.exceeded("the input seems to have", Place(source.name))
     reader = _Reader(source)
     try:
@@ -166,9 +163,7 @@ class _Reader:
                 return json.loads(written) if jsontext.MASK in text else text
             value = scalars.plain(text)
         except ValueError as error:
-            raise self._error(
-                rules.YAML_SYNTAX, str(error), start, "quote it, with no tag"
-            ) from None
+            raise self._error(str(error), start, "quote it, with no tag") from None
         if scalars.is_ambiguous(text):
             self.documents[-1].has_ambiguous_scalars = True
         elif len(_PLAIN_VALUES) < _MAX_CACHED_VALUES and len(text) < 100:
@@ -202,10 +197,10 @@ class _Reader:
         target = self._anchors.get(name)
         if target is None:
             fix = f"define &{name} above it in the same document, or quote the value"
-            raise self._error(rules.YAML_SYNTAX, f"the alias *{name} has no anchor", start, fix)
+            raise self._error(f"the alias *{name} has no anchor", start, fix)
         if target in open_nodes:
             message = f"the alias *{name} is inside its own anchor, which makes a cycle"
-            raise self._error(rules.YAML_SYNTAX, message, start, "write the value out")
+            raise self._error(message, start, "write the value out")
         self._budget = self._budget or limits.CopyBudget("aliases")
         value = self._budget.copy(target.value, len(open_nodes), self._source.place(start))
         node = Node(value, start, event.end_mark.index)
@@ -220,22 +215,21 @@ class _Reader:
         except ValueError as error:
             templated = self._text.startswith("{{", max(node.start - 1, 0))
             fix = "fill in the {{ }} placeholders first, or quote them" if templated else "quote it"
-            raise self._error(rules.YAML_SYNTAX, str(error), node.start, fix) from None
+            raise self._error(str(error), node.start, fix) from None
 
     def _merge(self, node: Node) -> None:
         entry, merged = node.children[None], node.value.pop(None)
         for mapping in merged if isinstance(merged, list) else [merged]:
             if not isinstance(mapping, dict):
                 message = "`<<` takes a mapping or a list of mappings"
-                raise self._error(
-                    rules.YAML_SYNTAX, message, entry.start, "name a mapping's anchor"
-                )
+                raise self._error(message, entry.start, "name a mapping's anchor")
             for key, value in mapping.items():
                 explicit = node.children.get(key)
                 if explicit and explicit.key_start < entry.key_start:
                     message = f'"{key}" is set here and again by the `<<` below it'
                     fix = "move `<<` to the top of the mapping, so that this key wins in every tool"
-                    raise self._error(rules.YAML_DUPLICATE_KEY, message, explicit.key_start, fix)
+                    place = self._source.place(explicit.key_start)
+                    raise InputError(rules.YAML_DUPLICATE_KEY.found(message, place, fix))
                 node.value.setdefault(key, value)
 
     def _duplicate(self, key: str | None, start: int, first: Node) -> InputError:
@@ -244,13 +238,13 @@ class _Reader:
         message = f'duplicate key "{"<<" if key is None else key}"{also}'
         lacks_separator = key in ("apiVersion", "kind")
         fix = "if this starts another object, put a line `---` above it" if lacks_separator else ""
-        return self._error(rules.YAML_DUPLICATE_KEY, message, start, fix)
+        return InputError(rules.YAML_DUPLICATE_KEY.found(message, self._source.place(start), fix))
 
-    def _error(self, rule: Rule, message: str, offset: int, fix: str) -> InputError:
-        if rule is rules.YAML_SYNTAX and re.search(_SECRET_HINTS, self._text):
+    def _error(self, message: str, offset: int, fix: str) -> InputError:
+        if re.search(_SECRET_HINTS, self._text):
             # An unquoted password can look like an alias or a tag, and must not be printed.
             message, fix = "this value cannot be read", "quote it"
-        return InputError(rule.found(message, self._source.place(offset), fix))
+        return InputError(rules.YAML_SYNTAX.found(message, self._source.place(offset), fix))
 
 
 def _without_empty(documents: list[Document]) -> list[Document]:

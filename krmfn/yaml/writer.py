@@ -76,11 +76,10 @@ def _is_plain(text: str) -> bool:
 
 def _edit(value: Any, document: Document, parts: Mapping[int, NodeRef], quoted: set[str]) -> str:
     foreign = {key: spot for key, spot in parts.items() if spot.document is not document}
-    rendered = {
-        id(part): _extract(part, foreign[id(part)], quoted)
-        for part in (_list_entries(value) if foreign and not document.is_json else ())
-        if id(part) in foreign
-    }
+    fields = value.values() if foreign and not document.is_json else ()
+    entries = (entry for field in fields if isinstance(field, list) for entry in field)
+    moved = (entry for entry in entries if id(entry) in foreign)
+    rendered = {id(entry): _extract(entry, foreign[id(entry)], quoted) for entry in moved}
     origins = {key: spot.node for key, spot in parts.items()}
     editor = Editor(document, origins=origins, rendered=rendered, quoted=quoted)
     text, root = document.source.text, document.root
@@ -106,11 +105,9 @@ def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
     body = editor.root(node, value).lstrip()
     if node is document.root:
         before = document.comments_before + MARKER.sub("", text[document.start : node.start])
-        after = MARKER.sub("", text[editor.line_end(node) : document.end])
-        before, after = (
-            before.lstrip(),
-            _with_newline(after.rstrip()) + _with_newline(document.comments_after),
-        )
+        before = before.lstrip()
+        after = MARKER.sub("", text[editor.line_end(node) : document.end]).rstrip()
+        after = _with_newline(after) + _with_newline(document.comments_after)
         if not editor.column(node.body):
             return before + body + after
     else:
@@ -168,11 +165,6 @@ def _strings(value: Any) -> set[str]:
     if isinstance(value, dict | list):
         return set().union(*map(_strings, value.values() if isinstance(value, dict) else value))
     return {value} if isinstance(value, str) else set()
-
-
-def _list_entries(value: Any) -> Iterable[Any]:
-    lists = (field for field in value.values() if isinstance(field, list))
-    return (entry for entries in lists for entry in entries)
 
 
 def _with_newline(text: str) -> str:

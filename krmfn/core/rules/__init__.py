@@ -1,22 +1,9 @@
-"""The registry of rules. A constant is named after its id: `quota-above-ceiling` is
-`rules.QUOTA_ABOVE_CEILING`.
-"""
+"""The registry of rules. A constant is named after its id: `no-match` is `rules.NO_MATCH`."""
 
 # ruff: noqa: F403
-from krmfn.core.findings import Rule
-from krmfn.core.rules import (
-    configs,
-    inputs,
-    kcl,
-    live,
-    members,
-    objects,
-    optional,
-    repo,
-    review,
-    sources,
-    yaml,
-)
+import sys
+
+from krmfn.core.findings import Rule, waivable_rule
 from krmfn.core.rules.configs import *
 from krmfn.core.rules.inputs import *
 from krmfn.core.rules.kcl import *
@@ -31,21 +18,22 @@ from krmfn.core.rules.yaml import *
 
 POLICY_PREFIX = "policy/"
 
+_MODULES = {
+    "Members": "members",
+    "Objects and patches": "objects",
+    "Configs": "configs",
+    "KCL": "kcl",
+    "Sources": "sources",
+    "Repos": "repo",
+    "Reviews": "review",
+    "A live cluster": "live",
+    "YAML": "yaml",
+    "Input": "inputs",
+    "Optional": "optional",
+}
 BY_TOPIC = {
-    topic: [rule for rule in vars(module).values() if isinstance(rule, Rule)]
-    for topic, module in {
-        "Members": members,
-        "Objects and patches": objects,
-        "Configs": configs,
-        "KCL": kcl,
-        "Sources": sources,
-        "Repos": repo,
-        "Reviews": review,
-        "A live cluster": live,
-        "YAML": yaml,
-        "Input": inputs,
-        "Optional": optional,
-    }.items()
+    topic: [rule for rule in vars(sys.modules[f"{__name__}.{name}"]).values() if type(rule) is Rule]
+    for topic, name in _MODULES.items()
 }
 BY_ID = {rule.id: rule for rules in BY_TOPIC.values() for rule in rules}
 
@@ -53,6 +41,4 @@ BY_ID = {rule.id: rule for rules in BY_TOPIC.values() for rule in rules}
 def of_policy(name: str) -> Rule:
     """Returns the rule under which one of a Platform's `policies` reports its findings."""
     reason = "One of the Platform's `policies` rejects the object."
-    return Rule(
-        POLICY_PREFIX + name, reason, "change the object, as the message says", waivable=True
-    )
+    return waivable_rule(POLICY_PREFIX + name, reason, "change the object, as the message says")

@@ -1,6 +1,6 @@
 """Rules about function configs."""
 
-from krmfn.core.findings import Rule
+from krmfn.core.findings import Rule, warning_rule
 
 INVALID_CONFIG = Rule(
     "invalid-config",
@@ -13,12 +13,11 @@ UNKNOWN_FUNCTION = Rule(
     "The config's apiVersion and kind do not match any krmfn function.",
     "run `krmfn functions` to list the kinds",
 )
-CONFIG_NOT_RUN = Rule(
+CONFIG_NOT_RUN = warning_rule(
     "config-not-run",
     "A function config among the input objects has no effect. Only the one passed as the config "
     "runs.",
     "pass it with --config",
-    "warning",
 )
 FUNCTION_FAILED = Rule(
     "function-failed",

@@ -1,6 +1,6 @@
 """Rules about KCL programs."""
 
-from krmfn.core.findings import Rule
+from krmfn.core.findings import Rule, info_rule, warning_rule
 
 HOW_TO_TRUST_KCL = (
     "if you trust the program, pass --trust-kcl; where no flag can be passed, set KRMFN_TRUST_KCL=1"
@@ -24,16 +24,14 @@ KCL_CONFINED = Rule(
     "variables or credentials.",
     HOW_TO_TRUST_KCL,
 )
-SCHEMA_INCOMPLETE = Rule(
+SCHEMA_INCOMPLETE = warning_rule(
     "schema-incomplete",
     "OpenAPI cannot express everything in a KCL schema, so the result accepts more than the KCL "
     "schema does.",
     "also run the module as a validator",
-    "warning",
 )
-KCL_PRINTED = Rule(
+KCL_PRINTED = info_rule(
     "kcl-printed",
     "What a KCL program prints is reported separately, to keep it out of the objects.",
     "",
-    "info",
 )

@@ -1,6 +1,6 @@
 """Rules about a live cluster."""
 
-from krmfn.core.findings import Rule
+from krmfn.core.findings import Rule, warning_rule
 
 NAMESPACE_UNCLEAR = Rule(
     "namespace-unclear",
@@ -18,11 +18,10 @@ NAMESPACE_NOT_OWNED = Rule(
     "A namespace that krmfn did not create may belong to someone else.",
     "to take it over, pass --adopt",
 )
-OTHER_NAMESPACE = Rule(
+OTHER_NAMESPACE = warning_rule(
     "other-namespace",
     "An object that sets metadata.namespace is applied there, regardless of the target namespace.",
     "if that is intended, pass --allow-namespace",
-    "warning",
 )
 FIELD_CONFLICT = Rule(
     "field-conflict",
@@ -45,13 +44,12 @@ NOT_READY = Rule(
     "With --wait, each object must reach its desired state before --timeout.",
     "check `kubectl describe`, or raise --timeout",
 )
-NOT_DELETED = Rule(
+NOT_DELETED = warning_rule(
     "not-deleted",
     "krmfn deletes only objects that it applied and namespaces that it created. It never prunes "
     "another application's objects or a namespace's guards, and deletes data only after "
     "confirmation.",
     "if it must be deleted, use kubectl",
-    "warning",
 )
 MEMBER_MISSING = Rule(
     "member-missing",
@@ -63,11 +61,10 @@ MEMBER_DRIFTED = Rule(
     "An object in the cluster differs from the repo.",
     "see `krmfn diff`; let it sync, or run `krmfn apply --force-conflicts`",
 )
-MEMBER_NOT_IN_REPO = Rule(
+MEMBER_NOT_IN_REPO = warning_rule(
     "member-not-in-repo",
     "The cluster has the namespace of a member that is not in the repo.",
     "restore the member's folder, or delete the namespace",
-    "warning",
 )
 LIMIT_NOT_ENFORCED = Rule(
     "limit-not-enforced",

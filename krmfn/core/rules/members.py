@@ -1,6 +1,6 @@
 """Rules about members. A Platform can grant an exception to those that are `waivable`."""
 
-from krmfn.core.findings import Rule
+from krmfn.core.findings import Rule, info_rule, waivable_rule, waivable_warning_rule, warning_rule
 
 TEMPLATE_NOT_FOUND = Rule(
     "template-not-found",
@@ -20,55 +20,47 @@ TEMPLATE_LACKS_PART = Rule(
     "The Member selects or changes something that its template does not have.",
     "remove the field, or add the part to the template",
 )
-TEMPLATE_NOT_ALLOWED = Rule(
+TEMPLATE_NOT_ALLOWED = waivable_rule(
     "template-not-allowed",
     "The template defines the guards, so a member must use one that the Platform lists.",
     "use one of the Platform's templates",
-    waivable=True,
 )
-CANNOT_JUDGE = Rule(
+CANNOT_JUDGE = waivable_warning_rule(
     "cannot-judge",
     "krmfn reports anything that it cannot check, instead of letting it pass silently.",
     "check it by hand",
-    "warning",
-    waivable=True,
 )
 INVALID_PLATFORM = Rule(
     "invalid-platform",
     "A Platform rule that cannot be read would let every member pass.",
     "correct the Platform; see `krmfn explain Platform`",
 )
-RESERVED_NAMESPACE = Rule(
+RESERVED_NAMESPACE = waivable_rule(
     "reserved-namespace",
     "The namespace belongs to the cluster or the platform. A member's guards could break its "
     "workloads, and the member's owners could use its service accounts.",
     "choose another name",
-    waivable=True,
 )
 SHARED_NAMESPACE = Rule(
     "shared-namespace",
     "Two members with the same namespace overwrite each other, and removing either deletes both.",
     "give each member a unique name",
 )
-QUOTA_ABOVE_CEILING = Rule(
+QUOTA_ABOVE_CEILING = waivable_rule(
     "quota-above-ceiling",
     "The Platform's ceilings are the highest quota that one member may have.",
     "ask for less, or ask the platform team for an exception",
-    waivable=True,
 )
-CEILING_WITHOUT_QUOTA = Rule(
+CEILING_WITHOUT_QUOTA = waivable_warning_rule(
     "ceiling-without-quota",
     "A ceiling caps the value of a quota key. If no quota has that key, the member's usage is "
     "unlimited.",
     "add the key to the template's ResourceQuota",
-    "warning",
-    waivable=True,
 )
-QUOTA_KEY_LOCKED = Rule(
+QUOTA_KEY_LOCKED = waivable_rule(
     "quota-key-locked",
     "The Platform locks quota keys that expose the cluster or cost money, such as NodePorts.",
     "leave the key as the template has it, or ask the platform team for an exception",
-    waivable=True,
 )
 OVER_CAPACITY = Rule(
     "over-capacity",
@@ -76,62 +68,53 @@ OVER_CAPACITY = Rule(
     "their quota.",
     "lower a member's quota, or raise the Platform's capacity or overcommit",
 )
-QUOTA_WEAKENED = Rule(
+QUOTA_WEAKENED = waivable_rule(
     "quota-weakened",
     "Without the template's ResourceQuota and each of its keys, a member can starve the others.",
     "keep the quota, its keys and its scopes; to get more, raise a value",
-    waivable=True,
 )
-LIMIT_RANGE_WEAKENED = Rule(
+LIMIT_RANGE_WEAKENED = waivable_rule(
     "limit-range-weakened",
     "The template's LimitRange keeps one container from taking a whole node.",
     "keep the LimitRange and its bounds; to get more, raise max",
-    waivable=True,
 )
-ISOLATION_REMOVED = Rule(
+ISOLATION_REMOVED = waivable_rule(
     "isolation-removed",
     "A pod that no NetworkPolicy selects can accept and open any connection.",
     "keep the template's NetworkPolicy, its podSelector and its policyTypes",
-    waivable=True,
 )
-INGRESS_OPENED = Rule(
+INGRESS_OPENED = waivable_rule(
     "ingress-opened",
     "NetworkPolicies are additive, so a single rule in any policy can open the namespace.",
     "list the namespace in the Member's `allow`, or keep the rule within your own namespace",
-    waivable=True,
 )
-EGRESS_OPENED = Rule(
+EGRESS_OPENED = waivable_rule(
     "egress-opened",
     "The template restricts egress, and a single rule in any policy can open it again.",
     "keep the rule within your own namespace, or ask the platform team for an exception",
-    waivable=True,
 )
-NAMESPACE_WEAKENED = Rule(
+NAMESPACE_WEAKENED = waivable_rule(
     "namespace-weakened",
     "The Namespace's labels and annotations set its Pod Security level, protect it from deletion, "
     "and identify it as managed by krmfn.",
     "leave these labels and annotations as they are generated",
-    waivable=True,
 )
-RBAC_REACHES_GUARDS = Rule(
+RBAC_REACHES_GUARDS = waivable_rule(
     "rbac-reaches-guards",
     "Anyone who can modify the guards, or has the escalate or bind verb, can bypass every other "
     "rule.",
     "use the Member's `owners`, or a Role that covers only workload resources",
-    waivable=True,
 )
-FOREIGN_NAMESPACE = Rule(
+FOREIGN_NAMESPACE = waivable_rule(
     "foreign-namespace",
     "A member's files are deployed with the platform's permissions, so they must stay in the "
     "member's namespace.",
     "remove metadata.namespace, or set it to the member's name",
-    waivable=True,
 )
-CLUSTER_SCOPED = Rule(
+CLUSTER_SCOPED = waivable_rule(
     "cluster-scoped",
     "A cluster-scoped object affects every member.",
     "use a namespaced kind, or ask the platform team to add the object",
-    waivable=True,
 )
 FUNCTION_IN_MEMBER = Rule(
     "function-in-member",
@@ -139,11 +122,10 @@ FUNCTION_IN_MEMBER = Rule(
     "member is validated against.",
     "remove it; a Member's `patches` can change its objects",
 )
-EXCEPTION_EXPIRED = Rule(
+EXCEPTION_EXPIRED = warning_rule(
     "exception-expired",
     "An exception expires after its `until` date, and the rule then applies again.",
     "renew the exception or remove it",
-    "warning",
 )
 MEMBER_FOLDER = Rule(
     "member-folder",
@@ -151,57 +133,46 @@ MEMBER_FOLDER = Rule(
     "namespace.",
     "keep one member in each folder, and name the folder after it",
 )
-DNS_CUT_OFF = Rule(
+DNS_CUT_OFF = waivable_warning_rule(
     "dns-cut-off",
     "A NetworkPolicy that restricts egress also blocks DNS, so every name lookup from its pods "
     "times out.",
     "allow egress to port 53, UDP and TCP, of the kube-dns pods in kube-system",
-    "warning",
-    waivable=True,
 )
-LIMITS_OVERCOMMITTED = Rule(
+LIMITS_OVERCOMMITTED = info_rule(
     "limits-overcommitted",
     "Limits may add up to more than the cluster's capacity, as long as the members do not all use "
     "them at once.",
     "to cap the sum, set the Platform's overcommit.limits",
-    "info",
 )
-RAISE_BUYS_NOTHING = Rule(
+RAISE_BUYS_NOTHING = info_rule(
     "raise-buys-nothing",
     "Pods that use the LimitRange's defaults exhaust another quota key first. Pods that set their "
     "own resources may still benefit.",
     "to fit more default pods, raise the key that runs out first",
-    "info",
 )
-FILE_NOT_READ = Rule(
+FILE_NOT_READ = waivable_warning_rule(
     "file-not-read",
     "The file or folder looks as if it should be used, but krmfn does not read it under that "
     "name, so nothing in it is deployed or enforced.",
     "rename it, or remove it",
-    "warning",
-    waivable=True,
 )
-EMPTY_FILE = Rule(
+EMPTY_FILE = waivable_warning_rule(
     "empty-file",
     "A failed save or a merge can leave a manifest or a policy empty. Its former content is then "
     "pruned or no longer enforced.",
     "restore its content, or remove the file",
-    "warning",
-    waivable=True,
 )
-EMPTY_TEMPLATE_FILE = Rule(
+EMPTY_TEMPLATE_FILE = warning_rule(
     "empty-template-file",
     "An empty template file removes a guard from every member. While it is empty, `build --out` "
     "and the controller keep the objects that a member would lose.",
     "restore its content, or remove the file and all references to it",
-    "warning",
 )
-ENTRY_MATCHES_NOTHING = Rule(
+ENTRY_MATCHES_NOTHING = waivable_warning_rule(
     "entry-matches-nothing",
     "The entry cannot match any name, so it does not reserve, allow or require anything.",
     "correct the entry, or remove it",
-    "warning",
-    waivable=True,
 )
 NO_MEMBER_IN_FOLDER = Rule(
     "no-member-in-folder",

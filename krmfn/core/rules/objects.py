@@ -1,18 +1,17 @@
 """Rules about objects and patches."""
 
-from krmfn.core.findings import Rule
+from krmfn.core.findings import Rule, info_rule, waivable_rule, waivable_warning_rule, warning_rule
 
 NOT_AN_OBJECT = Rule(
     "not-an-object",
     "Every document must be a Kubernetes object: a mapping with apiVersion, kind and a name.",
     "add what is missing, or remove the file from the input",
 )
-TAKEN_FOR_A_LIST = Rule(
+TAKEN_FOR_A_LIST = warning_rule(
     "taken-for-a-list",
     "kubectl and Argo CD treat any object with `items` as a list and apply the items instead, "
     "which krmfn has not checked.",
     "move the field under `spec`, or write each item as a separate document",
-    "warning",
 )
 ARGOCD_SKIP_MARKER = Rule(
     "argocd-skip-marker",
@@ -25,20 +24,17 @@ SALT_SLOT = Rule(
     "Salt and MetalK8s replace such a value with the result of the Salt function that it names.",
     "change the start of the value, or put it in base64 under `binaryData`",
 )
-UNKNOWN_KIND = Rule(
+UNKNOWN_KIND = waivable_warning_rule(
     "unknown-kind",
     "Without its CustomResourceDefinition, krmfn cannot check a custom resource's fields or "
     "scope. Even with it, krmfn does not evaluate the definition's CEL rules.",
     "add the CustomResourceDefinition to the input, or pass it with --crds",
-    "warning",
-    waivable=True,
 )
-UNSERVED_KIND = Rule(
+UNSERVED_KIND = waivable_rule(
     "unserved-kind",
     "The API group is built in, but an API server with default flags does not serve this version "
     "of the kind.",
     "use a version that `kubectl api-resources` lists",
-    waivable=True,
 )
 UNKNOWN_FIELD = Rule(
     "unknown-field",
@@ -50,11 +46,10 @@ FIELD_TYPE = Rule(
     "The API server cannot decode a value whose type does not match the schema.",
     "use a value of the expected type",
 )
-DUPLICATE_OBJECT = Rule(
+DUPLICATE_OBJECT = warning_rule(
     "duplicate-object",
     "If two objects have the same kind, namespace and name, the later one replaces the earlier.",
     "merge the two, or rename one",
-    "warning",
 )
 INVALID_NAME = Rule(
     "invalid-name",
@@ -89,25 +84,21 @@ NEGATIVE_AMOUNT = Rule(
     "accepts one in a LimitRange, and then rejects the pods.",
     "use zero or more",
 )
-UNLIKELY_UNIT = Rule(
+UNLIKELY_UNIT = waivable_warning_rule(
     "unlikely-unit",
     "The API server reads 512m of memory as half a byte, and 1Gi of CPU as a billion cores.",
     "use Mi or Gi for bytes, and m or no suffix for CPU",
-    "warning",
-    waivable=True,
 )
 INVALID_QUOTA_KEY = Rule(
     "invalid-quota-key",
     "The API server rejects a quota key that is neither a standard one nor `domain/name`.",
     "use a key such as requests.cpu, pods or count/deployments.apps",
 )
-QUOTA_KEY_LIMITS_NOTHING = Rule(
+QUOTA_KEY_LIMITS_NOTHING = waivable_warning_rule(
     "quota-key-limits-nothing",
     "The API server accepts any well-formed `domain/name` key, but enforces only those that it "
     "knows.",
     "use count/RESOURCE.GROUP for objects, and requests.DOMAIN/NAME for extended resources",
-    "warning",
-    waivable=True,
 )
 FRACTIONAL_COUNT = Rule(
     "fractional-count",
@@ -119,12 +110,10 @@ INVALID_QUOTA_SCOPE = Rule(
     "The API server rejects unknown or conflicting scopes, and keys that a scope does not track.",
     "put the scoped keys in a separate ResourceQuota",
 )
-QUOTA_OUT_OF_REACH = Rule(
+QUOTA_OUT_OF_REACH = waivable_warning_rule(
     "quota-out-of-reach",
     "Part of this quota can never be used, because pods exhaust another key first.",
     "raise the other key too",
-    "warning",
-    waivable=True,
 )
 INVALID_LIMIT_RANGE = Rule(
     "invalid-limit-range",
@@ -165,45 +154,37 @@ INVALID_VALUE = Rule(
     "the server's wording.",
     "correct the value; `kubectl explain` describes the field",
 )
-LIKELY_MISTAKE = Rule(
+LIKELY_MISTAKE = waivable_warning_rule(
     "likely-mistake",
     "The API server accepts the object, but it will probably not do what was intended.",
     "correct it, unless it is intended",
-    "warning",
-    waivable=True,
 )
 INVALID_CUSTOM_RESOURCE = Rule(
     "invalid-custom-resource",
     "The API server checks a custom resource against the schema in its CustomResourceDefinition.",
     "correct the value",
 )
-NOT_ADMITTED = Rule(
+NOT_ADMITTED = waivable_rule(
     "not-admitted",
     "The API server would reject the object or some of its pods. For pods that a controller "
     "creates, this shows only as an event, after the merge.",
     "change the object or the guard; `krmfn simulate` prints the quota that would be enough",
-    waivable=True,
 )
-CANNOT_ROLL = Rule(
+CANNOT_ROLL = waivable_warning_rule(
     "cannot-roll",
     "A rolling update starts new pods before it stops old ones. If no extra pod fits and no pod "
     "may be unavailable, the rollout never finishes.",
     "leave room for one more pod, or set maxSurge: 0 and maxUnavailable: 1",
-    "warning",
-    waivable=True,
 )
-NO_HEADROOM = Rule(
+NO_HEADROOM = waivable_warning_rule(
     "no-headroom",
     "The applied objects fit the quota, but pods or claims that are created later will not.",
     "raise the quota key that the message names, or ask for less",
-    "warning",
-    waivable=True,
 )
-ASSUMED = Rule(
+ASSUMED = info_rule(
     "assumed",
     "The result depends on something that is not in the input. The message says what was assumed.",
     "add it to the input",
-    "info",
 )
 POLICY_DENIED = Rule(
     "policy-denied",
@@ -216,9 +197,8 @@ POLICY_NOT_EVALUATED = Rule(
     "counts as passed.",
     "correct the policy, or add what it needs to the input",
 )
-PODS_DENIED = Rule(
+PODS_DENIED = warning_rule(
     "pods-denied",
     "The API server accepts the workload, but a policy then denies each pod that it creates.",
     "change the pod template, as the message says",
-    "warning",
 )

@@ -1,6 +1,6 @@
 """Rules about text that cannot be parsed, or that tools parse differently."""
 
-from krmfn.core.findings import Rule
+from krmfn.core.findings import Rule, warning_rule
 
 YAML_SYNTAX = Rule(
     "yaml-syntax",
@@ -19,12 +19,11 @@ YAML_DUPLICATE_KEY = Rule(
     "reviewer cannot tell which value applies.",
     "keep one of the two",
 )
-YAML_AMBIGUOUS = Rule(
+YAML_AMBIGUOUS = warning_rule(
     "yaml-ambiguous",
     "kubectl reads yes, no, on, off, y and n as booleans, and dates as strings. kustomize reads "
     "those words as strings, and dates as timestamps.",
     "quote the value, or write true or false",
-    "warning",
 )
 YAML_UNEDITABLE = Rule(
     "yaml-uneditable",
