@@ -15,7 +15,7 @@ from krmfn.core.data import Data
 from krmfn.core.errors import KrmfnError
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client, Kind
-from krmfn.live.connection import ApiError
+from krmfn.live.connection import ApiError, ignore_status
 
 NAME = "krmfn-controller"
 
@@ -42,9 +42,8 @@ class Lease:
         """Acquires or renews the Lease. Raises only for a 403 or 404 before it was ever seen."""
         started, was_held = time.monotonic(), self.is_held
         try:
-            self._held_until = (
-                started + _RENEW_DEADLINE_SECONDS if self._acquire_or_renew() else 0.0
-            )
+            deadline = started + _RENEW_DEADLINE_SECONDS
+            self._held_until = deadline if self._acquire_or_renew() else 0.0
         except KrmfnError as error:
             is_permanent = isinstance(error, ApiError) and error.status in (403, 404)
             if is_permanent and not self._observed[1] and not self._held_until:
@@ -68,9 +67,8 @@ class Lease:
         if spec != self._observed[0]:
             self._observed = (spec, time.monotonic())
         is_holder = spec.get("holderIdentity") == self._identity
-        is_expired = time.monotonic() - self._observed[1] > spec.get(
-            "leaseDurationSeconds", _LEASE_SECONDS
-        )
+        duration = spec.get("leaseDurationSeconds", _LEASE_SECONDS)
+        is_expired = time.monotonic() - self._observed[1] > duration
         if spec.get("holderIdentity") and not (is_holder or is_expired):
             return False
         update = {
@@ -82,21 +80,15 @@ class Lease:
             update |= {"acquireTime": now, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
         empty = {"apiVersion": _KIND.api_version, "kind": _KIND.name, "metadata": {"name": NAME}}
         body = {**(lease.data if lease else empty), "spec": spec | update}
-        try:
+        with ignore_status(409):
             self._send("PUT" if lease else "POST", NAME if lease else "", body)
-        except ApiError as error:
-            if error.status != 409:
-                raise
-            return False
-        return True
+            return True
+        return False
 
     def _read(self) -> Resource | None:
-        try:
+        with ignore_status(404):
             return Resource(self._send("GET", NAME, None))
-        except ApiError as error:
-            if error.status != 404:
-                raise
-            return None
+        return None
 
     def _send(self, method: str, name: str, body: Data | None) -> Data:
         path = _KIND.path(self.namespace, name)

@@ -59,9 +59,8 @@ class Owned:
         comparable = _comparable(stored)
         self._written[item.identity] = (item.data, comparable)
         was_recreated = live is None and result is not None and result["uid"] != comparable["uid"]
-        return sent == item.data and (
-            was_recreated or (live is not None and _comparable(live) != comparable)
-        )
+        was_changed = live is not None and _comparable(live) != comparable
+        return sent == item.data and (was_recreated or was_changed)
 
     def remove(self, live: Resource) -> None:
         self._client.delete(live)

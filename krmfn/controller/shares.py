@@ -22,13 +22,11 @@ class Shares:
         with self._lock:
             held = self._granted.get(name, {})
             raised = {key for key, amount in wanted.items() if amount > held.get(key, ZERO)}
-            is_capped = raised and platform.spec["capacity"]
-            excesses = (
-                budget.excesses({**self._granted, name: wanted}, platform) if is_capped else ()
-            )
-            findings = [
-                finding for finding in excesses if finding.excess and finding.excess[0] in raised
-            ]
+            findings = []
+            if raised and platform.spec["capacity"]:
+                for finding in budget.excesses({**self._granted, name: wanted}, platform):
+                    if finding.excess and finding.excess[0] in raised:
+                        findings.append(finding)
             if not findings:
                 self._granted[name] = wanted
             return findings

@@ -33,31 +33,22 @@ def report(client: Client, stored: Resource, state: State) -> Resource:
     old = stored.at("status")
     before = next((entry for entry in old["conditions"] if entry["type"].text == "Ready"), old[""])
     ready, generation = str(state.is_ready), stored.at("metadata", "generation").number
+    since = before["lastTransitionTime"].text if before["status"].text == ready else _now()
     condition = {
         "type": "Ready",
         "status": ready,
         "reason": state.reason,
         "message": state.message[:_MAX_MESSAGE_LENGTH],
         "observedGeneration": generation,
-        "lastTransitionTime": before["lastTransitionTime"].text
-        if before["status"].text == ready
-        else _now(),
+        "lastTransitionTime": since,
     }
-    status = {
-        **old.mapping,
-        **(state.applied or {}),
-        "observedGeneration": generation,
-        "conditions": [condition],
-    }
+    status = old.mapping | (state.applied or {})
+    status |= {"observedGeneration": generation, "conditions": [condition]}
     if status == old.mapping:
         return stored
     metadata = {"name": stored.name, "uid": stored.at("metadata", "uid").text}
-    body = {
-        "apiVersion": stored.api_version,
-        "kind": stored.kind,
-        "metadata": metadata,
-        "status": status,
-    }
+    type_meta = {"apiVersion": stored.api_version, "kind": stored.kind}
+    body = {**type_meta, "metadata": metadata, "status": status}
     stored = client.apply(Resource(body), MANAGER, force=True, part="/status")
     announce(client, stored, state.reason, state.message, is_normal=state.is_ready)
     return stored
@@ -67,9 +58,8 @@ def announce(
     client: Client, stored: Resource, reason: str, message: str, *, is_normal: bool
 ) -> None:
     """Logs the message and records it as an Event. A failure to record it is only logged."""
-    log.log(
-        logging.INFO if is_normal else logging.WARNING, "%s: %s: %s", stored.name, reason, message
-    )
+    level = logging.INFO if is_normal else logging.WARNING
+    log.log(level, "%s: %s: %s", stored.name, reason, message)
     reference = {"apiVersion": stored.api_version, "kind": stored.kind, "name": stored.name}
     event = {
         "apiVersion": "v1",

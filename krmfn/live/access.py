@@ -10,7 +10,7 @@ from krmfn.core import urls
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Place
 from krmfn.live import credentials, kubeconfig, kuberc, proxies
-from krmfn.live.credentials import Credentials, Provider
+from krmfn.live.credentials import Provider
 from krmfn.live.exec_plugin import ExecPlugin
 from krmfn.live.kubeconfig import Kubeconfig, refusal
 from krmfn.yaml.lenient import Value
@@ -59,20 +59,12 @@ def find(path: str | None = None, context_name: str | None = None) -> Access:
     )
     provider = _provider(user, cluster) if is_private else credentials.anonymous
     namespace = context["namespace"].text or _pod_namespace() or "default"
-    kuberc.check(
-        {"kubeconfig": path, "context": context_name}, {"context": name, "namespace": namespace}
-    )
-    return Access(
-        name,
-        namespace,
-        address,
-        proxy,
-        _authority(cluster) if "https" in (server.scheme, proxy and proxy.scheme) else bytes,
-        _with_url_login(server, provider),
-        cluster,
-        user,
-        withholds_credentials=bool(user) and not is_private,
-    )
+    flags = {"kubeconfig": path, "context": context_name}
+    kuberc.check(flags, {"context": name, "namespace": namespace})
+    authority = _authority(cluster) if "https" in (server.scheme, proxy and proxy.scheme) else bytes
+    provider = _with_url_login(server, provider)
+    withholds = bool(user) and not is_private
+    return Access(name, namespace, address, proxy, authority, provider, cluster, user, withholds)
 
 
 def _context(config: Kubeconfig, name: str | None) -> Value:
@@ -102,10 +94,8 @@ def _cluster(config: Kubeconfig, context: Value) -> Value:
 def _service_account() -> Value:
     """Returns the in-cluster config as one entry that serves as both cluster and user."""
     host, port = (os.environ[f"KUBERNETES_SERVICE_{part}"] for part in ("HOST", "PORT"))
-    fields = {
-        "server": f"https://{f'[{host}]' if ':' in host else host}:{port}",
-        "tokenFile": os.path.join(ACCOUNT, "token"),
-    }
+    host = f"[{host}]" if ":" in host else host
+    fields = {"server": f"https://{host}:{port}", "tokenFile": os.path.join(ACCOUNT, "token")}
     if os.path.exists(authority := os.path.join(ACCOUNT, "ca.crt")):
         fields["certificate-authority"] = authority
     return Value(fields, _POD, (), {})
@@ -178,8 +168,4 @@ def _with_url_login(server: SplitResult, provider: Provider) -> Provider:
     """For kubectl, `user:password@` in the server's URL replaces any token."""
     if not (header := urls.basic_auth_in(server)):
         return provider
-
-    def provide(_: Credentials | None) -> Credentials:
-        return provider(None)._replace(authorization=header)
-
-    return provide
+    return lambda _: provider(None)._replace(authorization=header)

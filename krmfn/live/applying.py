@@ -26,7 +26,7 @@ def apply(
 
     removed = [step for step in steps if step.action in ("pruned", "kept")]
     applied = (step for step in steps if step.action not in ("pruned", "kept"))
-    for stage in order.in_stages(applied, _item_of):
+    for stage in order.in_stages(applied, lambda step: step.item):
         changed = [step.item for step in stage if step.action != "unchanged"]
         definitions = [item for item in changed if item.kind == "CustomResourceDefinition"]
         findings = _run_stage(stage, write, report) or readiness.until(
@@ -44,7 +44,7 @@ def remove(client: Client, steps: Sequence[Step], report: Report) -> list[Findin
         if step.live and step.action in ("pruned", "deleted"):
             client.delete(step.live)
 
-    for stage in reversed(order.in_stages(steps, _item_of)):
+    for stage in reversed(order.in_stages(steps, lambda step: step.item)):
         if findings := _run_stage(stage, delete, report):
             return findings
     return []
@@ -67,19 +67,12 @@ def _run_stage(steps: list[Step], work: Callable[[Step], None], report: Report) 
     return findings
 
 
-def _item_of(step: Step) -> Resource:
-    return step.item
-
-
 def _why_not_served(client: Client, definition: Resource | None) -> str | None:
     """Discovery can lag behind the CRD's status."""
     if (reason := readiness.readiness(definition)) or definition is None:
         return reason
     spec = definition.at("spec")
-    versions = (
-        f"{spec['group'].text}/{entry['name'].text}"
-        for entry in spec["versions"]
-        if entry["served"]
-    )
-    is_served = all(client.kind(version, spec["names"]["kind"].text) for version in versions)
+    group, kind = spec["group"].text, spec["names"]["kind"].text
+    versions = (entry["name"].text for entry in spec["versions"] if entry["served"])
+    is_served = all(client.kind(f"{group}/{version}", kind) for version in versions)
     return None if is_served else "its kind is not served yet"

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube.resource import Resource
 from krmfn.live import ownership
 from krmfn.live.plan import Plan, Step
+from krmfn.live.pruning import not_pruned
 
 
 def changed_objects(steps: Iterable[Step]) -> list[tuple[Resource | None, Resource | None]]:
@@ -22,18 +22,9 @@ def changed_objects(steps: Iterable[Step]) -> list[tuple[Resource | None, Resour
 
 def keep_data(plan: Plan) -> tuple[list[Step], list[Finding]]:
     """Returns the steps with nothing pruned that holds data, and a finding for each such object."""
-    steps = [
-        step._replace(action="kept") if step.item in plan.data else step for step in plan.steps
-    ]
-    findings = [
-        item.at().breaks(
-            rules.NOT_DELETED,
-            f"{item.ref} is not in the input, and is not pruned: it holds data",
-            "to delete the data, pass --yes",
-        )
-        for item in plan.data
-    ]
-    return steps, findings
+    holders, fix = plan.data, "to delete the data, pass --yes"
+    steps = [step._replace(action="kept") if step.item in holders else step for step in plan.steps]
+    return steps, [not_pruned(item, "it holds data", fix) for item in holders]
 
 
 def _comparable(item: Resource | None) -> Resource | None:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from krmfn.core.data import Data, dig, dig_list, dig_text, show
 from krmfn.kube.resource import Resource
-from krmfn.live.connection import ApiError, Connection, KindNotServedError
+from krmfn.live.connection import ApiError, Connection, KindNotServedError, ignore_status
 from krmfn.yaml.emitter import as_json
 
 PAGE = 500
@@ -71,9 +71,8 @@ class Client(Connection):
     def path_of(self, item: Resource) -> str:
         """Returns the object's URL path. Raises ApiError for an unknown kind or an invalid name."""
         if (kind := self.kind_of(item)) is None:
-            raise KindNotServedError(
-                404, f"the cluster does not serve {item.kind} in {item.api_version}"
-            )
+            message = f"the cluster does not serve {item.kind} in {item.api_version}"
+            raise KindNotServedError(404, message)
         for name in (item.namespace, item.name):  # The server would take it for another path.
             if name in (".", "..") or "/" in name or "%" in name or not name.isprintable():
                 raise ApiError(422, f"{show(name)} cannot be a name")
@@ -81,12 +80,9 @@ class Client(Connection):
 
     def read(self, item: Resource) -> Resource | None:
         """Returns the live object of that kind and name, or None if there is none."""
-        try:
+        with ignore_status(404):
             return Resource(self.get(self.path_of(item)))
-        except ApiError as error:
-            if error.status != 404:
-                raise
-            return None
+        return None
 
     def apply(
         self, item: Resource, manager: str, *, force: bool, dry_run: bool = False, part: str = ""
@@ -101,9 +97,8 @@ class Client(Connection):
 
     def merge(self, item: Resource, patch: Data) -> Resource:
         """Sends a JSON merge patch and returns the result."""
-        return Resource(
-            self.call("PATCH", self.path_of(item), patch, "application/merge-patch+json")
-        )
+        path = self.path_of(item)
+        return Resource(self.call("PATCH", path, patch, "application/merge-patch+json"))
 
     def delete(self, live: Resource, *, dry_run: bool = False) -> None:
         """Deletes this object by its UID, never a later one of its name. It may be gone already."""
@@ -112,11 +107,8 @@ class Client(Connection):
             "propagationPolicy": "Background",
             "dryRun": ["All"] if dry_run else [],
         }
-        try:
+        with ignore_status(404):
             self.call("DELETE", self.path_of(live), options)
-        except ApiError as error:
-            if error.status != 404:
-                raise
 
     def listing(
         self, kind: Kind, namespace: str = "", labels: str = ""
@@ -150,29 +142,18 @@ class Client(Connection):
         }
         for event in self.lines(kind.path(), query, _WATCH_SECONDS):
             if event["type"] == "ERROR":
-                raise ApiError(
-                    event["object"].get("code", 500), dig_text(event, "object", "message")
-                )
+                status = event["object"]
+                raise ApiError(status.get("code", 500), dig_text(status, "message"))
             yield event["type"], Resource(event["object"])
 
     def _discover(self, api_version: str) -> list[Kind]:
-        try:
-            resources = dig_list(self.get(_group_path(api_version)), "resources")
-        except ApiError as error:
-            if error.status != 404:
-                raise
-            return []
-        return [
-            Kind(
-                api_version,
-                entry["kind"],
-                entry["name"],
-                entry["namespaced"],
-                tuple(entry["verbs"] or ()),
-            )
-            for entry in resources
-            if "/" not in entry["name"]
-        ]
+        kinds = []
+        with ignore_status(404):
+            for entry in dig_list(self.get(_group_path(api_version)), "resources"):
+                if "/" not in entry["name"]:
+                    name, plural, verbs = entry["kind"], entry["name"], tuple(entry["verbs"] or ())
+                    kinds.append(Kind(api_version, name, plural, entry["namespaced"], verbs))
+        return kinds
 
 
 def _group_path(api_version: str) -> str:

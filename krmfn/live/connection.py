@@ -4,6 +4,8 @@ import json
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import urllib3
@@ -43,9 +45,8 @@ class ApiError(KrmfnError):
     @property
     def is_about_rights(self) -> bool:
         """Whether RBAC denied the request. Quotas and admission also answer 403."""
-        return self.status == 403 and bool(
-            re.search(r'User ".*" cannot |not currently held', str(self))
-        )
+        pattern = r'User ".*" cannot |not currently held'
+        return self.status == 403 and bool(re.search(pattern, str(self)))
 
 
 class KindNotServedError(ApiError):
@@ -58,6 +59,16 @@ class UnreachableError(UsageError):
     def __init__(self, message: str, *, retryable: bool = False) -> None:
         super().__init__(message)
         self.retryable = retryable
+
+
+@contextmanager
+def ignore_status(status: int) -> Iterator[None]:
+    """Suppresses an ApiError that has this HTTP status."""
+    try:
+        yield
+    except ApiError as error:
+        if error.status != status:
+            raise
 
 
 class Connection:
@@ -88,11 +99,8 @@ class Connection:
         self, method: str, path: str, body: Any = None, content_type: str = "", **query: Any
     ) -> Any:
         """Sends a request with retries. A POST may have arrived, so it needs a Retry-After."""
-        return _with_retries(
-            lambda: self.once(method, path, body, content_type, query, _TIMEOUT_SECONDS),
-            self._retry_seconds,
-            () if method == "POST" else _BACKOFF,
-        )
+        send = partial(self.once, method, path, body, content_type, query, _TIMEOUT_SECONDS)
+        return _with_retries(send, self._retry_seconds, () if method == "POST" else _BACKOFF)
 
     def once(
         self, method: str, path: str, body: Any, content_type: str, query: Data, seconds: float
@@ -106,10 +114,8 @@ class Connection:
 
     def lines(self, path: str, query: Data, seconds: float) -> Iterator[Any]:
         """Yields each JSON line of a streamed response, which the server ends after `seconds`."""
-        response = _with_retries(
-            lambda: self._open("GET", path, None, "", query, seconds + _TIMEOUT_SECONDS),
-            self._retry_seconds,
-        )
+        send = partial(self._open, "GET", path, None, "", query, seconds + _TIMEOUT_SECONDS)
+        response = _with_retries(send, self._retry_seconds)
         try:
             yield from map(json.loads, filter(bytes.strip, response))
         except (urllib3.exceptions.HTTPError, ValueError) as error:
@@ -120,10 +126,9 @@ class Connection:
     def _open(
         self, method: str, path: str, body: Any, content_type: str, query: Data, seconds: float
     ) -> Any:
+        content_type = content_type or "application/json"
         try:
-            response = self._transport.send(
-                method, path, body, content_type or "application/json", query, seconds
-            )
+            response = self._transport.send(method, path, body, content_type, query, seconds)
         except urllib3.exceptions.HTTPError as error:
             raise self._unreachable(error) from None
         if not 200 <= response.status < 300:

@@ -21,13 +21,8 @@ _GROUP = "client.authentication.k8s.io"
 _VERSIONS = (f"{_GROUP}/v1", f"{_GROUP}/v1beta1")
 _MODES = ("Never", "IfAvailable", "Always")
 _KIND = "ExecCredential"
-_CLUSTER_INFO_KEYS = (
-    "server",
-    "tls-server-name",
-    "insecure-skip-tls-verify",
-    "proxy-url",
-    "disable-compression",
-)
+_TLS_KEYS = ("tls-server-name", "insecure-skip-tls-verify")
+_CLUSTER_INFO_KEYS = ("server", *_TLS_KEYS, "proxy-url", "disable-compression")
 
 
 class ExecPlugin:
@@ -100,10 +95,8 @@ class ExecPlugin:
         if answer["apiVersion"].text != version or answer["kind"].text not in ("", _KIND):
             raise self._failure(f"printed no {_KIND} of {version}")
         status = answer["status"]
-        token, certificate, key = (
-            status[name].text.encode()
-            for name in ("token", "clientCertificateData", "clientKeyData")
-        )
+        token, key = status["token"].text.encode(), status["clientKeyData"].text.encode()
+        certificate = status["clientCertificateData"].text.encode()
         if bool(certificate) != bool(key) or not (token or key):
             raise self._failure("must return a token, or a certificate with its key")
         try:

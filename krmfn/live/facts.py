@@ -8,7 +8,7 @@ from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
 from krmfn.live import ownership
 from krmfn.live.client import Client
-from krmfn.live.inventory import Inventory
+from krmfn.live.inventory import Inventory, owner_uids
 
 _CLASSES = (
     ("scheduling.k8s.io/v1", "PriorityClass"),
@@ -61,27 +61,18 @@ def around(client: Client, incoming: Sequence[Resource], default_namespace: str)
 
     Left out are finished pods, and the pods and claims that applying `incoming` would recreate.
     """
-    names = sorted(
-        {
-            item.name if item.is_a("Namespace") else item.namespace or default_namespace
-            for item in incoming
-        }
-    )
+    scopes = {item: item.namespace or default_namespace for item in incoming}
+    names = {item.name if item.is_a("Namespace") else scopes[item] for item in incoming}
     existing = [item for version, kind in _CLASSES for item in client.all_of(version, kind)]
     inventory = Inventory(client)
-    for name in names:
+    for name in sorted(names):
         if namespace := client.read(ownership.namespace_named(name)):
             existing += [namespace, *inventory.inside(name)]
-    replaced = {
-        (*item.identity[:2], item.namespace or default_namespace, item.name) for item in incoming
-    }
+    replaced = {(*item.identity[:2], scopes[item], item.name) for item in incoming}
     by_uid = {item.at("metadata", "uid").text: item for item in existing}
 
     def is_recreated(item: Resource, depth: int = 3) -> bool:
-        owners = (
-            by_uid.get(reference["uid"].text)
-            for reference in item.at("metadata", "ownerReferences")
-        )
+        owners = map(by_uid.get, owner_uids(item))
         return any(
             owner and (owner.identity in replaced or (depth and is_recreated(owner, depth - 1)))
             for owner in owners

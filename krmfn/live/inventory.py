@@ -31,12 +31,8 @@ class Inventory:
 
     def contents(self, namespace: str) -> list[Resource]:
         """Lists the objects that would be lost with the namespace."""
-        return [
-            item
-            for item in self.inside(namespace)
-            if item.kind not in _GENERATED_KINDS
-            and (item.kind, item.name) not in IN_EVERY_NAMESPACE
-        ]
+        written = (item for item in self.inside(namespace) if item.kind not in _GENERATED_KINDS)
+        return [item for item in written if (item.kind, item.name) not in IN_EVERY_NAMESPACE]
 
     def applied(self, sets: Collection[str], namespaces: Sequence[str]) -> list[Resource]:
         """Lists what krmfn applied in the sets: cluster-wide if allowed, else in `namespaces`."""
@@ -49,14 +45,10 @@ class Inventory:
             listings = (self._list(kind, name, ownership.SET) for name in namespaces)
             return [item for listing in listings for item in listing or ()]
 
-        return [
-            item
-            for listing in parallel.map_ordered(
-                of_kind, [kind for kind in self._kinds if "delete" in kind.verbs]
-            )
-            for item in listing
-            if item.labels[ownership.SET] in sets and ownership.was_applied(item)
-        ]
+        deletable = [kind for kind in self._kinds if "delete" in kind.verbs]
+        items = (item for listing in parallel.map_ordered(of_kind, deletable) for item in listing)
+        in_sets = (item for item in items if item.labels[ownership.SET] in sets)
+        return list(filter(ownership.was_applied, in_sets))
 
     def claims_owned_by(self, owners: Sequence[Resource]) -> dict[Resource, list[str]]:
         """Maps each owner to the claims that the garbage collector would delete with it."""
@@ -64,22 +56,18 @@ class Inventory:
         owned: dict[Resource, list[str]] = {}
         kinds = [kind for kind in self._kinds if kind.name == CLAIM]
         for namespace in sorted({owner.namespace for owner in owners}):
-            listings = (self._list(kind, namespace, "") or () for kind in kinds)
+            listed = (claim for kind in kinds for claim in self._list(kind, namespace, "") or ())
             # A claim that a pod owns is an ephemeral volume.
-            claims = [
-                claim for listing in listings for claim in listing if _owner_uids(claim, "Pod")
-            ]
+            claims = [claim for claim in listed if owner_uids(claim, "Pod")]
             parents = {
-                _uid(item): _owner_uids(item)
+                _uid(item): owner_uids(item)
                 for claim_namespace in {claim.namespace for claim in claims}
                 for item in self.inside(claim_namespace)
             }
             for claim in claims:
-                ancestors = _owner_uids(claim)
+                ancestors = owner_uids(claim)
                 for uid in ancestors:
-                    ancestors += (
-                        parent for parent in parents.get(uid, ()) if parent not in ancestors
-                    )
+                    ancestors += (above for above in parents.get(uid, ()) if above not in ancestors)
                     if uid in by_uid and claim.name not in owned.setdefault(by_uid[uid], []):
                         owned[by_uid[uid]].append(claim.name)
         return owned
@@ -96,7 +84,7 @@ def _uid(item: Resource) -> str:
     return item.at("metadata", "uid").text
 
 
-def _owner_uids(item: Resource, except_kind: str = "") -> list[str]:
+def owner_uids(item: Resource, except_kind: str = "") -> list[str]:
     references = item.at("metadata", "ownerReferences")
     return [owner["uid"].text for owner in references if owner["kind"].text != except_kind]
 

@@ -68,10 +68,8 @@ class Kubeconfig(NamedTuple):
 
 def load(explicit: str | None = None) -> Kubeconfig:
     """Loads the file of --kubeconfig, else those of KUBECONFIG, else ~/.kube/config."""
-    path_list = os.environ.get("KUBECONFIG", "")
-    paths = (
-        [explicit] if explicit else path_list.split(os.pathsep) if path_list else [_default_path()]
-    )
+    listed = os.environ.get("KUBECONFIG", "")
+    paths = [explicit] if explicit else listed.split(os.pathsep) if listed else [_default_path()]
     paths = [path for path in dict.fromkeys(paths) if path]
     files = [file for file in map(_read, paths) if file is not None]
     if explicit and not files:

@@ -38,6 +38,5 @@ def _defaults() -> Iterator[tuple[str, Value]]:
             for document in lenient.documents(source.from_file(path)):
                 for entry in (*document["defaults"], *document["overrides"]):  # v1beta1, v1alpha1
                     if (command := entry["command"].text.strip()) in _COMMANDS:
-                        yield from (
-                            (command, option) for option in entry["options"] or entry["flags"]
-                        )
+                        for option in entry["options"] or entry["flags"]:
+                            yield command, option

@@ -48,9 +48,8 @@ def claim_on(namespace: Resource) -> Claim | None:
 def was_applied(live: Resource, manager: str = MANAGER) -> bool:
     """Whether managedFields shows an apply by `manager`. Controllers copy labels."""
     entries = dig_list(live.data, "metadata", "managedFields")
-    return any(
-        (entry.get("manager"), entry.get("operation")) == (manager, "Apply") for entry in entries
-    )
+    applies = (entry for entry in entries if entry.get("operation") == "Apply")
+    return any(entry.get("manager") == manager for entry in applies)
 
 
 def is_terminating(live: Resource) -> bool:
@@ -59,14 +58,9 @@ def is_terminating(live: Resource) -> bool:
 
 def substance(live: Resource) -> Data:
     """Returns the object without its status and the metadata that the server sets."""
-    metadata = {
-        key: value
-        for key, value in live.at("metadata").mapping.items()
-        if key not in _SERVER_FIELDS
-    }
-    return {key: value for key, value in live.data.items() if key != "status"} | {
-        "metadata": metadata
-    }
+    entries = live.at("metadata").mapping.items()
+    data = {key: value for key, value in live.data.items() if key != "status"}
+    return data | {"metadata": {key: value for key, value in entries if key not in _SERVER_FIELDS}}
 
 
 def namespace_named(name: str) -> Resource:

@@ -76,9 +76,8 @@ class Plan:
         for name in (name for name in names if name not in declared and live[name] is None):
             fix = "" if name == target else "add a Namespace manifest for it, or create it first"
             field = first_in[name].at("metadata", "namespace")
-            self.findings.append(
-                field.breaks(rules.NAMESPACE_MISSING, f"there is no namespace {name}", fix)
-            )
+            message = f"there is no namespace {name}"
+            self.findings.append(field.breaks(rules.NAMESPACE_MISSING, message, fix))
         claimed = {item: self._claim(item, live[item.name]) for item in manifests}
         return [claimed.get(item, item) for item in items]
 
@@ -90,18 +89,16 @@ class Plan:
             return ownership.namespace_named(name)
 
     def _claim(self, item: Resource, live: Resource | None) -> Resource:
-        claim = "created" if live is None else ownership.claim_on(live)
-        if live and not (claim or self._options.adopt) and live.at("metadata", "uid"):
+        if live is None:
+            return ownership.claimed(item, "created")
+        claim, field = ownership.claim_on(live), item.at("metadata", "name")
+        if not (claim or self._options.adopt) and live.at("metadata", "uid"):
             message = f"the namespace {item.name} exists, and krmfn did not create it"
-            self.findings.append(
-                item.at("metadata", "name").breaks(rules.NAMESPACE_NOT_OWNED, message)
-            )
-        if live and ownership.is_terminating(live):
+            self.findings.append(field.breaks(rules.NAMESPACE_NOT_OWNED, message))
+        if ownership.is_terminating(live):
             message, fix = f"the namespace {item.name} is being deleted", "wait until it is gone"
-            self.findings.append(
-                item.at("metadata", "name").breaks(rules.SERVER_REFUSED, message, fix)
-            )
-        if live and not item.spot and claim:
+            self.findings.append(field.breaks(rules.SERVER_REFUSED, message, fix))
+        if claim and not item.spot:
             # --create-namespace must not strip what an earlier manifest put on it.
             kept = {key: live.at("metadata", key).mapping for key in ("labels", "annotations")}
             return Resource({**item.data, "metadata": {"name": item.name, **kept}})
@@ -116,14 +113,12 @@ class Plan:
             return Step("created", item, refusal=error)
 
     def _dry_run(self, step: Step) -> Step:
-        live = step.live
+        live, force = step.live, self._options.force
         item = self._application.with_id(step.item, live, is_whole=self._options.prune)
         if step.refusal:
             return step._replace(item=item)
         try:
-            result = self._client.apply(
-                item, ownership.MANAGER, force=self._options.force, dry_run=True
-            )
+            result = self._client.apply(item, ownership.MANAGER, force=force, dry_run=True)
         except ApiError as error:
             return Step("configured" if live else "created", item, live, refusal=error)
         if live is None:

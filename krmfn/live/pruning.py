@@ -25,38 +25,33 @@ class Pruning:
 
     def __init__(self, client: Client, items: Sequence[Resource], application: Application) -> None:
         if NO_SET in application.sets:
-            raise UsageError(
-                "these objects have no namespace to name their set after; --prune needs --set NAME"
-            )
+            problem = "these objects have no namespace to name their set after"
+            raise UsageError(f"{problem}; --prune needs --set NAME")
         self.findings: list[Finding] = []
         self.objects: list[Resource] = []
         inventory, wanted = Inventory(client), {item.identity for item in items}
         applied = inventory.applied(application.sets, application.namespaces)
         owned = set(application.select_owned(applied))
-        absent = [
-            live
-            for live in applied
-            if not (live.identity in wanted or _is_skipped_silently(live, application))
-        ]
+        unwanted = (live for live in applied if live.identity not in wanted)
+        absent = [live for live in unwanted if not _is_skipped_silently(live, application)]
         self.findings += application.report_skipped([live for live in absent if live not in owned])
         guarded: dict[str, set[object]] = {}
         for item in items:
             guarded.setdefault(item.namespace, set()).update(_limits(item))
-        for live in self._without_incomplete_members(
-            [live for live in absent if live in owned], guarded
-        ):
+        candidates = [live for live in absent if live in owned]
+        for live in self._without_incomplete_members(candidates, guarded):
             if order.stage(live) == 0:
-                self._keep(live, "everything in it would be deleted", "use `krmfn delete`")
+                reason = "everything in it would be deleted"
+                self.findings.append(not_pruned(live, reason, "use `krmfn delete`"))
             elif not _limits(live) <= guarded.get(live.namespace, set()):
-                self._keep(live, "it guards its namespace, and the input has nothing in its place")
+                reason = "it guards its namespace, and the input has nothing in its place"
+                self.findings.append(not_pruned(live, reason, _DELETE))
             else:
                 self._dry_run(client, live)
         self.objects.sort(key=lambda live: -order.stage(live))
-        owned_claims = inventory.claims_owned_by(self.objects)
         data = {live: volumes.data_lost_with(live) for live in self.objects}
-        data |= {
-            live: f"the data in {format_list(claims)}" for live, claims in owned_claims.items()
-        }
+        for live, claims in inventory.claims_owned_by(self.objects).items():
+            data[live] = f"the data in {format_list(claims)}"
         self.data = {live: lost for live, lost in data.items() if lost}
 
     def _without_incomplete_members(
@@ -76,16 +71,18 @@ class Pruning:
             self.findings.append(rules.NOT_DELETED.found(message, None, fix))
         return (live for live in objects if live.labels[ownership.SET] not in incomplete)
 
-    def _keep(self, live: Resource, reason: str, fix: str = _DELETE) -> None:
-        message = f"{live.ref} is not in the input, and is not pruned: {reason}"
-        self.findings.append(live.at().breaks(rules.NOT_DELETED, message, fix))
-
     def _dry_run(self, client: Client, live: Resource) -> None:
         try:
             client.delete(live, dry_run=True)
             self.objects.append(live)
         except ApiError as error:
             self.findings.append(as_finding(live, error))
+
+
+def not_pruned(live: Resource, reason: str, fix: str) -> Finding:
+    """Returns the finding for an object that stays although the input no longer has it."""
+    message = f"{live.ref} is not in the input, and is not pruned: {reason}"
+    return live.at().breaks(rules.NOT_DELETED, message, fix)
 
 
 def _is_skipped_silently(live: Resource, application: Application) -> bool:

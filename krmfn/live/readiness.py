@@ -63,16 +63,13 @@ def _why_pods_not_ready(live: Resource) -> str | None:
     keys = ("readyReplicas", "updatedReplicas")
     wanted = live.at("spec", "replicas").number
     if live.kind == "DaemonSet":
-        keys, wanted = (
-            ("numberReady", "updatedNumberScheduled"),
-            status["desiredNumberScheduled"].number,
-        )
+        keys = ("numberReady", "updatedNumberScheduled")
+        wanted = status["desiredNumberScheduled"].number
     ready, updated = (status[key].number for key in keys)
     if ready < wanted:
         return f"{ready} of its {wanted} pods are ready"
-    is_rolling = live.kind in ("Deployment", "DaemonSet") and (
-        updated < wanted or status["replicas"].number > wanted
-    )
+    has_old_pods = updated < wanted or status["replicas"].number > wanted
+    is_rolling = has_old_pods and live.kind in ("Deployment", "DaemonSet")
     return "old pods are still running" if is_rolling else None
 
 

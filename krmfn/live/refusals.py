@@ -12,9 +12,8 @@ def as_finding(item: Resource, error: ApiError) -> Finding:
     """Reports the error as missing permissions, a field conflict or another rejection."""
     message = " ".join(str(error).split())
     if error.is_about_rights:
-        return item.at().breaks(
-            rules.MISSING_RIGHTS, message.partition("is forbidden: ")[2] or message
-        )
+        reason = message.partition("is forbidden: ")[2]
+        return item.at().breaks(rules.MISSING_RIGHTS, reason or message)
     if error.status == 409 and (conflict := re.search(r"conflicts? with .*", message)):
         return item.at().breaks(rules.FIELD_CONFLICT, conflict[0])
     return item.at().breaks(rules.SERVER_REFUSED, message)

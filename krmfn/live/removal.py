@@ -22,16 +22,13 @@ class Removal:
 
     def __init__(self, client: Client, wanted: Targeted) -> None:
         self._client = client
-        self.findings: list[Finding] = [
-            finding for finding in wanted.findings if finding.severity == "error"
-        ]
+        self.findings = [finding for finding in wanted.findings if finding.severity == "error"]
         self.losses: dict[Resource, list[Resource]] = {}
         self.steps = list(parallel.map_ordered(self._step, wanted.objects))
         # By the labels in the cluster, so that the command need not repeat --set.
         existing = (step.live for step in self.steps if step.live)
-        self._application = Application(
-            {live: live for live in existing if ownership.SET in live.labels}, wanted
-        )
+        labelled = {live: live for live in existing if ownership.SET in live.labels}
+        self._application = Application(labelled, wanted)
         self.elsewhere: list[Resource] = []
         self.unseen: set[str] = set()
         target = wanted.namespace
@@ -47,9 +44,8 @@ class Removal:
             if live is None:
                 return Step("absent", item)
             if reason := _reason_to_keep(live):
-                self.findings.append(
-                    item.at().breaks(rules.NOT_DELETED, f"{live.ref} stays: {reason}")
-                )
+                message = f"{live.ref} stays: {reason}"
+                self.findings.append(item.at().breaks(rules.NOT_DELETED, message))
                 return Step("kept", item, live)
             if not ownership.is_terminating(live):
                 self._client.delete(live, dry_run=True)
@@ -76,16 +72,11 @@ class Removal:
                 self.losses[live] = self._instances(live)
         if implicit:
             inside = inventory.contents(implicit.name)
-            if rest := [
-                live
-                for live in inside
-                if ownership.was_applied(live) and live.identity not in named
-            ]:
+            applied = filter(ownership.was_applied, inside)
+            if rest := [live for live in applied if live.identity not in named]:
                 message = f"the namespace {implicit.name} stays: krmfn also applied {rest[0].ref}"
                 fix = "to delete it too, pass everything that was applied"
-                self.findings.append(
-                    rules.NOT_DELETED.found(message, None, fix)._replace(severity="info")
-                )
+                self.findings.append(Finding(rules.NOT_DELETED, "info", message, fix))
             else:
                 self.steps.append(self._step(implicit))
                 self.losses[implicit] = inside
@@ -100,15 +91,11 @@ class Removal:
         input_namespaces = sorted({step.item.namespace for step in self.steps} - {""})
         applied = inventory.applied(sets, input_namespaces) if sets else []
         owned = set(self._application.select_owned(applied))
-        outside = [
-            live
-            for live in applied
-            if live.identity not in named and live.namespace not in names and order.stage(live) > 0
-        ]
+        rest = (live for live in applied if live.identity not in named)
+        outside = [live for live in rest if live.namespace not in names and order.stage(live) > 0]
         self.elsewhere = [live for live in outside if live in owned]
-        self.findings += self._application.report_skipped(
-            [live for live in outside if live not in owned]
-        )
+        others = [live for live in outside if live not in owned]
+        self.findings += self._application.report_skipped(others)
         self.steps += map(self._step, self.elsewhere)
 
     def _instances(self, definition: Resource) -> list[Resource]:

@@ -48,24 +48,17 @@ def targeted(
     target = _choose_target(manifests, options, is_needed)
     placed = [_with_namespace(item, target, is_namespaced(item)) for item in objects]
 
-    namespaces = sorted(
-        {item.namespace or item.name for item in placed if item.namespace or item.is_a("Namespace")}
-        - members
-    )
+    scoped = (item for item in placed if item.namespace or item.is_a("Namespace"))
+    namespaces = sorted({item.namespace or item.name for item in scoped} - members)
     uses_target = bool(is_needed or options.namespace or target in namespaces)
     name = options.set_name or (target if uses_target else next(iter(namespaces), NO_SET))
-    labelled = [
-        ownership.in_set(item, ownership.member_set(namespace) if namespace in members else name)
-        for item in placed
-        for namespace in [
-            item.name if item.is_a("Namespace") else labels.member_of(item) or item.namespace
-        ]
-    ]
-    expected = (
-        {target}
-        if options.namespace
-        else {target, *(item.name for item in placed if item.is_a("Namespace"))}
-    )
+    labelled = []
+    for item in placed:
+        owner = item.name if item.is_a("Namespace") else labels.member_of(item) or item.namespace
+        set_name = ownership.member_set(owner) if owner in members else name
+        labelled.append(ownership.in_set(item, set_name))
+    declared = {item.name for item in placed if item.is_a("Namespace")}
+    expected = {target} if options.namespace else {target, *declared}
     findings = list(_check_other_namespaces(placed, expected, target, options))
     return Targeted(labelled, target if uses_target else None, options.set_name, findings)
 
@@ -77,22 +70,18 @@ def _is_unset(name: str) -> bool:
 def _choose_target(manifests: list[Resource], options: TargetOptions, is_needed: bool) -> str:
     fixed = [item for item in manifests if not _is_unset(item.name)]
     names = list(dict.fromkeys(item.name for item in fixed))
+    listed = format_list(names)
     if options.namespace:
         if fixed and options.namespace not in names:
-            message = (
-                f"the Namespace manifest is for {format_list(names)}, not for {options.namespace}"
-            )
+            message = f"the Namespace manifest is for {listed}, not for {options.namespace}"
             raise InputError(_unclear(fixed[0], message, "leave out --namespace"))
         return options.namespace
     for item in manifests:
         if _is_unset(item.name):
-            raise InputError(
-                _unclear(item, "this Namespace takes its name from --namespace", "pass --namespace")
-            )
+            message = "this Namespace takes its name from --namespace"
+            raise InputError(_unclear(item, message, "pass --namespace"))
     if len(names) > 1 and is_needed:
-        message = (
-            f"some objects name no namespace, and there are manifests for {format_list(names)}"
-        )
+        message = f"some objects name no namespace, and there are manifests for {listed}"
         raise InputError(_unclear(fixed[1], message, "choose one with --namespace"))
     return names[0] if names else options.usual
 
@@ -117,10 +106,8 @@ def _placeholders(field: Field) -> Iterator[Field]:
     """A quoted placeholder counts only in a field that names a namespace."""
     if "{{" in field.text and PLACEHOLDER.fullmatch(field.text):
         is_name = field.path == ("metadata", "name") and field.resource.is_a("Namespace")
-        names_namespace = field.key in ("namespace", NAMESPACE_NAME) and field.path[0] not in (
-            "data",
-            "stringData",
-        )
+        is_namespace_key = field.key in ("namespace", NAMESPACE_NAME)
+        names_namespace = is_namespace_key and field.path[0] not in ("data", "stringData")
         is_bare = (spot := field.spot) is not None and spot.text.startswith("{{")
         if is_name or names_namespace or is_bare:
             yield field
@@ -134,17 +121,13 @@ def _check_other_namespaces(
     """With --allow-namespace, a namespace that it does not list is an error."""
     for item in items:
         namespace = namespace_of(item)
-        if (
-            not namespace
-            or namespace == target
-            or any(fnmatchcase(namespace, pattern) for pattern in options.allowed)
-        ):
+        is_allowed = any(fnmatchcase(namespace, pattern) for pattern in options.allowed)
+        if is_allowed or namespace in ("", target):
             continue
         field = item.at("metadata", "name" if item.is_a("Namespace") else "namespace")
         message = f"{item.kind} {item.name} goes to {namespace}, and the target is {target}"
-        finding = field.breaks(
-            rules.OTHER_NAMESPACE, message, f"if that is meant, pass --allow-namespace {namespace}"
-        )
+        fix = f"if that is meant, pass --allow-namespace {namespace}"
+        finding = field.breaks(rules.OTHER_NAMESPACE, message, fix)
         if options.allowed:
             yield finding._replace(severity="error")
         elif namespace not in expected and not item.is_a("Namespace"):

@@ -58,7 +58,5 @@ class Owners:
 
 def controller_of(item: Resource) -> Field | None:
     """Returns the ownerReference with `controller: true`, if there is one."""
-    references = item.at("metadata", "ownerReferences")
-    return next(
-        (reference for reference in references if reference["controller"].value is True), None
-    )
+    owners = item.at("metadata", "ownerReferences")
+    return next((owner for owner in owners if owner["controller"].value is True), None)

@@ -30,12 +30,8 @@ _REVISIONS = ("ReplicaSet", "ControllerRevision")  # Compared with their owner's
 _ENDPOINTS = ("Endpoints", "EndpointSlice")  # Compared with their Service, labels and all.
 _IDENTITY = [("metadata", key) for key in ("name", "generateName", "ownerReferences")]
 _IMMUTABLE = ("selector", "volumeClaimTemplates", "serviceName", "podManagementPolicy")
-_NODE_AFFINITY = (
-    "spec",
-    "affinity",
-    "nodeAffinity",
-    "requiredDuringSchedulingIgnoredDuringExecution",
-)
+_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+_NODE_AFFINITY = ("spec", "affinity", "nodeAffinity", _REQUIRED)
 _CONTROLLER_LABELS = (
     "controller-revision-hash",
     "pod-template-generation",
@@ -46,20 +42,16 @@ _CONTROLLER_LABELS = (
     "statefulset.kubernetes.io/",
 )
 
+# Runs the mutators on another object, given the workloads that control it.
+Mutate = Callable[[Resource, Iterable[Resource]], Resource]
+
 log = logging.getLogger("krmfn")
 
 
 def without_conflicts(
-    request: Request,
-    submitted: Resource,
-    mutated: Resource,
-    owners: Owners,
-    mutate: Callable[[Resource, Iterable[Resource]], Resource],
+    request: Request, submitted: Resource, mutated: Resource, owners: Owners, mutate: Mutate
 ) -> Resource:
-    """Returns `mutated` without the changes that conflict with a controller.
-
-    `mutate` runs the mutators on another object, given the workloads that control it.
-    """
+    """Returns `mutated` without the changes that conflict with a controller."""
     old = request.old
     owned = next((item for item in (submitted, old) if item and controller_of(item)), None)
     if submitted.kind in _ENDPOINTS and request.is_by(_CONTROL_PLANE):
@@ -103,15 +95,12 @@ def with_deferred(
         return submitted
     fields = (("spec", key) for key in {*submitted.at("spec").mapping, *mutated.at("spec").mapping})
     reverted = (field for field in fields if _differ(mutated, kept, field))
-    return _restore(
-        mutated,
-        submitted,
-        (
-            field
-            for field in reverted
-            if field == path[:2] or (old and not _differ(old, submitted, field))
-        ),
+    deferred = (
+        field
+        for field in reverted
+        if field == path[:2] or (old and not _differ(old, submitted, field))
     )
+    return _restore(mutated, submitted, deferred)
 
 
 def _template_path(item: Resource) -> Path:
@@ -129,10 +118,7 @@ def _with_added_metadata(submitted: Resource, mutated: Resource) -> Resource:
 
 
 def _paths_to_preserve(
-    old: Resource,
-    submitted: Resource,
-    mutated: Resource,
-    mutate: Callable[[Resource, Iterable[Resource]], Resource],
+    old: Resource, submitted: Resource, mutated: Resource, mutate: Mutate
 ) -> Iterator[Path]:
     """Yields the fields that an update leaves alone, and that are immutable or roll the pods."""
     if submitted.is_a("Pod") or submitted.is_a("Job", "batch"):
@@ -150,9 +136,8 @@ def _paths_to_preserve(
         old.labels != submitted.labels and not _differ(old, mutate(old, ()), path)
     ):
         labels = (*path, *LABELS)
-        yield from (
-            (*labels, key) for key in _unmatched_keys(submitted, mutated.at(*labels).mapping)
-        )
+        for key in _unmatched_keys(submitted, mutated.at(*labels).mapping):
+            yield (*labels, key)
         return
     yield path
     if not _differ(old, submitted, ("spec", "replicas")):
@@ -172,20 +157,13 @@ def _labels_needed(
     changed = [key for key, value in submitted.labels.items() if mutated.labels.get(key) != value]
     if owner.at("spec"):
         keys = [key for key in changed if key.startswith(_CONTROLLER_LABELS)]
-        keys += (
-            _unmatched_keys(owner, mutated.labels)
-            if not _unmatched_keys(owner, submitted.labels)
-            else []
-        )
+        if not _unmatched_keys(owner, submitted.labels):
+            keys += _unmatched_keys(owner, mutated.labels)
     else:  # Its selector is not known, so any of them may be needed.
         keys = changed if request.is_by(_ANY_CONTROLLER) else []
     if keys:
-        log.warning(
-            "not changing labels of a %s that %s needs: %s",
-            submitted.kind,
-            owner.ref,
-            ", ".join(keys),
-        )
+        message = "not changing labels of a %s that %s needs: %s"
+        log.warning(message, submitted.kind, owner.ref, ", ".join(keys))
     return keys
 
 
@@ -203,10 +181,8 @@ def _preserve_placement(submitted: Resource, mutated: Resource) -> Resource:
     reference = controller_of(submitted)
     kind = reference["kind"].text if reference else ""
     if kind == "DaemonSet" and "matchFields" in str(submitted.at(*_NODE_AFFINITY).value):
-        has_node = all(
-            term["matchFields"] for term in mutated.at(*_NODE_AFFINITY, "nodeSelectorTerms")
-        )
-        if not (has_node and mutated.at(*_NODE_AFFINITY, "nodeSelectorTerms")):
+        terms = mutated.at(*_NODE_AFFINITY, "nodeSelectorTerms")
+        if not (terms and all(term["matchFields"] for term in terms)):
             return _restore(submitted, mutated, [_NODE_AFFINITY])
     if kind == "StatefulSet":
         volumes = {volume["name"].text: volume.value for volume in mutated.at("spec", "volumes")}
@@ -235,12 +211,10 @@ def _restore(submitted: Resource, mutated: Resource, paths: Iterable[Path]) -> R
     """Returns `mutated` with these fields as they are in `submitted`."""
     for path in paths:
         parents = (dig(mutated.data, *path[:depth]) for depth in range(len(path)))
-        if _differ(submitted, mutated, path) and all(
-            isinstance(parent, dict | None) for parent in parents
-        ):
-            value = dig(submitted.data, *path)
-            is_absent = value is None
-            mutated = (
-                mutated.edited(drop(mutated.data, path)) if is_absent else mutated.put(path, value)
-            )
+        is_settable = all(isinstance(parent, dict | None) for parent in parents)
+        if is_settable and _differ(submitted, mutated, path):
+            if (value := dig(submitted.data, *path)) is None:
+                mutated = mutated.edited(drop(mutated.data, path))
+            else:
+                mutated = mutated.put(path, value)
     return mutated

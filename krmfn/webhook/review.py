@@ -59,13 +59,10 @@ def read(body: bytes) -> Request:
     if (dig(review, "apiVersion"), dig(review, "kind")) != (API_VERSION, "AdmissionReview"):
         raise MalformedError(f"the body is not an AdmissionReview of {API_VERSION}")
     request = dig_map(review, "request")
-    uid, operation, namespace, subresource = (
-        dig_text(request, key) for key in ("uid", "operation", "namespace", "subResource")
-    )
-    new, old = (
-        Resource(data) if (data := dig_map(request, key)) else None
-        for key in ("object", "oldObject")
-    )
+    uid, operation = dig_text(request, "uid"), dig_text(request, "operation")
+    namespace, subresource = dig_text(request, "namespace"), dig_text(request, "subResource")
+    new = Resource(data) if (data := dig_map(request, "object")) else None
+    old = Resource(data) if (data := dig_map(request, "oldObject")) else None
     needed = {"CREATE": new, "UPDATE": new and old, "DELETE": old, "CONNECT": True}
     if not (uid and needed.get(operation)):
         raise MalformedError("the request lacks its uid, its operation or its object")
@@ -77,20 +74,16 @@ def read(body: bytes) -> Request:
 def answer(request: Request, findings: Sequence[Finding], patch: Sequence[Data] = ()) -> bytes:
     """Returns the AdmissionReview that denies on any error, and otherwise carries the patch."""
     response: Data = {"uid": request.uid, "allowed": not has_errors(findings)}
-    errors, warnings = (
-        [_describe(finding) for finding in findings if finding.severity == severity][:_MAX_FINDINGS]
-        for severity in ("error", "warning")
-    )
-    if errors:
-        response["status"] = {"code": 403, "reason": "Forbidden", "message": "; ".join(errors)}
+    if errors := [_describe(finding) for finding in findings if finding.severity == "error"]:
+        message = "; ".join(errors[:_MAX_FINDINGS])
+        response["status"] = {"code": 403, "reason": "Forbidden", "message": message}
     elif patch:
         encoded = base64.b64encode(json.dumps(patch).encode()).decode()
         response |= {"patchType": "JSONPatch", "patch": encoded}
-    if warnings:
-        response["warnings"] = [text[:_MAX_WARNING_LENGTH] for text in warnings]
-    return json.dumps(
-        {"apiVersion": API_VERSION, "kind": "AdmissionReview", "response": response}
-    ).encode()
+    if warnings := [_describe(finding) for finding in findings if finding.severity == "warning"]:
+        response["warnings"] = [text[:_MAX_WARNING_LENGTH] for text in warnings[:_MAX_FINDINGS]]
+    review = {"apiVersion": API_VERSION, "kind": "AdmissionReview", "response": response}
+    return json.dumps(review).encode()
 
 
 def _reject_constant(constant: str) -> Any:

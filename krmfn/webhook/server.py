@@ -160,10 +160,9 @@ class Server:
         webhook, started = request.path[1:], time.perf_counter()
         self._in_flight += 1
         try:
-            body, loop = await self._read_body(request), asyncio.get_running_loop()
-            outcome, response = await loop.run_in_executor(
-                self._threads, self._admit, webhook, body
-            )
+            body = await self._read_body(request)
+            admitting = self._threads.submit(self._admit, webhook, body)
+            outcome, response = await asyncio.wrap_future(admitting)
         except review.MalformedError as error:
             outcome, response = "malformed", _text(error.status, str(error))
         finally:
