@@ -1,4 +1,4 @@
-"""Watches, elects, and hands names to the workers."""
+"""The controller's main loop: leader election, watches, and a pool of workers."""
 
 import logging
 import threading
@@ -17,7 +17,7 @@ from krmfn.live.informer import Informer
 from krmfn.repo.platform_config import PlatformConfig
 
 _TICK_SECONDS = 1
-_FAREWELL_SECONDS = 5
+_GRACE_SECONDS = 5
 
 log = logging.getLogger("krmfn")
 
@@ -25,28 +25,28 @@ log = logging.getLogger("krmfn")
 def run(
     client: Client, config: PlatformConfig, namespace: str, workers: int, stop: threading.Event
 ) -> None:
-    """Until `stop` is set. A process that does not lead watches nothing but the lease."""
+    """Runs until `stop` is set. A process that is not the leader watches only the Lease."""
     if client.kind(API_VERSION, "Member") is None:
         raise UsageError("the cluster has no Members; run `krmfn crds | kubectl apply -f -`")
     lease = Lease(client, namespace)
     lease.renew()
     renewing = threading.Thread(target=_keep_renewing, args=(lease, stop), daemon=True)
     renewing.start()
-    term: _Term | None = None
+    leader: _Leader | None = None
     try:
-        while not stop.wait(0 if term is None and lease.is_held else _TICK_SECONDS):
+        while not stop.wait(0 if leader is None and lease.is_held else _TICK_SECONDS):
             config = _refreshed(config)
-            if term and not lease.is_held:
-                term.end()
-                term = None
-            elif term:
-                term.use(config)
+            if leader and not lease.is_held:
+                leader.stop()
+                leader = None
+            elif leader:
+                leader.use(config)
             elif lease.is_held:
-                term = _begun(client, config, lease, workers, stop)
+                leader = _start_leading(client, config, lease, workers, stop)
     finally:
         stop.set()
-        if term:
-            term.end()
+        if leader:
+            leader.stop()
         renewing.join()
         lease.release()
 
@@ -64,36 +64,34 @@ def _refreshed(config: PlatformConfig) -> PlatformConfig:
         return config
 
 
-def _begun(
+def _start_leading(
     client: Client, config: PlatformConfig, lease: Lease, workers: int, stop: threading.Event
-) -> "_Term | None":
+) -> "_Leader | None":
     try:
-        return _Term(client, config, lease, workers)
+        return _Leader(client, config, lease, workers)
     except KrmfnError as error:
         log.error("cannot start: %s", error)
-        stop.wait(_FAREWELL_SECONDS)
+        stop.wait(_GRACE_SECONDS)
         return None
 
 
-class _Term:
-    """One stretch of leading. It starts from the cluster, for another may have led in between."""
+class _Leader:
+    """One term as the leader. It starts from the cluster, as another may have led in between."""
 
     def __init__(self, client: Client, config: PlatformConfig, lease: Lease, workers: int) -> None:
         self._config, self._lease = config, lease
-        self._queue, self._over = Queue(), threading.Event()
-        self._newest: dict[str, tuple[Resource, Resource]] = {}  # As mirrored, and as written.
+        self._queue, self._stop = Queue(), threading.Event()
+        self._last_write: dict[str, tuple[Resource, Resource]] = {}  # As cached, and as written.
         kind = client.kind(API_VERSION, "Member")
         assert kind
         try:
-            self._members = Informer(client, kind, self._over, listener=self._changed)
-            self._owned = Owned(client, self._over, self._queue.add)
-            granted = {
-                one.name: pods.amounts(one.at("status", "quota")) for one in self._members.all()
-            }
-            self._shares = Shares(granted)
+            self._members = Informer(client, kind, self._stop, listener=self._on_change)
+            self._owned = Owned(client, self._stop, self._queue.add)
+            quotas = {member.name: member.at("status", "quota") for member in self._members.all()}
+            self._shares = Shares({name: pods.amounts(quota) for name, quota in quotas.items()})
             self._reconciler = Reconciler(client, self._owned, self._shares, lease.namespace)
         except KrmfnError:
-            self._over.set()
+            self._stop.set()
             raise
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(workers)]
         for worker in self._workers:
@@ -102,45 +100,45 @@ class _Term:
     def use(self, config: PlatformConfig) -> None:
         if config is not self._config:
             self._config = config
-            for stored in self._members.all():
-                self._queue.add(stored.name)
+            for member in self._members.all():
+                self._queue.add(member.name)
 
-    def end(self) -> None:
-        self._over.set()
+    def stop(self) -> None:
+        self._stop.set()
         for worker in self._workers:
-            worker.join(_FAREWELL_SECONDS)
+            worker.join(_GRACE_SECONDS)
 
-    def _changed(self, old: Resource | None, new: Resource | None) -> None:
-        """The status is the controller's own, and a change of it must not cut a pause short."""
-        either = new or old
-        if either and not (old and new and _asked(old) == _asked(new)):
-            self._queue.add(either.name)
+    def _on_change(self, old: Resource | None, new: Resource | None) -> None:
+        """Ignores a change of the status, which the controller writes: it would cut a backoff."""
+        member = new or old
+        if member and not (old and new and _trigger_fields(old) == _trigger_fields(new)):
+            self._queue.add(member.name)
 
     def _work(self) -> None:
-        while not self._over.wait(0 if self._lease.is_held else _TICK_SECONDS):
+        while not self._stop.wait(0 if self._lease.is_held else _TICK_SECONDS):
             if self._lease.is_held and (name := self._queue.take(0.2)) is not None:
-                self._queue.done(name, failed=self._attempt(name))
+                self._queue.done(name, failed=self._reconcile(name))
 
-    def _attempt(self, name: str) -> bool:
-        """Gives whether to try again."""
-        mirrored = self._members.get(name)
-        if mirrored is None:
+    def _reconcile(self, name: str) -> bool:
+        """Returns whether to retry."""
+        cached = self._members.get(name)
+        if cached is None:
             self._shares.release(name)
             self._owned.forget(name)
-            self._newest.pop(name, None)
+            self._last_write.pop(name, None)
             return False
-        # Until the watch brings what was just written, that is the newer one.
-        seen, written = self._newest.get(name, (None, None))
-        stored = written if written and seen is mirrored else mirrored
+        # Until the watch delivers the last write, that write is newer than the cache.
+        seen, written = self._last_write.get(name, (None, None))
+        member = written if written and seen is cached else cached
         try:
-            written, is_unfinished = self._reconciler.reconcile(stored, self._config)
+            written, should_retry = self._reconciler.reconcile(member, self._config)
         except Exception as error:  # One Member must not take a worker down.
             log.error("%s: %s", name, error if isinstance(error, KrmfnError) else repr(error))
             return True
-        self._newest[name] = (mirrored, written)
-        return is_unfinished
+        self._last_write[name] = (cached, written)
+        return should_retry
 
 
-def _asked(stored: Resource) -> list[object]:
+def _trigger_fields(member: Resource) -> list[object]:
     keys = ("uid", "generation", "deletionTimestamp", "finalizers")
-    return [stored.at("metadata", key).value for key in keys]
+    return [member.at("metadata", key).value for key in keys]

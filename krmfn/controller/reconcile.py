@@ -1,4 +1,4 @@
-"""Brings one Member's objects to what it asks for, from what is there now."""
+"""Reconciles one Member: brings the live objects in line with its spec."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,7 @@ from krmfn.kube.resource import Resource
 from krmfn.live import ownership
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
+from krmfn.live.ownership import Claim
 from krmfn.repo import losses
 from krmfn.repo.platform_config import PlatformConfig
 from krmfn.tenancy import budget, labels
@@ -21,127 +22,122 @@ from krmfn.tenancy.tenant import Tenant
 
 FINALIZER = "krmfn.dev/delete-namespace"
 ANCHOR = "kube-system"
-# The states that can end with no change to the Member or the templates.
-PASSING = ("Failed", "NoCapacity", "NamespaceNotOwned", "NamespaceTerminating")
+# The states that can clear with no change to the Member or the templates.
+_TRANSIENT = ("Failed", "NoCapacity", "NamespaceNotOwned", "NamespaceTerminating")
 
 
 class Reconciler:
-    def __init__(self, client: Client, owned: Owned, shares: Shares, home: str) -> None:
-        self._client, self._owned, self._shares, self._home = client, owned, shares, home
-        # The garbage collector takes an object when its last owner goes. With a second owner that
-        # never goes, a namespace is safe however its Member is deleted, and while nothing runs.
+    def __init__(self, client: Client, owned: Owned, shares: Shares, namespace: str) -> None:
+        self._client, self._owned, self._shares = client, owned, shares
+        self._own_namespace = namespace
+        # An object is garbage-collected when its last owner goes. With a second owner that never
+        # goes, a namespace is safe however its Member is deleted, even with no controller running.
         self._anchor = _reference(Resource(client.get(f"api/v1/namespaces/{ANCHOR}")))
 
-    def reconcile(self, stored: Resource, config: PlatformConfig) -> tuple[Resource, bool]:
-        """Gives the Member as it is afterwards, and whether to try again later."""
-        if ownership.is_terminating(stored):
-            return self._finalized(stored), False
-        stored = self._with_finalizer(stored, is_wanted=_deletes(stored))
+    def reconcile(self, member: Resource, config: PlatformConfig) -> tuple[Resource, bool]:
+        """Returns the updated Member, and whether to retry later."""
+        if ownership.is_terminating(member):
+            return self._finalize(member), False
+        member = self._with_finalizer(member, is_wanted=_deletes_namespace(member))
         try:
-            state = self._state(stored, config)
-            accepted = stored.at("status", "accepted")
+            state = self._sync(member, config)
+            accepted = member.at("status", "accepted")
             if state.reason in ("Refused", "NoCapacity") and accepted.is_set:
-                # The last good request stays in force, and its objects are still healed.
-                self._state(stored.put(("spec",), accepted.value), config)
+                # The last accepted spec stays in effect, and its objects are still repaired.
+                self._sync(member.put(("spec",), accepted.value), config)
         except ApiError as error:
             state = State("Failed", str(error))
-        return status.report(self._client, stored, state), state.reason in PASSING
+        return status.report(self._client, member, state), state.reason in _TRANSIENT
 
-    def _state(self, stored: Resource, config: PlatformConfig) -> State:
-        member, findings = config.evaluate(stored, self._home)
-        if member is None or has_errors(findings):
-            return State("Refused", _in_words(findings))
-        namespace = self._namespace(stored.name)
-        claim = _claim(namespace, stored.name)
+    def _sync(self, member: Resource, config: PlatformConfig) -> State:
+        tenant, findings = config.evaluate(member, self._own_namespace)
+        if tenant is None or has_errors(findings):
+            return State("Refused", _summarize(findings))
+        namespace = self._namespace(member.name)
+        claim = _claim(namespace, member.name)
         if claim is None:
-            how = f"annotate it with {ownership.OWNERSHIP}=adopted"
-            return State(
-                "NamespaceNotOwned", f"the namespace is someone else's; to hand it over, {how}"
-            )
+            fix = f"to hand it over, annotate it with {ownership.OWNERSHIP}=adopted"
+            return State("NamespaceNotOwned", f"the namespace is someone else's; {fix}")
         if namespace and ownership.is_terminating(namespace):
-            return State(
-                "NamespaceTerminating", "the namespace is being deleted, and is then made anew"
-            )
-        granted, live = budget.granted(member), self._live(stored, member)
+            message = "the namespace is being deleted, and will then be recreated"
+            return State("NamespaceTerminating", message)
+        granted, live = budget.granted(tenant), self._live(member, tenant)
         before = [item for item in live.values() if ownership.was_applied(item, MANAGER)]
-        quota = pods.amounts(stored.at("status", "quota"))
-        if lost := losses.of_member(member, findings, before, quota):
-            return State("Refused", _in_words(lost))
-        if excess := self._shares.ask(stored.name, granted, config.platform):
-            return State("NoCapacity", _in_words(excess))
-        self._apply(stored, member, claim, live)
-        message = f"{pluralize(len(member.objects), 'object')} in place"
-        warnings = [found for found in findings if found.severity == "warning"]
-        kinds = sorted({f"{item.api_version} {item.kind}" for item in member.objects})
+        quota = pods.amounts(member.at("status", "quota"))
+        if lost := losses.of_member(tenant, findings, before, quota):
+            return State("Refused", _summarize(lost))
+        if excess := self._shares.ask(member.name, granted, config.platform):
+            return State("NoCapacity", _summarize(excess))
+        self._apply(member, tenant, claim, live)
+        message = f"{pluralize(len(tenant.objects), 'object')} in place"
+        warnings = [finding for finding in findings if finding.severity == "warning"]
+        kinds = sorted({f"{item.api_version} {item.kind}" for item in tenant.objects})
         applied = {
-            "quota": {key: str(amount) for key, amount in granted.items()},
-            "template": member.objects[0].annotations.get(labels.TEMPLATE, ""),
+            "quota": pods.as_strings(granted),
+            "template": tenant.objects[0].annotations.get(labels.TEMPLATE, ""),
             "kinds": kinds,
-            "accepted": stored.at("spec").mapping,
+            "accepted": member.at("spec").mapping,
         }
-        return State("Applied", message + (f"; {_in_words(warnings)}" if warnings else ""), applied)
+        return State(
+            "Applied", message + (f"; {_summarize(warnings)}" if warnings else ""), applied
+        )
 
     def _namespace(self, name: str) -> Resource | None:
         blank = ownership.namespace_named(name)
         return self._owned.of(name).get(blank.identity) or self._client.read(blank)
 
-    def _live(self, stored: Resource, member: Tenant) -> dict[Identity, Resource]:
-        earlier = (text.partition(" ")[::2] for text in stored.at("status", "kinds").texts)
-        self._owned.follow([*earlier, *((item.api_version, item.kind) for item in member.objects)])
-        return self._owned.of(stored.name)
+    def _live(self, member: Resource, tenant: Tenant) -> dict[Identity, Resource]:
+        previous = (text.partition(" ")[::2] for text in member.at("status", "kinds").texts)
+        self._owned.follow([*previous, *((item.api_version, item.kind) for item in tenant.objects)])
+        return self._owned.of(member.name)
 
     def _apply(
-        self,
-        stored: Resource,
-        member: Tenant,
-        claim: ownership.Claim,
-        live: dict[Identity, Resource],
+        self, member: Resource, tenant: Tenant, claim: Claim, live: dict[Identity, Resource]
     ) -> None:
         healed = []
-        owners = [_reference(stored) | {"controller": True}, self._anchor]
-        for item in sorted(member.objects, key=order.stage):
+        owners = [_reference(member) | {"controller": True}, self._anchor]
+        for item in sorted(tenant.objects, key=order.stage):
             wanted = item.put(("metadata", "ownerReferences"), owners)
             wanted = ownership.claimed(wanted, claim) if item.is_a("Namespace") else wanted
             if self._owned.ensure(wanted, live.pop(item.identity, None)):
                 healed.append(f"{item.kind} {item.name}")
         for item in live.values():
-            if item.namespace == stored.name and ownership.was_applied(item, MANAGER):
+            if item.namespace == member.name and ownership.was_applied(item, MANAGER):
                 self._owned.remove(item)
         if healed:
-            status.announce(
-                self._client, stored, "Healed", f"put back {format_list(healed)}", is_normal=False
-            )
+            message = f"restored {format_list(healed)}"
+            status.announce(self._client, member, "Healed", message, is_normal=False)
 
-    def _finalized(self, stored: Resource) -> Resource:
-        """The policy that counts is the one that the Member has when it goes."""
-        if FINALIZER not in stored.at("metadata", "finalizers").texts:
-            return stored
-        namespace = self._client.read(ownership.namespace_named(stored.name))
-        is_own = namespace and _claim(namespace, stored.name) == "created"
-        if namespace and is_own and _deletes(stored) and not ownership.is_terminating(namespace):
+    def _finalize(self, member: Resource) -> Resource:
+        """Follows the deletionPolicy that the Member has when it is deleted."""
+        if FINALIZER not in member.at("metadata", "finalizers").texts:
+            return member
+        namespace = self._client.read(ownership.namespace_named(member.name))
+        is_ours = namespace and _claim(namespace, member.name) == "created"
+        should_delete = is_ours and _deletes_namespace(member)
+        if namespace and should_delete and not ownership.is_terminating(namespace):
             self._client.delete(namespace)
-            status.announce(
-                self._client, stored, "Deleted", "the namespace is deleted", is_normal=True
-            )
-        return self._with_finalizer(stored, is_wanted=False)
+            message = "the namespace is deleted"
+            status.announce(self._client, member, "Deleted", message, is_normal=True)
+        return self._with_finalizer(member, is_wanted=False)
 
-    def _with_finalizer(self, stored: Resource, *, is_wanted: bool) -> Resource:
-        present = stored.at("metadata", "finalizers").texts
+    def _with_finalizer(self, member: Resource, *, is_wanted: bool) -> Resource:
+        present = member.at("metadata", "finalizers").texts
         if (FINALIZER in present) == is_wanted:
-            return stored
-        finalizers = [one for one in present if one != FINALIZER] + [FINALIZER] * is_wanted
-        version = stored.at("metadata", "resourceVersion").text
-        return self._client.merge(
-            stored, {"metadata": {"finalizers": finalizers, "resourceVersion": version}}
-        )
+            return member
+        others = [name for name in present if name != FINALIZER]
+        version = member.at("metadata", "resourceVersion").text
+        finalizers = [*others, FINALIZER] if is_wanted else others
+        patch = {"metadata": {"finalizers": finalizers, "resourceVersion": version}}
+        return self._client.merge(member, patch)
 
 
-def _deletes(stored: Resource) -> bool:
-    return stored.at("spec", "deletionPolicy").text == "Delete"
+def _deletes_namespace(member: Resource) -> bool:
+    return member.at("spec", "deletionPolicy").text == "Delete"
 
 
-def _claim(namespace: Resource | None, name: str) -> ownership.Claim | None:
-    """One that krmfn created for something else is not this Member's."""
+def _claim(namespace: Resource | None, name: str) -> Claim | None:
+    """Returns None for someone else's namespace, even one that krmfn made for another use."""
     if namespace is None:
         return "created"
     claim = ownership.claim_on(namespace)
@@ -154,9 +150,9 @@ def _reference(owner: Resource) -> Data:
     return {"apiVersion": owner.api_version, "kind": owner.kind, "name": owner.name, "uid": uid}
 
 
-def _in_words(findings: Sequence[Finding]) -> str:
+def _summarize(findings: Sequence[Finding]) -> str:
     worst = "error" if has_errors(findings) else "warning"
-    return "; ".join(_line(one) for one in findings if one.severity == worst)
+    return "; ".join(_line(finding) for finding in findings if finding.severity == worst)
 
 
 def _line(finding: Finding) -> str:

@@ -1,4 +1,4 @@
-"""A team's own Python. It is kept from changing its input, and from ending in a traceback."""
+"""Runs a team's own Python, so that it cannot change its input or end in a traceback."""
 
 import copy
 import json
@@ -38,8 +38,8 @@ class Function(NamedTuple):
 def registered(kind: str) -> Function | None:
     if kind not in extensions.names(extensions.FUNCTIONS):
         return None
-    found = extensions.load(extensions.FUNCTIONS, kind)
-    return found if isinstance(found, Function) else Function(found)
+    loaded = extensions.load(extensions.FUNCTIONS, kind)
+    return loaded if isinstance(loaded, Function) else Function(loaded)
 
 
 def call(function: Function, resource_list: ResourceList) -> ResourceList:
@@ -50,28 +50,31 @@ def call(function: Function, resource_list: ResourceList) -> ResourceList:
         answer = function.run(resource_list._replace(items=copies))
         if not isinstance(answer, ResourceList):
             raise TypeError("it must return resource_list.answer(items, findings)")
-        items = [_settled(item, originals.get(item)) for item in answer.items]
+        items = [_normalized(item, originals.get(item)) for item in answer.items]
     return answer._replace(items=items)
 
 
 @contextmanager
 def contained(name: str) -> Iterator[None]:
-    """What the code prints goes to stderr, because stdout is the answer."""
+    """Turns exceptions into findings, and sends prints to stderr: stdout is for the response."""
     try:
         with redirect_stdout(sys.stderr):
             yield
     except KrmfnError:
         raise
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if not frame.filename.startswith(bundled.PACKAGE + os.sep)]
-        own = [frame for frame in own if not frame.filename.endswith("contextlib.py")]
-        place = Place(own[-1].filename, own[-1].lineno) if own else None
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if not frame.filename.startswith(bundled.PACKAGE + os.sep)
+            and not frame.filename.endswith("contextlib.py")
+        ]
+        place = Place(frames[-1].filename, frames[-1].lineno) if frames else None
         message = f"{name} failed: {type(error).__name__}: {error}"
         raise InputError(rules.FUNCTION_FAILED.found(message, place)) from None
 
 
-def _settled(item: Resource, original: Resource | None) -> Resource:
+def _normalized(item: Resource, original: Resource | None) -> Resource:
     if original and same(original.data, item.data):
         return original
     return item.edited(json.loads(json.dumps(item.data, allow_nan=False)))

@@ -15,44 +15,36 @@ from krmfn.kube import krm_annotations
 from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Cause, Field, Resource
 
-_MOST_TO_BLAME = 200
+_MAX_ITEMS_TO_ISOLATE = 200
 
 
 def kcl_run(resource_list: ResourceList) -> ResourceList:
-    chosen = [item for item in resource_list.items if _matches(resource_list.spec, item)]
-    if resource_list.context.admission and resource_list.items and not chosen:
-        return (
-            resource_list  # A request that it does not match must not wait for it, or fail with it.
-        )
-    program = program_of(resource_list)
-    outcome = program.run(_numbered(chosen))
-    notes = list(program.warnings)
-    if outcome.printed.strip():
-        notes.append(
-            resource_list.spec["source"].breaks(rules.KCL_PRINTED, outcome.printed.strip())
-        )
+    items, source = resource_list.items, resource_list.spec["source"]
+    matched = [item for item in items if _matches(resource_list.spec, item)]
+    if resource_list.context.admission and items and not matched:
+        return resource_list  # A request that does not match must not wait for it, or fail with it.
+    program = _load_program(resource_list)
+    outcome = program.run(_numbered(matched))
+    findings = list(program.warnings)
+    if printed := outcome.printed.strip():
+        findings.append(source.breaks(rules.KCL_PRINTED, printed))
     if outcome.fault:
-        return resource_list.answer(
-            resource_list.items, [*notes, *_blamed(outcome.fault, program, chosen)]
-        )
-    if resource_list.mode == "validate" or outcome.documents in ([], [{}]):
-        return resource_list.answer(resource_list.items, notes)
-    made = _objects(outcome.documents, resource_list.spec["source"])
-    if not (program.reads_items or any(map(_is_copy, made))):
-        return resource_list.answer(placement.with_generated(resource_list, made), notes)
-    return resource_list.answer(
-        _merged(resource_list.items, chosen, made, resource_list.spec["source"].cause()), notes
-    )
+        findings += _errors_by_item(outcome.fault, program, matched)
+    elif resource_list.mode != "validate" and outcome.documents not in ([], [{}]):
+        results = _objects(outcome.documents, source)
+        if program.reads_items or any(map(_is_copy, results)):
+            items = _merged(items, matched, results, source.cause())
+        else:
+            items = placement.with_generated(resource_list, results)
+    return resource_list.answer(items, findings)
 
 
-def program_of(resource_list: ResourceList) -> Program:
+def _load_program(resource_list: ResourceList) -> Program:
     config, context = resource_list.spec.resource, resource_list.context
     if context.settings.is_untrusted:
         message = "a KCLRun in a member's folder is never run"
         raise InputError(config.at("kind").breaks(rules.FUNCTION_IN_MEMBER, message))
-    folders = [
-        context.tree.on_disk(path) for path in (os.path.dirname(config.file), context.folder)
-    ]
+    folders = list(map(context.tree.on_disk, (os.path.dirname(config.file), context.folder)))
     return Program(config, folders, context.settings, confined=context.confines_kcl)
 
 
@@ -77,68 +69,61 @@ def _numbered(items: Sequence[Resource]) -> list[Data]:
     ]
 
 
-def _blamed(fault: Finding, program: Program, items: list[Resource]) -> Iterator[Finding]:
-    """KCL stops at the first failure and names no object. Trying each item alone finds them all.
+def _errors_by_item(error: Finding, program: Program, items: list[Resource]) -> Iterator[Finding]:
+    """KCL stops at the first failure and names no object. Running each item alone finds them all.
 
-    That is done only for a fault that needs an item, and that one item alone gives too.
+    That is done only for an assertion that passes with no items, and that one item alone fails.
     """
-    if (
-        fault.rule is rules.KCL_ASSERTION
-        and len(items) <= _MOST_TO_BLAME
-        and not program.run([]).fault
-    ):
+    can_isolate = error.rule is rules.KCL_ASSERTION and len(items) <= _MAX_ITEMS_TO_ISOLATE
+    alone = {}
+    if can_isolate and not program.run([]).fault:
         alone = {item: program.run(_numbered([item])).fault for item in items}
-        if fault in alone.values():
-            for item, own in alone.items():
-                if own and own.rule is rules.KCL_ASSERTION and _needs(program, item, own, alone):
-                    fix = f"change the object, or the assertion at {own.place}"
-                    yield item.at().breaks(own.rule, own.message, fix)
-            return
-    yield fault
-
-
-def _needs(
-    program: Program, item: Resource, fault: Finding, alone: dict[Resource, Finding | None]
-) -> bool:
-    """It also fails among the sound items, so its fault is not just that it was alone."""
-    company = [other for other, own in alone.items() if other is item or not own]
-    return len(company) == 1 or program.run(_numbered(company)).fault == fault
+    if error not in alone.values():
+        yield error
+        return
+    for item, failure in alone.items():
+        if failure and failure.rule is rules.KCL_ASSERTION:
+            # It must fail among the valid items too, or else it failed only for being alone.
+            group = [other for other in alone if other is item or not alone[other]]
+            if len(group) == 1 or program.run(_numbered(group)).fault == failure:
+                fix = f"change the object, or the assertion at {failure.place}"
+                yield item.at().breaks(failure.rule, failure.message, fix)
 
 
 def _objects(documents: list[Any], source: Field) -> list[Resource]:
     if len(documents) == 1 and isinstance(documents[0], dict) and "items" in documents[0]:
         documents = [documents[0]["items"] or []]
-    values = [one for each in documents for one in (each if isinstance(each, list) else [each])]
-    for value in (value for value in values if value is not None):
+    lists = (document if isinstance(document, list) else [document] for document in documents)
+    values = [value for entries in lists for value in entries if value is not None]
+    for value in values:
         if not (isinstance(value, dict) and "kind" in value):
             what = "a mapping with no kind" if isinstance(value, dict) else type_name(value)
-            message, fix = f"the program gives {what}", "put the objects in a list named `items`"
+            message, fix = f"the program returns {what}", "put the objects in a list named `items`"
             raise InputError(source.breaks(rules.KCL_FAILED, message, fix))
-    return [Resource(value) for value in values if value is not None]
+    return [Resource(value) for value in values]
 
 
 def _merged(
-    items: list[Resource], chosen: list[Resource], made: list[Resource], cause: Cause
+    items: list[Resource], matched: list[Resource], results: list[Resource], cause: Cause
 ) -> list[Resource]:
     """An item that comes back keeps its place and its text. New objects go last."""
-    waiting = {str(index): item for index, item in enumerate(chosen)}
-    by_identity = {item.identity: index for index, item in waiting.items()}
+    pending = {str(index): item for index, item in enumerate(matched)}
+    by_identity = {item.identity: index for index, item in pending.items()}
     returned: dict[Resource, Resource] = {}
     new = []
     # Those that kept their name go first, so that a copy cannot take the original's place.
-    for result in sorted(made, key=lambda result: result.identity not in by_identity):
+    for result in sorted(results, key=lambda result: result.identity not in by_identity):
         index = krm_annotations.annotation(result, krm_annotations.INDEX)
-        if index not in waiting or waiting[index].kind != result.kind:
+        if index not in pending or pending[index].kind != result.kind:
             index = by_identity.get(result.identity, "")
-        if original := waiting.pop(index, None):
+        if original := pending.pop(index, None):
             data = _unnumbered(result, original)
-            returned[original] = (
-                original if same(data, original.data) else original.edited(data, cause)
-            )
+            is_same = same(data, original.data)
+            returned[original] = original if is_same else original.edited(data, cause)
         else:
             new.append(krm_annotations.stripped(result) if _is_copy(result) else result)
-    gone = set(waiting.values())
-    return [*(returned.get(item, item) for item in items if item not in gone), *new]
+    dropped = set(pending.values())
+    return [*(returned.get(item, item) for item in items if item not in dropped), *new]
 
 
 def _is_copy(item: Resource) -> bool:
@@ -146,10 +131,9 @@ def _is_copy(item: Resource) -> bool:
 
 
 def _unnumbered(result: Resource, original: Resource) -> Data:
-    own = {
+    annotations = krm_annotations.of(original) | {
         key: text for key, text in result.annotations.items() if key not in krm_annotations.INDEX
     }
-    annotations = krm_annotations.of(original) | own
     data: Data = result.data
     if not isinstance(data.get("metadata"), dict):
         return data

@@ -19,9 +19,8 @@ from krmfn.kube.target import Target
 
 
 def patch(resource_list: ResourceList) -> ResourceList:
-    return resource_list.answer(
-        *engine.apply_all(resource_list.items, resource_list.spec["patches"])
-    )
+    items, findings = engine.apply_all(resource_list.items, resource_list.spec["patches"])
+    return resource_list.answer(items, findings)
 
 
 def set_quota(resource_list: ResourceList) -> ResourceList:
@@ -43,29 +42,19 @@ def set_annotations(resource_list: ResourceList) -> ResourceList:
 
 
 def set_namespace(resource_list: ResourceList) -> ResourceList:
-    namespace, keep_explicit = (
-        resource_list.spec["namespace"],
-        bool(resource_list.spec["keepExplicit"]),
-    )
+    namespace, api = resource_list.spec["namespace"], resource_list.api
     accepted(metadata.name(namespace, names.dns_label, "the namespace"))
-    scopes = resource_list.api
-    guesses = [
-        item.at("kind").breaks(
-            rules.UNKNOWN_KIND,
-            f"cannot tell whether {item.kind} is namespaced, and takes it that it is",
-            "add its CustomResourceDefinition to the input, or give the object a namespace",
-        )
-        for item in filter(krm_annotations.is_deployable, resource_list.items)
-        if not item.namespace and scopes.is_namespaced(item) is None
-    ]
+    warnings = []
+    for item in filter(krm_annotations.is_deployable, resource_list.items):
+        if not item.namespace and api.is_namespaced(item) is None:
+            message = f"cannot tell whether {item.kind} is namespaced; assuming that it is"
+            fix = "add its CustomResourceDefinition to the input, or give the object a namespace"
+            warnings.append(item.at("kind").breaks(rules.UNKNOWN_KIND, message, fix))
+    keep = bool(resource_list.spec["keepExplicit"])
     moved = namespaces.move(
-        resource_list.items,
-        namespace.text,
-        namespace.cause(),
-        api=scopes,
-        keep_explicit=keep_explicit,
+        resource_list.items, namespace.text, namespace.cause(), api=api, keep_explicit=keep
     )
-    return resource_list.answer(moved, guesses)
+    return resource_list.answer(moved, warnings)
 
 
 def check_quota(hard: Field, api: KubeAPI) -> Iterator[Finding]:
@@ -73,30 +62,25 @@ def check_quota(hard: Field, api: KubeAPI) -> Iterator[Finding]:
     yield from resource_quota.entries(hard, api)
 
 
-def accepted(faults: Iterable[Finding]) -> list[Finding]:
-    """The warnings about a config. If there is an error, nothing is to be changed."""
-    findings = list(faults)
+def accepted(checks: Iterable[Finding]) -> list[Finding]:
+    """Returns the warnings about a config. Raises InputError if there is an error."""
+    findings = list(checks)
     if has_errors(findings):
         raise InputError(*findings)
     return findings
 
 
 def _set_metadata(
-    resource_list: ResourceList, path: Path, faults: Callable[[Field], Iterable[Finding]]
+    resource_list: ResourceList, path: Path, check: Callable[[Field], Iterable[Finding]]
 ) -> ResourceList:
     entries, target = resource_list.spec[str(path[-1])], Target(resource_list.spec["target"])
-    accepted(faults(entries))
+    accepted(check(entries))
     chosen = set(filter(target.selects, resource_list.items))
     if resource_list.spec["target"] and not chosen:
         raise InputError(target.no_match(resource_list.items))
     return resource_list.answer(_set(resource_list.items, chosen, path, entries))
 
 
-def _set(
-    items: list[Resource], chosen: set[Resource], path: Path, entries: Field
-) -> list[Resource]:
-    cause = entries.cause(path)
-    return [
-        with_entries(item, path, entries.mapping, cause) if item in chosen else item
-        for item in items
-    ]
+def _set(items: list[Resource], chosen: set[Resource], path: Path, new: Field) -> list[Resource]:
+    values, cause = new.mapping, new.cause(path)
+    return [with_entries(item, path, values, cause) if item in chosen else item for item in items]

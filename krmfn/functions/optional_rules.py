@@ -18,29 +18,31 @@ from krmfn.tenancy import entries
 
 def run_rules(resource_list: ResourceList) -> ResourceList:
     items = list(filter(krm_annotations.is_deployable, resource_list.items))
-    found = findings(enabled(resource_list.spec), items)
-    return resource_list.answer(
-        resource_list.items, [*entries.of_rules(resource_list.spec), *found]
-    )
+    violations = findings(enabled(resource_list.spec), items)
+    warnings = entries.of_rules(resource_list.spec)
+    return resource_list.answer(resource_list.items, [*warnings, *violations])
 
 
 def enabled(settings: Field) -> list[tuple[Check, Field]]:
-    """Raises InputError for a name that no rule has."""
+    """Returns the enabled rules with their settings. Raises InputError for an unknown name."""
     chosen = []
     for entry in settings:
         if (check := named(entry.key)) is None:
             message = f"there is no rule {show(entry.key)}{did_you_mean(entry.key, names())}"
             raise InputError(entry.breaks(rules.INVALID_CONFIG, message, "see `krmfn functions`"))
-        chosen += [(check, entry)] * (entry.value is not False)
+        if entry.value is not False:
+            chosen.append((check, entry))
     return chosen
 
 
 def findings(chosen: Iterable[tuple[Check, Field]], items: Sequence[Resource]) -> list[Finding]:
-    found: list[Finding] = []
+    result: list[Finding] = []
     for check, settings in chosen:
         with custom.contained(check.rule.id):
-            found += (field.breaks(check.rule, text) for field, text in check.find(items, settings))
-    return found
+            result += (
+                field.breaks(check.rule, text) for field, text in check.find(items, settings)
+            )
+    return result
 
 
 def names() -> list[str]:

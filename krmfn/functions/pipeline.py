@@ -20,7 +20,7 @@ def pipeline(resource_list: ResourceList) -> ResourceList:
 
 
 def steps_of(resource_list: ResourceList) -> list[ResourceList]:
-    """Every step's config is checked before the first one runs."""
+    """Returns the prepared steps, so that every config is checked before the first step runs."""
     steps: list[ResourceList] = []
     findings: list[Finding] = []
     for step in resource_list.spec["steps"]:
@@ -33,9 +33,14 @@ def steps_of(resource_list: ResourceList) -> list[ResourceList]:
     return steps
 
 
-def _prepared(step: Field, resource_list: ResourceList) -> ResourceList:
+def step_config(step: Field) -> Resource:
+    """Returns a step as a config of its own. A step need not state its apiVersion."""
     version = kinds.api_version_of(step["kind"].text)
-    config = Resource({"apiVersion": version, **step.mapping}, step.spot)
+    return Resource({"apiVersion": version, **step.mapping}, step.spot)
+
+
+def _prepared(step: Field, resource_list: ResourceList) -> ResourceList:
+    config = step_config(step)
     if (output := registry.output_of(config)).text == "none":
         message = "output: none would leave the next step nothing"
         raise InputError(output.breaks(rules.INVALID_CONFIG, message, "remove it from the step"))

@@ -39,33 +39,30 @@ _FUNCTIONS = {
 
 
 def run(resource_list: ResourceList, function: Run | None = None) -> ResourceList:
-    """A refusal is among the results. Only a wrong call raises."""
+    """Returns errors in the input as results. Raises UsageError for a wrong call."""
     try:
         prepared = resource_list if function else prepare(resource_list)
         answer = call(prepared, function)
-        if (
-            prepared.config
-            and output_of(prepared.config).text == "none"
-            and resource_list.context.route != "kpt"
-        ):
+        is_silent = prepared.config and output_of(prepared.config).text == "none"
+        if is_silent and resource_list.context.route != "kpt":
             answer = answer.answer([])
     except InputError as error:
         answer = resource_list.answer(resource_list.items, error.findings)
     return answer._replace(results=tuple(deduplicate(answer.results)))
 
 
-def config_first(found: list[Resource], file: str) -> list[Resource]:
-    """A config file's objects. Only an admission policy may have others beside it."""
-    policies = [item for item in found if item.kind == "ValidatingAdmissionPolicy"]
-    if len(found) != 1 and not policies:
-        message = f"a config file holds one config, and this one holds {len(found)}"
+def config_first(items: list[Resource], file: str) -> list[Resource]:
+    """Puts a config file's config first. Only an admission policy may share its file."""
+    policies = [item for item in items if item.kind == "ValidatingAdmissionPolicy"]
+    if len(items) != 1 and not policies:
+        message = f"a config file holds one config, and this one holds {len(items)}"
         fix = "to run several, list them as the steps of a Pipeline"
         raise InputError(rules.INVALID_CONFIG.found(message, Place(file), fix))
-    return sorted(found, key=lambda item: item not in policies)
+    return sorted(items, key=lambda item: item not in policies)
 
 
 def prepare(resource_list: ResourceList) -> ResourceList:
-    """With the config in its full form and checked, and the mode settled."""
+    """Expands a ConfigMap to the full config, checks the config, and settles the mode."""
     config, mode = resource_list.config, resource_list.mode
     if config:
         mode = mode or _mode_in(config)
@@ -73,7 +70,7 @@ def prepare(resource_list: ResourceList) -> ResourceList:
     if config is None:
         return resource_list._replace(config=None, mode=mode)
     modes = modes_of(config)
-    # Expanding a Member checks it, and goes on to report its other faults too.
+    # Expanding a Member checks it, and goes on to report its other errors too.
     is_checked = kinds.is_built_in(config) and (config.kind != "Member" or mode == "mutate")
     if is_checked and (findings := schemas.check(config)):
         raise InputError(*findings)
@@ -88,9 +85,9 @@ def prepare(resource_list: ResourceList) -> ResourceList:
 
 
 def call(prepared: ResourceList, function: Run | None = None) -> ResourceList:
-    """Raises InputError if the function can give nothing."""
+    """Runs a prepared function. Raises InputError if it can produce no output."""
     try:
-        answer = _called(prepared, function)
+        answer = _dispatch(prepared, function)
     except InputError as error:
         raise InputError(*_redacted(error.findings, prepared.items)) from None
     answer = answer._replace(results=_redacted(answer.results, [*prepared.items, *answer.items]))
@@ -106,15 +103,17 @@ def _redacted(findings: Sequence[Finding], items: Sequence[Resource]) -> tuple[F
     return tuple(redact_findings(findings, (item.data for item in dict.fromkeys(items))))
 
 
-def _called(prepared: ResourceList, own: Run | None) -> ResourceList:
+def _dispatch(prepared: ResourceList, override: Run | None) -> ResourceList:
     config = prepared.config
-    if not own and (config is None or kinds.is_built_in(config)):
+    if not override and (config is None or kinds.is_built_in(config)):
         module, _, name = _FUNCTIONS[config.kind if config else None].partition(".")
         function: Run = getattr(import_module(f"krmfn.functions.{module}"), name)
         return function(prepared)
     from krmfn.functions import custom
 
-    registered = custom.Function(own) if own else config and custom.registered(config.kind)
+    registered = (
+        custom.Function(override) if override else config and custom.registered(config.kind)
+    )
     assert registered
     if config and registered.schema and (findings := schemas.check_spec(config, registered.schema)):
         raise InputError(*findings)
@@ -138,7 +137,7 @@ def modes_of(config: Resource) -> tuple[kinds.Mode, ...]:
 
 
 def output_of(config: Resource) -> Field:
-    """A kind whose schema is not krmfn's to extend says it in an annotation."""
+    """Returns the `output` setting. Kinds whose schema is not krmfn's use an annotation."""
     annotation = config.at("metadata", "annotations", OUTPUT_ANNOTATION)
     return annotation or config.at("spec", "output") if kinds.is_built_in(config) else annotation
 

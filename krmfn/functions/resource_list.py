@@ -12,7 +12,7 @@ from krmfn.kube.resource import Field, Resource
 
 
 class ResourceList(NamedTuple):
-    """What a function is given, and what it gives. `mode` is None unless the caller chose one."""
+    """A function's input and output. `mode` is None unless the caller chose one."""
 
     items: list[Resource]
     config: Resource | None = None
@@ -34,6 +34,6 @@ class ResourceList(NamedTuple):
     def answer(
         self, items: Iterable[Resource | Data], findings: Iterable[Finding] = ()
     ) -> "ResourceList":
-        """With these items in place of the given ones, and the findings added."""
+        """Returns a copy with these items, and with the findings added to the results."""
         resources = [Resource(item) if isinstance(item, dict) else item for item in items]
         return self._replace(items=resources, results=(*self.results, *findings))

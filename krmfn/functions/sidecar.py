@@ -22,17 +22,18 @@ def inject_sidecar(resource_list: ResourceList) -> ResourceList:
     api = resource_list.context.api
     for before, after in zip(resource_list.items, items, strict=True):
         if after is not before:
-            known = {(found.rule, found.field) for found in objects.check(before, api)}
-            accepted(one for one in objects.check(after, api) if (one.rule, one.field) not in known)
+            known = {(finding.rule, finding.field) for finding in objects.check(before, api)}
+            findings = objects.check(after, api)
+            accepted(finding for finding in findings if (finding.rule, finding.field) not in known)
     return resource_list.answer(items)
 
 
 def is_missing(resource_list: ResourceList, item: Resource) -> bool:
-    """The config is an InjectSidecar whose target passes over this pod, which has no such one."""
+    """Tells whether this is an InjectSidecar, and a Pod that lacks the sidecar and is no target."""
     spec = resource_list.spec
     if not (item.is_a("Pod") and kinds.is_a(spec.resource, "InjectSidecar")):
         return False
-    names = [one["name"].text for one in pods.container_fields(item.at("spec"))]
+    names = [container["name"].text for container in pods.container_fields(item.at("spec"))]
     return spec["container"]["name"].text not in names and not Target(spec["target"]).selects(item)
 
 
@@ -46,32 +47,29 @@ def _injected(item: Resource, spec: Field) -> Resource:
     path = (*template.path, "spec")
     is_native = bool(spec["native"])
     container = spec["container"].mapping | ({"restartPolicy": "Always"} if is_native else {})
-    # A template may hold it from a time when `native` was the other way.
+    # The sidecar may be in the other list, from a run with the opposite value of `native`.
     other = item.at(*path, "containers" if is_native else "initContainers")
     rest = [
-        one.value
-        for one in other
-        if one["name"].text != container["name"] or not (is_native or one["restartPolicy"])
+        entry.value
+        for entry in other
+        if entry["name"].text != container["name"] or not (is_native or entry["restartPolicy"])
     ]
     if isinstance(other.value, list) and len(rest) < len(other.value):
         item = item.put(other.path, rest, spec["native"].cause())
-    item = _with_entry(
-        item.at(*path, "initContainers" if is_native else "containers"),
-        container,
-        spec["container"],
-    )
+    containers = item.at(*path, "initContainers" if is_native else "containers")
+    item = _with_entry(containers, container, spec["container"])
     for volume in spec["volumes"]:
         item = _with_entry(item.at(*path, "volumes"), volume.mapping, volume)
     return item
 
 
-def _with_entry(entries: Field, entry: Data, asked_by: Field) -> Resource:
+def _with_entry(entries: Field, entry: Data, setting: Field) -> Resource:
     item = entries.resource
     if not (isinstance(entries.value, list | None) and item.at(*entries.path[:-1]).mapping):
         message = f"{entries.key} must be a list in a pod's spec, not {type_name(entries.value)}"
         raise InputError(entries.breaks(rules.FIELD_TYPE, message))
-    present = [each.value for each in entries]
-    names = [each["name"].text for each in entries]
+    present = [existing.value for existing in entries]
+    names = [existing["name"].text for existing in entries]
     index = names.index(entry["name"]) if entry["name"] in names else len(names)
     changed = [*present[:index], entry, *present[index + 1 :]]
-    return item.put(entries.path, changed, asked_by.cause((*entries.path, index)))
+    return item.put(entries.path, changed, setting.cause((*entries.path, index)))

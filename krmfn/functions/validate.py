@@ -1,4 +1,4 @@
-"""Validate: what the API server would say of each object."""
+"""Validate: checks each object as the API server would."""
 
 from krmfn.core.findings import warnings_as_errors
 from krmfn.engine import validation
@@ -7,7 +7,6 @@ from krmfn.functions.resource_list import ResourceList
 
 def validate(resource_list: ResourceList) -> ResourceList:
     findings = validation.validate(resource_list.items, resource_list.api)
-    is_strict = resource_list.spec["strict"]
-    return resource_list.answer(
-        resource_list.items, warnings_as_errors(findings) if is_strict else findings
-    )
+    if resource_list.spec["strict"]:
+        findings = warnings_as_errors(findings)
+    return resource_list.answer(resource_list.items, findings)

@@ -1,6 +1,4 @@
-"""WebService: a short description of an app, to a Deployment, a Service and an Ingress."""
-
-from typing import Any
+"""WebService: generates a Deployment, a Service and an Ingress from a short description."""
 
 from krmfn.core import rules
 from krmfn.core.data import Data
@@ -29,88 +27,75 @@ def web_service(resource_list: ResourceList) -> ResourceList:
     selector = {_NAME: labels[_NAME]}  # Only this, so that the labels can change later.
     template = {"metadata": {"labels": labels}, "spec": {"containers": containers}}
     replicas = spec["replicas"].number if spec["replicas"].is_set else 1
-    parts = {
-        ("apps/v1", "Deployment"): {
-            "replicas": replicas,
-            "selector": {"matchLabels": selector},
-            "template": template,
-        }
-    }
+    deployment = {"replicas": replicas, "selector": {"matchLabels": selector}, "template": template}
+    parts = {("apps/v1", "Deployment"): deployment}
     if ports := _service_ports(spec, containers):
         service = {"type": spec["service"]["type"].text, "selector": selector, "ports": ports}
-        parts["v1", "Service"] = _filled(service)
-    if spec["ingress"] and not ports:
-        raise InputError(
-            spec["ingress"].breaks(rules.INVALID_CONFIG, "an Ingress needs a port to lead to")
-        )
-    if spec["ingress"]:
-        parts["networking.k8s.io/v1", "Ingress"] = _ingress(spec["ingress"], config.name, ports[0])
+        parts["v1", "Service"] = _without_empty(service)
+    if ingress := spec["ingress"]:
+        if not ports:
+            message = "an Ingress needs a port to route to"
+            raise InputError(ingress.breaks(rules.INVALID_CONFIG, message))
+        parts["networking.k8s.io/v1", "Ingress"] = _ingress(ingress, config.name, ports[0])
 
-    metadata = _filled({"name": config.name, "namespace": config.namespace, "labels": labels})
-    made = [
-        Resource({}).edited(
-            {"apiVersion": version, "kind": kind, "metadata": metadata, "spec": body}, spec.cause()
-        )
-        for (version, kind), body in parts.items()
-    ]
-    findings = validate(made, resource_list.api)
-    return resource_list.answer(placement.with_generated(resource_list, made), findings)
+    metadata = _without_empty(
+        {"name": config.name, "namespace": config.namespace, "labels": labels}
+    )
+    generated = []
+    for (version, kind), body in parts.items():
+        data = {"apiVersion": version, "kind": kind, "metadata": metadata, "spec": body}
+        generated.append(Resource({}).edited(data, spec.cause()))
+    findings = validate(generated, resource_list.api)
+    return resource_list.answer(placement.with_generated(resource_list, generated), findings)
 
 
-def _container(name: str, own: Field, spec: Field) -> Data:
-    ports = own["ports"].value or [{"containerPort": own["port"].number}] * bool(own["port"])
-    env = [{"name": key, "value": value} for key, value in own["env"].mapping.items()]
+def _container(name: str, fields: Field, spec: Field) -> Data:
+    default_ports = [{"containerPort": fields["port"].number}] if fields["port"] else []
+    ports = fields["ports"].value or default_ports
+    env = [{"name": key, "value": value} for key, value in fields["env"].mapping.items()]
     probes = {}
     if tcp := [port for port in ports if port.get("protocol", "TCP") == "TCP"]:
-        target, path = {"port": tcp[0]["containerPort"]}, own["healthPath"].text
+        target, path = {"port": tcp[0]["containerPort"]}, fields["healthPath"].text
         check = {"httpGet": {"path": path, **target}} if path else {"tcpSocket": target}
         probes = {"readinessProbe": check, "livenessProbe": {**check, "initialDelaySeconds": 30}}
-    return _filled(
-        {
-            "name": name,
-            "image": own["image"].text,
-            "command": own["command"].value,
-            "args": own["args"].value,
-            "env": env or own["env"].value,
-            "ports": ports,
-            "resources": own["resources"].mapping or _RESOURCES,
-            **probes,
-            "securityContext": pods.RESTRICTED if spec["restricted"] else None,
-        }
-    )
+    container = {
+        "name": name,
+        "image": fields["image"].text,
+        "command": fields["command"].value,
+        "args": fields["args"].value,
+        "env": env or fields["env"].value,
+        "ports": ports,
+        "resources": fields["resources"].mapping or _RESOURCES,
+        **probes,
+        "securityContext": pods.RESTRICTED if spec["restricted"] else None,
+    }
+    return _without_empty(container)
 
 
 def _service_ports(spec: Field, containers: list[Data]) -> list[Data]:
-    """With none given, port 80 leads to the first container port."""
-    offered = [port["containerPort"] for one in containers for port in one.get("ports", ())]
-    ports = spec["service"]["ports"].value or [{"port": 80}] * bool(offered)
-    return [
-        ({"name": f"port-{port['port']}"} if len(ports) > 1 else {})
-        | port
-        | (
-            {}
-            if "targetPort" in port or port["port"] in offered or not offered
-            else {"targetPort": offered[0]}
-        )
-        for port in ports
-    ]
+    """By default, port 80 routes to the first container port."""
+    exposed = [port["containerPort"] for item in containers for port in item.get("ports", ())]
+    ports = spec["service"]["ports"].value or ([{"port": 80}] if exposed else [])
+    result = []
+    for port in ports:
+        entry = {"name": f"port-{port['port']}", **port} if len(ports) > 1 else dict(port)
+        if exposed and port["port"] not in exposed:
+            entry.setdefault("targetPort", exposed[0])
+        result.append(entry)
+    return result
 
 
 def _ingress(ingress: Field, service: str, port: Data) -> Data:
     host, secret = ingress["host"].text, ingress["tlsSecret"].text
-    path = {
-        "path": ingress["path"].text or "/",
-        "pathType": "Prefix",
-        "backend": {"service": {"name": service, "port": {"number": port["port"]}}},
+    backend = {"service": {"name": service, "port": {"number": port["port"]}}}
+    path = {"path": ingress["path"].text or "/", "pathType": "Prefix", "backend": backend}
+    spec = {
+        "ingressClassName": ingress["className"].text,
+        "tls": [{"hosts": [host], "secretName": secret}] if secret else [],
+        "rules": [{"host": host, "http": {"paths": [path]}}],
     }
-    return _filled(
-        {
-            "ingressClassName": ingress["className"].text,
-            "tls": [{"hosts": [host], "secretName": secret}] * bool(secret),
-            "rules": [{"host": host, "http": {"paths": [path]}}],
-        }
-    )
+    return _without_empty(spec)
 
 
-def _filled(fields: dict[str, Any]) -> Data:
+def _without_empty(fields: Data) -> Data:
     return {key: value for key, value in fields.items() if value}

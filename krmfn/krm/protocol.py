@@ -1,4 +1,4 @@
-"""Reads a ResourceList and answers it, by editing the text that came in."""
+"""Reads a ResourceList and writes the response, by editing the text that came in."""
 
 import os
 import re
@@ -12,9 +12,11 @@ from krmfn.core.findings import Finding, Place, has_errors
 from krmfn.core.suggest import did_you_mean
 from krmfn.core.text import escape_ci_commands, printable
 from krmfn.files.tree import DiskTree, PackageTree
-from krmfn.functions.context import RunContext
+from krmfn.functions.context import Route, RunContext
 from krmfn.krm.results import as_result
 from krmfn.kube import krm_annotations, stream
+from krmfn.kube.entries import ANNOTATIONS
+from krmfn.kube.krm_annotations import FUNCTION, INDEX, PACKAGE_PATH, PATH, annotation
 from krmfn.kube.resource import Resource
 from krmfn.yaml import reader, writer
 from krmfn.yaml.document import Document
@@ -32,7 +34,7 @@ def is_resource_list(documents: Sequence[Document]) -> bool:
 
 
 def mount() -> str | None:
-    """The image sets this, and so can tell that it runs in a container."""
+    """Returns where the platform repo is mounted. Only the container image sets this."""
     return os.environ.get(MOUNT_VARIABLE) or None
 
 
@@ -51,51 +53,42 @@ class Request:
         self.context = self._detect_route()
 
     def answer(self, items: Sequence[Resource], findings: Sequence[Finding]) -> str:
-        """A refusal gives back the items as they came: an empty answer would delete them."""
+        """On errors, returns the items unchanged: an empty response would delete them."""
         if has_errors(findings):
             items = self.items
         answer = {**self._list.data, "items": [item.data for item in items]}
         if findings:
-            answer["results"] = [*dig_list(answer, "results"), *map(_shown, findings)]
+            answer["results"] = [*dig_list(answer, "results"), *map(_escaped_result, findings)]
         parts = {id(item.data): item.spot for item in items if item.spot}
         return writer.write(answer, self._list.spot, parts)
 
     def _detect_route(self) -> RunContext:
-        """Nothing names the caller, so its annotations have to tell."""
-        function = (
-            krm_annotations.annotation(self.config, krm_annotations.FUNCTION) if self.config else ""
-        )
+        """The protocol does not name the caller, so this infers it from the annotations."""
+        function = annotation(self.config, FUNCTION) if self.config else ""
         has_ids = any(krm_annotations.KUSTOMIZE_ID in item.annotations for item in self.items)
-        has_paths = any(
-            krm_annotations.annotation(item, krm_annotations.PATH) for item in self.items
-        )
+        has_paths = any(annotation(item, PATH) for item in self.items)
         # Under kustomize, the paths that some items have are made up.
         if has_paths and not has_ids:
             self._restore_files()
             return RunContext("kpt", PackageTree(self.items))
         in_image = mount() or (IMAGE_MOUNT if "container" in _runtimes(function) else None)
-        return RunContext(
-            "kustomize" if function or has_ids else "pipe", DiskTree(), mount=in_image
-        )
+        route: Route = "kustomize" if function or has_ids else "pipe"
+        return RunContext(route, DiskTree(), mount=in_image)
 
     def _restore_files(self) -> None:
         """Lets findings name the package's files. Lines of stdin would mean nothing there."""
-        packages = [
-            item.at("metadata", "annotations", krm_annotations.PACKAGE_PATH).text
-            for item in self.items
-        ]
+        packages = [item.at(*ANNOTATIONS, PACKAGE_PATH).text for item in self.items]
         top = min(filter(None, packages), key=len, default="")
         self.items = [_in_file(item, top) for item in self.items]
         if config := self.config:
-            twins = (item for item in self.items if item.identity == config.identity)
-            twin = next(twins, None)
+            twin = next((item for item in self.items if item.identity == config.identity), None)
             self.config = _in_file(config, top)
             if twin and twin.spot and config.spot and self.config is config:
                 self.config = Resource(config.data, config.spot._replace(file=twin.spot.file))
 
 
-def _shown(finding: Finding) -> Data:
-    """kpt prints a result as it comes."""
+def _escaped_result(finding: Finding) -> Data:
+    """kpt prints a result verbatim, so control characters and CI commands are escaped."""
 
     def safe(value: Any) -> Any:
         if isinstance(value, dict):
@@ -123,26 +116,25 @@ def _check(resource_list: Resource) -> None:
 
 
 def _in_file(item: Resource, top_package: str) -> Resource:
-    path = krm_annotations.annotation(item, krm_annotations.PATH)
+    path = annotation(item, PATH)
     if not (path and item.spot):
         return item
     # In a subpackage, the path starts at the subpackage.
-    package = item.at("metadata", "annotations", krm_annotations.PACKAGE_PATH).text
+    package = item.at(*ANNOTATIONS, PACKAGE_PATH).text
     if package and top_package:
         path = os.path.join(os.path.relpath(package, top_package), path)
-    index = krm_annotations.annotation(item, krm_annotations.INDEX)
-    place = Place(
-        os.path.normpath(path), None, int(index) if re.fullmatch("[0-9]{1,9}", index) else 0
-    )
+    index = annotation(item, INDEX)
+    document = int(index) if re.fullmatch("[0-9]{1,9}", index) else 0
+    place = Place(os.path.normpath(path), None, document)
     return Resource(item.data, item.spot._replace(file=place))
 
 
 def _runtimes(function: str) -> list[str]:
-    """The keys of a function annotation."""
+    """Returns the keys of a function annotation, such as `container` or `exec`."""
+    if not function:
+        return []
     try:
-        documents = (
-            reader.read(Source(function, "the function annotation", None)) if function else []
-        )
+        documents = reader.read(Source(function, "the function annotation", None))
     except InputError:
         return []
     return [key for document in documents for key in dig_map(document.value)]

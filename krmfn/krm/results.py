@@ -9,16 +9,16 @@ def as_result(finding: Finding) -> Data:
     result: Data = {"message": finding.message, "severity": finding.severity}
     if resource := finding.resource:
         names = {"apiVersion": resource.api_version, "kind": resource.kind, "name": resource.name}
-        result["resourceRef"] = names | (
-            {"namespace": resource.namespace} if resource.namespace else {}
-        )
+        if resource.namespace:
+            names["namespace"] = resource.namespace
+        result["resourceRef"] = names
         if finding.field:
             result["field"] = {"path": format_path(finding.field)}
     place = finding.place
     if place and file_place(finding):
-        result["file"] = {"path": place.file} | (
-            {} if place.document is None else {"index": place.document}
-        )
+        result["file"] = {"path": place.file}
+        if place.document is not None:
+            result["file"]["index"] = place.document
     tags = {
         "rule": finding.rule.id,
         "member": finding.member,

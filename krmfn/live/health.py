@@ -1,11 +1,11 @@
-"""Whether each member is in place, is as the repo has it, and holds at its limit."""
+"""Checks that each member is in the cluster, matches the repo, and has its quota enforced."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from krmfn.core import parallel, rules
 from krmfn.core.data import Data
-from krmfn.core.findings import Finding, Rule
+from krmfn.core.findings import Finding, Rule, has_errors
 from krmfn.core.words import format_list
 from krmfn.engine.evaluate import evaluate_live
 from krmfn.kube import pods, quota
@@ -19,122 +19,107 @@ from krmfn.live.connection import ApiError
 from krmfn.live.refusals import as_finding
 from krmfn.tenancy import guards, labels
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 
-_MANAGER = "krmfn-check"  # Its own, so that a dry run takes away nothing that others have set.
-_MOST_CONTAINERS = 300
+_MANAGER = "krmfn-check"  # A field manager of its own, so a dry run removes no field of others.
+_IMAGE = "probe.invalid/none:1"
+_MAX_CONTAINERS = 300
 _RBAC = "rbac.authorization.k8s.io/v1"
-_OPENINGS = {"NetworkPolicy": "networking.k8s.io/v1", "Role": _RBAC, "RoleBinding": _RBAC}
+_ACCESS_KINDS = {"NetworkPolicy": GUARDS["NetworkPolicy"], "Role": _RBAC, "RoleBinding": _RBAC}
 
 
 class Health(NamedTuple):
     name: str
     is_in_place: bool
-    is_as_written: bool | None  # None where it could not be tried.
+    is_as_written: bool | None  # Here and below, None if it could not be checked.
     holds: bool | None
     findings: list[Finding]
 
 
-def check(client: Client, members: Sequence[Tenant], platform: Platform) -> list[Health]:
-    return list(parallel.map_ordered(lambda member: _checked(client, member, platform), members))
+def check(client: Client, tenants: Sequence[Tenant], platform: Platform) -> list[Health]:
+    return list(parallel.map_ordered(lambda tenant: _health(client, tenant, platform), tenants))
 
 
-def strays(client: Client, members: Sequence[Tenant]) -> Iterator[Finding]:
-    names = {member.name for member in members}
+def strays(client: Client, tenants: Sequence[Tenant]) -> Iterator[Finding]:
+    """Reports the member namespaces in the cluster that the repo does not have."""
+    names = {tenant.name for tenant in tenants}
     for live in client.all_of("v1", "Namespace", labels=labels.MEMBER):
         if live.name not in names and not ownership.is_terminating(live):
-            yield rules.MEMBER_NOT_IN_REPO.found(f"the repo has no member {live.name}")._replace(
-                member=live.name
-            )
+            message = f"the repo has no member {live.name}"
+            yield rules.MEMBER_NOT_IN_REPO.found(message)._replace(member=live.name)
 
 
-def _checked(client: Client, member: Tenant, platform: Platform) -> Health:
+def _health(client: Client, tenant: Tenant, platform: Platform) -> Health:
     try:
-        found = {item: client.read(item) for item in member.deployed}
-        live = {
-            item: one for item, one in found.items() if one and not ownership.is_terminating(one)
-        }
-        missing = [item for item in found if item not in live]
+        live, missing = {}, []
+        for item in tenant.deployed:
+            if (current := client.read(item)) and not ownership.is_terminating(current):
+                live[item] = current
+            else:
+                missing.append(item)
         gone = [item for item in missing if item.is_a("Namespace")]
-        findings = [
-            _about(member, item, rules.MEMBER_MISSING, "is not in the cluster")
-            for item in gone or missing
-        ]
+        messages = (f"{item.ref} is not in the cluster" for item in gone or missing)
+        findings = [_finding(tenant, rules.MEMBER_MISSING, message) for message in messages]
         if gone:
-            return Health(member.name, False, None, None, findings)
-        drift = [one for item in live for one in _drift(client, member, item, live[item])]
-        drift += evaluate_live(member, (), platform, (), _openings(client, member))
-        holds = _holds(client, member.name, list(live.values()))
+            return Health(tenant.name, False, None, None, findings)
+        diffs = filter(None, (_drift(client, item, current) for item, current in live.items()))
+        drift = [_finding(tenant, rules.MEMBER_DRIFTED, message) for message in diffs]
+        drift += evaluate_live(tenant, (), platform, (), _check_access(client, tenant))
+        is_enforced = _is_quota_enforced(client, tenant.name, list(live.values()))
     except ApiError as error:
-        return Health(
-            member.name, False, None, None, [as_finding(member.name_field.resource, error)]
-        )
-    if not holds:
-        message = "a pod above the quota is admitted" if holds is False else "cannot try the quota"
-        found_now = member.name_field.breaks(rules.LIMIT_NOT_ENFORCED, f"{member.name}: {message}")
-        findings.append(
-            found_now._replace(
-                severity="error" if holds is False else "warning", member=member.name
-            )
-        )
-    is_as_written = all(one.severity != "error" for one in drift)
-    return Health(member.name, not missing, is_as_written, holds, findings + drift)
+        finding = as_finding(tenant.name_field.resource, error)
+        return Health(tenant.name, False, None, None, [finding])
+    if not is_enforced:
+        is_unknown = is_enforced is None
+        message = "cannot test the quota" if is_unknown else "a pod above the quota is admitted"
+        finding = tenant.name_field.breaks(rules.LIMIT_NOT_ENFORCED, f"{tenant.name}: {message}")
+        finding = finding._replace(severity="warning" if is_unknown else "error")
+        findings.append(finding._replace(member=tenant.name))
+    return Health(tenant.name, not missing, not has_errors(drift), is_enforced, findings + drift)
 
 
-def _about(member: Tenant, item: Resource, rule: Rule, what: str) -> Finding:
-    found = member.name_field.breaks(rule, f"{item.ref} {what}")
-    return found._replace(resource=None, field=(), member=member.name)
+def _finding(tenant: Tenant, rule: Rule, message: str) -> Finding:
+    finding = tenant.name_field.breaks(rule, message)
+    return finding._replace(resource=None, field=(), member=tenant.name)
 
 
-def _drift(client: Client, member: Tenant, item: Resource, live: Resource) -> Iterator[Finding]:
+def _drift(client: Client, item: Resource, live: Resource) -> str | None:
+    """Says how the live object differs, by a dry run of a server-side apply."""
     try:
         result = client.apply(item, _MANAGER, force=True, dry_run=True)
     except ApiError as error:
         if error.status != 422:
             raise
-        yield _about(
-            member, item, rules.MEMBER_DRIFTED, "differs in a field that cannot be changed"
-        )
-        return
+        return f"{item.ref} differs in a field that cannot be changed"
     changes = rfc6902.between(ownership.substance(live), ownership.substance(result))
-    paths = [change["path"] for change in changes]
-    if paths:
-        yield _about(
-            member, item, rules.MEMBER_DRIFTED, f"differs in {format_list(sorted(set(paths)), 4)}"
-        )
+    paths = sorted({change["path"] for change in changes})
+    return f"{item.ref} differs in {format_list(paths, 4)}" if paths else None
 
 
-def _openings(client: Client, member: Tenant) -> list[Finding]:
-    """What someone has added to the policies and the rights is judged as a request would be."""
-    present = [
-        item
-        for kind, version in _OPENINGS.items()
-        for item in client.all_of(version, kind, member.name)
-    ]
-    rest = [item for item in member.deployed if item.kind not in _OPENINGS]
-    judged = member._replace(objects=rest + present, baseline=member.deployed)
+def _check_access(client: Client, tenant: Tenant) -> list[Finding]:
+    """Checks the live NetworkPolicies and RBAC objects as if a Member had asked for them."""
+    present: list[Resource] = []
+    for kind, version in _ACCESS_KINDS.items():
+        present += client.all_of(version, kind, tenant.name)
+    rest = [item for item in tenant.deployed if item.kind not in _ACCESS_KINDS]
+    actual = tenant._replace(objects=rest + present, baseline=tenant.deployed)
     refs = {item.ref for item in present}
     return [
-        found._replace(member=member.name, message=f"in the cluster, {found.message}")
-        for found in guards.breaches(judged, KubeAPI())
-        if found.resource in refs
+        finding._replace(member=tenant.name, message=f"in the cluster, {finding.message}")
+        for finding in guards.breaches(actual, KubeAPI())
+        if finding.resource in refs
     ]
 
 
-def _holds(client: Client, namespace: str, live: list[Resource]) -> bool | None:
-    """By a dry run of one pod that asks for more than the whole quota."""
-    containers = _too_many(live)
+def _is_quota_enforced(client: Client, namespace: str, live: list[Resource]) -> bool | None:
+    """Dry-runs one pod that asks for more than the whole quota."""
+    containers = _containers_above_quota(live)
     if not containers:
         return None
     metadata = {"generateName": "krmfn-check-", "namespace": namespace}
-    pod = Resource(
-        {
-            "apiVersion": "v1",
-            "kind": "Pod",
-            "metadata": metadata,
-            "spec": {"containers": containers},
-        }
-    )
+    spec = {"containers": containers}
+    pod = Resource({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
     try:
         client.call("POST", client.path_of(pod), pod.data, dryRun="All")
     except ApiError as error:
@@ -144,37 +129,23 @@ def _holds(client: Client, namespace: str, live: list[Resource]) -> bool | None:
     return False
 
 
-def _too_many(live: list[Resource]) -> list[Data]:
-    """Each container is as large as the LimitRange lets it be."""
+def _containers_above_quota(live: list[Resource]) -> list[Data]:
+    """Each container is as large as the LimitRange allows. Returns none if too many are needed."""
     hard: pods.Amounts = {}
-    most: pods.Amounts = {}
+    maximum: pods.Amounts = {}
     for item in live:
         if item.is_a("ResourceQuota") and not quota.is_scoped(item):
-            hard |= {
-                quota.canonical(key): one
-                for key, one in pods.amounts(item.at("spec", "hard")).items()
-            }
+            amounts = pods.amounts(item.at(*quota.HARD))
+            hard |= {quota.canonical(key): amount for key, amount in amounts.items()}
         for entry in item.at("spec", "limits") if item.is_a("LimitRange") else ():
-            most |= pods.amounts(entry["max"]) if entry["type"].text == "Container" else {}
-    capped = {
-        key: amount for key, amount in hard.items() if key.partition(".")[2] in ("cpu", "memory")
-    }
-    size = {
-        name: most.get(name) or ONE + max(capped.values(), default=ONE)
-        for name in ("cpu", "memory")
-    }
-    counts = [
-        amount.nanos // max(size[key.partition(".")[2]].nanos, 1) + 1
-        for key, amount in capped.items()
-    ]
-    count = min(counts, default=0)
-    amounts = {name: str(amount) for name, amount in size.items()}
-    resources = {"requests": amounts, "limits": amounts}
-    container = {
-        "image": "probe.invalid/none:1",
-        "resources": resources,
-        "securityContext": pods.RESTRICTED,
-    }
-    return [
-        {"name": f"c{number}", **container} for number in range(count * (count <= _MOST_CONTAINERS))
-    ]
+            maximum |= pods.amounts(entry["max"]) if entry["type"].text == "Container" else {}
+    names = ("cpu", "memory")
+    caps = [(name, cap) for key, cap in hard.items() if (name := key.partition(".")[2]) in names]
+    above_all = ONE + max((cap for _, cap in caps), default=ONE)
+    size = {name: maximum.get(name) or above_all for name in names}
+    count = min((cap.nanos // max(size[name].nanos, 1) + 1 for name, cap in caps), default=0)
+    if count > _MAX_CONTAINERS:
+        return []
+    resources = dict.fromkeys(("requests", "limits"), pods.as_strings(size))
+    container = {"image": _IMAGE, "resources": resources, "securityContext": pods.RESTRICTED}
+    return [{"name": f"c{number}", **container} for number in range(count)]

@@ -1,14 +1,11 @@
-"""kustomize quotes its input in an error: objects, patches, and what a generator reads."""
+"""Redacts Secrets from kustomize's errors, which quote objects, patches and generator input."""
 
 import os
 import re
 from collections.abc import Iterator, Sequence
 
 from krmfn.core.findings import Finding
-from krmfn.files.manifests import (
-    kustomization_in,
-    objects_in,
-)
+from krmfn.files.manifests import kustomization_in, objects_in
 from krmfn.files.tree import Tree, is_inside
 from krmfn.kube import secrets
 from krmfn.kube.resource import Field
@@ -16,7 +13,7 @@ from krmfn.render.kustomize_scan import Scan
 
 _BYTES = r"\[\d+(?: \d+)+\]"  # As Go prints them.
 _HARMLESS = r"(?:apiVersion|kind|name|namespace|op|path): [-./\w]+$|\w+:$"
-_LARGEST_SECRET = 1 << 20
+_MAX_SECRET_BYTES = 1 << 20
 
 
 def without_secrets(findings: Sequence[Finding], scan: Scan, tree: Tree) -> list[Finding]:
@@ -30,13 +27,13 @@ def without_secrets(findings: Sequence[Finding], scan: Scan, tree: Tree) -> list
                 shown = " ".join(line for line in lines if not re.match(_HARMLESS, line))
                 values.update(shown.split())
     return [
-        found._replace(message=re.sub(_BYTES, secrets.HIDDEN, found.message))
-        for found in secrets.without(findings, values)
+        finding._replace(message=re.sub(_BYTES, secrets.HIDDEN, finding.message))
+        for finding in secrets.without(findings, values)
     ]
 
 
 def _secret_texts(kustomization: Field, folder: str) -> Iterator[str]:
-    """All that a generator of Secrets reads, and each patch or plugin that mentions one."""
+    """Yields all that a secretGenerator reads, and each patch or plugin that mentions a Secret."""
     for section in kustomization:
         key = section.key.lower()
         if not key.startswith(("secretgenerator", "patches", "generators", "transformers")):
@@ -48,11 +45,11 @@ def _secret_texts(kustomization: Field, folder: str) -> Iterator[str]:
 
 
 def _texts(field: Field, folder: str) -> Iterator[str]:
-    """Its texts, with the content in place of a file's name. A name stands as in a patch."""
+    """Yields its strings, a file's content in place of its name, and kind and name as YAML."""
     path = os.path.join(folder, field.text.rpartition("=")[2])
     if os.path.isfile(path) and is_inside(os.path.realpath(path), folder):
         with open(path, errors="replace", encoding="utf-8") as file:
-            yield file.read(_LARGEST_SECRET)
+            yield file.read(_MAX_SECRET_BYTES)
     elif field.text:
         yield f"{field.key}: {field.text}" if field.key in ("kind", "name") else field.text
     for child in field:

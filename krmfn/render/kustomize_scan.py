@@ -8,10 +8,7 @@ from krmfn.core import rules
 from krmfn.core.data import dig, dig_map, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
-from krmfn.files.manifests import (
-    kustomization_in,
-    objects_in,
-)
+from krmfn.files.manifests import kustomization_in, objects_in
 from krmfn.files.tree import Tree, is_inside
 from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Field, Resource
@@ -22,6 +19,8 @@ from krmfn.yaml.source import Source
 
 _INCLUDES = ("resources", "bases", "components")
 _PLUGINS = ("generators", "transformers", "validators")
+_FILES = ("path", "paths", "files", "envs", "env", "crds", "configurations")
+_FILE_KEYS = {*_FILES, "patchesstrategicmerge", *_INCLUDES, *_PLUGINS}
 
 
 class Scan:
@@ -33,10 +32,8 @@ class Scan:
         self.templates: dict[str, Field] = {}  # The folders outside the member's that it includes.
         self.kustomizations: list[Resource] = []
         self.sources: list[Resource] = []
-        self._folder, self._root = (
-            self._tree.real(folder),
-            None if root is None else self._tree.real(root),
-        )
+        self._folder = tree.real(folder)
+        self._root = None if root is None else tree.real(root)
         self.inputs: set[str] = set()  # The real path of each folder and file that it includes.
         self.warnings: list[Finding] = []
         self._findings: list[Finding] = []
@@ -47,10 +44,9 @@ class Scan:
     def _visit(self, folder: str) -> Resource:
         self.inputs.add(self._tree.real(folder))
         path = kustomization_in(self._tree, folder) or folder
-        if self._root and not is_inside(self._tree.real(path), self._root):
-            raise InputError(
-                rules.OUTSIDE_REPO.found("this is a link out of the repo", Place(path))
-            )
+        if self._root and not self._is_in(path, self._root):
+            message = "this is a link out of the repo"
+            raise InputError(rules.OUTSIDE_REPO.found(message, Place(path)))
         documents = self._tree.read(path)
         if len(documents) != 1:
             message = f"a kustomization is one document, not {len(documents)}"
@@ -61,10 +57,8 @@ class Scan:
         if is_empty(kustomization):
             self._warn_empty(path)
         for patch in sorted(krm_annotations.patch_files([kustomization])):
-            is_beside = self._tree.is_file(patch) and is_inside(
-                self._tree.real(patch), self._tree.real(folder)
-            )
-            if is_beside and unread.is_empty(self._tree, patch):
+            is_local = self._tree.is_file(patch) and self._is_in(patch, self._tree.real(folder))
+            if is_local and unread.is_empty(self._tree, patch):
                 self._warn_empty(patch)
         # kustomize reads its own field names in any case.
         for field in kustomization.at():
@@ -89,7 +83,7 @@ class Scan:
         elif not (entry.text and os.path.exists(self._tree.on_disk(path))):
             message = f"there is no file or folder {show(entry.value)}"
             self._findings.append(entry.breaks(rules.KUSTOMIZE_FAILED, message, "correct the path"))
-        elif self._root and not is_inside(self._tree.real(path), self._root):
+        elif self._root and not self._is_in(path, self._root):
             self._outside(entry, f"{entry.text} is outside the repo")
         elif self._tree.is_file(path):
             self.inputs.add(self._tree.real(path))
@@ -97,9 +91,7 @@ class Scan:
             if not objects:
                 self._warn_empty(path)
         elif self._tree.real(path) not in self.inputs and kustomization_in(self._tree, path):
-            if is_inside(self._tree.real(folder), self._folder) and not is_inside(
-                self._tree.real(path), self._folder
-            ):
+            if self._is_in(folder, self._folder) and not self._is_in(path, self._folder):
                 self.templates[path] = entry
             self._visit(path)
 
@@ -107,7 +99,7 @@ class Scan:
         path = os.path.join(folder, entry.text)
         if re.search(r"kind\W*:", entry.text) and entry.spot:
             configs = stream.read(entry.spot.embedded())
-        elif self._tree.is_file(path) and is_inside(self._tree.real(path), self._tree.real(folder)):
+        elif self._tree.is_file(path) and self._is_in(path, self._tree.real(folder)):
             configs = objects_in(self._tree, os.path.normpath(path))
         else:
             # A folder would be built first, and could turn into any config.
@@ -117,15 +109,18 @@ class Scan:
         for config in configs:
             self._refuse_urls(config.at())
             self.calls_krmfn |= krm_annotations.is_krmfn_kind(config)
-            if fault := _plugin_error(config):
+            if not _is_allowed_plugin(config):
+                message = f"{config.ref} runs something other than the local krmfn"
                 fix = "call krmfn through the plugin directory, or with `exec: {path: krmfn}`"
-                self._findings.append(
-                    config.at("kind").breaks(rules.FUNCTION_IN_MEMBER, fault, fix)
-                )
+                error = config.at("kind").breaks(rules.FUNCTION_IN_MEMBER, message, fix)
+                self._findings.append(error)
+
+    def _is_in(self, path: str, real_folder: str) -> bool:
+        return is_inside(self._tree.real(path), real_folder)
 
     def _warn_empty(self, path: str) -> None:
-        """In its own folder, a member may well comment a manifest out."""
-        if not is_inside(self._tree.real(path), self._folder):
+        """In its own folder, a member may comment a manifest out on purpose."""
+        if not self._is_in(path, self._folder):
             self.warnings.append(template.empty_file_warning(path))
 
     def _outside(self, field: Field, message: str) -> None:
@@ -134,32 +129,18 @@ class Scan:
 
 def _names_file(field: Field) -> bool:
     keys = {str(step).lower() for step in field.path}
-    file_keys = {
-        "path",
-        "paths",
-        "files",
-        "envs",
-        "env",
-        "crds",
-        "configurations",
-        "patchesstrategicmerge",
-    }
-    return bool(keys & {*file_keys, *_INCLUDES, *_PLUGINS}) and not keys & {"metadata", "spec"}
+    return bool(keys & _FILE_KEYS) and not keys & {"metadata", "spec"}
 
 
-def _plugin_error(config: Resource) -> str | None:
+def _is_allowed_plugin(config: Resource) -> bool:
     annotations = config.annotations
+    # These are older ways to name a function, which kustomize still follows.
+    if "config.kubernetes.io/container" in annotations or config.at("metadata", "configFn"):
+        return False
     functions = [annotations[key] for key in krm_annotations.FUNCTION if key in annotations]
-    # An older way to name a function, which kustomize still follows.
-    is_old_style = "config.kubernetes.io/container" in annotations or config.at(
-        "metadata", "configFn"
-    )
-    if not is_old_style:
-        if config.api_version == "builtin" and not functions:
-            return None
-        if krm_annotations.is_krmfn_kind(config) and all(map(_is_plain_krmfn, functions)):
-            return None
-    return f"{config.ref} runs something other than the local krmfn"
+    if config.api_version == "builtin" and not functions:
+        return True
+    return krm_annotations.is_krmfn_kind(config) and all(map(_is_plain_krmfn, functions))
 
 
 def _is_plain_krmfn(function: object) -> bool:

@@ -6,10 +6,7 @@ from fnmatch import fnmatchcase
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
-from krmfn.files.manifests import (
-    manifests_below,
-    read_files,
-)
+from krmfn.files.manifests import manifests_below, read_files
 from krmfn.files.tree import Tree
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import layout
@@ -26,13 +23,11 @@ class ApplicationSet:
         self._root = root
         self._generators = list(_git_generators(resource.at("spec", "generators")))
         spec = resource.at("spec", "template", "spec")
-        self.has_plugin = any(
-            source["plugin"].is_set for source in (spec["source"], *spec["sources"])
-        )
+        sources = (spec["source"], *spec["sources"])
+        self.has_plugin = any(source["plugin"].is_set for source in sources)
         self.sync_options = spec["syncPolicy"]["syncOptions"].texts
-        self.keeps_resources = bool(
-            resource.at("spec", "syncPolicy", "preserveResourcesOnDeletion")
-        )
+        policy = resource.at("spec", "syncPolicy")
+        self.keeps_resources = bool(policy["preserveResourcesOnDeletion"])
         # If either changes, Argo CD deletes the Applications and makes new ones.
         self.identity = (resource.name, resource.at("spec", "template", "metadata", "name").text)
 
@@ -41,27 +36,23 @@ class ApplicationSet:
 
     def deploys(self, name: str) -> bool:
         rendered = f"{layout.RENDERED}/{name}"
-        return (
-            self.reads_source(name)
-            or self._selects(rendered)
-            or self._selects(f"{self._root}/{rendered}")
-        )
+        folders = (rendered, f"{self._root}/{rendered}")
+        return self.reads_source(name) or any(map(self._selects, folders))
 
-    def cannot_expand(self, name: str, request: Field) -> Finding | None:
+    def cannot_expand(self, name: str, field: Field) -> Finding | None:
+        """Returns an error if this hands the member's source to an Argo CD with no plugin."""
         if self.has_plugin or not self.reads_source(name):
             return None
         message = (
             f"the ApplicationSet {self.resource.name} ({self.resource.file}) hands "
             f"{layout.members_path('', name)} to stock Argo CD, which cannot expand a Member"
         )
-        return request.breaks(rules.STOCK_ARGO_CANNOT_EXPAND, message)
+        return field.breaks(rules.STOCK_ARGO_CANNOT_EXPAND, message)
 
     def _selects(self, folder: str) -> bool:
         for generator in self._generators:
             entries = [(entry, entry["path"].text) for entry in generator["directories"]]
-            entries += (
-                (entry, os.path.dirname(entry["path"].text)) for entry in generator["files"]
-            )
+            entries += ((file, os.path.dirname(file["path"].text)) for file in generator["files"])
             matching = [entry for entry, pattern in entries if _matches(folder, pattern)]
             if matching and not any(entry["exclude"] for entry in matching):
                 return True
@@ -71,7 +62,7 @@ class ApplicationSet:
 def find(
     tree: Tree, root: str, prefix: str | None = None
 ) -> tuple[list[ApplicationSet], list[Finding]]:
-    """Returns those outside the members' folder, and the errors of files that name the kind.
+    """Returns the ApplicationSets outside the members' folder, and the errors in their files.
 
     `prefix` is the platform repo's folder in the Git repo, if that is not `root`.
     """
@@ -81,12 +72,12 @@ def find(
         return os.path.normpath(folder) == members or os.path.islink(tree.on_disk(folder))
 
     paths = map(os.path.normpath, manifests_below(tree, root, is_skipped))
-    items, errors = read_files(tree, (path for path in paths if _names_the_kind(tree, path)))
+    items, errors = read_files(tree, (path for path in paths if _mentions_kind(tree, path)))
     sets = (item for item in items if item.is_a(KIND, "argoproj.io"))
     return [ApplicationSet(item, root if prefix is None else prefix) for item in sets], errors
 
 
-def _names_the_kind(tree: Tree, path: str) -> bool:
+def _mentions_kind(tree: Tree, path: str) -> bool:
     if not tree.is_file(path):
         return False
     with open(tree.on_disk(path), "rb") as file:
@@ -95,7 +86,8 @@ def _names_the_kind(tree: Tree, path: str) -> bool:
 
 def _git_generators(generators: Field) -> Iterator[Field]:
     for generator in generators:
-        yield from [generator["git"]] if generator["git"] else []
+        if generator["git"]:
+            yield generator["git"]
         for combined in ("matrix", "merge"):
             yield from _git_generators(generator[combined]["generators"])
 

@@ -1,4 +1,4 @@
-"""An empty file in a template is a warning, until it would take something from a member."""
+"""An empty file in a template is a warning, and an error if a member would lose objects by it."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -8,9 +8,7 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
-from krmfn.files.manifests import (
-    objects_in,
-)
+from krmfn.files.manifests import objects_in
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
@@ -21,51 +19,52 @@ from krmfn.tenancy.tenant import Tenant
 
 
 def in_output(built: Build, out: str) -> list[Finding]:
-    """Errors for the members whose last output in `out` has what they would lose."""
+    """Returns errors for the members that would lose objects from their last output in `out`."""
     errors = []
     for rendered in built.units:
-        if (member := rendered.tenant) and _empty_files(rendered.findings):
-            path = os.path.join(out, member.name, layout.RENDERED_FILE)
+        if (tenant := rendered.tenant) and _empty_files(rendered.findings):
+            path = os.path.join(out, tenant.name, layout.RENDERED_FILE)
             with suppress(InputError):  # What cannot be read was not deployed.
                 before = objects_in(built.repo.tree, path) if os.path.isfile(path) else []
-                quota = budget.granted(member._replace(objects=before))
-                errors += of_member(member, rendered.findings, before, quota)
+                quota = budget.granted(tenant._replace(objects=before))
+                errors += of_member(tenant, rendered.findings, before, quota)
     return errors
 
 
 def of_member(
-    member: Tenant, findings: Sequence[Finding], before: Sequence[Resource], quota: Amounts
+    tenant: Tenant, findings: Sequence[Finding], before: Sequence[Resource], quota: Amounts
 ) -> list[Finding]:
-    """`before` and `quota` are what the member has so far."""
+    """Returns errors for what a member would lose. `before` and `quota` are what it has now."""
     if not (empty := _empty_files(findings)):
         return []
-    stays = {item.identity for item in (*member.objects, *(member.baseline or ()))}
+    stays = {item.identity for item in (*tenant.objects, *(tenant.baseline or ()))}
     lost = _from_a_template(item for item in before if item.identity not in stays)
-    tier = _tier(member.objects)
-    if tier and tier == _tier(before) and any(_is_tier(found, tier) for found in empty):
-        given = budget.granted(member._replace(objects=member.baseline or []))
-        now = budget.granted(member)
-        if any(now.get(key) == given.get(key) != quota[key] for key in quota):
+    tier = _tier(tenant.objects)
+    if tier and tier == _tier(before) and any(_is_tier(finding, tier) for finding in empty):
+        default = budget.granted(tenant._replace(objects=tenant.baseline or []))
+        now = budget.granted(tenant)
+        if any(now.get(key) == default.get(key) != quota[key] for key in quota):
             lost.append(f"the quota of its tier {tier}")
-    return _errors(empty, member.name, lost)
+    return _errors(empty, tenant.name, lost)
 
 
 def by_pruning(findings: Sequence[Finding], pruned: Sequence[Resource]) -> list[Finding]:
-    """Errors for the members of which `pruned` has a template's objects."""
+    """Returns errors for the members that would lose a template's objects by pruning."""
     empty, errors = _empty_files(findings), []
     gone = {item.name for item in pruned if item.is_a("Namespace")}
     for name in sorted({item.namespace for item in pruned} - gone):
         lost = _from_a_template(item for item in pruned if item.namespace == name)
-        errors += _errors([found for found in empty if found.member in ("", name)], name, lost)
+        relevant = [finding for finding in empty if finding.member in ("", name)]
+        errors += _errors(relevant, name, lost)
     return errors
 
 
 def _empty_files(findings: Iterable[Finding]) -> list[Finding]:
-    return [found for found in findings if found.rule is rules.EMPTY_TEMPLATE_FILE]
+    return [finding for finding in findings if finding.rule is rules.EMPTY_TEMPLATE_FILE]
 
 
 def _from_a_template(items: Iterable[Resource]) -> list[str]:
-    """Not rights: to take them away is safe, and must not wait."""
+    """RBAC objects are left out: removing access is safe, and must not be blocked."""
     return [
         f"{item.kind} {item.name}"
         for item in items
@@ -78,18 +77,13 @@ def _tier(objects: Iterable[Resource]) -> str:
     return next((str(item.annotations.get(labels.TIER, "")) for item in namespaces), "")
 
 
-def _is_tier(found: Finding, tier: str) -> bool:
-    *folders, name = str(found.place).split(os.sep)
+def _is_tier(finding: Finding, tier: str) -> bool:
+    *folders, name = str(finding.place).split(os.sep)
     return TIERS in folders and os.path.splitext(name)[0] == tier
 
 
 def _errors(empty: Sequence[Finding], member: str, lost: Sequence[str]) -> list[Finding]:
-    return [
-        found._replace(
-            severity="error",
-            message=f"{member} would lose {format_list(lost)} while this file is empty",
-            member=member,
-        )
-        for found in empty
-        if lost
-    ]
+    if not lost:
+        return []
+    message = f"{member} would lose {format_list(lost)} while this file is empty"
+    return [finding._replace(severity="error", message=message, member=member) for finding in empty]

@@ -1,4 +1,4 @@
-"""The folder that `build --out` keeps: one file for each member, and nothing else is touched."""
+"""The output folder of `build --out`: one file for each member. Other files are not touched."""
 
 import contextlib
 import os
@@ -13,35 +13,26 @@ from krmfn.tenancy import layout
 
 
 def changes(built: Build, findings: Sequence[Finding], out: str) -> dict[str, str | None]:
-    """The new text of each file that is not up to date; None for one that has to go.
+    """Returns the new text of each outdated file, or None for a file to delete.
 
-    A member with an error keeps its file. An error of no single member keeps them all.
+    A member with an error keeps its file. An error that belongs to no member keeps them all.
     """
     if os.path.exists(out) and not os.path.isdir(out):
         raise UsageError(f"{out} is not a folder")
-    failing = {found.member for found in findings if found.severity == "error"}
+    failing = {finding.member for finding in findings if finding.severity == "error"}
     if "" in failing:
         return {}
     present = sorted(os.listdir(out)) if os.path.isdir(out) else []
-    # A folder that cannot be read and has no file of its name may be behind any other file.
-    is_clear = all(
-        tenant or unit.name in present or unit.name not in failing
-        for unit, tenant, *_ in built.units
-    )
-    kept = failing | {
-        unit.name for unit, tenant, *_ in built.units if tenant and tenant.name in failing
-    }
-    wanted: dict[str, str | None] = {
-        _file(out, name): None
-        for name in present
-        if built.is_whole_repo and is_clear and name not in kept
-    }
-    for member in built.tenants:
-        if member.name not in failing:
-            wanted[_file(out, member.name)] = stream.write(member.deployed)
-    return {
-        path: text for path, text in wanted.items() if _current(path) != (text and text.encode())
-    }
+    # A broken folder with no output of its own name may be the source of any other file.
+    broken = {unit.name for unit, tenant, *_ in built.units if not tenant} & failing
+    wanted: dict[str, str | None] = {}
+    if built.is_whole_repo and broken.issubset(present):
+        kept = {unit.name for unit, tenant, *_ in built.units if tenant and tenant.name in failing}
+        wanted = {_file(out, name): None for name in present if name not in kept | failing}
+    for tenant in built.tenants:
+        if tenant.name not in failing:
+            wanted[_file(out, tenant.name)] = stream.write(tenant.deployed)
+    return {path: text for path, text in wanted.items() if _read(path) != (text and text.encode())}
 
 
 def apply(pending: dict[str, str | None]) -> None:
@@ -67,7 +58,7 @@ def _file(out: str, member: str) -> str:
     return os.path.join(out, member, layout.RENDERED_FILE)
 
 
-def _current(path: str) -> bytes | None:
+def _read(path: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
             return file.read()

@@ -8,11 +8,9 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
-from krmfn.files.manifests import (
-    manifests_below,
-    read_files,
-)
+from krmfn.files.manifests import manifests_below, read_files
 from krmfn.files.tree import DiskTree
+from krmfn.functions.pipeline import step_config
 from krmfn.kcl.module import Module
 from krmfn.kube.resource import Field, Resource
 from krmfn.sources import resolver
@@ -23,7 +21,7 @@ from krmfn.tenancy.platform_repo import PlatformRepo
 
 
 class Prefetch:
-    """It goes on after a fault. What a member names is fetched only if the Platform allows it."""
+    """Continues after an error. A Member's template is fetched only if the Platform allows it."""
 
     def __init__(self, sources: Iterable[str], settings: Settings) -> None:
         self._tree, self._settings = DiskTree(), settings
@@ -37,13 +35,14 @@ class Prefetch:
             else:
                 raise UsageError(f"there is no file or folder {source}")
         self.findings = [
-            found if found.place else found._replace(resource=None) for found in self.findings
+            finding if finding.place else finding._replace(resource=None)
+            for finding in self.findings
         ]
 
     def _path(self, path: str) -> None:
         files = manifests_below(self._tree, path) if os.path.isdir(path) else [path]
-        items, faults = read_files(self._tree, map(os.path.normpath, files))
-        self.findings += (fault for fault in faults if fault.rule is not rules.NOT_AN_OBJECT)
+        items, errors = read_files(self._tree, map(os.path.normpath, files))
+        self.findings += (error for error in errors if error.rule is not rules.NOT_AN_OBJECT)
         for item in items:
             self._config(item)
 
@@ -57,8 +56,7 @@ class Prefetch:
             self._attempt(self._module, spec)
         elif kinds.is_a(item, "Pipeline"):
             for step in spec["steps"]:
-                version = kinds.api_version_of(step["kind"].text)
-                self._config(Resource({"apiVersion": version, **step.mapping}, step.spot))
+                self._config(step_config(step))
         elif kinds.is_a(item, "Platform"):
             for entry in (*spec["templates"], *spec["policies"]):
                 if is_remote(entry.text) and not set("*[") & set(entry.text):
@@ -67,9 +65,8 @@ class Prefetch:
     def _template(self, field: Field) -> None:
         if is_remote(field.text):
             root = layout.find_root(self._tree, os.path.dirname(field.resource.file))
-            if refusal := PlatformRepo(self._tree, root, self._settings).templates.refusal(
-                field.text, field
-            ):
+            templates = PlatformRepo(self._tree, root, self._settings).templates
+            if refusal := templates.refusal(field.text, field):
                 raise InputError(refusal)
             self._address(field)
 

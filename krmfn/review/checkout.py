@@ -12,12 +12,11 @@ from krmfn.tenancy import layout
 
 
 def extract(tree: Blobs, contents: Mapping[str, bytes], folder: str, root: str) -> list[Finding]:
-    """Gives a finding for each link that is left out. No file is executable."""
+    """Writes the files, none executable. Returns an error for each link that it leaves out."""
     os.makedirs(os.path.join(folder, ".git"))  # Where the search for a repo's root ends.
     os.makedirs(os.path.join(folder, root), exist_ok=True)
-    safe = {
-        path: blob for path, blob in tree.items() if {"..", ".git", ""}.isdisjoint(path.split("/"))
-    }
+    unsafe = {"..", ".git", ""}
+    safe = {path: blob for path, blob in tree.items() if unsafe.isdisjoint(path.split("/"))}
     for parent in sorted({os.path.dirname(path) for path in safe}):
         os.makedirs(os.path.join(folder, parent), exist_ok=True)
     links = [path for path, blob in safe.items() if blob.is_link]
@@ -25,7 +24,7 @@ def extract(tree: Blobs, contents: Mapping[str, bytes], folder: str, root: str) 
         if not blob.is_link:
             with open(os.path.join(folder, path), "wb") as file:
                 file.write(contents[blob.id])
-    # Last, so that nothing is written through one.
+    # Links come last, so that nothing is written through one.
     for path in links:
         os.symlink(os.fsdecode(contents[safe[path].id]), os.path.join(folder, path))
     inside = os.path.realpath(os.path.join(folder, root))
@@ -37,7 +36,7 @@ def extract(tree: Blobs, contents: Mapping[str, bytes], folder: str, root: str) 
 
 
 def needed_of_base(old: Blobs, new: Blobs, changed: Collection[str], root: str) -> Blobs:
-    """If only Members change, no other member is rendered twice, or worth writing twice."""
+    """Returns the base's files to write. If only Members change, the other members are skipped."""
     members = layout.members_path(root) + "/"
 
     def unit_of(path: str) -> str | None:

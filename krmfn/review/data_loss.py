@@ -14,11 +14,7 @@ from krmfn.review.revision import Revision
 from krmfn.tenancy.labels import sync_options
 
 _HOOK, _HELM_HOOK = "argocd.argoproj.io/hook", "helm.sh/hook"
-_FIXED_IN_A_STATEFUL_SET = {
-    "selector": None,
-    "serviceName": "",
-    "podManagementPolicy": "OrderedReady",
-}
+_IMMUTABLE_DEFAULTS = {"selector": None, "serviceName": "", "podManagementPolicy": "OrderedReady"}
 
 
 class Loss(NamedTuple):
@@ -29,10 +25,10 @@ class Loss(NamedTuple):
 def of_unit(base: Revision, old: Rendered | None, merge: Revision, new: Rendered) -> Iterator[Loss]:
     if new.tenant is None:  # Argo CD leaves what it has deployed.
         return
-    sets = (found for found in merge.applications if found.deploys(new.unit.name))
-    options = [option for application_set in sets for option in application_set.sync_options]
+    sets = (app_set for app_set in merge.applications if app_set.deploys(new.unit.name))
+    options = [option for app_set in sets for option in app_set.sync_options]
     if old and old.tenant is None:
-        # The cluster has what the unit gave before it broke, and only its files can tell.
+        # The cluster has what the unit rendered before it broke, and only its files show that.
         yield from _losses(_as_written(base.tree, old), _as_written(merge.tree, new), options)
     else:
         before = old.tenant.deployed if old and old.tenant else []
@@ -47,26 +43,22 @@ def _as_written(tree: Tree, rendered: Rendered) -> list[Resource]:
 def _losses(
     before: Sequence[Resource], after: Sequence[Resource], shared_options: Collection[str]
 ) -> Iterator[Loss]:
-    """What a sync from `before` to `after` deletes. `shared_options` are the Application's."""
+    """Yields what a sync from `before` to `after` deletes. `shared_options` are the app's."""
     old, new = ({item.identity: item for item in items} for items in (before, after))
     for identity, item in old.items():
-        if (
-            identity not in new
-            and not is_never_pruned(item)
-            and (data := volumes.data_lost_with(item))
-        ):
+        data = identity not in new and not is_never_pruned(item) and volumes.data_lost_with(item)
+        if data:
             yield Loss(item, f"{item.kind} {item.name} is deleted, with {data}")
     for identity, item in new.items():
         earlier = old.get(identity)
-        # It is the object in the cluster whose policy counts, and from then on the new one.
+        # The live object's retention policy counts first, and the new one's from then on.
         data = (earlier and volumes.data_lost_with(earlier)) or volumes.data_lost_with(item)
         data = data or ("all its data" if item.is_a("Namespace") else "")
         if data and (why := _why_deleted(earlier, item, shared_options)):
             yield Loss(item, f"{item.kind} {item.name} is deleted at sync, with {data}: {why}")
         elif earlier and (claims := _scaled_away(earlier, item)):
-            yield Loss(
-                item, f"StatefulSet {item.name} scales down, and deletes the data in {claims}"
-            )
+            text = f"StatefulSet {item.name} scales down, and deletes the data in {claims}"
+            yield Loss(item, text)
 
 
 def is_never_pruned(live: Resource) -> bool:
@@ -75,18 +67,18 @@ def is_never_pruned(live: Resource) -> bool:
 
 
 def _why_deleted(old: Resource | None, new: Resource, shared_options: Collection[str]) -> str:
-    """Argo CD takes an option from either of the two. The Application's Force does nothing."""
+    """Argo CD takes a sync option from either object. Force on the Application has no effect."""
     options = {*sync_options(new), *(sync_options(old) if old else ())}
     if _is_hook(new):
         return "it is a hook"
     if new.is_a("Namespace"):  # Argo CD never replaces one.
         return ""
     if "Force=true" in options and "Replace=true" in {*options, *shared_options}:
-        return "Force=true with Replace=true makes it anew each time"
+        return "Force=true with Replace=true recreates it on every sync"
     if old and "Force=true" in options and (fields := _immutable_changes(old, new)):
-        return f"{', '.join(fields)} cannot change, so Force=true makes it anew"
+        return f"{', '.join(fields)} cannot change, so Force=true recreates it"
     if (owners := _owners(new)) and owners != (_owners(old) if old else set()):
-        return "the garbage collector takes it when its owner is gone"
+        return "it is garbage-collected when its owner is gone"
     return ""
 
 
@@ -112,26 +104,23 @@ def _immutable_changes(old: Resource, new: Resource) -> list[str]:
 def _immutable_part(item: Resource) -> Data:
     spec = item.at("spec")
     if item.kind == volumes.CLAIM:
-        may_change = {
-            "resources": spec["resources"]["limits"].value,
-            "volumeAttributesClassName": None,
-        }
-        return _claim_spec(spec) | may_change
+        limits = spec["resources"]["limits"].value  # The rest of `resources` may change.
+        return _claim_spec(spec) | {"resources": limits, "volumeAttributesClassName": None}
     if item.kind == "StatefulSet":
-        fixed = {key: spec[key].value or usual for key, usual in _FIXED_IN_A_STATEFUL_SET.items()}
+        fixed = {key: spec[key].value or default for key, default in _IMMUTABLE_DEFAULTS.items()}
         templates = [
             (template["metadata"].value, _claim_spec(template["spec"]))
             for template in spec["volumeClaimTemplates"]
         ]
         return fixed | {"volumeClaimTemplates": templates}
-    # Of a volume or a snapshot, it is where the data comes from.
+    # For a volume or a snapshot, the source of the data is immutable.
     return {key: value for key, value in spec.mapping.items() if key in ("source", "csi", "local")}
 
 
 def _claim_spec(spec: Field) -> Data:
-    """With its defaults, and its amounts by their value."""
-    given = {key: value for key, value in spec.mapping.items() if value is not None}
-    return {"volumeMode": "Filesystem", **given, "resources": _requests(spec)}
+    """Returns the spec with its defaults and with parsed quantities, for comparison."""
+    stated = {key: value for key, value in spec.mapping.items() if value is not None}
+    return {"volumeMode": "Filesystem", **stated, "resources": _requests(spec)}
 
 
 def _requests(spec: Field) -> dict[str, Any]:
@@ -143,8 +132,6 @@ def _scaled_away(old: Resource, new: Resource) -> str:
     if not (volumes.deletes_claims(new, "whenScaled") and volumes.has_claims(old)):
         return ""
     then, now = volumes.ordinals(old), volumes.ordinals(new)
-    below, above = (
-        range(then.start, min(then.stop, now.start)),
-        range(max(then.start, now.stop), then.stop),
-    )
+    below = range(then.start, min(then.stop, now.start))
+    above = range(max(then.start, now.stop), then.stop)
     return ", ".join(volumes.claims_of(old, gone) for gone in (below, above) if gone)

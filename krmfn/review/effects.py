@@ -1,15 +1,22 @@
-"""What a change does to one member, in words that are the same for members that fare alike."""
+"""Describes what a change does to one member. Members affected alike get the same text."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, get_args
 
 from krmfn.core import rules
 from krmfn.core.findings import Rule
 from krmfn.kube import pods, selectors, volumes
 from krmfn.kube.admission.headroom import Room
-from krmfn.kube.namespaces import RBAC
-from krmfn.kube.network import policy, widening
-from krmfn.kube.network.policy import EGRESS, INGRESS, NAMESPACE_NAME, Peer, parse_policies
+from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
+from krmfn.kube.network import widening
+from krmfn.kube.network.policy import (
+    EGRESS,
+    INGRESS,
+    Direction,
+    NetworkPolicy,
+    Peer,
+    parse_policies,
+)
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Resource
 from krmfn.review import data_loss
@@ -17,7 +24,7 @@ from krmfn.tenancy import access, budget, fit, labels
 from krmfn.tenancy.tenant import Tenant
 
 Section = Literal["Deletions", "Platform", "Access", "Network", "Quota", "Capacity"]
-SECTIONS: tuple[Section, ...] = ("Deletions", "Platform", "Access", "Network", "Quota", "Capacity")
+SECTIONS: tuple[Section, ...] = get_args(Section)
 
 _OPERATORS = {
     "In": "{key} in ({values})",
@@ -29,7 +36,7 @@ _SHOWN_FOR_NEW = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memor
 
 
 class Effect(NamedTuple):
-    """With a `rule`, it decides the verdict."""
+    """One line of the summary. An effect with a `rule` counts towards the verdict."""
 
     section: Section
     text: str
@@ -45,19 +52,17 @@ def between(before: Tenant | None, after: Tenant) -> Iterator[Effect]:
     yield from _access(before, after)
     yield from _network(before, after) if before else _allowed(after)
     yield from _quota(before, after) if before else _first_quota(after)
-    yield from _maximums(
-        before or Tenant(after.name, after.name_field, after.baseline or [], None), after
-    )
+    template = Tenant(after.name, after.name_field, after.baseline or [], None)
+    yield from _maximums(before or template, after)
 
 
 def _removal(item: Resource) -> Iterator[Effect]:
-    """One that loses data is reported by `data_loss`."""
+    """A removal that loses data is reported by `data_loss` instead."""
     if data_loss.is_never_pruned(item):
         yield Effect("Deletions", f"{item.kind} {item.name} stays in the cluster, by Prune=false")
     elif not volumes.data_lost_with(item):
-        claims = (
-            ", and its claims stay" if volumes.has_claims(item) and volumes.ordinals(item) else ""
-        )
+        has_claims = volumes.has_claims(item) and volumes.ordinals(item)
+        claims = ", and its claims stay" if has_claims else ""
         yield Effect("Deletions", f"{item.kind} {item.name} is deleted{claims}")
 
 
@@ -65,127 +70,107 @@ def _access(before: Tenant | None, after: Tenant) -> Iterator[Effect]:
     old, new = _grants(before.objects) if before else {}, _grants(after.objects)
     expected = _grants(after.baseline or []) if before is None else {}
     for grant, (_, rights) in new.items():
+        subject, role = grant
         if grant not in old:
-            # A new namespace has to get owners, and what its template grants was agreed on.
-            yield Effect(
-                "Access",
-                "{} gets the {}".format(*grant),
-                None if grant in expected else rules.ACCESS_CHANGED,
-            )
+            # A new namespace needs owners, and what its template grants is already approved.
+            rule = None if grant in expected else rules.ACCESS_CHANGED
+            yield Effect("Access", f"{subject} gets the {role}", rule)
         elif any(right not in old[grant][1] for right in rights):
-            yield Effect(
-                "Access", "{} gets more rights through the {}".format(*grant), rules.ACCESS_CHANGED
-            )
-    for grant, (binding, _) in old.items():
-        if grant not in new:
-            yield Effect(
-                "Access",
-                "{} loses the {}".format(*grant),
-                rules.ACCESS_CHANGED if access.is_for_owners(binding) else None,
-            )
+            text = f"{subject} gets more rights through the {role}"
+            yield Effect("Access", text, rules.ACCESS_CHANGED)
+    for (subject, role), (binding, _) in old.items():
+        if (subject, role) not in new:
+            rule = rules.ACCESS_CHANGED if access.is_for_owners(binding) else None
+            yield Effect("Access", f"{subject} loses the {role}", rule)
 
 
 def _grants(objects: list[Resource]) -> dict[tuple[str, str], tuple[Resource, list[object]]]:
-    """By subject and role, the binding and the role's rules. A workload's account is left out."""
-    roles = {
-        item.name: [rule.value for rule in item.at("rules")]
-        for item in objects
-        if item.is_a("Role", RBAC)
-    }
+    """Maps (subject, role) to the binding and the rules. Skips a workload's ServiceAccount."""
+    roles = {item.name: item.at("rules") for item in objects if item.is_a("Role", RBAC)}
     grants = {}
     for binding in (item for item in objects if item.is_a("RoleBinding", RBAC)):
         kind, name = (binding.at("roleRef", key).text for key in ("kind", "name"))
+        rights = [rule.value for rule in roles.get(name, ())] if kind == "Role" else []
         for subject in binding.at("subjects"):
-            who, home = subject["name"].text, subject["namespace"].text or binding.namespace
+            who, namespace = subject["name"].text, subject["namespace"].text
             if subject["kind"].text == "ServiceAccount":
-                if home == binding.namespace and not access.is_for_owners(binding):
+                if namespace not in ("", binding.namespace):
+                    who = f"{namespace}/{who}"
+                elif not access.is_for_owners(binding):
                     continue
-                who = who if home == binding.namespace else f"{home}/{who}"
-            grants[f"{subject['kind'].text} {who}", f"{kind} {name}"] = (
-                binding,
-                roles.get(name, []) if kind == "Role" else [],
-            )
+            grants[f"{subject['kind'].text} {who}", f"{kind} {name}"] = (binding, rights)
     return grants
 
 
+def _specs(objects: list[Resource], kind: str) -> list[object]:
+    return [item.data.get("spec") for item in objects if item.kind == kind]
+
+
 def _network(before: Tenant, after: Tenant) -> Iterator[Effect]:
-    old, new = (
-        [item for item in one.deployed if item.kind == "NetworkPolicy"] for one in (before, after)
-    )
-    if [item.data.get("spec") for item in old] == [item.data.get("spec") for item in new]:
+    old, new = before.deployed, after.deployed
+    if _specs(old, "NetworkPolicy") == _specs(new, "NetworkPolicy"):
         return
     for direction in (INGRESS, EGRESS):
-        earlier, later = (
-            [one for one in parse_policies(items) if direction in one.rules] for items in (old, new)
-        )
-        if bool(earlier) != bool(later):
-            state = "is now denied unless a rule allows it" if later else "is no longer restricted"
-            yield Effect(
-                "Network", f"{direction.rules} {state}", None if later else rules.NETWORK_WIDENED
-            )
-            continue
-        for own, other, verb, needs in (
-            (later, earlier, "opens", rules.NETWORK_WIDENED),
-            (earlier, later, "closes", None),
-        ):
-            for one in own:
-                for rule in one.rules[direction]:
-                    for peer in widening.peers_beyond_guards(one, rule, direction, other):
-                        yield Effect(
-                            "Network",
-                            (
-                                f"{verb} {direction.rules} {direction.peers} {_peer(peer)} on "
-                                f"{_ports(rule)}"
-                            ),
-                            needs,
-                        )
+        earlier = [policy for policy in parse_policies(old) if direction in policy.rules]
+        later = [policy for policy in parse_policies(new) if direction in policy.rules]
+        if later and not earlier:
+            yield Effect("Network", f"{direction.rules} is now denied unless a rule allows it")
+        elif earlier and not later:
+            text = f"{direction.rules} is no longer restricted"
+            yield Effect("Network", text, rules.NETWORK_WIDENED)
+        else:
+            for traffic in _extra_traffic(later, earlier, direction):
+                yield Effect("Network", f"opens {traffic}", rules.NETWORK_WIDENED)
+            for traffic in _extra_traffic(earlier, later, direction):
+                yield Effect("Network", f"closes {traffic}")
 
 
-def _allowed(member: Tenant) -> Iterator[Effect]:
-    for namespace in (item for item in member.objects if item.is_a("Namespace")):
+def _extra_traffic(
+    ours: list[NetworkPolicy], others: list[NetworkPolicy], way: Direction
+) -> Iterator[str]:
+    """Describes the traffic that `ours` allow and `others` do not."""
+    for policy in ours:
+        for rule in policy.rules[way]:
+            for peer in widening.peers_beyond_guards(policy, rule, way, others):
+                yield f"{way.rules} {way.peers} {_peer(peer)} on {_ports(rule.ports)}"
+
+
+def _allowed(tenant: Tenant) -> Iterator[Effect]:
+    for namespace in (item for item in tenant.objects if item.is_a("Namespace")):
         for entry in labels.recorded_member(namespace).at("spec", "allow"):
             ports = (port.mapping or {"port": port.value} for port in entry["ports"])
-            listed = ", ".join(
-                f"{port.get('port')}/{port.get('protocol', 'TCP')}" for port in ports
-            )
-            yield Effect(
-                "Network",
-                (
-                    f"opens ingress from the namespace {entry['from'].text} on "
-                    f"{listed or 'every port'}"
-                ),
-                rules.NETWORK_WIDENED,
-            )
+            names = (f"{port.get('port')}/{port.get('protocol', 'TCP')}" for port in ports)
+            listed = ", ".join(names) or "every port"
+            text = f"opens ingress from the namespace {entry['from'].text} on {listed}"
+            yield Effect("Network", text, rules.NETWORK_WIDENED)
 
 
 def _peer(peer: Peer | None) -> str:
     if peer is None:
         return "anywhere"
     if peer.is_block:
-        return " except ".join(
-            [peer.field["ipBlock"]["cidr"].text, *peer.field["ipBlock"]["except"].texts]
-        )
-    wanted = peer.namespaces.requirements
-    if [(one.key, one.operator) for one in wanted] == [(NAMESPACE_NAME, "In")]:
-        where = f"the namespace {' or '.join(sorted(wanted[0].values))}"
+        block = peer.field["ipBlock"]
+        return " except ".join([block["cidr"].text, *block["except"].texts])
+    terms = peer.namespaces.requirements
+    if [(term.key, term.operator) for term in terms] == [(NAMESPACE_NAME, "In")]:
+        where = f"the namespace {' or '.join(sorted(terms[0].values))}"
     else:
-        where = f"namespaces with {_selector(peer.namespaces)}" if wanted else "every namespace"
+        where = f"namespaces with {_selector(peer.namespaces)}" if terms else "every namespace"
     return f"pods with {_selector(peer.pods)} in {where}" if peer.pods.requirements else where
 
 
 def _selector(selector: selectors.Selector) -> str:
-    return ", ".join(
-        _OPERATORS.get(one.operator, "{key}").format(
-            key=one.key, values=", ".join(sorted(one.values))
-        )
-        for one in selector.requirements
-    )
+    texts = []
+    for term in selector.requirements:
+        values = ", ".join(sorted(term.values))
+        texts.append(_OPERATORS.get(term.operator, "{key}").format(key=term.key, values=values))
+    return ", ".join(texts)
 
 
-def _ports(rule: policy.TrafficRule) -> str:
+def _ports(ports: Iterable[tuple[str, object, object]]) -> str:
     spans = (
         f"{first or 'any'}{f'-{last}' if last else ''}/{protocol}"
-        for protocol, first, last in rule.ports
+        for protocol, first, last in ports
     )
     return ", ".join(spans) or "every port"
 
@@ -198,72 +183,50 @@ def _quota(before: Tenant, after: Tenant) -> Iterator[Effect]:
         if old.get(key) != new.get(key)
     ]
     is_lowered = any(new[key] < old[key] for key in old.keys() & new.keys())
-    guards = [
-        [item.data.get("spec") for item in one.objects if item.kind == "LimitRange"]
-        for one in (before, after)
-    ]
-    if changes or guards[0] != guards[1]:
-        then, now = fit.default_pods(before), fit.default_pods(after)
-        if changes or then.pods != now.pods:
-            buys = (
-                f"still {_count(now)}"
-                if then.pods == now.pods
-                else f"{_count(then)} → {_count(now)}"
-            )
-            text = (
-                f"{', '.join(changes) or 'the defaults change'}; default pods: "
-                f"{buys}{_binding(now)}"
-            )
-            yield Effect("Quota", text, rules.QUOTA_LOWERED if is_lowered else None)
+    if not changes and _specs(before.objects, "LimitRange") == _specs(after.objects, "LimitRange"):
+        return
+    then, now = fit.default_pods(before), fit.default_pods(after)
+    if changes or then.pods != now.pods:
+        start = "still" if then.pods == now.pods else f"{_count(then)} →"
+        text = f"{', '.join(changes) or 'the defaults change'}; default pods: {start} {_room(now)}"
+        yield Effect("Quota", text, rules.QUOTA_LOWERED if is_lowered else None)
 
 
-def _first_quota(member: Tenant) -> Iterator[Effect]:
-    granted, room = budget.granted(member), fit.default_pods(member)
-    usual = budget.granted(member._replace(objects=member.baseline or []))
-    shown = [
+def _first_quota(tenant: Tenant) -> Iterator[Effect]:
+    default = budget.granted(tenant._replace(objects=tenant.baseline or []))
+    shown = ", ".join(
         f"{key} {amount}"
-        for key, amount in granted.items()
-        if key in _SHOWN_FOR_NEW or usual.get(key) != amount
-    ]
-    yield Effect(
-        "Quota",
-        (
-            f"starts with {', '.join(shown) or 'no quota'}; default pods: "
-            f"{_count(room)}{_binding(room)}"
-        ),
+        for key, amount in budget.granted(tenant).items()
+        if key in _SHOWN_FOR_NEW or default.get(key) != amount
     )
+    room = _room(fit.default_pods(tenant))
+    yield Effect("Quota", f"starts with {shown or 'no quota'}; default pods: {room}")
 
 
 def _count(room: Room) -> str:
     return "unlimited" if room.pods is None else str(room.pods)
 
 
-def _binding(room: Room) -> str:
-    return f" (bound by {' and '.join(key for _, key in room.binding)})" if room.binding else ""
+def _room(room: Room) -> str:
+    keys = " and ".join(key for _, key in room.binding)
+    return f"{_count(room)} (bound by {keys})" if room.binding else _count(room)
 
 
 def _maximums(before: Tenant, after: Tenant) -> Iterator[Effect]:
-    old, new = (dict(_bounds(one)) for one in (before, after))
-    for (kind, name), amount in new.items():
+    old = _lowest_maximums(before)
+    for (kind, name), amount in _lowest_maximums(after).items():
         if (earlier := old.get((kind, name))) is not None and earlier != amount:
-            yield Effect(
-                "Quota",
-                f"max {name} of a {kind} {earlier} → {amount}",
-                rules.CONTAINER_MAXIMUM_RAISED if amount > earlier else None,
-            )
+            rule = rules.CONTAINER_MAXIMUM_RAISED if amount > earlier else None
+            yield Effect("Quota", f"max {name} of a {kind} {earlier} → {amount}", rule)
 
 
-def _bounds(member: Tenant) -> list[tuple[tuple[str, str], Quantity]]:
-    """Highest first, so that in a dict the lowest, which binds, is left."""
-    entries = (
-        entry
-        for item in member.objects
-        if item.is_a("LimitRange")
-        for entry in item.at("spec", "limits")
-    )
+def _lowest_maximums(tenant: Tenant) -> dict[tuple[str, str], Quantity]:
+    """Returns the lowest `max` of the LimitRanges for each type and resource."""
+    ranges = (item for item in tenant.objects if item.is_a("LimitRange"))
     bounds = [
         ((entry["type"].text, name), amount)
-        for entry in entries
+        for item in ranges
+        for entry in item.at("spec", "limits")
         for name, amount in pods.amounts(entry["max"]).items()
     ]
-    return sorted(bounds, key=lambda bound: bound[1], reverse=True)
+    return dict(sorted(bounds, key=lambda bound: bound[1], reverse=True))

@@ -1,4 +1,4 @@
-"""The trees of the base and of the merge. New objects go to a scratch store, not the checkout."""
+"""Reads the trees of the base and the merge. New Git objects go to a scratch store."""
 
 import os
 import shutil
@@ -10,17 +10,9 @@ from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 from krmfn.core.suggest import did_you_mean
 
-_QUIET = (
-    "-c",
-    "core.fsmonitor=false",
-    "-c",
-    f"core.hooksPath={os.devnull}",
-    "-c",
-    "core.splitIndex=false",
-    "-c",
-    "core.safecrlf=false",
-)
-_NAMELESS = {
+_CONFIG = ("fsmonitor=false", f"hooksPath={os.devnull}", "splitIndex=false", "safecrlf=false")
+_CONFIG_FLAGS = [flag for setting in _CONFIG for flag in ("-c", f"core.{setting}")]
+_IDENTITY = {
     f"GIT_{who}_{what}": "krmfn" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
 }
 _UNSHALLOW = (
@@ -44,105 +36,82 @@ class Git:
             raise UsageError("review needs git on the PATH")
         if not os.path.isdir(folder):
             raise UsageError(f"there is no folder {folder}")
-        self._folder, self._environment = (
-            folder,
-            {**os.environ, **_NAMELESS, "GIT_OPTIONAL_LOCKS": "0"},
-        )
-        asked = self._run(
-            "rev-parse",
-            "--path-format=absolute",
-            "--show-toplevel",
-            "--git-path",
-            "objects",
-            "--git-path",
-            "index",
-        )
-        if asked.returncode:
-            raise UsageError(f"{folder} is not in a Git checkout: {_said(asked)}")
-        top, objects, index = os.fsdecode(asked.stdout).splitlines()
+        self._folder = folder
+        self._environment = {**os.environ, **_IDENTITY, "GIT_OPTIONAL_LOCKS": "0"}
+        paths = ("--show-toplevel", "--git-path", "objects", "--git-path", "index")
+        done = self._run("rev-parse", "--path-format=absolute", *paths)
+        if done.returncode:
+            raise UsageError(f"{folder} is not in a Git checkout: {_first_error(done)}")
+        top, objects, index = os.fsdecode(done.stdout).splitlines()
         self.root = os.path.relpath(os.path.realpath(folder), os.path.realpath(top))
         self._folder = top
-        own_objects, own_index = os.path.join(scratch, "objects"), os.path.join(scratch, "index")
-        os.makedirs(os.path.join(own_objects, "info"))
-        with open(os.path.join(own_objects, "info", "alternates"), "wb") as alternates:
+        new_objects, new_index = os.path.join(scratch, "objects"), os.path.join(scratch, "index")
+        os.makedirs(os.path.join(new_objects, "info"))
+        with open(os.path.join(new_objects, "info", "alternates"), "wb") as alternates:
             alternates.write(os.fsencode(objects) + b"\n")
         if os.path.exists(index):
-            shutil.copy2(index, own_index)  # With its times, git need not read unchanged files.
-        self._environment |= {"GIT_OBJECT_DIRECTORY": own_objects, "GIT_INDEX_FILE": own_index}
+            shutil.copy2(index, new_index)  # With its times, git need not read unchanged files.
+        self._environment |= {"GIT_OBJECT_DIRECTORY": new_objects, "GIT_INDEX_FILE": new_index}
 
     def commit(self, ref: str) -> str:
-        found = self._run(
-            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
-        )
-        if not found.returncode:
-            return found.stdout.decode().strip()
+        """Returns the id of a commit. Raises UsageError, with a hint, if there is none."""
+        done = self._run("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
+        if not done.returncode:
+            return done.stdout.decode().strip()
         known = self._text("for-each-ref", "--format=%(refname:short)").splitlines()
-        hint = (
-            f'; did you mean "origin/{ref}"?'
-            if f"origin/{ref}" in known
-            else did_you_mean(ref, known)
-        )
-        way_out = (
-            f"; this clone is shallow, so {_UNSHALLOW}"
-            if self._is_shallow()
-            else "; fetch it with `git fetch origin`"
-        )
-        raise UsageError(f"git knows no commit {ref!r}{hint or way_out}")
+        remote = f"origin/{ref}"
+        hint = f'; did you mean "{remote}"?' if remote in known else did_you_mean(ref, known)
+        if not hint and self._is_shallow():
+            hint = f"; this clone is shallow, so {_UNSHALLOW}"
+        hint = hint or "; fetch it with `git fetch origin`"
+        raise UsageError(f"git knows no commit {ref!r}{hint}")
 
     def merge(self, base: str) -> str:
-        """The tree that merging the working tree, with its new and changed files, would give."""
+        """Returns the tree of a merge of the working tree, with its new and changed files."""
         self._text("add", "--all", "--", f":(literal){self.root}")
         tree, head = self._text("write-tree"), self.commit("HEAD")
         common = self._run("merge-base", base, head)
         if common.returncode:
-            why = (
-                f"this clone is shallow; {_UNSHALLOW}"
-                if self._is_shallow()
-                else "branch off the base"
-            )
+            shallow = f"this clone is shallow; {_UNSHALLOW}"
+            why = shallow if self._is_shallow() else "branch off the base"
             raise UsageError(f"HEAD and the base have no commit in common: {why}")
         if common.stdout.decode().strip() == base:
             return tree
-        request = self._text("commit-tree", "--no-gpg-sign", "-p", head, "-m", "request", tree)
-        merged = self._run(
-            "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, request
-        )
+        proposed = self._text("commit-tree", "--no-gpg-sign", "-p", head, "-m", "request", tree)
+        flags = ("--write-tree", "--name-only", "--no-messages", "-z")
+        merged = self._run("merge-tree", *flags, base, proposed)
         result, *conflicts = os.fsdecode(merged.stdout).rstrip("\0").split("\0")
         if merged.returncode == 1 and result:
             message = "both the branch and the base have changed this file"
-            raise InputError(
-                *(
-                    rules.MERGE_CONFLICT.found(message, Place(path))
-                    for path in conflicts or [self.root]
-                )
-            )
+            places = map(Place, conflicts or [self.root])
+            raise InputError(*(rules.MERGE_CONFLICT.found(message, place) for place in places))
         if merged.returncode:
-            raise UsageError(
-                f"cannot merge ({_said(merged)}); use git 2.38 or later, or rebase the branch"
-            )
+            fix = "use git 2.38 or later, or rebase the branch"
+            raise UsageError(f"cannot merge ({_first_error(merged)}); {fix}")
         return result
 
     def files(self, tree: str) -> Blobs:
         listing = self._text("ls-tree", "-r", "-z", tree, "--", self.root)
-        entries = (entry.split("\t", 1) for entry in listing.split("\0") if entry)
-        described = ((path, *facts.split()) for facts, path in entries)
-        return {
-            path: Blob(blob, mode == "120000")
-            for path, mode, kind, blob in described
-            if kind == "blob"
-        }
+        blobs = {}
+        for entry in filter(None, listing.split("\0")):
+            header, path = entry.split("\t", 1)
+            mode, kind, blob = header.split()
+            if kind == "blob":
+                blobs[path] = Blob(blob, mode == "120000")
+        return blobs
 
     def contents(self, ids: set[str]) -> dict[str, bytes]:
-        """As stored: no filter that the request's .gitattributes names is run."""
-        done = self._run("cat-file", "--batch", stdin="".join(f"{one}\n" for one in ids).encode())
-        found, position = {}, 0
-        while position < len(done.stdout):
-            start = done.stdout.index(b"\n", position) + 1
-            blob, *_, size = done.stdout[position:start].decode().split()
+        """Returns the blobs as stored. No filter from the branch's .gitattributes is run."""
+        stdin = "".join(f"{blob}\n" for blob in ids).encode()
+        output = self._run("cat-file", "--batch", stdin=stdin).stdout
+        contents, position = {}, 0
+        while position < len(output):
+            start = output.index(b"\n", position) + 1
+            blob, *_, size = output[position:start].decode().split()
             if not size.isdigit():
                 raise UsageError(f"the clone lacks the object {blob}; {_UNSHALLOW}")
-            found[blob], position = done.stdout[start : start + int(size)], start + int(size) + 1
-        return found
+            contents[blob], position = output[start : start + int(size)], start + int(size) + 1
+        return contents
 
     def _is_shallow(self) -> bool:
         return self._text("rev-parse", "--is-shallow-repository") == "true"
@@ -150,15 +119,15 @@ class Git:
     def _text(self, *arguments: str) -> str:
         done = self._run(*arguments)
         if done.returncode:
-            raise UsageError(f"git {arguments[0]} failed: {_said(done)}")
+            raise UsageError(f"git {arguments[0]} failed: {_first_error(done)}")
         return os.fsdecode(done.stdout).removesuffix("\n")
 
     def _run(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        command = ["git", *_QUIET, "-C", self._folder, *arguments]
+        command = ["git", *_CONFIG_FLAGS, "-C", self._folder, *arguments]
         return subprocess.run(
             command, input=stdin, env=self._environment, capture_output=True, check=False
         )
 
 
-def _said(done: subprocess.CompletedProcess[bytes]) -> str:
+def _first_error(done: subprocess.CompletedProcess[bytes]) -> str:
     return done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")

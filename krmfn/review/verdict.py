@@ -29,30 +29,23 @@ class Review(NamedTuple):
     @property
     def results(self) -> list[Finding]:
         """The findings, and one for each effect that needs attention."""
-        return [
-            *self.findings,
-            *(
-                effect.rule.found(headline(effect, affected), affected.place)._replace(
-                    member=affected.members[0] if len(affected.members) == 1 else ""
-                )
-                for effect, affected in self.effects.items()
-                if effect.rule and effect.rule.severity == "warning"
-            ),
-        ]
+        results = list(self.findings)
+        for effect, affected in self.effects.items():
+            if effect.rule and effect.rule.severity == "warning":
+                finding = effect.rule.found(headline(effect, affected), affected.place)
+                member = affected.members[0] if len(affected.members) == 1 else ""
+                results.append(finding._replace(member=member))
+        return results
 
     @property
     def verdict(self) -> Literal["accept", "attention", "reject"]:
         severities = {finding.severity for finding in self.results}
-        return (
-            "reject"
-            if "error" in severities
-            else "attention"
-            if "warning" in severities
-            else "accept"
-        )
+        if "error" in severities:
+            return "reject"
+        return "attention" if "warning" in severities else "accept"
 
 
 def headline(effect: Effect, affected: Affected) -> str:
     if effect.section == "Platform":
-        return f"{effect.text}; this reaches {format_list(affected.members) or 'no member'}"
+        return f"{effect.text}; this affects {format_list(affected.members) or 'no member'}"
     return f"{format_list(affected.members)}: {effect.text}" if affected.members else effect.text

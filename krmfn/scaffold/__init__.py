@@ -1,1 +1,1 @@
-"""Writes the files of a platform repo, and never over one that is there."""
+"""Writes the files of a platform repo. It never overwrites a file."""

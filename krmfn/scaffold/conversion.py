@@ -1,8 +1,8 @@
-"""Turns a folder in the plain kustomize form into a Member with the same objects."""
+"""Converts a folder in the kustomize form to a Member that gives the same objects."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from krmfn.core import rules
@@ -11,11 +11,7 @@ from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place, has_errors
 from krmfn.discovery.convention import folder_unit
 from krmfn.engine.evaluate import trace
-from krmfn.files.manifests import (
-    kustomization_in,
-    objects_in,
-    read_files,
-)
+from krmfn.files.manifests import kustomization_in, objects_in, read_files
 from krmfn.kube import krm_annotations, quota
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.resource import Field, Resource
@@ -38,13 +34,11 @@ class Conversion(NamedTuple):
 
 
 def convert(repo: PlatformRepo, name: str) -> Conversion:
-    """Raises InputError unless the Member is proved to give the folder's objects."""
+    """Raises InputError unless the Member gives exactly the folder's objects."""
     tree, root = repo.tree, repo.root or "."
     folder = layout.members_path(root, name)
-    path, kustomization = (
-        os.path.join(folder, layout.MEMBER_FILES[0]),
-        kustomization_in(tree, folder),
-    )
+    path = os.path.join(folder, layout.MEMBER_FILES[0])
+    kustomization = kustomization_in(tree, folder)
     if os.path.lexists(path):
         raise UsageError(f"{path} exists already")
     if kustomization is None:
@@ -54,9 +48,8 @@ def convert(repo: PlatformRepo, name: str) -> Conversion:
         raise InputError(*trace([built], built.findings))
     templates = list(Scan(tree, folder, root).templates)
     if len(templates) != 1:
-        raise InputError(
-            rules.NOT_CONVERTIBLE.found("a Member has exactly one template", Place(kustomization))
-        )
+        message = "a Member has exactly one template"
+        raise InputError(rules.NOT_CONVERTIBLE.found(message, Place(kustomization)))
 
     patches = krm_annotations.patch_files(objects_in(tree, kustomization))
     obsolete = [kustomization, *sorted(filter(tree.is_file, patches))]
@@ -89,41 +82,35 @@ def convert(repo: PlatformRepo, name: str) -> Conversion:
 
 
 def _fields(old: Tenant) -> Data:
-    """What differs from the template and has a field of its own."""
+    """Returns the differences from the template that a Member has a field for."""
     spec: Data = {}
-    quotas, ranges, namespaces = (
-        [
-            [item for item in objects if item.is_a(kind)]
+
+    def pair(kind: str, parts: Callable[[Resource], Iterable[Field]]) -> list[Field]:
+        """Returns a part before and after, or nothing unless each side has exactly one."""
+        before, after = (
+            [part for item in objects if item.is_a(kind) for part in parts(item)]
             for objects in (old.baseline or [], old.objects)
-        ]
-        for kind in ("ResourceQuota", "LimitRange", "Namespace")
-    )
-    if list(map(len, quotas)) == [1, 1]:
-        spec["quota"] = _changed(*(items[0].at(*quota.HARD) for items in quotas))
-    entries = [
-        [
-            one
-            for item in items
-            for one in item.at("spec", "limits")
-            if one["type"].text == "Container"
-        ]
-        for items in ranges
-    ]
-    if list(map(len, entries)) == [1, 1]:
-        (before,), (after,) = entries
-        spec["limits"] = {
-            part.key: changed for part in after if (changed := _changed(before[part.key], part))
-        }
-    for key in ("labels", "annotations") if list(map(len, namespaces)) == [1, 1] else ():
-        spec[key] = _changed(*(items[0].at("metadata", key) for items in namespaces))
-        spec[key].pop(labels.SYNC_OPTIONS, None)  # A patch joins it with the deletion guard.
+        )
+        return before + after if len(before) == len(after) == 1 else []
+
+    if hard := pair("ResourceQuota", lambda item: [item.at(*quota.HARD)]):
+        spec["quota"] = _changed(*hard)
+    if limits := pair("LimitRange", _container_limits):
+        changes = {part.key: _changed(limits[0][part.key], part) for part in limits[1]}
+        spec["limits"] = {key: change for key, change in changes.items() if change}
+    if metadata := pair("Namespace", lambda item: [item.at("metadata")]):
+        for key in ("labels", "annotations"):
+            spec[key] = _changed(metadata[0][key], metadata[1][key])
+            spec[key].pop(labels.SYNC_OPTIONS, None)  # A patch joins it with the deletion guard.
     return spec
 
 
+def _container_limits(item: Resource) -> list[Field]:
+    return [entry for entry in item.at("spec", "limits") if entry["type"].text == "Container"]
+
+
 def _changed(before: Field, after: Field) -> Data:
-    return {
-        entry.key: entry.value for entry in after if not same(before[entry.key].value, entry.value)
-    }
+    return {new.key: new.value for new in after if not same(before[new.key].value, new.value)}
 
 
 def _patches(have: list[Resource], want: list[Resource]) -> Iterator[Data]:
@@ -140,21 +127,18 @@ def _differences(want: list[Resource], have: list[Resource], file: str) -> Itera
     wanted, got = ({item.identity: item for item in items} for items in (want, have))
     for identity, item in (wanted | got).items():
         if identity not in got or identity not in wanted:
-            message = (
-                "as a Member, the folder would "
-                f"{'lack' if identity in wanted else 'also deploy'} {item.ref}"
-            )
+            verb = "lack" if identity in wanted else "also deploy"
+            message = f"as a Member, the folder would {verb} {item.ref}"
         elif not same(wanted[identity].data, item.data):
-            paths = (
-                operation["path"] for operation in rfc6902.between(item.data, wanted[identity].data)
-            )
-            message = f"as a Member, {item.ref} would differ in {', '.join(paths)}"
+            patch = rfc6902.between(item.data, wanted[identity].data)
+            paths = ", ".join(operation["path"] for operation in patch)
+            message = f"as a Member, {item.ref} would differ in {paths}"
         else:
             continue
         yield rules.NOT_CONVERTIBLE.found(message, Place(file))
 
 
 def _comments(path: str) -> str:
-    """They are all that a removed file holds beyond its objects."""
-    found = re.findall(r"(?m)(?:^|[ \t])(# .*|#$)", source.from_file(path).text)
-    return "".join(f"{comment.rstrip()}\n" for comment in found)
+    """Returns the comments of a file that will be removed, so that they are not lost."""
+    comments = re.findall(r"(?m)(?:^|[ \t])(# .*|#$)", source.from_file(path).text)
+    return "".join(f"{comment.rstrip()}\n" for comment in comments)

@@ -4,25 +4,18 @@ from krmfn.config import kinds, schemas
 from krmfn.core.data import Data
 
 _TEXT = {"type": "string"}
+_OPEN = "x-kubernetes-preserve-unknown-fields"
 _STATUS = {
-    "description": "What the controller last found.",
+    "description": "The state that the controller last observed.",
     "type": "object",
     "properties": {
-        "observedGeneration": {"type": "integer", "description": "The generation that it judged."},
-        "template": {**_TEXT, "description": "The template in force."},
-        "quota": {
-            "type": "object",
-            "additionalProperties": _TEXT,
-            "description": "The quota in force.",
-        },
+        "observedGeneration": {"type": "integer", "description": "The last generation reconciled."},
+        "template": {**_TEXT, "description": "The applied template."},
+        "quota": {"type": "object", "additionalProperties": _TEXT, "description": "Its quota."},
         "kinds": {"type": "array", "items": _TEXT, "description": "The kinds of its objects."},
-        "accepted": {
-            "type": "object",
-            "x-kubernetes-preserve-unknown-fields": True,
-            "description": "The spec in force.",
-        },
+        "accepted": {"type": "object", _OPEN: True, "description": "The last accepted spec."},
         "conditions": {
-            "description": "Ready says whether the objects are as asked for, and else why not.",
+            "description": "Ready says whether the objects match the spec, and if not, why.",
             "type": "array",
             "x-kubernetes-list-type": "map",
             "x-kubernetes-list-map-keys": ["type"],
@@ -59,12 +52,12 @@ def definitions() -> list[Data]:
         {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"},
         {"name": "Message", "type": "string", "jsonPath": f"{_READY}.message", "priority": 1},
     ]
-    reported = {"subresources": {"status": {}}, "additionalPrinterColumns": columns}
-    return [_definition("Member", {"status": _STATUS}, reported), _definition("KCLRun", {}, {})]
+    status = {"subresources": {"status": {}}, "additionalPrinterColumns": columns}
+    return [_crd("Member", {"status": _STATUS}, status), _crd("KCLRun", {}, {})]
 
 
-def _definition(kind: str, fields: Data, more: Data) -> Data:
-    """Cluster-scoped, so that only those with rights on the whole cluster can write one."""
+def _crd(kind: str, fields: Data, version_fields: Data) -> Data:
+    """The kind is cluster-scoped, so that writing one takes cluster-wide rights."""
     group, version = kinds.api_version_of(kind).split("/")
     whole, plural = schemas.schema_of(kind), f"{kind.lower()}s"
     schema = {
@@ -73,12 +66,7 @@ def _definition(kind: str, fields: Data, more: Data) -> Data:
         "properties": {"spec": _structural(whole["properties"]["spec"]), **fields},
         **({"required": ["spec"]} if "spec" in whole["required"] else {}),
     }
-    served = {
-        "name": version,
-        "served": True,
-        "storage": True,
-        "schema": {"openAPIV3Schema": schema},
-    }
+    served = {"name": version, "served": True, "storage": True}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -87,29 +75,26 @@ def _definition(kind: str, fields: Data, more: Data) -> Data:
             "group": group,
             "scope": "Cluster",
             "names": {"kind": kind, "plural": plural, "singular": kind.lower()},
-            "versions": [served | more],
+            "versions": [{**served, "schema": {"openAPIV3Schema": schema}, **version_fields}],
         },
     }
 
 
 def _structural(part: Data) -> Data:
-    """A field of several types is left open here, and the webhook and the controller check it."""
+    """Converts to a structural schema. The webhook and the controller check multi-type fields."""
     part = schemas.resolve_ref(part)
     stated = part.get("type", "string")
     types = [name for name in ([stated] if isinstance(stated, str) else stated) if name != "null"]
     kept = {key: part[key] for key in _KEPT if key in part}
     if len(types) > 1:
-        is_simple = set(types) == {"integer", "string"}
-        opened = (
-            "x-kubernetes-int-or-string" if is_simple else "x-kubernetes-preserve-unknown-fields"
-        )
-        return {opened: True} | {key: kept[key] for key in kept.keys() & {"description"}}
+        key = "x-kubernetes-int-or-string" if set(types) == {"integer", "string"} else _OPEN
+        return {key: True} | {name: kept[name] for name in kept.keys() & {"description"}}
     if "properties" in part:
-        kept["properties"] = {key: _structural(one) for key, one in part["properties"].items()}
+        kept["properties"] = {key: _structural(sub) for key, sub in part["properties"].items()}
     elif isinstance(values := part.get("additionalProperties"), dict):
         kept["additionalProperties"] = _structural(values)
     elif "items" in part:
         kept["items"] = _structural(part["items"])
     elif types == ["object"]:
-        kept["x-kubernetes-preserve-unknown-fields"] = True
+        kept[_OPEN] = True
     return {"type": types[0], **kept}

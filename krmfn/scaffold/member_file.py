@@ -16,12 +16,12 @@ from krmfn.yaml.source import Source
 
 def text(name: str, spec: Data, root: str, comments: str = "") -> str:
     schema = f"{SCHEMAS}/member.schema.json"
-    head = f"# yaml-language-server: $schema=../../{schema}\n" * os.path.exists(
-        os.path.join(root, schema)
-    )
-    request = {"apiVersion": API_VERSION, "kind": "Member", "metadata": {"name": name}}
-    given = {key: value for key, value in spec.items() if value}
-    return head + comments + writer.write(request | ({"spec": given} if given else {}), None)
+    if os.path.exists(os.path.join(root, schema)):
+        comments = f"# yaml-language-server: $schema=../../{schema}\n{comments}"
+    member: Data = {"apiVersion": API_VERSION, "kind": "Member", "metadata": {"name": name}}
+    if fields := {key: value for key, value in spec.items() if value}:
+        member["spec"] = fields
+    return comments + writer.write(member, None)
 
 
 def parse(text: str, path: str) -> Resource:
@@ -30,17 +30,12 @@ def parse(text: str, path: str) -> Resource:
 
 
 def template_for(folder: str, templates: TemplateLoader, wanted: str | None) -> str | None:
-    """As the Member in `folder` names it; None for the default built-in one."""
-    allowed = {os.path.basename(one): one for one in templates.allowed or BUILT_INS}
+    """Returns `spec.template` for a Member in `folder`, or None for the built-in default."""
+    allowed = {os.path.basename(path): path for path in templates.allowed or BUILT_INS}
     if wanted is None and not templates.allowed:
         return None
-    name = (
-        os.path.basename(os.path.normpath(wanted))
-        if wanted
-        else "member"
-        if len(allowed) > 1
-        else min(allowed)
-    )
+    default = "member" if len(allowed) > 1 else min(allowed)
+    name = os.path.basename(os.path.normpath(wanted)) if wanted else default
     location = allowed.get(name) or allowed.get(f"builtin:{name}")
     if location is None:
         hint = did_you_mean(name, allowed) if wanted else ""

@@ -45,13 +45,10 @@ def add(
 def argo_warnings(repo: PlatformRepo, folder_name: str, tenant: Tenant) -> list[Finding]:
     """Warns if an ApplicationSet would hand the new Member to an Argo CD with no plugin."""
     sets, _ = applications.find(repo.tree, repo.root or ".", prefix=".")
-    errors = (found.cannot_expand(folder_name, tenant.name_field) for found in sets)
+    errors = (app_set.cannot_expand(folder_name, tenant.name_field) for app_set in sets)
     return [error._replace(severity="warning") for error in errors if error]
 
 
 def _without_place(finding: Finding, unwritten: str) -> Finding:
-    return (
-        finding._replace(place=None)
-        if finding.place and finding.place.file == unwritten
-        else finding
-    )
+    is_unwritten = finding.place and finding.place.file == unwritten
+    return finding._replace(place=None) if is_unwritten else finding

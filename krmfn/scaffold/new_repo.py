@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from krmfn.config import schemas
 from krmfn.core import bundled
-from krmfn.files.manifests import (
-    manifests_below,
-)
+from krmfn.files.manifests import manifests_below
 from krmfn.files.tree import DiskTree
 from krmfn.tenancy import layout
 from krmfn.yaml.emitter import scalar
@@ -39,40 +37,28 @@ class Choices(NamedTuple):
 
 
 def files(choices: Choices) -> dict[str, str]:
-    """The text of each file, by its path."""
+    """Returns the text of each file, by its path."""
     is_plugin = choices.deploy == "plugin"
     revision, folder = ("main", layout.MEMBERS) if is_plugin else ("deploy", layout.RENDERED)
-    home = os.path.join(bundled.TEMPLATES, choices.template)
-    made = {
-        "platform.yaml": _text("platform.yaml"),
-        **{
-            f"templates/member/{os.path.relpath(path, home)}": _read(path)
-            for path in manifests_below(DiskTree(), home)
-        },
-        "members/README.md": _text("members.md"),
-        "apps/members.yaml": _text(
-            "applicationset.yaml",
-            {choices.deploy},
-            url=scalar(choices.url),
-            revision=revision,
-            folder=folder,
-        ),
-        _WORKFLOWS[choices.ci]: _workflow(choices),
-        **{
-            f"{SCHEMAS}/{kind.lower()}.schema.json": schema_text(kind)
-            for kind in ("Member", "Platform")
-        },
-    }
+    template = os.path.join(bundled.TEMPLATES, choices.template)
+    texts = {layout.PLATFORM_FILES[0]: _text("platform.yaml")}
+    for path in manifests_below(DiskTree(), template):
+        texts[f"{layout.TEMPLATES}/member/{os.path.relpath(path, template)}"] = _read(path)
+    texts[f"{layout.MEMBERS}/README.md"] = _text("members.md")
+    values = {"url": scalar(choices.url), "revision": revision, "folder": folder}
+    texts["apps/members.yaml"] = _text("applicationset.yaml", {choices.deploy}, **values)
+    texts[_WORKFLOWS[choices.ci]] = _workflow(choices)
+    for kind in ("Member", "Platform"):
+        texts[f"{SCHEMAS}/{kind.lower()}.schema.json"] = schema_text(kind)
     if is_plugin:
+        image = scalar(choices.sidecar_image)
         for name in ("kustomization", "plugin", "repo-server"):
-            made[f"argocd/{name}.yaml"] = _text(
-                f"sidecar-{name}.yaml", image=scalar(choices.sidecar_image)
-            )
+            texts[f"argocd/{name}.yaml"] = _text(f"sidecar-{name}.yaml", image=image)
     else:
-        made[f"{SCHEMAS}/publish.sh"] = _text("publish.sh")
+        texts[f"{SCHEMAS}/publish.sh"] = _text("publish.sh")
     if choices.kpt:
-        made |= {"Kptfile": _text("Kptfile.in"), ".krmignore": _text("krmignore.in")}
-    return made | {"CODEOWNERS": _code_owners([*made, "policies/", "CODEOWNERS"], choices)}
+        texts |= {"Kptfile": _text("Kptfile.in"), ".krmignore": _text("krmignore.in")}
+    return texts | {"CODEOWNERS": _code_owners([*texts, "policies/", "CODEOWNERS"], choices)}
 
 
 def schema_text(kind: str) -> str:
@@ -80,44 +66,34 @@ def schema_text(kind: str) -> str:
 
 
 def _workflow(choices: Choices) -> str:
-    way = "image" if choices.image and not choices.install_from else "pip"
-    family, variable = (
-        ("gitlab", "$KRMFN_INSTALL_FROM")
-        if choices.ci == "gitlab"
-        else ("actions", "${{ vars.KRMFN_INSTALL_FROM }}")
-    )
-    given = choices.install_from or choices.image
+    method = "image" if choices.image and not choices.install_from else "pip"
+    family = "gitlab" if choices.ci == "gitlab" else "actions"
+    variable = "$KRMFN_INSTALL_FROM" if family == "gitlab" else "${{ vars.KRMFN_INSTALL_FROM }}"
+    source = choices.install_from or choices.image
     values = {
-        "source": scalar(given) if given else variable,
+        "source": scalar(source) if source else variable,
         "image": scalar(choices.image or "", in_flow=True),
-        "install": _text(f"actions-{way}.yaml").rstrip().replace("\n", "\n      "),
+        "install": _text(f"actions-{method}.yaml").rstrip().replace("\n", "\n      "),
     }
-    parts = [f"{family}.yaml", *[f"{family}-publish.yaml"] * (choices.deploy == "branch")]
-    return "".join(_text(part, {choices.deploy, way}, **values) for part in parts)
+    parts = [family, f"{family}-publish"] if choices.deploy == "branch" else [family]
+    return "".join(_text(f"{part}.yaml", {choices.deploy, method}, **values) for part in parts)
 
 
 def _code_owners(paths: list[str], choices: Choices) -> str:
-    """Everything but the members' own folders. Gitea's patterns are regular expressions."""
-    tops = dict.fromkeys(
-        re.sub("/.*", "/", path) for path in paths if not path.startswith(layout.MEMBERS)
-    )
-    patterns = (
-        re.escape(top) + ".*" * top.endswith("/") if choices.ci == "gitea" else f"/{top}"
-        for top in tops
-    )
-    head = (
-        "# The rules, and the gate that applies them, change only with the platform team's "
-        "approval.\n"
-    )
-    return head + "".join(f"{pattern} {choices.team}\n" for pattern in patterns)
+    """Covers everything but the members' folders. Gitea's patterns are regular expressions."""
+    owned = (path for path in paths if not path.startswith(layout.MEMBERS))
+    text = "# The rules, and the CI check that enforces them, need the platform team's approval.\n"
+    for top in dict.fromkeys(re.sub("/.*", "/", path) for path in owned):
+        regex = re.escape(top) + (".*" if top.endswith("/") else "")
+        text += f"{regex if choices.ci == 'gitea' else '/' + top} {choices.team}\n"
+    return text
 
 
 def _text(name: str, chosen: Container[str] = (), **values: str) -> str:
     """Fills in each `{{name}}`, and keeps a line that ends in `# if WORD` if that is chosen."""
     text = _read(os.path.join(os.path.dirname(__file__), "files", name))
-    text = re.sub(
-        r"(?m)^(.*) # if (\w+)\n", lambda line: f"{line[1]}\n" * (line[2] in chosen), text
-    )
+    conditional = r"(?m)^(.*) # if (\w+)\n"
+    text = re.sub(conditional, lambda line: f"{line[1]}\n" if line[2] in chosen else "", text)
     return re.sub(r"\{\{(\w+)\}\}", lambda slot: values[slot[1]], text)
 
 

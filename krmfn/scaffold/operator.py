@@ -9,29 +9,21 @@ from typing import Any, NamedTuple
 
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
-from krmfn.files.manifests import (
-    objects_in,
-)
+from krmfn.files.manifests import objects_in
 from krmfn.files.tree import DiskTree
 from krmfn.kube import pods
 from krmfn.kube.admission.matching import guess_plural
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.namespaces import NAMESPACE_NAME
+from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
 from krmfn.repo.platform_config import PlatformConfig, source_files
 from krmfn.scaffold import crds
+from krmfn.tenancy.template import GUARDS
 from krmfn.yaml import source
 
-_FORM = os.path.join(os.path.dirname(__file__), "files", "operator.yaml")
-_LARGEST_CONFIG_MAP = 1 << 20
-_ALREADY_GRANTED = (
-    "Namespace",
-    "ResourceQuota",
-    "LimitRange",
-    "NetworkPolicy",
-    "Role",
-    "RoleBinding",
-)
-# What keeps a cluster going must not wait for a webhook, or fail with it.
+_MANIFESTS = os.path.join(os.path.dirname(__file__), "files", "operator.yaml")
+_MAX_CONFIG_MAP_BYTES = 1 << 20
+_ALREADY_GRANTED = ("Namespace", *GUARDS, "Role", "RoleBinding")
+# The requests that keep a cluster running must not wait for a webhook, or fail with it.
 _NOT_ROUTINE = [
     {
         "name": "not-routine",
@@ -44,6 +36,7 @@ _NOT_ROUTINE = [
         "g, g in ['system:masters', 'system:serviceaccounts:kube-system'])",
     },
 ]
+_KCL_FILES = (".k", "kcl.mod")
 
 
 class Installation(NamedTuple):
@@ -52,75 +45,59 @@ class Installation(NamedTuple):
     exempt: Sequence[str]
     configs: Sequence[str] = ()
     trusted: Sequence[str] = ()
-    authority: bytes | None = None  # With none, cert-manager makes the certificate.
+    authority: bytes | None = None  # The CA bundle. If None, cert-manager issues the certificate.
     trusts_kcl: bool = False
 
 
 def manifests(installation: Installation, config: PlatformConfig | None) -> list[Data]:
     configs = dict(_config_files(installation.configs))
     files = {**(dict(_repo_files(config)) if config else {}), **configs}
-    if sum(len(text.encode()) for text in files.values()) > _LARGEST_CONFIG_MAP:
-        raise UsageError(
-            "the templates and policies do not fit in a ConfigMap; name them by address"
-        )
-    keys = {
-        path: f"{re.sub(r'[^A-Za-z0-9.-]', '_', path)[-200:]}-{_digest(path)[:6]}" for path in files
-    }
+    if sum(len(text.encode()) for text in files.values()) > _MAX_CONFIG_MAP_BYTES:
+        message = "the templates and policies do not fit in a ConfigMap; name them by address"
+        raise UsageError(message)
+    keys = {path: _config_map_key(path) for path in files}
+    volume_items = [{"key": key, "path": path} for path, key in keys.items()]
     namespace, authority = installation.namespace, installation.authority
     service = {"name": "krmfn-webhook", "namespace": namespace}
-    trust = {"caBundle": base64.b64encode(authority).decode()} if authority else {}
-    exempt = {
-        "key": NAMESPACE_NAME,
-        "operator": "NotIn",
-        "values": [*installation.exempt, namespace],
-    }
+    ca_bundle = {"caBundle": base64.b64encode(authority).decode()} if authority else {}
+    injection = {"cert-manager.io/inject-ca-from": f"{namespace}/krmfn-webhook"}
+    exempt = [*installation.exempt, namespace]
+    not_exempt = {"key": NAMESPACE_NAME, "operator": "NotIn", "values": exempt}
+    flags = [f"--config=/platform/{path}" for path in configs if not path.endswith(_KCL_FILES)]
+    flags += (f"--trust={name}" for name in installation.trusted)
     values = {
         "namespace": namespace,
         "image": installation.image,
         "host": f"krmfn-webhook.{namespace}.svc",
         "files": {keys[path]: text for path, text in files.items()},
-        "config": {
-            "name": "krmfn",
-            "items": [{"key": key, "path": path} for path, key in keys.items()],
-        },
+        "config": {"name": "krmfn", "items": volume_items},
         "restricted": {**pods.RESTRICTED, "readOnlyRootFilesystem": True},
         "configs_digest": _digest(repr(configs)),
-        "more_rights": list(_rights(config)) if config else [],
-        "more_flags": [
-            *(
-                f"--config=/platform/{path}"
-                for path in configs
-                if not path.endswith((".k", "kcl.mod"))
-            ),
-            *(f"--trust={name}" for name in installation.trusted),
-            *["--trust-kcl"] * installation.trusts_kcl,
-        ],
-        "injection": {}
-        if authority
-        else {"cert-manager.io/inject-ca-from": f"{namespace}/krmfn-webhook"},
-        **{
-            path: {"service": {**service, "path": f"/{path}"}, **trust}
-            for path in ("mutate", "validate")
-        },
-        "not_exempt": {"matchExpressions": [exempt]},
+        "more_rights": list(_rbac_rules(config)) if config else [],
+        "more_flags": [*flags, "--trust-kcl"] if installation.trusts_kcl else flags,
+        "injection": {} if authority else injection,
+        "mutate": {"service": {**service, "path": "/mutate"}, **ca_bundle},
+        "validate": {"service": {**service, "path": "/validate"}, **ca_bundle},
+        "not_exempt": {"matchExpressions": [not_exempt]},
         "not_routine": _NOT_ROUTINE,
     }
-    forms = (
-        item
-        for item in objects_in(DiskTree(), _FORM)
-        if not (authority and item.group == "cert-manager.io")
-    )
-    return [*crds.definitions(), *(_filled(form.data, values) for form in forms)]
+    items = objects_in(DiskTree(), _MANIFESTS)
+    items = [item for item in items if not (authority and item.group == "cert-manager.io")]
+    return [*crds.definitions(), *(_substitute(item.data, values) for item in items)]
 
 
-def _filled(form: Any, values: Data) -> Any:
-    """In a list, a value that is a list is spliced in."""
-    if isinstance(form, dict):
-        return {key: _filled(part, values) for key, part in form.items()}
-    if isinstance(form, list):
-        parts = (_filled(part, values) for part in form)
-        return [one for part in parts for one in (part if isinstance(part, list) else [part])]
-    return values[form[1:]] if isinstance(form, str) and form.startswith("$") else form
+def _config_map_key(path: str) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9.-]', '_', path)[-200:]}-{_digest(path)[:6]}"
+
+
+def _substitute(node: Any, values: Data) -> Any:
+    """Replaces each `$name` with its value. In a list, a value that is a list is spliced in."""
+    if isinstance(node, dict):
+        return {key: _substitute(part, values) for key, part in node.items()}
+    if isinstance(node, list):
+        parts = (_substitute(part, values) for part in node)
+        return [entry for part in parts for entry in (part if isinstance(part, list) else [part])]
+    return values[node[1:]] if isinstance(node, str) and node.startswith("$") else node
 
 
 def _repo_files(config: PlatformConfig) -> Iterator[tuple[str, str]]:
@@ -131,41 +108,26 @@ def _repo_files(config: PlatformConfig) -> Iterator[tuple[str, str]]:
 def _config_files(paths: Sequence[str]) -> Iterator[tuple[str, str]]:
     """A folder keeps its layout, so that a KCLRun in it still finds its program."""
     for number, path in enumerate(paths):
-        home = path if os.path.isdir(path) else os.path.dirname(path)
+        folder = path if os.path.isdir(path) else os.path.dirname(path)
         for file in source_files(DiskTree(), path):
-            yield (
-                f"webhook/{number}/{os.path.relpath(file, home or '.')}",
-                source.from_file(file).text,
-            )
+            name = os.path.relpath(file, folder or ".")
+            yield f"webhook/{number}/{name}", source.from_file(file).text
 
 
-def _rights(config: PlatformConfig) -> Iterator[Data]:
-    """For the further kinds that the templates have, and the ClusterRoles that they bind."""
-    templates = config.repo.templates
+def _rbac_rules(config: PlatformConfig) -> Iterator[Data]:
+    """Grants the other kinds that the templates have, and the ClusterRoles that they bind."""
+    templates, spec = config.repo.templates, config.platform.spec
     folders = filter(os.path.isdir, templates.allowed)
-    items = [
-        item for folder in folders for item in templates.load(folder, config.platform.spec).objects
-    ]
-    plurals = {
-        (item.group, KubeAPI().plural(item) or guess_plural(item.kind))
-        for item in items
-        if item.kind not in _ALREADY_GRANTED
-    }
+    items = [item for folder in folders for item in templates.load(folder, spec).objects]
+    others = (item for item in items if item.kind not in _ALREADY_GRANTED)
+    plurals = {(item.group, KubeAPI().plural(item) or guess_plural(item.kind)) for item in others}
     for group, plural in sorted(plurals):
-        yield {
-            "apiGroups": [group],
-            "resources": [plural],
-            "verbs": ["list", "watch", "create", "patch", "delete"],
-        }
+        verbs = ["list", "watch", "create", "patch", "delete"]
+        yield {"apiGroups": [group], "resources": [plural], "verbs": verbs}
     roles = (item.at("roleRef") for item in items)
     if bound := sorted({role["name"].text for role in roles if role["kind"].text == "ClusterRole"}):
-        group = "rbac.authorization.k8s.io"
-        yield {
-            "apiGroups": [group],
-            "resources": ["clusterroles"],
-            "resourceNames": bound,
-            "verbs": ["bind"],
-        }
+        cluster_roles = {"apiGroups": [RBAC], "resources": ["clusterroles"]}
+        yield {**cluster_roles, "resourceNames": bound, "verbs": ["bind"]}
 
 
 def _digest(text: str) -> str:

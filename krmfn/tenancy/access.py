@@ -8,9 +8,7 @@ from functools import cache
 from krmfn.core import rules
 from krmfn.core.data import Data, show
 from krmfn.core.findings import Finding
-from krmfn.files.manifests import (
-    objects_in,
-)
+from krmfn.files.manifests import objects_in
 from krmfn.files.tree import DiskTree
 from krmfn.kube import names
 from krmfn.kube.checks import metadata
@@ -20,8 +18,8 @@ from krmfn.kube.network.policy import INGRESS, NAMESPACE_NAME, parse_policies
 from krmfn.kube.resource import Field, Resource
 
 
-def faults(spec: Field) -> Iterator[Finding]:
-    """What the schema cannot say of the two fields."""
+def check_names(spec: Field) -> Iterator[Finding]:
+    """Checks the names in `owners` and `allow`, which the schema cannot."""
     for owner in spec["owners"]:
         if owner["kind"].text == "ServiceAccount":
             yield from metadata.name(owner["name"], names.dns_subdomain, "the ServiceAccount name")
@@ -30,15 +28,14 @@ def faults(spec: Field) -> Iterator[Finding]:
     for entry in spec["allow"]:
         yield from metadata.name(entry["from"], names.dns_label, "the namespace")
         for port in (port["port"] if port.mapping else port for port in entry["ports"]):
-            if isinstance(port.value, str) and (fault := names.port_name(port.text)):
+            if isinstance(port.value, str) and (problem := names.port_name(port.text)):
                 fix = "remove the quotes" if port.text.isdigit() else ""
-                yield port.breaks(
-                    rules.INVALID_NAME, f"the port name {show(port.text)} {fault}", fix
-                )
+                message = f"the port name {show(port.text)} {problem}"
+                yield port.breaks(rules.INVALID_NAME, message, fix)
 
 
 def with_owners(objects: list[Resource], owners: Field, namespace: str) -> list[Resource]:
-    """A template brings its own Role or RoleBinding by a name that ends in `owner` or `owners`."""
+    """Binds the owners. A template's Role or RoleBinding named `*owner` or `*owners` is used."""
     if not owners:
         return objects
     objects = list(objects)
@@ -46,9 +43,7 @@ def with_owners(objects: list[Resource], owners: Field, namespace: str) -> list[
     bindings = (item for item in objects if item.is_a("RoleBinding", RBAC))
     binding = next(filter(is_for_owners, bindings), None)
     if binding is None:
-        default_role, binding = (
-            item.put(("metadata", "namespace"), namespace) for item in _owner()
-        )
+        default_role, binding = (item.put(("metadata", "namespace"), namespace) for item in _rbac())
         if role is None:
             objects.append(role := default_role)
         objects.append(binding := binding.put(("roleRef", "name"), role.name))
@@ -64,22 +59,20 @@ def with_owners(objects: list[Resource], owners: Field, namespace: str) -> list[
 
 
 def with_allowed(objects: list[Resource], allow: Field) -> tuple[list[Resource], list[Finding]]:
-    """The rules join the template's policy. One of their own would isolate pods that were open."""
+    """Adds `allow` to the template's NetworkPolicy. A new policy would isolate open pods."""
     if not allow:
         return objects, []
     isolating = [policy for policy in parse_policies(objects) if INGRESS in policy.rules]
     if not isolating:
         message = "`allow` has no effect: the template lets every connection in"
-        return objects, [
-            allow.breaks(rules.TEMPLATE_LACKS_PART, message)._replace(severity="warning")
-        ]
+        warning = allow.breaks(rules.TEMPLATE_LACKS_PART, message)._replace(severity="warning")
+        return objects, [warning]
     for_all_pods = [policy for policy in isolating if not policy.pods.requirements]
     objects = list(objects)
-    for policy in (one.resource for one in for_all_pods[:1] or isolating):
+    for policy in (parsed.resource for parsed in for_all_pods[:1] or isolating):
         ingress = [rule.value for rule in policy.at("spec", "ingress")] + list(map(_rule, allow))
-        objects[objects.index(policy)] = with_entries(
-            policy, ("spec",), {"ingress": ingress}, allow.cause()
-        )
+        updated = with_entries(policy, ("spec",), {"ingress": ingress}, allow.cause())
+        objects[objects.index(policy)] = updated
     return objects, []
 
 
@@ -99,7 +92,7 @@ def is_for_owners(resource: Resource) -> bool:
 
 
 @cache
-def _owner() -> list[Resource]:
-    """The Role and its RoleBinding."""
+def _rbac() -> list[Resource]:
+    """Returns the owners' default Role and RoleBinding."""
     folder = os.path.join(os.path.dirname(__file__), "")
     return objects_in(DiskTree(folder, "builtin:"), folder + "owner.yaml")

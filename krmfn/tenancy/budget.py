@@ -14,48 +14,40 @@ from krmfn.tenancy.platform import Platform, capacity_key
 from krmfn.tenancy.tenant import Tenant
 
 
-def ceilings(member: Tenant, platform: Platform) -> Iterator[Finding]:
-    limited = _granted(member.objects, member.name) if platform.ceilings else {}
+def ceilings(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
+    """Reports each quota key that is above the Platform's ceiling, or has no limit."""
+    limits = _hard_limits(tenant.objects, tenant.name) if platform.ceilings else {}
     for key, ceiling in platform.ceilings.items():
-        if key not in limited:
-            if key not in _granted(member.baseline or [], member.name):  # Else a guard reports it.
-                message = (
-                    f"{key} has a ceiling of {ceiling}, but no quota of {member.name} limits it"
-                )
-                yield member.name_field.breaks(rules.CEILING_WITHOUT_QUOTA, message)
-        elif limited[key][0] > ceiling:
-            entry = limited[key][1]
-            message = f"{entry.key} is {entry.value}, above the ceiling of {ceiling}"
-            fix = f"ask for {ceiling} or less, or ask the platform team for an exception"
-            yield entry.breaks(rules.QUOTA_ABOVE_CEILING, message, fix)._replace(
-                excess=(key, limited[key][0].nanos)
-            )
+        if key in limits:
+            amount, entry = limits[key]
+            if amount > ceiling:
+                message = f"{entry.key} is {entry.value}, above the ceiling of {ceiling}"
+                fix = f"ask for {ceiling} or less, or ask the platform team for an exception"
+                finding = entry.breaks(rules.QUOTA_ABOVE_CEILING, message, fix)
+                yield finding._replace(excess=(key, amount.nanos))
+        elif key not in _hard_limits(tenant.baseline or [], tenant.name):  # Or a guard reports it.
+            message = f"{key} has a ceiling of {ceiling}, but no quota of {tenant.name} limits it"
+            yield tenant.name_field.breaks(rules.CEILING_WITHOUT_QUOTA, message)
 
 
-def locked_keys(member: Tenant, platform: Platform) -> Iterator[Finding]:
-    if member.baseline is None or _written(member.objects, platform) == _written(
-        member.baseline, platform
-    ):
+def locked_keys(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
+    """Reports each locked quota key that differs from the template's."""
+    objects, baseline = tenant.objects, tenant.baseline
+    if baseline is None or _locked_text(objects, platform) == _locked_text(baseline, platform):
         return
-    limited, fixed = (
-        _granted(objects, member.name) for objects in (member.objects, member.baseline)
-    )
+    limits = _hard_limits(objects, tenant.name)
+    fixed = {key: amount for key, (amount, _) in _hard_limits(baseline, tenant.name).items()}
     for key in platform.locked:
-        if key in limited and (key not in fixed or limited[key][0] != fixed[key][0]):
-            entry = limited[key][1]
-            state = (
-                f"locked at {fixed[key][0]}" if key in fixed else "locked, and not in the template"
-            )
-            found = entry.breaks(
-                rules.QUOTA_KEY_LOCKED, f"{entry.key} is {state}; it cannot be {entry.value}"
-            )
-            yield found._replace(
-                excess=(key, abs((limited[key][0] - fixed.get(key, (ZERO,))[0]).nanos))
-            )
+        if key in limits and (key not in fixed or limits[key][0] != fixed[key]):
+            amount, entry = limits[key]
+            state = f"locked at {fixed[key]}" if key in fixed else "locked, and not in the template"
+            message = f"{entry.key} is {state}; it cannot be {entry.value}"
+            excess = (key, abs((amount - fixed.get(key, ZERO)).nanos))
+            yield entry.breaks(rules.QUOTA_KEY_LOCKED, message)._replace(excess=excess)
 
 
 class Load(NamedTuple):
-    """The sum of one quota key beside what the cluster has of it."""
+    """The total of one quota key over all members, and the cluster's capacity for it."""
 
     key: str
     total: Quantity
@@ -67,8 +59,8 @@ class Load(NamedTuple):
         return Quantity.parse(self.capacity.value) or ZERO
 
 
-def granted(member: Tenant) -> Amounts:
-    return {key: amount for key, (amount, _) in _granted(member.objects, member.name).items()}
+def granted(tenant: Tenant) -> Amounts:
+    return {key: amount for key, (amount, _) in _hard_limits(tenant.objects, tenant.name).items()}
 
 
 def loads(totals: Amounts, platform: Platform) -> Iterator[Load]:
@@ -80,47 +72,41 @@ def loads(totals: Amounts, platform: Platform) -> Iterator[Load]:
             yield Load(key, totals[key], entry, factors[keys[key]])
 
 
-def capacity(members: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
+def capacity(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
     if platform.spec["capacity"]:
-        yield from excesses({member.name: granted(member) for member in members}, platform)
+        yield from excesses({tenant.name: granted(tenant) for tenant in tenants}, platform)
 
 
-def excesses(shares: dict[str, Amounts], platform: Platform) -> Iterator[Finding]:
-    for load in loads(added(*shares.values()), platform):
+def excesses(quotas: dict[str, Amounts], platform: Platform) -> Iterator[Finding]:
+    for load in loads(added(*quotas.values()), platform):
         room = load.available * (Quantity.parse(load.factor) or ZERO)
         if load.factor is not None and load.total > room:
             times = "" if load.factor == 1 else f" ({load.capacity.value} times {load.factor})"
-            most, name = max((share.get(load.key, ZERO), name) for name, share in shares.items())
+            most, name = max((hard.get(load.key, ZERO), name) for name, hard in quotas.items())
             message = (
                 f"the quotas add up to {load.total} of {load.key}, above the capacity of {room}"
                 f"{times}; the largest is {most}, of {name}"
             )
-            yield load.capacity.breaks(rules.OVER_CAPACITY, message)._replace(
-                excess=(load.key, load.total.nanos)
-            )
+            finding = load.capacity.breaks(rules.OVER_CAPACITY, message)
+            yield finding._replace(excess=(load.key, load.total.nanos))
 
 
-def _granted(objects: Sequence[Resource], namespace: str) -> dict[str, tuple[Quantity, Field]]:
+def _hard_limits(objects: Sequence[Resource], namespace: str) -> dict[str, tuple[Quantity, Field]]:
     """A scoped quota limits only some pods, so for a key that no other has, the highest counts."""
-    quotas = [
-        item for item in objects if item.is_a("ResourceQuota") and item.namespace == namespace
-    ]
+    quotas = [item for item in objects if item.is_a("ResourceQuota")]
+    quotas = [item for item in quotas if item.namespace == namespace]
     scoped = [item for item in quotas if quota.is_scoped(item)]
-    partial = [share for item in scoped for share in quota.effective_limits([item]).items()]
-    highest = dict(sorted(partial, key=lambda share: share[1][0]))
+    partial = [limit for item in scoped for limit in quota.effective_limits([item]).items()]
+    highest = dict(sorted(partial, key=lambda limit: limit[1][0]))
     return highest | quota.effective_limits(item for item in quotas if item not in scoped)
 
 
-def _written(objects: Sequence[Resource], platform: Platform) -> list[object]:
-    """The locked keys as text, which is quicker to compare than amounts."""
-    quotas = (
-        (item, dig_map(item.data, *quota.HARD)) for item in objects if item.kind == "ResourceQuota"
-    )
-    return [
-        (
-            item.namespace,
-            quota.scopes(item),
-            [entry for entry in hard.items() if quota.canonical(entry[0]) in platform.locked],
-        )
-        for item, hard in quotas
-    ]
+def _locked_text(objects: Sequence[Resource], platform: Platform) -> list[object]:
+    """Returns the locked keys as written, which is quicker to compare than amounts."""
+    written: list[object] = []
+    for item in objects:
+        if item.kind == "ResourceQuota":
+            hard = dig_map(item.data, *quota.HARD).items()
+            locked = [entry for entry in hard if quota.canonical(entry[0]) in platform.locked]
+            written.append((item.namespace, quota.scopes(item), locked))
+    return written

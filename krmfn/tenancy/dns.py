@@ -12,18 +12,17 @@ from krmfn.tenancy.tenant import Tenant
 _PORT = Port("UDP", 53, frozenset(["dns"]))
 
 
-def cut_off(member: Tenant) -> Iterator[Finding]:
-    """For the member's workloads; with none, for any pod."""
-    network = Network(member.objects)
-    policies = [one for one in network.policies.get(member.name, ()) if EGRESS in one.rules]
+def cut_off(tenant: Tenant) -> Iterator[Finding]:
+    """Reports the workloads that cannot reach DNS. With no workloads, it checks sample pods."""
+    network = Network(tenant.objects)
+    policies = [item for item in network.policies.get(tenant.name, ()) if EGRESS in item.rules]
     server = Pod("kube-system", network.namespace_labels("kube-system"), {"k8s-app": "kube-dns"})
     clients = {f"{item.kind} {item.name}": network.pod_of(item) for item in network.workloads}
-    anyone = [
-        Pod(member.name, {}, labels) for labels in samples.label_sets(one.pods for one in policies)
-    ]
-    for who, pod in list(clients.items()) or [("the pods that it selects", pod) for pod in anyone]:
+    label_sets = samples.label_sets(item.pods for item in policies)
+    sampled = [("the pods that it selects", Pod(tenant.name, {}, labels)) for labels in label_sets]
+    for who, pod in clients.items() or sampled:
         decision = decide(policies, EGRESS, pod, server, _PORT)
-        # An address may be the cluster's DNS or a cache on the node, so it gets the benefit.
+        # An ipBlock may be the cluster's DNS or a node-local cache, so assume that it is.
         by_address = any(
             rule.opens(_PORT) and any(peer.is_block for peer in rule.peers)
             for rule in rules_of(decision.isolating, EGRESS)

@@ -1,4 +1,4 @@
-"""Entries of a Platform's and a Member's lists that no name can match, whatever the repo holds."""
+"""Finds the entries of a Platform's or a Member's lists that can never match anything."""
 
 import re
 import string
@@ -14,50 +14,48 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Field
 from krmfn.tenancy import unread
 
-_STEP = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
-_IMAGE_PREFIX = rf"{_STEP}(?::\w+)?(?:/{_STEP})*"
+_SEGMENT = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
+_IMAGE_PREFIX = rf"{_SEGMENT}(?::\w+)?(?:/{_SEGMENT})*"
 
 
 def of_platform(spec: Field) -> Iterator[Finding]:
-    """A key of `locked`, `ceilings` or `capacity` that cannot exist is an error of the Platform."""
+    """Invalid keys of `locked`, `ceilings` and `capacity` are not here: Platform rejects them."""
     for entry in spec["reserved"]:
         if names.dns_label(_sample(entry.text)):
-            yield _idle(entry, entry.text, "namespace", is_glob=True)
+            yield _no_match(entry, entry.text, "namespace", is_glob=True)
     for entry in (*spec["retire"], *(exception["member"] for exception in spec["exceptions"])):
         if names.dns_label(entry.text):
-            yield _idle(entry, entry.text, "namespace")
+            yield _no_match(entry, entry.text, "namespace")
     last = {quota.canonical(entry.key): entry.key for entry in spec["ceilings"]}
     for entry in spec["ceilings"]:
         if (other := last[quota.canonical(entry.key)]) != entry.key:
             message = f"the ceiling for {entry.key} is ignored: {other} is the same key"
             yield entry.breaks(rules.ENTRY_MATCHES_NOTHING, message, "keep one of the two")
-    if spec["overcommit"] and not spec["capacity"]:
-        message = "overcommit caps nothing, because there is no capacity"
-        yield spec["overcommit"].breaks(
-            rules.ENTRY_MATCHES_NOTHING, message, "set the capacity too"
-        )
+    if (overcommit := spec["overcommit"]) and not spec["capacity"]:
+        message = "overcommit has no effect, because there is no capacity"
+        yield overcommit.breaks(rules.ENTRY_MATCHES_NOTHING, message, "set the capacity too")
     yield from of_rules(spec["rules"])
 
 
 def of_rules(settings: Field) -> Iterator[Finding]:
     for entry in settings["allowed-registries"]:
-        yield from _registry(entry)
+        yield from _check_registry(entry)
     for entry in settings["allowed-storage-classes"]:
         if entry.text and names.dns_subdomain(entry.text):  # The empty name stands for no class.
-            yield _idle(entry, entry.text, "storage class")
+            yield _no_match(entry, entry.text, "storage class")
     for entry in settings["allowed-ingress-classes"]:
         # The older annotation takes names with a slash too.
         if entry.text and any(map(names.dns_subdomain, entry.text.split("/"))):
-            yield _idle(entry, entry.text, "ingress class")
+            yield _no_match(entry, entry.text, "ingress class")
     for labels in settings["required-labels"]:
-        yield from _kind(labels)
-        yield from (
-            _idle(key, key.text, "label") for key in labels if names.qualified_name(key.text)
-        )
+        yield from _check_kind(labels)
+        for key in labels:
+            if names.qualified_name(key.text):
+                yield _no_match(key, key.text, "label")
 
 
 def of_owners(owners: Field) -> Iterator[Finding]:
-    """RBAC compares whole names. Any text can be one, so only the likely slips are reported."""
+    """RBAC compares whole names and any text can be one, so only likely mistakes are reported."""
     for owner in owners:
         kind, name = owner["kind"].text, owner["name"]
         if kind == "ServiceAccount":
@@ -65,7 +63,7 @@ def of_owners(owners: Field) -> Iterator[Finding]:
         is_list = re.search("[,;]", name.text) and "=" not in name.text  # Not an LDAP name.
         is_untidy = name.text != name.text.strip() or not name.text.isprintable()
         if is_list or is_untidy or "*" in name.text:
-            message = f"RBAC takes {show(name.text)} for the exact name of one {kind}"
+            message = f"RBAC treats {show(name.text)} as the exact name of one {kind}"
             fix = "name each owner in an entry of its own, with no pattern or stray space"
             yield name.breaks(rules.ENTRY_MATCHES_NOTHING, message, fix)
         elif name.text.startswith("system:serviceaccount" + ("s" if kind == "User" else ":")):
@@ -74,8 +72,8 @@ def of_owners(owners: Field) -> Iterator[Finding]:
             yield name.breaks(rules.ENTRY_MATCHES_NOTHING, message, fix)
 
 
-def way_out(text: str, *, is_glob: bool = True) -> str:
-    """The fix for a slip that any kind of entry can have, or nothing."""
+def suggest_fix(text: str, *, is_glob: bool = True) -> str:
+    """Returns the fix for a typo that any kind of entry can have, or an empty string."""
     if fix := stray_character(text):
         return fix
     if re.search(r"\S[,;|\s]+\S", text):
@@ -89,35 +87,37 @@ def way_out(text: str, *, is_glob: bool = True) -> str:
     return ""
 
 
-def _idle(field: Field, text: str, what: str, *, is_glob: bool = False, fix: str = "") -> Finding:
+def _no_match(
+    field: Field, text: str, what: str, *, is_glob: bool = False, fix: str = ""
+) -> Finding:
     in_lower_case = f"write {show(text.lower())}" if text != text.lower() else ""
-    fix = way_out(text, is_glob=is_glob) or fix or in_lower_case
+    fix = suggest_fix(text, is_glob=is_glob) or fix or in_lower_case
     return field.breaks(rules.ENTRY_MATCHES_NOTHING, f"{show(text)} can match no {what}", fix)
 
 
 def _sample(glob: str) -> str:
-    """A text that the glob matches, with letters or digits wherever it leaves the choice."""
+    """Returns a string that the glob matches, with a letter or digit for each wildcard."""
 
     def choice(wildcard: re.Match[str]) -> str:
         allowed = string.ascii_lowercase + string.digits + "-."
-        return next((one for one in allowed if fnmatchcase(one, wildcard[0])), wildcard[0])
+        return next((char for char in allowed if fnmatchcase(char, wildcard[0])), wildcard[0])
 
     return re.sub(r"[*?]|\[[^\]]+\]", choice, glob)
 
 
-def _registry(entry: Field) -> Iterator[Finding]:
+def _check_registry(entry: Field) -> Iterator[Finding]:
     prefix = entry.text.strip("/")
     host = prefix.partition("/")[0]
     if not re.fullmatch(_IMAGE_PREFIX, _sample(prefix)):
         fix = "give a host and a path, with no scheme, tag or digest" if ":" in prefix else ""
-        yield _idle(entry, entry.text, "image", is_glob=True, fix=fix)
+        yield _no_match(entry, entry.text, "image", is_glob=True, fix=fix)
     elif host != "localhost" and not re.search(r"[.:*?\[]", host):
         fix = f"start with the registry's host, as in docker.io/{prefix}"
-        yield _idle(entry, entry.text, "image", is_glob=True, fix=fix)
+        yield _no_match(entry, entry.text, "image", is_glob=True, fix=fix)
 
 
-def _kind(labels: Field) -> Iterator[Finding]:
-    """A custom kind can have any name, so one that is well formed must be very near a known one."""
+def _check_kind(labels: Field) -> Iterator[Finding]:
+    """A custom kind can have any name, so a well-formed one is reported only as a likely typo."""
     from krmfn.kube.admission.matching import guess_plural
 
     key, known = labels.key, {kind for _, kind in KubeAPI().served}
@@ -132,4 +132,4 @@ def _kind(labels: Field) -> Iterator[Finding]:
     ]
     if meant or not re.fullmatch("[A-Z][A-Za-z0-9]*", key):
         fix = f"write {show(meant[0])}" if meant else "write it as in an object's `kind`"
-        yield _idle(labels, key, "kind", fix=fix)
+        yield _no_match(labels, key, "kind", fix=fix)

@@ -1,4 +1,4 @@
-"""Expands a Member. The result depends on the request and its template, and on nothing else."""
+"""Expands a Member into its objects. The result depends only on the Member and its template."""
 
 from collections.abc import Callable
 
@@ -25,27 +25,24 @@ def is_member(item: Resource) -> bool:
     return item.kind == "Member" and krm_annotations.is_krmfn_kind(item)
 
 
-def expand(request: Resource, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
-    """Goes on after a fault where it can, so that one run reports them all."""
-    findings = schemas.check(request)
-    usable = _without_faults(request, findings)
+def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
+    """Continues after an error where it can, so that one run reports them all."""
+    findings = schemas.check(member)
+    usable = _without_invalid_fields(member, findings)
     if usable is None:
         return None, findings
     spec = usable.at("spec")
-    findings += (*access.faults(spec), *entries.of_owners(spec["owners"]))
+    findings += (*access.check_names(spec), *entries.of_owners(spec["owners"]))
     location = templates.locate(usable)
     if refusal := templates.refusal(location, spec["template"]):
-        findings.append(refusal)
         if templates.is_outside_repo(location):
-            return None, [
-                *findings[:-1],
-                refusal._replace(rule=refusal.rule._replace(waivable=False)),
-            ]
+            return None, [*findings, refusal._replace(rule=refusal.rule._replace(waivable=False))]
+        findings.append(refusal)
     try:
-        baseline, found = guaranteed(usable, templates.load(location, spec["template"]))
+        baseline, problems = guaranteed(usable, templates.load(location, spec["template"]))
     except InputError as error:
         return None, [*findings, *error.findings]
-    findings += found + templates.warnings(location, spec["template"])
+    findings += problems + templates.warnings(location, spec["template"])
 
     objects = baseline
     for field, step in _STEPS.items():
@@ -53,49 +50,50 @@ def expand(request: Resource, templates: TemplateLoader) -> tuple[Tenant | None,
             objects = step(objects, spec[field]) if spec[field] else objects
         except InputError as error:
             findings += error.findings
-    objects, found = engine.apply_all(objects, spec["patches"], home=usable.name)
-    return Tenant(usable.name, usable.at("metadata", "name"), objects, baseline), findings + found
+    objects, problems = engine.apply_all(objects, spec["patches"], home=usable.name)
+    return Tenant(
+        usable.name, usable.at("metadata", "name"), objects, baseline
+    ), findings + problems
 
 
-def guaranteed(request: Resource, template: Template) -> tuple[list[Resource], list[Finding]]:
-    """The template in the member's namespace, with the choices that the Platform leaves free."""
-    spec, name = request.at("spec"), request.at("metadata", "name")
-    objects = namespaces.move(template.objects, request.name, name.cause())
+def guaranteed(member: Resource, template: Template) -> tuple[list[Resource], list[Finding]]:
+    """Returns the template in the member's namespace, with its tier, owners and `allow` applied."""
+    spec, name = member.at("spec"), member.at("metadata", "name")
+    objects = namespaces.move(template.objects, member.name, name.cause())
     for patch in template.tier(spec["tier"]) if spec["tier"] else ():
-        objects = engine.apply(objects, patch, request.name)
-    objects = access.with_owners(objects, spec["owners"], request.name)
+        objects = engine.apply(objects, patch, member.name)
+    objects = access.with_owners(objects, spec["owners"], member.name)
     objects, findings = access.with_allowed(objects, spec["allow"])
     findings += template.warnings(spec["tier"].text)
-    return [labels.marked(item, request, template.name) for item in objects], findings
+    return [labels.marked(item, member, template.name) for item in objects], findings
 
 
-def with_quota(objects: list[Resource], asked: Field) -> list[Resource]:
-    """A key goes to each unscoped quota that has it, or else to the first."""
+def with_quota(objects: list[Resource], setting: Field) -> list[Resource]:
+    """Sets each key in every unscoped quota that has it, or else in the first."""
     quotas = [item for item in objects if item.is_a("ResourceQuota")]
     quotas = [item for item in quotas if not quota.is_scoped(item)] or quotas
     if not quotas:
-        raise InputError(
-            asked.breaks(rules.TEMPLATE_LACKS_PART, "there is no ResourceQuota to set")
-        )
-    held = {key for item in quotas for key in item.at(*quota.HARD).mapping}
+        message = "there is no ResourceQuota to set"
+        raise InputError(setting.breaks(rules.TEMPLATE_LACKS_PART, message))
+    existing = {key for item in quotas for key in item.at(*quota.HARD).mapping}
     objects = list(objects)
     for item in quotas:
-        own = item.at(*quota.HARD).mapping
+        hard = item.at(*quota.HARD).mapping
         values = {
             key: value
-            for key, value in asked.mapping.items()
-            if key in own or (item is quotas[0] and key not in held)
+            for key, value in setting.mapping.items()
+            if key in hard or (item is quotas[0] and key not in existing)
         }
-        objects[objects.index(item)] = with_entries(
-            item, quota.HARD, values, asked.cause(quota.HARD)
-        )
+        updated = with_entries(item, quota.HARD, values, setting.cause(quota.HARD))
+        objects[objects.index(item)] = updated
     return objects
 
 
-def _with_limits(objects: list[Resource], asked: Field) -> list[Resource]:
+def _with_limits(objects: list[Resource], setting: Field) -> list[Resource]:
     ranges = [item for item in objects if item.is_a("LimitRange")]
     if not ranges:
-        raise InputError(asked.breaks(rules.TEMPLATE_LACKS_PART, "the template has no LimitRange"))
+        message = "the template has no LimitRange"
+        raise InputError(setting.breaks(rules.TEMPLATE_LACKS_PART, message))
     limits = (entry for item in ranges for entry in item.at("spec", "limits"))
     if entry := next((entry for entry in limits if entry["type"].text == "Container"), None):
         old, new, path = entry.resource, entry.resource, entry.path
@@ -103,18 +101,17 @@ def _with_limits(objects: list[Resource], asked: Field) -> list[Resource]:
         present = [entry.value for entry in ranges[0].at("spec", "limits")]
         old, path = ranges[0], ("spec", "limits", len(present))
         new = with_entries(old, ("spec",), {"limits": [*present, {"type": "Container"}]})
-    for section in asked:
+    for section in setting:
         merged = new.at(*path, section.key).mapping | section.mapping
-        new = new.put((*path, section.key), merged, asked.cause(path)) if section else new
+        new = new.put((*path, section.key), merged, setting.cause(path)) if section else new
     return [new if item is old else item for item in objects]
 
 
-def _on_namespace(objects: list[Resource], asked: Field) -> list[Resource]:
-    path = LABELS if asked.key == "labels" else ANNOTATIONS
+def _on_namespace(objects: list[Resource], setting: Field) -> list[Resource]:
+    path = LABELS if setting.key == "labels" else ANNOTATIONS
+    cause = setting.cause(path)
     return [
-        with_entries(item, path, asked.mapping, asked.cause(path))
-        if item.is_a("Namespace")
-        else item
+        with_entries(item, path, setting.mapping, cause) if item.is_a("Namespace") else item
         for item in objects
     ]
 
@@ -127,13 +124,13 @@ _STEPS: dict[str, Step] = {
 }
 
 
-def _without_faults(request: Resource, findings: list[Finding]) -> Resource | None:
-    """The request less its invalid fields. None if they are needed to choose the objects."""
+def _without_invalid_fields(member: Resource, findings: list[Finding]) -> Resource | None:
+    """Drops the invalid fields. Returns None if one of them is needed to choose the objects."""
     for path in (finding.field for finding in findings):
         if path[:1] != ("spec",) or len(path) < 2 or closest(str(path[1]), ("template", "tier")):
             return None
         in_map = path[1] in ("quota", "labels", "annotations")
-        faulty = path[: 3 if in_map else 2]
-        if faulty[-1] in request.at(*faulty[:-1]).mapping:
-            request = request.edited(drop(request.data, faulty))
-    return request
+        invalid = path[: 3 if in_map else 2]
+        if invalid[-1] in member.at(*invalid[:-1]).mapping:
+            member = member.edited(drop(member.data, invalid))
+    return member

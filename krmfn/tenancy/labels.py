@@ -18,12 +18,13 @@ SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
 DELETION_GUARDS = ("Prune", "Delete")
 
 
-def marked(resource: Resource, request: Resource, template: str) -> Resource:
-    resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: request.name})
+def marked(resource: Resource, member: Resource, template: str) -> Resource:
+    """Labels a generated object. A Namespace also records the Member's choices."""
+    resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: member.name})
     if not resource.is_a("Namespace"):
         return resource
-    spec = request.at("spec")
-    # The choices that the guards depend on, so that the objects can be judged without the request.
+    spec = member.at("spec")
+    # The guards depend on these, so with them the objects can be checked without the Member.
     recorded = {
         DESCRIPTION: spec["description"].text,
         SYNC_OPTIONS: _with_deletion_guards(resource),
@@ -31,20 +32,19 @@ def marked(resource: Resource, request: Resource, template: str) -> Resource:
         TIER: spec["tier"].text,
         ALLOW: json.dumps(spec["allow"].value, sort_keys=True) if spec["allow"] else "",
     }
-    return with_entries(
-        resource, ANNOTATIONS, {key: text for key, text in recorded.items() if text}
-    )
+    annotations = {key: text for key, text in recorded.items() if text}
+    return with_entries(resource, ANNOTATIONS, annotations)
 
 
 def member_of(resource: Resource) -> str | None:
-    """The member that an object was generated for."""
+    """Returns the name of the member that an object was generated for."""
     labels = resource.labels
     member = labels.get(MEMBER) if labels.get(MANAGED_BY) == "krmfn" else None
     return member if isinstance(member, str) else None
 
 
 def recorded_member(namespace: Resource) -> Resource:
-    """As much of the Member as its Namespace records."""
+    """Rebuilds as much of the Member as its Namespace records."""
     annotations = namespace.at(*ANNOTATIONS)
     spec: Data = {"tier": annotations[TIER].value} if annotations[TIER] else {}
     if annotations[ALLOW]:
@@ -63,7 +63,7 @@ def sync_options(resource: Resource) -> list[str]:
 
 
 def _with_deletion_guards(namespace: Resource) -> str:
-    """Argo CD asks before it prunes or deletes. A template's own choice for either stays."""
+    """Makes Argo CD ask before it prunes or deletes, unless the template sets that option."""
     options = sync_options(namespace)
     chosen = {option.partition("=")[0] for option in options}
     return ",".join(options + [f"{name}=confirm" for name in DELETION_GUARDS if name not in chosen])

@@ -16,26 +16,27 @@ from krmfn.kube.checks import amounts, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
+from krmfn.tenancy import layout
 
-# Whoever may run pods there can use the controller's account, so no list of names frees it.
+# Anyone who can run pods there can use the controller's ServiceAccount, so it is always reserved.
 OWN_NAMESPACE = "krmfn-system"
 
 _DEFAULTS = {
-    "templates": ["templates/*"],
+    "templates": [f"{layout.TEMPLATES}/*"],
     "locked": ["services.nodeports", "services.loadbalancers"],
     "reserved": ["kube-*", "default", "argocd"],
 }
 
 
 class Platform:
-    """With no config, the defaults. Raises InputError for one that is not valid."""
+    """Uses the defaults if there is no config. Raises InputError for an invalid one."""
 
     def __init__(self, config: Resource | None = None, *, is_trusted: bool = True) -> None:
         self.is_trusted = is_trusted  # If not, it came with the input, and its KCL is confined.
         self.is_given = config is not None
         self.spec = (config or Resource({"apiVersion": API_VERSION, "kind": "Platform"})).at("spec")
-        if config and (findings := schemas.check(config) or list(_faults(self.spec))):
-            raise InputError(*(found._replace(severity="error") for found in findings))
+        if config and (findings := schemas.check(config) or list(_check_spec(self.spec))):
+            raise InputError(*(error._replace(severity="error") for error in findings))
         self.templates = self._texts("templates")
         self.reserved = self._texts("reserved")
         if not any(fnmatchcase(OWN_NAMESPACE, pattern) for pattern in self.reserved):
@@ -52,15 +53,13 @@ class Platform:
 
 
 def capacity_key(name: str) -> str:
-    """The quota key that draws on a resource of the cluster."""
-    is_requested = name == "storage" or (
-        quota.is_extended(name) and not quota.limits_something(name)
-    )
-    return f"requests.{name}" if is_requested else quota.canonical(name)
+    """Returns the quota key that consumes a resource of the cluster."""
+    is_extended = quota.is_extended(name) and not quota.limits_something(name)
+    return f"requests.{name}" if name == "storage" or is_extended else quota.canonical(name)
 
 
 def last_day(exception: Field) -> str | None:
-    """In ISO form. kustomize hands an unquoted date on as a timestamp."""
+    """Returns `until` as an ISO date. kustomize passes an unquoted date on as a timestamp."""
     from datetime import date
 
     match = re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)(?:T00:00:00Z)?", exception["until"].text)
@@ -70,7 +69,7 @@ def last_day(exception: Field) -> str | None:
         return None
 
 
-def _faults(spec: Field) -> Iterator[Finding]:
+def _check_spec(spec: Field) -> Iterator[Finding]:
     for entry in (*spec["ceilings"], *spec["capacity"]):
         if Quantity.parse(entry.value) is None:
             yield not_a_quantity(entry)
@@ -80,10 +79,10 @@ def _faults(spec: Field) -> Iterator[Finding]:
     for key in spec["locked"]:
         yield from resource_quota.key(key, key.text)
     for exception in spec["exceptions"]:
-        yield from _exception_faults(exception)
+        yield from _check_exception(exception)
 
 
-def _exception_faults(exception: Field) -> Iterator[Finding]:
+def _check_exception(exception: Field) -> Iterator[Finding]:
     rule, until = exception["rule"], exception["until"]
     waivable = {known.id: known.waivable for known in rules.BY_ID.values()}
     if rule.text not in waivable:
@@ -93,8 +92,8 @@ def _exception_faults(exception: Field) -> Iterator[Finding]:
         message = f"there is no rule {show(rule.text)}{did_you_mean(rule.text, waivable)}"
         yield rule.breaks(rules.INVALID_PLATFORM, message, "`krmfn explain` lists the rules")
     elif not waivable[rule.text]:
-        message = f"no exception can lift the rule {rule.text}"
+        message = f"the rule {rule.text} allows no exception"
         yield rule.breaks(rules.INVALID_PLATFORM, message, f"see `krmfn explain {rule.text}`")
     if last_day(exception) is None:
-        message = f"until is {show(until.value)}, which is not a day"
+        message = f"until is {show(until.value)}, which is not a date"
         yield until.breaks(rules.INVALID_PLATFORM, message, "write it like 2027-03-01")

@@ -17,11 +17,7 @@ from krmfn.tenancy import unread
 from krmfn.tenancy.kustomization import TEMPLATE_FIELDS, KustomizationReader
 
 TIERS = "tiers"
-GUARDS = {
-    "ResourceQuota": "v1",
-    "LimitRange": "v1",
-    "NetworkPolicy": "networking.k8s.io/v1",
-}
+GUARDS = {"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1"}
 
 
 class Template:
@@ -42,9 +38,8 @@ class Template:
                 message = f"the template {self.name} has no tier {show(choice.text)}"
                 message += did_you_mean(choice.text, known)
                 fix = f"choose one of {', '.join(known)}" if known else ""
-                raise InputError(
-                    choice.breaks(rules.TEMPLATE_LACKS_PART, message, fix), *self._unread
-                )
+                error = choice.breaks(rules.TEMPLATE_LACKS_PART, message, fix)
+                raise InputError(error, *self._unread)
             documents = self._tree.read(known[choice.text])
             self._tiers[choice.text] = [engine.Patch(body, spot) for body, spot in documents]
         return self._tiers[choice.text]
@@ -55,9 +50,8 @@ class Template:
 
     def all_warnings(self) -> list[Finding]:
         """Also covers the tiers that no member has chosen. Raises InputError."""
-        return self._warnings(
-            [path for path in self._tier_files.values() if not self._tree.read(path)]
-        )
+        empty_tiers = [path for path in self._tier_files.values() if not self._tree.read(path)]
+        return self._warnings(empty_tiers)
 
     def _warnings(self, empty_tiers: list[str]) -> list[Finding]:
         paths = (*self._reader.empty_files, *empty_tiers)

@@ -45,25 +45,25 @@ class TemplateLoader:
         self._fetched: dict[str, Fetched] = {}
         self._real: dict[str, str] = {}
 
-    def locate(self, request: Resource) -> str:
-        written = request.at("spec", "template").text or DEFAULT
+    def locate(self, member: Resource) -> str:
+        written = member.at("spec", "template").text or DEFAULT
         if written.startswith(BUILT_IN) or is_remote(written):
             return written
         if self._mounted and self.root:
             parts = os.path.normpath(written).split(os.sep)
             tail = parts[parts.index(layout.TEMPLATES) :] if layout.TEMPLATES in parts else parts
             return os.path.normpath(os.path.join(self.root, *tail))
-        return os.path.normpath(os.path.join(os.path.dirname(request.file), written))
+        return os.path.normpath(os.path.join(os.path.dirname(member.file), written))
 
-    def load(self, location: str, asked_by: Field) -> Template:
+    def load(self, location: str, field: Field) -> Template:
         if location not in self._loaded:
             if is_remote(location):
-                if refusal := self.refusal(location, asked_by):
-                    raise InputError(refusal)  # A request must not choose what is fetched.
+                if refusal := self.refusal(location, field):
+                    raise InputError(refusal)  # A member must not choose what is fetched.
             elif location not in BUILT_INS and not self.tree.is_folder(location):
-                raise InputError(self._not_found(location, asked_by))
+                raise InputError(self._not_found(location, field))
             try:
-                self._loaded[location] = self._read(location, asked_by)
+                self._loaded[location] = self._read(location, field)
             except InputError as error:
                 self._loaded[location] = error
         template = self._loaded[location]
@@ -71,11 +71,11 @@ class TemplateLoader:
             raise template
         return template
 
-    def refusal(self, location: str, asked_by: Field) -> Finding | None:
-        """Why the Platform does not allow a template that exists."""
+    def refusal(self, location: str, field: Field) -> Finding | None:
+        """Returns an error if the template exists and the Platform does not allow it."""
         if self.root is None and "templates" not in self.platform.spec.mapping:
             return None  # The default, templates/*, means nothing outside a repo.
-        if self._spelling(location) in self._listed:
+        if self._real_path(location) in self._listed:
             return None
         remote = list(filter(is_remote, self.platform.templates))
         if is_remote(location):
@@ -93,13 +93,11 @@ class TemplateLoader:
         else:
             patterns = ", ".join(self.platform.templates)
             message = f"the template {location} is not among the Platform's [{patterns}]"
-        folder = os.path.dirname(asked_by.resource.file) or "."
-        choices = [
-            name if name in BUILT_INS else os.path.relpath(name, folder)
-            for name in self._listed.values()
-        ]
+        folder = os.path.dirname(field.resource.file) or "."
+        listed = self.allowed
+        choices = [name if name in BUILT_INS else os.path.relpath(name, folder) for name in listed]
         fix = f"use {' or '.join(choices + remote)}" if choices or remote else ""
-        return asked_by.breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
+        return field.breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
 
     @property
     def allowed(self) -> list[str]:
@@ -111,36 +109,35 @@ class TemplateLoader:
             return True
         if self.root is None or location in BUILT_INS:
             return False
-        return not is_inside(self._spelling(location), self._spelling(self.root))
+        return not is_inside(self._real_path(location), self._real_path(self.root))
 
     def named(self, name: str) -> str | None:
-        """The template of rendered objects that record `name`; with none, the only one allowed."""
+        """Finds the template that rendered objects record as `name`, or else the only one."""
         if name in BUILT_INS or is_remote(name):
             return name
         known = [*self._loaded, *self._listed.values()] if name else self._listed.values()
-        matching = {
-            self._spelling(place): place for place in known if name in ("", os.path.basename(place))
-        }
-        return next(iter(matching.values())) if len(matching) == 1 else None
+        matches = [path for path in known if name in ("", os.path.basename(path))]
+        distinct = {self._real_path(path): path for path in matches}
+        return matches[-1] if len(distinct) == 1 else None
 
     def note(self, member: Resource) -> None:
         """Lets `holds` know the template of a Member that is yet to be expanded."""
-        self._chosen.add(self._spelling(self.locate(member)))
+        self._chosen.add(self._real_path(self.locate(member)))
 
     def holds(self, path: str) -> bool:
-        """Tells whether a file is part of a template, and so no object of its own."""
+        """Tells whether a file is part of a template, and so is not deployed as it is."""
         folders = self._chosen | (self._listed.keys() if self.root is not None else set())
-        folder = self._spelling(os.path.dirname(path))
+        folder = self._real_path(os.path.dirname(path))
         return any(is_inside(folder, other) for other in folders) and self.tree.is_file(path)
 
     @cached_property
     def _listed(self) -> dict[str, str]:
-        """The locations that the Platform's globs match, by their one spelling."""
-        found = (one for pattern in self.platform.templates for one in self.matching(pattern))
-        return {self._spelling(location): location for location in found}
+        """The locations that the Platform's globs match, by real path."""
+        paths = (path for pattern in self.platform.templates for path in self.matching(pattern))
+        return {self._real_path(path): path for path in paths}
 
     def matching(self, pattern: str) -> list[str]:
-        """The locations for one entry of the Platform's `templates`, if it is no remote one."""
+        """Returns the local and built-in matches of one entry of the Platform's `templates`."""
         if pattern.startswith(BUILT_IN):
             return [name for name in BUILT_INS if fnmatchcase(name, pattern)]
         if is_remote(pattern):
@@ -156,29 +153,29 @@ class TemplateLoader:
         if not any(sign in first for sign in "*?["):
             return self._glob(os.path.join(folder, first or os.sep), rest)
         names = [name for name in self.tree.entries(folder) if fnmatchcase(name, first)]
-        return [found for name in names for found in self._glob(os.path.join(folder, name), rest)]
+        return [path for name in names for path in self._glob(os.path.join(folder, name), rest)]
 
     def _tail_is_listed(self, location: str) -> bool:
-        parts = self._spelling(location).split(os.sep)
+        parts = self._real_path(location).split(os.sep)
         patterns = (os.path.normpath(pattern).split(os.sep) for pattern in self.platform.templates)
         return any(
             len(pattern) <= len(parts) and all(map(fnmatchcase, parts[-len(pattern) :], pattern))
             for pattern in patterns
         )
 
-    def _spelling(self, location: str) -> str:
+    def _real_path(self, location: str) -> str:
         if location not in self._real:
             self._real[location] = location if location in BUILT_INS else self.tree.real(location)
         return self._real[location]
 
-    def warnings(self, location: str, asked_by: Field) -> list[Finding]:
-        return self._fetched[location].warnings(asked_by) if location in self._fetched else []
+    def warnings(self, location: str, field: Field) -> list[Finding]:
+        return self._fetched[location].warnings(field) if location in self._fetched else []
 
-    def _read(self, location: str, asked_by: Field) -> Template:
+    def _read(self, location: str, field: Field) -> Template:
         if is_remote(location):
             from krmfn.sources import resolver
 
-            fetched = resolver.resolve(location, asked_by, self._settings, resolver.login_for(""))
+            fetched = resolver.resolve(location, field, self._settings, resolver.login_for(""))
             self._fetched[location] = fetched
             folder = fetched.path if os.path.isdir(fetched.path) else fetched.root
             tree = DiskTree(fetched.root, fetched.label)
@@ -186,9 +183,9 @@ class TemplateLoader:
         if location in BUILT_INS:
             tree = DiskTree(bundled.TEMPLATES, BUILT_IN)
             return Template(location, location.removeprefix(BUILT_IN), tree)
-        return Template(os.path.basename(self._spelling(location)), location, self.tree)
+        return Template(os.path.basename(self._real_path(location)), location, self.tree)
 
-    def _not_found(self, location: str, asked_by: Field) -> Finding:
+    def _not_found(self, location: str, field: Field) -> Finding:
         message, fix = f"there is no template folder {show(location)}", ""
         parent, name = os.path.split(location)
         if location.startswith(BUILT_IN):
@@ -200,8 +197,9 @@ class TemplateLoader:
         elif isinstance(self.tree, PackageTree):
             fix = "keep the template inside the kpt package, and out of .krmignore"
         elif self._mounted:
-            fix = f"mount the templates at {self.root}/templates, or copy them into a derived image"
+            folder = f"{self.root}/{layout.TEMPLATES}"
+            fix = f"mount the templates at {folder}, or copy them into a derived image"
         else:
-            start = os.path.dirname(asked_by.resource.file) or "the working directory"
+            start = os.path.dirname(field.resource.file) or "the working directory"
             fix = f"give a path from {start}"
-        return asked_by.breaks(rules.TEMPLATE_NOT_FOUND, message, fix)
+        return field.breaks(rules.TEMPLATE_NOT_FOUND, message, fix)

@@ -1,4 +1,4 @@
-"""Decides a request with the functions of the engine."""
+"""Mutates and validates an admission request with the engine's functions."""
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,10 +39,11 @@ TRUSTED = (
     "system:serviceaccounts:argocd",
 )
 
-# These say "not for the cluster" in a file. In a request they would only be a way past the rules.
+# In a file these mean "do not deploy". In a request they would only be a way around the rules.
 _LOCAL_ANNOTATIONS = (krm_annotations.LOCAL_CONFIG, *krm_annotations.FUNCTION)
 _IGNORED_RULES = (rules.NO_MATCH, rules.UNKNOWN_KIND, rules.SOURCE_NOT_PINNED)
-_PROGRAMS_AT_ONCE = 4  # Each has a process of its own.
+_CHECKED_SUBRESOURCES = ("", "ephemeralcontainers")
+_MAX_KCL_PROCESSES = 4
 
 
 class Admission:
@@ -55,68 +56,68 @@ class Admission:
         trusted: Sequence[str],
     ) -> None:
         self.config = config
-        self._stored = RunContext(
-            "files", DiskTree(), config.repo.settings, is_config_from_input=True
-        )
+        settings = config.repo.settings
+        self._kcl_context = RunContext("files", DiskTree(), settings, is_config_from_input=True)
         self._client, self._configs, self._namespace = client, configs, namespace
         self._exempt = {*EXEMPT, namespace}
         self._trusted = (*TRUSTED, f"system:serviceaccounts:{namespace}", *trusted)
-        self._stop, self._slots = threading.Event(), threading.Semaphore(_PROGRAMS_AT_ONCE)
+        self._stop, self._slots = threading.Event(), threading.Semaphore(_MAX_KCL_PROCESSES)
         self._namespaces = self._informer("v1", "Namespace")
         self._programs: Informer | None = None
         self.refresh()
 
     def refresh(self) -> None:
-        """The definition of KCLRun may come later."""
+        """Reloads the config, and watches KCLRuns once their CRD is installed."""
         self._programs = self._programs or self._informer(kinds.api_version_of("KCLRun"), "KCLRun")
         self.config = self.config.refreshed()
 
     def mutate(self, request: Request) -> tuple[list[Data], list[Finding]]:
-        """What a KCLRun asserts is left to `validate`, for a later webhook may still mend it."""
-        if (asked := self._to_mutate(request)) is None:
+        """Returns a JSON patch. Assertions wait for `validate`: a later webhook may fix them."""
+        if (submitted := self._to_mutate(request)) is None:
             return [], []
-        _, kept, findings = self._mutation(request, asked)
-        return rfc6902.between(asked.data, kept.data) if kept is not asked else [], findings
+        _, kept, findings = self._mutation(request, submitted)
+        return rfc6902.between(submitted.data, kept.data) if kept is not submitted else [], findings
 
     def validate(self, request: Request) -> list[Finding]:
         findings = self._findings(request)
-        if has_errors(findings) and (asked := self._to_mutate(request)) and not asked.is_a("Pod"):
-            mutated, kept, _ = self._mutation(request, asked)
-            if (whole := reconciled.with_deferred(request, asked, mutated, kept)) is not asked:
+        submitted = self._to_mutate(request) if has_errors(findings) else None
+        if submitted and not submitted.is_a("Pod"):
+            mutated, kept, _ = self._mutation(request, submitted)
+            whole = reconciled.with_deferred(request, submitted, mutated, kept)
+            if whole is not submitted:
                 return self._findings(request._replace(new=whole))
         return findings
 
     def _to_mutate(self, request: Request) -> Resource | None:
         new = request.new
-        is_spared = (
-            self._is_exempt(request) or request.subresource or _only_removes_finalizers(request)
-        )
-        return (
-            None if new is None or is_spared or _is_config(new) else _without_local_annotations(new)
-        )
+        if new is None or request.subresource or _is_config(new) or self._is_exempt(request):
+            return None
+        return None if _only_removes_finalizers(request) else _without_local_annotations(new)
 
     def _mutation(
-        self, request: Request, asked: Resource
+        self, request: Request, submitted: Resource
     ) -> tuple[Resource, Resource, list[Finding]]:
-        """What the functions make of it, and as much of that as its controller can bear."""
+        """Returns the mutated object, as much of it as its controller accepts, and findings."""
         owners = Owners(self._client, request.namespace)
-        mutated, findings = self._mutated(request, asked, owners.workloads_above(asked))
-        if mutated is asked:
-            return asked, asked, findings
+        mutated, findings = self._run_mutators(
+            request, submitted, owners.workloads_above(submitted)
+        )
+        if mutated is submitted:
+            return submitted, submitted, findings
 
-        def other(item: Resource, above: Iterable[Resource]) -> Resource:
-            made = request._replace(operation="CREATE", new=item, old=None)
-            return self._mutated(made, item, above)[0]
+        def mutate_other(item: Resource, parents: Iterable[Resource]) -> Resource:
+            creation = request._replace(operation="CREATE", new=item, old=None)
+            return self._run_mutators(creation, item, parents)[0]
 
-        kept = reconciled.without_conflicts(request, asked, mutated, owners, other)
+        kept = reconciled.without_conflicts(request, submitted, mutated, owners, mutate_other)
         return mutated, kept, findings
 
-    def _mutated(
-        self, request: Request, item: Resource, above: Iterable[Resource]
+    def _run_mutators(
+        self, request: Request, item: Resource, parents: Iterable[Resource]
     ) -> tuple[Resource, list[Finding]]:
-        """`above` is read only if a new pod may get a sidecar that is meant for its workload."""
+        """`parents` is read only if a new pod may get a sidecar that targets its workload."""
         findings: list[Finding] = []
-        workloads = cache(lambda: list(above))
+        workloads = cache(lambda: list(parents))
         for prepared in self._functions("mutate"):
             is_inherited = (
                 request.old is None
@@ -125,20 +126,16 @@ class Admission:
             )
             function = sidecar.untargeted(prepared) if is_inherited else prepared
             answer = self._run(function, item, request)
-            item = next((one for one in answer.items if one.original is item.original), item)
-            findings += (one for one in answer.results if one.rule is not rules.KCL_ASSERTION)
-        return item, findings
+            item = next((new for new in answer.items if new.original is item.original), item)
+            findings += answer.results
+        return item, [finding for finding in findings if finding.rule is not rules.KCL_ASSERTION]
 
     def _findings(self, request: Request) -> list[Finding]:
         if self._is_exempt(request):
             return []
         findings = self._platform_findings(request)
-        new = request.new
-        if (
-            new is None
-            or request.subresource not in ("", "ephemeralcontainers")
-            or _only_removes_finalizers(request)
-        ):
+        new, is_checked = request.new, request.subresource in _CHECKED_SUBRESOURCES
+        if new is None or not is_checked or _only_removes_finalizers(request):
             return findings
         if request.old and _is_config(new) and request.old.data.get("spec") == new.data.get("spec"):
             return findings
@@ -152,19 +149,18 @@ class Admission:
         return findings
 
     def _try_program(self, program: Resource, request: Request) -> list[Finding]:
-        """One that cannot run would deny everything.
+        """Tries a KCLRun on no objects, because one that cannot run would deny every request.
 
         Anyone who reaches the port can send one, so until it is stored it is always confined.
         """
-        settings = self._stored.settings._replace(trusts_kcl=False)
-        trial = ResourceList(
-            [], _bare(program), "validate", context=self._stored._replace(settings=settings)
-        )
-        excused = [rules.KCL_ASSERTION]
-        if not self._stored.confines_kcl:
-            excused += (rules.KCL_CONFINED, rules.SOURCE_UNAVAILABLE)
+        settings = self._kcl_context.settings._replace(trusts_kcl=False)
+        context = self._kcl_context._replace(settings=settings)
+        trial = ResourceList([], _without_server_metadata(program), "validate", context=context)
+        ignored = [rules.KCL_ASSERTION]
+        if not self._kcl_context.confines_kcl:
+            ignored += (rules.KCL_CONFINED, rules.SOURCE_UNAVAILABLE)
         results = self._run(trial, None, request).results
-        return [finding for finding in results if finding.rule not in excused]
+        return [finding for finding in results if finding.rule not in ignored]
 
     def _platform_findings(self, request: Request) -> list[Finding]:
         """Checks what a member does in its namespace against the guards, rules and policies."""
@@ -178,45 +174,39 @@ class Admission:
         findings: list[Finding] = []
         if (item.group, item.kind) in guards.KINDS:
             findings += guards.breaches(request._replace(new=new), namespace, self._client)
-        subjects = [new] if new and request.subresource in ("", "ephemeralcontainers") else []
+        subjects = [new] if new and request.subresource in _CHECKED_SUBRESOURCES else []
         has_policies = bool(subjects and config.platform.spec["policies"])
-        around = self._guards_in(namespace) if has_policies else []
-        objects = [*(other for other in around if other.identity != item.identity), *subjects]
+        present = self._guards_in(namespace) if has_policies else []
+        objects = [*(other for other in present if other.identity != item.identity), *subjects]
         tenant = Tenant(namespace.name, namespace.at("metadata", "name"), objects, None)
         with self._slots if has_policies else nullcontext():
-            return evaluate_live(
-                tenant, subjects, config.platform, config.policies if subjects else (), findings
-            )
+            policies = config.policies if subjects else ()
+            return evaluate_live(tenant, subjects, config.platform, policies, findings)
 
     def _guards_in(self, namespace: Resource) -> list[Resource]:
         """A policy sees them in `build` too, where a LimitRange gives pods their defaults."""
-        lists = (
-            self._client.all_of(version, kind, namespace.name) for kind, version in GUARDS.items()
-        )
-        return [namespace, *(item for items in lists for item in items)]
+        objects = [namespace]
+        for kind, version in GUARDS.items():
+            objects += self._client.all_of(version, kind, namespace.name)
+        return objects
 
     def _functions(self, mode: kinds.Mode) -> Iterator[ResourceList]:
-        """Those of the command line, and then the cluster's KCLRuns by name."""
+        """Yields the functions of --config, and then the cluster's KCLRuns in order of name."""
         yield from (prepared for prepared in self._configs if prepared.mode == mode)
         stored = self._programs.all() if self._programs else []
-        for program in sorted(
-            (one for one in stored if not one.namespace), key=lambda one: one.name
-        ):
-            yield ResourceList([], _bare(program), mode, context=self._stored)
+        for program in sorted(stored, key=lambda item: item.name):
+            if not program.namespace:
+                config = _without_server_metadata(program)
+                yield ResourceList([], config, mode, context=self._kcl_context)
 
     def _run(self, prepared: ResourceList, item: Resource | None, request: Request) -> ResourceList:
-        admission = AdmissionRequest(
-            request.operation,
-            request.old.data if request.old else None,
-            request.user,
-            self._namespace_of(request),
-        )
+        old, namespace = request.old.data if request.old else None, self._namespace_of(request)
+        admission = AdmissionRequest(request.operation, old, request.user, namespace)
         context = prepared.context._replace(folder=self.config.root, admission=admission)
         resource_list = prepared._replace(items=[item] if item else [], context=context)
+        is_kcl = kinds.is_a(resource_list.spec.resource, "KCLRun")
         try:
-            with (
-                self._slots if kinds.is_a(resource_list.spec.resource, "KCLRun") else nullcontext()
-            ):
+            with self._slots if is_kcl else nullcontext():
                 answer = registry.call(resource_list)
         except InputError as error:
             answer = resource_list.answer(resource_list.items, error.findings)
@@ -224,7 +214,7 @@ class Admission:
         return answer._replace(results=tuple(results))
 
     def _namespace_of(self, request: Request) -> Resource | None:
-        """A namespace can be so new that the watch has yet to bring it."""
+        """Falls back to a GET, because a new namespace may not be in the cache yet."""
         if not request.namespace or request.item.is_a("Namespace"):
             return None
         cached = self._namespaces and self._namespaces.get(request.namespace)
@@ -241,22 +231,19 @@ class Admission:
 
 
 def _is_config(item: Resource) -> bool:
-    """No function sees these, so that none can prevent its own repair."""
+    """No function sees these, so that a broken one cannot block its own repair."""
     return kinds.is_a(item, "KCLRun") or kinds.is_a(item, "Member")
 
 
 def _only_removes_finalizers(request: Request) -> bool:
     """An object that breaks a newer rule must still be able to lose its finalizers."""
     old, new = request.old, request.new
-    return bool(
-        old
-        and new
-        and ownership.is_terminating(old)
-        and old.data.get("spec") == new.data.get("spec")
-    )
+    if not (old and new):
+        return False
+    return ownership.is_terminating(old) and old.data.get("spec") == new.data.get("spec")
 
 
-def _bare(stored: Resource) -> Resource:
+def _without_server_metadata(stored: Resource) -> Resource:
     metadata = {"name": stored.name, "annotations": stored.annotations}
     return Resource({**stored.data, "metadata": metadata})
 

@@ -16,18 +16,15 @@ _NOT_FOR_ONE_OBJECT = ("Member", "Platform", "WebService", "SetNamespace")
 
 
 def load(paths: Sequence[str], settings: Settings) -> list[ResourceList]:
-    """Each is tried on no objects, so that one that cannot run stops the start."""
+    """Returns the prepared functions. Each is tried on no objects, so a broken one fails early."""
     context = RunContext("files", DiskTree(), settings)
     items = read_paths(context.tree, paths)
     params = {item.at("spec", "paramKind", "kind").text for item in items if is_policy(item)}
     beside = [item for item in items if is_binding(item) or item.kind in params]
     if paths and len(beside) == len(items):
         raise UsageError(f"there is no function config in {', '.join(paths)}")
-    configs = (
-        ResourceList([], item, context=context, beside=beside)
-        for item in items
-        if item not in beside
-    )
+    blank = ResourceList([], context=context, beside=beside)
+    configs = (blank._replace(config=item) for item in items if item not in beside)
     loaded = [step for config in configs for step in _by_mode(registry.prepare(config))]
     for prepared in loaded:
         if prepared.spec.resource.kind in ("KCLRun", "ValidatingAdmissionPolicy", "Rules"):
@@ -38,7 +35,7 @@ def load(paths: Sequence[str], settings: Settings) -> list[ResourceList]:
 
 
 def _by_mode(prepared: ResourceList) -> Iterator[ResourceList]:
-    """A Pipeline is taken apart, so that a step that matches nothing does not end it."""
+    """A Pipeline is split into its steps, so that a step that matches nothing does not end it."""
     config = prepared.spec.resource
     if config.kind == "Pipeline":
         yield from (part for step in pipeline.steps_of(prepared) for part in _by_mode(step))

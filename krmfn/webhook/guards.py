@@ -1,6 +1,6 @@
 """Keeps a member from removing or loosening its own guards.
 
-The namespace as it stands takes the place of the template, and the rules are those of a request.
+The live guards take the place of the template, and the rules are the same as for a Member.
 """
 
 from collections.abc import Iterator
@@ -9,10 +9,13 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube import pods, quota
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.entries import LABELS
+from krmfn.kube.namespaces import RBAC
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 from krmfn.live.client import Client
 from krmfn.tenancy import guards, labels
+from krmfn.tenancy.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook.review import Request
 
@@ -20,54 +23,51 @@ KINDS = {
     ("", "ResourceQuota"): rules.QUOTA_WEAKENED,
     ("", "LimitRange"): rules.LIMIT_RANGE_WEAKENED,
     ("networking.k8s.io", "NetworkPolicy"): rules.ISOLATION_REMOVED,
-    ("rbac.authorization.k8s.io", "Role"): rules.RBAC_REACHES_GUARDS,
-    ("rbac.authorization.k8s.io", "RoleBinding"): rules.RBAC_REACHES_GUARDS,
+    (RBAC, "Role"): rules.RBAC_REACHES_GUARDS,
+    (RBAC, "RoleBinding"): rules.RBAC_REACHES_GUARDS,
     ("", "Namespace"): rules.NAMESPACE_WEAKENED,
 }
 
-_POLICY = ("networking.k8s.io/v1", "NetworkPolicy")  # A label of a Namespace can open one.
 _FIX = "ask for it in the Member"
 
 
-def breaches(request: Request, home: Resource, client: Client) -> Iterator[Finding]:
-    """For a request about one of KINDS in a member's namespace."""
+def breaches(request: Request, namespace: Resource, client: Client) -> Iterator[Finding]:
+    """Checks a request for one of KINDS in a member's namespace."""
     item, old, new = request.item, request.old, request.new
     rule = KINDS[item.group, item.kind]
-    if new and not (old and labels.member_of(old)) and labels.MEMBER in new.labels:
-        yield new.at("metadata", "labels", labels.MEMBER).breaks(
-            rule, f"{labels.MEMBER} is krmfn's own"
-        )
-    if old and labels.member_of(old):
-        if new is None:
-            yield old.at().breaks(
-                rule, f"{old.ref} is a guard of the platform, and cannot be deleted", _FIX
-            )
-            return
-        yield from (field.breaks(rule, message, _FIX) for field, message in _loosened(old, new))
+    guard = old if old and labels.member_of(old) else None
+    if new and not guard and labels.MEMBER in new.labels:
+        message = f"{labels.MEMBER} is reserved for krmfn"
+        yield new.at(*LABELS, labels.MEMBER).breaks(rule, message)
+    if guard and new is None:
+        message = f"{guard.ref} is a guard of the platform, and cannot be deleted"
+        yield guard.at().breaks(rule, message, _FIX)
+    if guard and new:
+        yield from (field.breaks(rule, message, _FIX) for field, message in _loosened(guard, new))
     if new is None or request.subresource:
         return
-    # Only what the platform made is a guarantee. What a member made is its own to change.
-    version, kind = _POLICY if item.is_a("Namespace") else (item.api_version, item.kind)
-    made = client.all_of(version, kind, home.name, labels.MEMBER)
-    guarded = [one for one in made if one.identity != item.identity]
-    before = guarded + ([old] if old and labels.member_of(old) else [])
-    member = Tenant(home.name, home.at("metadata", "name"), [*guarded, new], before)
-    yield from guards.breaches(member, KubeAPI())
+    version, kind = item.api_version, item.kind
+    if item.is_a("Namespace"):  # Its labels can open a NetworkPolicy.
+        version, kind = GUARDS["NetworkPolicy"], "NetworkPolicy"
+    # Only what the platform created is protected. A member may change its own objects.
+    managed = client.all_of(version, kind, namespace.name, labels.MEMBER)
+    others = [other for other in managed if other.identity != item.identity]
+    baseline = [*others, guard] if guard else others
+    tenant = Tenant(namespace.name, namespace.at("metadata", "name"), [*others, new], baseline)
+    yield from guards.breaches(tenant, KubeAPI())
 
 
 def _loosened(old: Resource, new: Resource) -> Iterator[tuple[Field, str]]:
-    """What a request may ask for, and nobody may simply take."""
+    """Yields the changes that must go through the Member, and not straight to the cluster."""
     for key in (labels.MEMBER, labels.MANAGED_BY):
         if old.labels.get(key) != new.labels.get(key):
-            yield new.at("metadata", "labels", key), f"{key} is krmfn's own"
-    if old.at("metadata", "ownerReferences").value != new.at("metadata", "ownerReferences").value:
-        yield (
-            new.at("metadata", "ownerReferences"),
-            "with other owners, it could be collected as garbage",
-        )
+            yield new.at(*LABELS, key), f"{key} is reserved for krmfn"
+    owners = new.at("metadata", "ownerReferences")
+    if old.at(*owners.path).value != owners.value:
+        yield owners, "with other owners, it could be garbage-collected"
     if old.is_a("ResourceQuota"):
         if old.at("status").value != new.at("status").value:
-            yield new.at("status"), "the status is what the quota is enforced by"
+            yield new.at("status"), "the status cannot be changed: it is used to enforce the quota"
         then = quota.effective_limits([old])
         for key, (amount, entry) in quota.effective_limits([new]).items():
             if key in then and amount > then[key][0]:
