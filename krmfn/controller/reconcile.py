@@ -78,9 +78,9 @@ class Reconciler:
             "kinds": kinds,
             "accepted": member.at("spec").mapping,
         }
-        return State(
-            "Applied", message + (f"; {_summarize(warnings)}" if warnings else ""), applied
-        )
+        if warnings:
+            message += f"; {_summarize(warnings)}"
+        return State("Applied", message, applied)
 
     def _namespace(self, name: str) -> Resource | None:
         blank = ownership.namespace_named(name)

@@ -121,9 +121,8 @@ def _shared_hosts(items: Sequence[Resource], _: Field) -> Violations:
     ingresses = _ingresses(items)
     routes = (item for item in items if item.group == "gateway.networking.k8s.io")
     claims = [rule["host"] for item in ingresses for rule in item.at("spec", "rules")]
-    claims += (
-        host for item in ingresses for tls in item.at("spec", "tls") for host in tls["hosts"]
-    )
+    certificates = (tls for item in ingresses for tls in item.at("spec", "tls"))
+    claims += (host for tls in certificates for host in tls["hosts"])
     claims += (host for item in routes for host in item.at("spec", "hostnames"))
     exact: dict[str, set[str]] = {}
     below: dict[str, set[str]] = {}  # By the wildcard that would cover the host.

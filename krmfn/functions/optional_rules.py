@@ -39,9 +39,8 @@ def findings(chosen: Iterable[tuple[Check, Field]], items: Sequence[Resource]) -
     result: list[Finding] = []
     for check, settings in chosen:
         with custom.contained(check.rule.id):
-            result += (
-                field.breaks(check.rule, text) for field, text in check.find(items, settings)
-            )
+            violations = check.find(items, settings)
+            result += (field.breaks(check.rule, message) for field, message in violations)
     return result
 
 

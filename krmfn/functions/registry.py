@@ -111,11 +111,12 @@ def _dispatch(prepared: ResourceList, override: Run | None) -> ResourceList:
         return function(prepared)
     from krmfn.functions import custom
 
-    registered = (
-        custom.Function(override) if override else config and custom.registered(config.kind)
-    )
+    if override:
+        return custom.call(custom.Function(override), prepared)
+    assert config
+    registered = custom.registered(config.kind)
     assert registered
-    if config and registered.schema and (findings := schemas.check_spec(config, registered.schema)):
+    if registered.schema and (findings := schemas.check_spec(config, registered.schema)):
         raise InputError(*findings)
     return custom.call(registered, prepared)
 

@@ -38,9 +38,8 @@ def web_service(resource_list: ResourceList) -> ResourceList:
             raise InputError(ingress.breaks(rules.INVALID_CONFIG, message))
         parts["networking.k8s.io/v1", "Ingress"] = _ingress(ingress, config.name, ports[0])
 
-    metadata = _without_empty(
-        {"name": config.name, "namespace": config.namespace, "labels": labels}
-    )
+    fields = {"name": config.name, "namespace": config.namespace, "labels": labels}
+    metadata = _without_empty(fields)
     generated = []
     for (version, kind), body in parts.items():
         data = {"apiVersion": version, "kind": kind, "metadata": metadata, "spec": body}

@@ -1,6 +1,6 @@
 """Describes what a change does to one member. Members affected alike get the same text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
 
 from krmfn.core import rules
@@ -8,15 +8,8 @@ from krmfn.core.findings import Rule
 from krmfn.kube import pods, selectors, volumes
 from krmfn.kube.admission.headroom import Room
 from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
-from krmfn.kube.network import widening
-from krmfn.kube.network.policy import (
-    EGRESS,
-    INGRESS,
-    Direction,
-    NetworkPolicy,
-    Peer,
-    parse_policies,
-)
+from krmfn.kube.network import policy, widening
+from krmfn.kube.network.policy import EGRESS, INGRESS, Direction, NetworkPolicy, Peer, TrafficRule
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Resource
 from krmfn.review import data_loss
@@ -111,8 +104,8 @@ def _network(before: Tenant, after: Tenant) -> Iterator[Effect]:
     if _specs(old, "NetworkPolicy") == _specs(new, "NetworkPolicy"):
         return
     for direction in (INGRESS, EGRESS):
-        earlier = [policy for policy in parse_policies(old) if direction in policy.rules]
-        later = [policy for policy in parse_policies(new) if direction in policy.rules]
+        earlier = [item for item in policy.parse_policies(old) if direction in item.rules]
+        later = [item for item in policy.parse_policies(new) if direction in item.rules]
         if later and not earlier:
             yield Effect("Network", f"{direction.rules} is now denied unless a rule allows it")
         elif earlier and not later:
@@ -129,10 +122,10 @@ def _extra_traffic(
     ours: list[NetworkPolicy], others: list[NetworkPolicy], way: Direction
 ) -> Iterator[str]:
     """Describes the traffic that `ours` allow and `others` do not."""
-    for policy in ours:
-        for rule in policy.rules[way]:
-            for peer in widening.peers_beyond_guards(policy, rule, way, others):
-                yield f"{way.rules} {way.peers} {_peer(peer)} on {_ports(rule.ports)}"
+    for item in ours:
+        for rule in item.rules[way]:
+            for peer in widening.peers_beyond_guards(item, rule, way, others):
+                yield f"{way.rules} {way.peers} {_peer(peer)} on {_ports(rule)}"
 
 
 def _allowed(tenant: Tenant) -> Iterator[Effect]:
@@ -167,10 +160,10 @@ def _selector(selector: selectors.Selector) -> str:
     return ", ".join(texts)
 
 
-def _ports(ports: Iterable[tuple[str, object, object]]) -> str:
+def _ports(rule: TrafficRule) -> str:
     spans = (
         f"{first or 'any'}{f'-{last}' if last else ''}/{protocol}"
-        for protocol, first, last in ports
+        for protocol, first, last in rule.ports
     )
     return ", ".join(spans) or "every port"
 

@@ -1,7 +1,5 @@
 """Expands a Member into its objects. The result depends only on the Member and its template."""
 
-from collections.abc import Callable
-
 from krmfn.config import schemas
 from krmfn.core import rules
 from krmfn.core.data import drop
@@ -16,8 +14,6 @@ from krmfn.tenancy import access, entries, labels
 from krmfn.tenancy.template import Template
 from krmfn.tenancy.template_loader import TemplateLoader
 from krmfn.tenancy.tenant import Tenant
-
-Step = Callable[[list[Resource], Field], list[Resource]]
 
 
 def is_member(item: Resource) -> bool:
@@ -51,9 +47,8 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, 
         except InputError as error:
             findings += error.findings
     objects, problems = engine.apply_all(objects, spec["patches"], home=usable.name)
-    return Tenant(
-        usable.name, usable.at("metadata", "name"), objects, baseline
-    ), findings + problems
+    tenant = Tenant(usable.name, usable.at("metadata", "name"), objects, baseline)
+    return tenant, findings + problems
 
 
 def guaranteed(member: Resource, template: Template) -> tuple[list[Resource], list[Finding]]:
@@ -116,7 +111,7 @@ def _on_namespace(objects: list[Resource], setting: Field) -> list[Resource]:
     ]
 
 
-_STEPS: dict[str, Step] = {
+_STEPS = {
     "quota": with_quota,
     "limits": _with_limits,
     "labels": _on_namespace,

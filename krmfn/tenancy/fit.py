@@ -52,6 +52,6 @@ def idle_raises(tenant: Tenant) -> Iterator[Finding]:
             binding = " and ".join(name for _, name in now.binding)
             message = (
                 f"raising {key} from {before[key][0]} to {amount} admits no further default pod: "
-                f"{binding} binds at {now.pods}"
+                f"{binding} caps them at {now.pods}"
             )
             yield entry.breaks(rules.RAISE_BUYS_NOTHING, message)

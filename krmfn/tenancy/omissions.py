@@ -79,9 +79,8 @@ def _unbuilt_kustomization(tree: Tree, path: str) -> Iterator[Finding]:
     with suppress(InputError):
         keys = (key for value, _ in tree.read(path) if isinstance(value, dict) for key in value)
         if ignored := [key for key in keys if key not in ("apiVersion", "kind", "resources")]:
-            message = (
-                f"a kustomization below a Member is not built, so {show(ignored[0])} is ignored"
-            )
+            key = show(ignored[0])
+            message = f"a kustomization below a Member is not built, so {key} is ignored"
             fix = "write its changes into the manifests, or use the kustomize form"
             yield rules.FILE_NOT_READ.found(message, Place(path), fix)
 

@@ -99,9 +99,8 @@ class Admission:
     ) -> tuple[Resource, Resource, list[Finding]]:
         """Returns the mutated object, as much of it as its controller accepts, and findings."""
         owners = Owners(self._client, request.namespace)
-        mutated, findings = self._run_mutators(
-            request, submitted, owners.workloads_above(submitted)
-        )
+        parents = owners.workloads_above(submitted)
+        mutated, findings = self._run_mutators(request, submitted, parents)
         if mutated is submitted:
             return submitted, submitted, findings
 

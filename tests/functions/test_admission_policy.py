@@ -81,7 +81,7 @@ def test_simulate_applies_those_that_are_bound_to_pods_with_their_defaults():
     assert "error policy-not-evaluated" in krmfn("simulate", stdin=stream(unknowable)).rules
 
 
-def test_a_policy_for_changes_alone_says_that_it_judges_nothing():
+def test_a_policy_for_changes_alone_says_that_it_checks_nothing():
     policy = admission_policy("object.spec.replicas == oldObject.spec.replicas")
     policy["spec"]["matchConstraints"]["resourceRules"][0]["operations"] = ["UPDATE"]
     assert validate(policy, workload()).rules == ["warning policy-not-evaluated"]

@@ -41,7 +41,7 @@ def guarded(in_empty_folder):
     write("members/velo/app.yaml", workload(pod=SAFE))
 
 
-def test_each_policy_judges_each_member():
+def test_each_policy_checks_each_member():
     assert krmfn("build").err == ""
     write("members/velo/app.yaml", workload(replicas=3))
     both = ["error policy/few", "error policy/non-root"]
@@ -51,7 +51,7 @@ def test_each_policy_judges_each_member():
     assert "exception can lift" in krmfn("explain", "policy/few").out
 
 
-def test_an_exception_lifts_one_policy_or_rule():
+def test_an_exception_covers_one_policy_or_rule():
     write("members/velo/app.yaml", workload(replicas=3))
     exceptions = [
         {"member": "velo", "rule": rule, "reason": "sale", "until": "2999-01-01"}

@@ -112,7 +112,7 @@ def test_an_exception_is_a_finding_at_its_line(package):
     )
 
 
-def test_a_platform_switches_a_registered_rule_on(package):
+def test_a_platform_enables_a_registered_rule(package):
     items = [config("Platform", rules={"short-names": 6}), member("bicycles")]
     assert krmfn(stdin=stream(items)).rules == ["error short-names"]
     assert "Long names" in krmfn("explain", "short-names").out

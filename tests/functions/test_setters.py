@@ -184,7 +184,7 @@ def test_a_pipeline_hands_each_step_what_the_last_one_gave():
     assert (quota["spec"]["hard"]["pods"], quota["metadata"]["labels"]["a"]) == ("3", "1")
 
 
-def test_a_platform_step_judges_what_earlier_steps_changed():
+def test_a_platform_step_checks_what_earlier_steps_changed():
     steps = [member(), config("SetQuota", hard={"services.nodeports": "3"}), config("Platform")]
     write("pipeline.yaml", config("Pipeline", steps=steps))
     assert krmfn("--config", "pipeline.yaml").rules == ["error quota-key-locked"]

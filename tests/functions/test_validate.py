@@ -101,7 +101,7 @@ IDS = [f"{index}-{verdict}" for index, (_, verdict) in enumerate(VERDICTS)]
 
 
 @pytest.mark.parametrize(("item", "verdict"), VERDICTS, ids=IDS)
-def test_each_fault_is_one_finding(item, verdict):
+def test_each_error_is_one_finding(item, verdict):
     done = krmfn("validate", stdin=stream(item))
     assert done.rules == ([verdict] if verdict else [])
     assert done.code == (verdict or "").startswith("error")
@@ -114,7 +114,7 @@ def test_the_api_server_refuses_exactly_the_errors(cluster, item, verdict):
     assert accepted != (verdict or "").startswith("error"), answer
 
 
-def test_a_kind_that_it_cannot_judge_warns_and_fails_when_strict():
+def test_a_kind_that_it_cannot_check_warns_and_fails_when_strict():
     widget = thing("Widget", api_version="example.com/v1")
     assert krmfn("validate", stdin=stream(widget)).rules == ["warning unknown-kind"]
     assert krmfn("validate", "--strict", stdin=stream(widget)).rules == ["error unknown-kind"]

@@ -142,8 +142,8 @@ def test_input_that_cannot_be_read_fails_and_gets_no_answer(given):
 
 
 def test_an_image_takes_its_mode_from_its_config():
-    judging = config("Platform")
-    judging["metadata"]["annotations"] = {"krmfn.dev/mode": "validate"}
-    for one in (judging, thing("ConfigMap", data={"mode": "validate"})):
+    platform = config("Platform")
+    platform["metadata"]["annotations"] = {"krmfn.dev/mode": "validate"}
+    for one in (platform, thing("ConfigMap", data={"mode": "validate"})):
         assert answer(krmfn(stdin=resource_list([member()], one)))["items"] == [member()]
         assert krmfn(stdin=resource_list([member("default")], one)).code == 1

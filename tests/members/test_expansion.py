@@ -27,7 +27,7 @@ def expand(name="velo", **spec):
 @pytest.mark.parametrize(
     ("name", "spec"), [("velo", {"quota": {"requests.cpu": "2"}}), ("gemeinde", {})]
 )
-def test_the_built_in_template_gives_what_kustomize_makes_of_the_plain_repo(name, spec):
+def test_the_built_in_template_gives_what_kustomize_makes_of_the_kustomize_repo(name, spec):
     plain = run("kustomize", "build", CASES / "platform" / "members" / name)
     assert essence(expand(name, **spec).objects) == essence(plain.objects)
 
@@ -212,13 +212,13 @@ def test_what_krmfn_cannot_read_of_a_component_is_an_error(kustomization, says):
         ({"deletionPolicy": "Never"}, '"Keep" or "Delete"'),
     ],
 )
-def test_a_bad_request_gives_no_objects(repo, spec, says):
+def test_a_bad_member_gives_no_objects(repo, spec, says):
     done = expand(**spec)
     assert (done.code, done.out) == (1, "")
     assert says in done.err
 
 
-def test_one_run_reports_every_fault_at_its_own_line():
+def test_one_run_reports_every_error_at_its_own_line():
     text = """
         apiVersion: krmfn.dev/v1alpha1
         kind: Member
@@ -250,7 +250,7 @@ def test_one_run_reports_every_fault_at_its_own_line():
 @pytest.mark.parametrize(
     "head", [{"kind": "Membr"}, {"apiVersion": "krmfn.dev/v1"}, {"apiVersion": "krmfn.io/v1alpha1"}]
 )
-def test_a_request_with_a_misspelt_head_is_not_passed_on(head):
+def test_a_member_with_a_misspelt_head_is_not_passed_on(head):
     done = krmfn("generate", stdin=stream(member() | head))
     assert (done.code, done.out) == (1, "")
 
@@ -260,12 +260,12 @@ def test_as_a_mutator_a_member_changes_only_its_own_objects():
         thing("ResourceQuota", "q", name, spec={"hard": {"pods": "1"}})
         for name in ("velo", "other")
     ]
-    request = member(
+    resource = member(
         quota={"pods": "2"}, patches=[json_patch("ResourceQuota", ("add", "/spec/hard/cpu", "1"))]
     )
-    hards = [quota["spec"]["hard"] for quota in mutate(request, quotas).objects]
+    hards = [quota["spec"]["hard"] for quota in mutate(resource, quotas).objects]
     assert hards == [{"pods": "2", "cpu": "1"}, {"pods": "1"}]
-    assert mutate(request, quotas[1:]).code == 1
+    assert mutate(resource, quotas[1:]).code == 1
 
 
 def test_generating_into_its_own_output_changes_nothing():

@@ -117,7 +117,7 @@ def verdict(spec=None, workload=None):
         ),
     ],
 )
-def test_a_request(spec, rule):
+def test_a_member(spec, rule):
     assert verdict(spec) == ([f"error {rule}"] if rule else [])
 
 
@@ -154,7 +154,7 @@ def test_a_request(spec, rule):
         (binding("cluster-admin"), "rbac-reaches-guards"),
     ],
 )
-def test_a_file_beside_the_request(workload, rule):
+def test_a_file_beside_the_member(workload, rule):
     assert verdict(workload=workload) == ([f"error {rule}"] if rule else [])
 
 
@@ -170,7 +170,7 @@ def test_allow_covers_only_its_own_ports():
     assert verdict(allow, policy(ingress=[rule])) == ["error ingress-opened"]
 
 
-def test_an_unknown_cluster_role_cannot_be_judged():
+def test_an_unknown_cluster_role_cannot_be_checked():
     assert verdict(workload=binding("operator")) == ["warning cannot-judge"]
 
 

@@ -8,7 +8,7 @@ TEMPLATE = "../../templates/member"
 TODAY = datetime.datetime.now(datetime.UTC).date()
 
 
-def judged(*members, **spec):
+def evaluate(*members, **spec):
     return krmfn("generate", stdin=stream([config("Platform", **spec), *members]))
 
 
@@ -18,7 +18,7 @@ def exception(days, rule="quota-key-locked", name="velo"):
 
 
 @pytest.mark.parametrize(
-    ("request_", "spec", "rules"),
+    ("resource", "spec", "rules"),
     [
         (member("kube-shop"), {}, ["reserved-namespace"]),
         (member("argocd"), {}, ["reserved-namespace"]),
@@ -49,33 +49,33 @@ def exception(days, rule="quota-key-locked", name="velo"):
         (member(), {"templates": ["builtin:hardened"]}, ["template-not-allowed"]),
     ],
 )
-def test_the_rendered_objects_are_judged(request_, spec, rules):
-    done = judged(request_, **spec)
+def test_the_rendered_objects_are_checked(resource, spec, rules):
+    done = evaluate(resource, **spec)
     assert (done.rules, done.code) == ([f"error {rule}" for rule in rules], int(bool(rules)))
 
 
 def test_two_members_cannot_share_a_namespace():
-    assert judged(member(), member(tier="small")).rules == ["error shared-namespace"]
+    assert evaluate(member(), member(tier="small")).rules == ["error shared-namespace"]
 
 
 def test_a_ceiling_that_caps_nothing_warns():
-    assert judged(member(), ceilings={"requests.storage": "9Gi"}).rules == [
+    assert evaluate(member(), ceilings={"requests.storage": "9Gi"}).rules == [
         "warning ceiling-without-quota"
     ]
 
 
 def test_the_quotas_must_fit_the_capacity():
     both = (member("a"), member("b"))
-    assert judged(*both, capacity={"cpu": 2}).rules == []
-    assert judged(*both, capacity={"memory": "2G"}).rules == ["error over-capacity"]
-    assert judged(*both, capacity={"memory": "2G"}, overcommit={"requests": 1.1}).rules == []
-    assert judged(*both, capacity={"cpu": 2}, overcommit={"limits": 1.5}).rules == [
+    assert evaluate(*both, capacity={"cpu": 2}).rules == []
+    assert evaluate(*both, capacity={"memory": "2G"}).rules == ["error over-capacity"]
+    assert evaluate(*both, capacity={"memory": "2G"}, overcommit={"requests": 1.1}).rules == []
+    assert evaluate(*both, capacity={"cpu": 2}, overcommit={"limits": 1.5}).rules == [
         "error over-capacity"
     ]
 
 
 @pytest.mark.parametrize(
-    ("waiver", "rules"),
+    ("entry", "rules"),
     [
         (exception(1), ["info quota-key-locked"]),
         (exception(1) | {"until": "2999-01-01T00:00:00Z"}, ["info quota-key-locked"]),
@@ -84,8 +84,8 @@ def test_the_quotas_must_fit_the_capacity():
         (exception(1, rule="quota-above-ceiling"), ["error quota-key-locked"]),
     ],
 )
-def test_an_exception_lifts_one_rule_for_one_member_for_a_time(waiver, rules):
-    assert judged(member(quota={"services.nodeports": 1}), exceptions=[waiver]).rules == rules
+def test_an_exception_covers_one_rule_for_one_member_for_a_time(entry, rules):
+    assert evaluate(member(quota={"services.nodeports": 1}), exceptions=[entry]).rules == rules
 
 
 @pytest.mark.parametrize(
@@ -98,19 +98,21 @@ def test_an_exception_lifts_one_rule_for_one_member_for_a_time(waiver, rules):
         ({"locked": ["services.nodeport"]}, 'did you mean "services.nodeports"'),
         ({"overcommit": {"requests": 0}}, "more than 0"),
         ({"exceptions": [exception(1, "quota-key-lockd")]}, 'did you mean "quota-key-locked"'),
-        ({"exceptions": [exception(1, "invalid-name")]}, "no exception can lift"),
-        ({"exceptions": [exception(1) | {"until": "2027-02-30"}]}, "not a day"),
+        ({"exceptions": [exception(1, "invalid-name")]}, "allows no exception"),
+        ({"exceptions": [exception(1) | {"until": "2027-02-30"}]}, "not a date"),
         ({"policies": ["policies/"]}, "there is no file or folder"),
     ],
 )
 def test_a_platform_that_cannot_be_read_passes_nobody(spec, says):
-    done = judged(member(), **spec)
+    done = evaluate(member(), **spec)
     assert (done.code, done.out) == (1, "")
     assert says in done.err
 
 
 def test_a_platform_never_changes_the_objects():
-    assert judged(member(), ceilings={"pods": 99}).objects == krmfn(stdin=stream(member())).objects
+    assert (
+        evaluate(member(), ceilings={"pods": 99}).objects == krmfn(stdin=stream(member())).objects
+    )
 
 
 @pytest.mark.parametrize("template", [None, "builtin:hardened", ".", "../../other", "../../../"])
@@ -132,17 +134,17 @@ def test_a_member_cannot_bring_its_own_platform(repo):
         assert krmfn(*command).rules == ["error function-in-member", "error quota-above-ceiling"]
 
 
-def test_a_pipe_is_judged_by_the_platform_that_it_is_given(repo):
-    request = stream(
+def test_a_pipe_is_checked_against_the_platform_that_it_is_given(repo):
+    manifests = stream(
         member(template="templates/member", quota={"requests.cpu": 5, "limits.cpu": 8})
     )
-    assert krmfn(stdin=request).code == 0
-    assert krmfn("--platform", "platform.yaml", stdin=request).rules == [
+    assert krmfn(stdin=manifests).code == 0
+    assert krmfn("--platform", "platform.yaml", stdin=manifests).rules == [
         "error quota-above-ceiling"
     ]
 
 
-def test_objects_are_judged_again_without_their_request():
+def test_objects_are_checked_again_without_their_member():
     rendered = krmfn(stdin=stream(member(tier="small", allow=[{"from": "a"}]))).out
     assert krmfn("validate", stdin=rendered).err == ""
     opened = rendered.replace('services.nodeports: "0"', 'services.nodeports: "1"')

@@ -89,7 +89,7 @@ def test_an_error_of_no_single_member_publishes_nothing(shops):
     assert (krmfn("build", "--out", "out").code, outputs()) == (1, {})
 
 
-def test_a_fault_of_the_template_is_shown_once(shops):
+def test_an_error_in_the_template_is_shown_once(shops):
     quota = Path("templates/member/resourcequota.yaml")
     quota.write_text(quota.read_text().replace("2Gi", "2GB"))
     done = krmfn("build")
@@ -132,7 +132,7 @@ def test_a_link_out_of_the_repo_is_not_followed(shops, tmp_path_factory):
 
 @pytest.mark.programs
 @pytest.mark.parametrize("tool", ["kustomize", "kubectl"])
-def test_a_plain_folder_is_built_by_the_real_tool(tool, tmp_path):
+def test_a_kustomize_folder_is_built_by_the_real_tool(tool, tmp_path):
     (tmp_path / tool).symlink_to(program(tool))
     done = krmfn("build", CASES / "platform", env=os.environ | {"PATH": str(tmp_path)})
     folders = (CASES / "platform/members" / name for name in ("gemeinde", "velo"))
@@ -192,7 +192,7 @@ def test_with_neither_tool_it_says_what_is_missing():
         ({"resources": ["../../.."]}, ["outside-repo"]),
     ],
 )
-def test_a_plain_folder_is_judged_like_a_request(shops, fields, rules):
+def test_a_kustomize_folder_is_checked_like_a_member(shops, fields, rules):
     program("kustomize")
     plain(**fields)
     write("members/plain/ns.yaml", thing("Namespace"))
@@ -201,7 +201,7 @@ def test_a_plain_folder_is_judged_like_a_request(shops, fields, rules):
 
 
 @pytest.mark.programs
-def test_a_finding_in_a_plain_folder_names_the_line(repo):
+def test_a_finding_in_a_kustomize_folder_names_the_line(repo):
     program("kustomize")
     plain(
         resources=["app.yaml"],
@@ -219,12 +219,12 @@ def test_a_finding_in_a_plain_folder_names_the_line(repo):
 @pytest.mark.parametrize("function", [None, "exec: {path: krmfn, args: [generate]}"])
 def test_a_kustomization_may_call_krmfn(repo, function):
     program("kustomize")
-    request = member(template=TEMPLATE, allow=[{"from": "a"}])
-    expected = essence(krmfn("generate", write("members/velo/member.yaml", request)).objects)
-    request["metadata"]["annotations"] = (
+    resource = member(template=TEMPLATE, allow=[{"from": "a"}])
+    expected = essence(krmfn("generate", write("members/velo/member.yaml", resource)).objects)
+    resource["metadata"]["annotations"] = (
         {"config.kubernetes.io/function": function} if function else {}
     )
-    write("members/velo/member.yaml", request)
+    write("members/velo/member.yaml", resource)
     write("members/velo/kustomization.yaml", {"generators": ["member.yaml"]})
     assert essence(krmfn("build").objects) == expected
     write(

@@ -37,9 +37,9 @@ def velo(repo):
 def told(done):
     """Each warning's file and rule."""
     results = done.json["results"]
-    assert (done.code, [one for one in results if one["severity"] == "error"]) == (0, [])
-    found = (one for one in results if one["severity"] == "warning")
-    return sorted((one["file"]["path"], one["tags"]["rule"]) for one in found)
+    assert (done.code, [result for result in results if result["severity"] == "error"]) == (0, [])
+    found = (result for result in results if result["severity"] == "warning")
+    return sorted((result["file"]["path"], result["tags"]["rule"]) for result in found)
 
 
 def warnings(*command, **options):
@@ -118,7 +118,9 @@ def test_kustomizations_that_are_not_built():
     write("members/velo/customization.txt", "Ask before you change the colours.")
     os.rename("templates/member/kustomization.yaml", "templates/member/kustomisation.yaml")
     results = krmfn("build", "--format=json").json["results"]
-    assert sorted(one["file"]["path"] for one in results if one["tags"]["rule"] == NOT_READ) == [
+    assert sorted(
+        result["file"]["path"] for result in results if result["tags"]["rule"] == NOT_READ
+    ) == [
         "members/velo/Kustomization.YAML",
         "members/velo/app/kustomization.yaml",
         "templates/member/kustomisation.yaml",
@@ -193,7 +195,7 @@ def test_a_template_that_is_refused_for_it_names_the_empty_file():
 
 
 @pytest.fixture
-def slips():
+def typos():
     write("Platform.yaml", config("Platform"))
     write("platform.yaml", config("Platform", reserved=["a, b"]))
     write("members/velo/a.yaml.txt", SETTINGS)
@@ -217,8 +219,8 @@ def slips():
         "simulate members/velo/member.yaml",
     ],
 )
-def test_each_command_says_the_same(slips, command):
-    assert warnings(*command.split()) == slips
+def test_each_command_says_the_same(typos, command):
+    assert warnings(*command.split()) == typos
 
 
 @pytest.mark.parametrize("command", ["validate", "generate", "simulate"])
@@ -230,16 +232,16 @@ def test_a_folder_of_manifests(command):
 
 
 @pytest.mark.programs
-def test_a_plain_folder_and_kustomize_itself(slips):
+def test_a_kustomize_folder_and_kustomize_itself(typos):
     program("kustomize")
     write("members/cafe/kustomization.yaml", {"namespace": "cafe", "components": [TEMPLATE]})
     assert (QUOTA, EMPTIED) in warnings("build", "members/cafe")
-    request = member(template=TEMPLATE)
-    request["metadata"]["annotations"] = {"config.kubernetes.io/function": "exec: {path: krmfn}"}
-    write("members/velo/member.yaml", request)
+    resource = member(template=TEMPLATE)
+    resource["metadata"]["annotations"] = {"config.kubernetes.io/function": "exec: {path: krmfn}"}
+    write("members/velo/member.yaml", resource)
     write("members/velo/kustomization.yaml", {"generators": ["member.yaml"]})
     done = run("kustomize", "build", "--enable-alpha-plugins", "--enable-exec", "members/velo")
-    assert done.rules == sorted(f"warning {rule}" for path, rule in slips if "velo" not in path)
+    assert done.rules == sorted(f"warning {rule}" for path, rule in typos if "velo" not in path)
 
 
 @pytest.mark.programs
@@ -252,7 +254,7 @@ def test_an_emptied_patch_that_kustomize_lets_pass():
 
 
 @pytest.mark.programs
-def test_a_requests_platform_makes_the_review_read_nothing_outside(tmp_path_factory):
+def test_a_pull_requests_platform_makes_the_review_read_nothing_outside(tmp_path_factory):
     outside = tmp_path_factory.mktemp("outside")
     write(outside / "namespace.yaml", thing("Namespace"))
     write(outside / "private.txt", thing("Secret", "private"))
@@ -270,13 +272,13 @@ def test_under_kpt():
 
 
 @pytest.mark.programs
-def test_a_review_tells_a_new_slip_from_an_old_one(request):
+def test_a_review_tells_a_new_typo_from_an_old_one(request):
     shutil.rmtree("apps")
     start()
-    slips = request.getfixturevalue("slips")
-    assert set(slips) <= set(told(review()))
+    typos = request.getfixturevalue("typos")
+    assert set(typos) <= set(told(review()))
     git("add", "--all")
-    git("commit", "--message=slips")
+    git("commit", "--message=typos")
     git("branch", "--force", "main")
     write("members/cafe/member.yaml", member("cafe", template=TEMPLATE))
     write("members/velo/b.yaml", SETTINGS)

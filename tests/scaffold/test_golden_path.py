@@ -82,7 +82,7 @@ def test_nothing_is_overwritten():
         "a --template other",
     ],
 )
-def test_a_request_that_would_be_refused_is_not_written(arguments):
+def test_a_member_that_would_be_refused_is_not_written(arguments):
     krmfn("init")
     before = files()
     assert (krmfn("member", "add", *arguments.split()).code > 0, files()) == (True, before)
@@ -109,7 +109,7 @@ def test_the_workflows_pass_their_linters(deploy, source):
 
 
 @pytest.mark.programs
-def test_the_workflow_reviews_a_request_and_publishes_the_merge(tmp_path_factory):
+def test_the_workflow_reviews_a_pull_request_and_publishes_the_merge(tmp_path_factory):
     outside = tmp_path_factory.mktemp("runner")
     git("init", "--bare", outside / "origin")
     krmfn("init")

@@ -186,7 +186,7 @@ def gitlab(tmp_path_factory):
     return made
 
 
-def test_a_request_from_a_fork_is_compared_with_the_target(gitlab):
+def test_a_merge_request_from_a_fork_is_compared_with_the_target(gitlab):
     job = fork_without_velo(gitlab)
     done = gitlab_review(job, f"file://{gitlab.folder}/origin", "fork")
     assert (done.code, "[namespace-deleted]" in done.out) == (1, True), done.err
@@ -235,7 +235,7 @@ def test_a_private_target_is_read_with_the_job_token_or_not_at_all(gitlab):
 
 
 @pytest.mark.parametrize("ci", ["github", "gitea"])
-def test_no_tag_stands_for_the_base_and_no_file_of_a_request_is_run(ci, tmp_path_factory):
+def test_no_tag_stands_for_the_base_and_no_file_of_a_pull_request_is_run(ci, tmp_path_factory):
     krmfn("init", f"--ci={ci}")
     forge = Forge(tmp_path_factory.mktemp("forge"))
     forge.merge("velo")

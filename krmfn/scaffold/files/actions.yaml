@@ -27,7 +27,7 @@ jobs:
           persist-credentials: false
       - name: Review
         env:
-          # In full, or a tag named origin/main would be taken for the base.
+          # The full ref, or a tag named origin/main could be used as the base.
           BASE: refs/remotes/origin/${{ github.base_ref }}
         run: |
           krmfn review --base "$BASE" --format markdown > "$RUNNER_TEMP/review.md" || true

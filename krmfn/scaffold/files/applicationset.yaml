@@ -15,7 +15,7 @@ spec:
           - path: {{folder}}/*
         requeueAfterSeconds: 60
   syncPolicy:
-    # A folder that goes leaves its namespace behind, for a person to delete.
+    # Removing a folder leaves its namespace in place, for a person to delete.
     preserveResourcesOnDeletion: true
   template:
     metadata:

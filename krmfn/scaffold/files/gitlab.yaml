@@ -5,7 +5,7 @@ variables:
 default:
   image: python:3.12 # if pip
   before_script: # if pip
-    # Outside the checkout, so that nothing of a request can take part. # if pip
+    # Outside the checkout, so that no file of the merge request is used. # if pip
     - (cd / && pip install "${KRMFN_SOURCE:?set the variable KRMFN_INSTALL_FROM to a Git URL or wheel of krmfn}") # if pip
   image: {name: {{image}}, entrypoint: [""]} # if image
 
@@ -13,7 +13,7 @@ review:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    # The pipeline of a request from a fork runs in the fork, which is then `origin`.
+    # The pipeline of a merge request from a fork runs in the fork, which is then `origin`.
     - |
       target=origin
       [ "$CI_MERGE_REQUEST_PROJECT_URL" = "$CI_PROJECT_URL" ] || target=$CI_MERGE_REQUEST_PROJECT_URL.git
@@ -27,7 +27,7 @@ review:
     - base=$(git rev-parse FETCH_HEAD)
     - report=$(krmfn review --base "$base" --format junit) || true
     - status=0; krmfn review --base "$base" || status=$?
-    # The request may have brought a link of that name.
+    # The merge request may contain a symlink of that name.
     - rm -rf review.xml && printf '%s\n' "$report" > review.xml
     - exit "$status"
   artifacts:

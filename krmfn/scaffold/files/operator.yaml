@@ -29,7 +29,7 @@ rules:
     verbs: &keeps [list, watch, create, patch, delete]
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: *keeps}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: *keeps}
-  # It hands rights to owners that it does not use itself.
+  # It grants owners permissions that it does not have itself.
   - {apiGroups: [rbac.authorization.k8s.io], resources: [roles], verbs: [escalate, bind]}
   - $more_rights
 ---
@@ -128,7 +128,7 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/name: krmfn-webhook}
-      # The functions are read at the start, so a change of them restarts the pods.
+      # The functions are read at start-up, so changing them restarts the pods.
       annotations: {krmfn.dev/configs: $configs_digest}
     spec:
       serviceAccountName: krmfn-webhook
@@ -149,7 +149,7 @@ spec:
             httpGet: {scheme: HTTPS, port: https, path: /healthz}
             initialDelaySeconds: 30
           lifecycle:
-            # Until the API server has learnt that this pod is going.
+            # Keep serving until the API server knows that this pod is terminating.
             preStop: {sleep: {seconds: 5}}
           resources:
             requests: {cpu: 100m, memory: 192Mi}
@@ -191,7 +191,7 @@ spec:
   secretName: krmfn-webhook-tls
   dnsNames: [$host]
   issuerRef: {name: krmfn}
-  # The certificate is its own authority, so the old one must verify until all have the new.
+  # The certificate is self-signed, so the old one must stay valid until all have the new one.
   privateKey: {rotationPolicy: Never}
 ---
 apiVersion: admissionregistration.k8s.io/v1

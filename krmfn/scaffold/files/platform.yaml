@@ -11,9 +11,9 @@ spec:
     requests.memory: 8Gi
     limits.cpu: "8"
     limits.memory: 16Gi
-  # What the cluster has. With it, the members' requests must fit.
+  # The cluster's capacity. If set, the members' total requests must fit in it.
   # capacity: {cpu: "8", memory: 12G}
-  # Ready rules, which `krmfn functions` lists, and your own in KCL or CEL.
+  # Optional rules, which `krmfn functions` lists, and your own in KCL or CEL.
   # rules: {no-latest-tag: true}
   # policies: [policies/]
   # Namespaces that may be deleted. Merge the name first, and remove the folder afterwards.

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Renders the newest commit of `main` onto the branch `deploy`, which Argo CD reads. That is so
-# whichever commit the job is for, since jobs can run late, twice or side by side.
+# Renders the newest commit of `main` onto the branch `deploy`, which Argo CD reads. It ignores
+# the job's own commit, because jobs can run late, twice or in parallel.
 # A member with an error keeps its last output; the others are published, and the exit is 1.
 set -eu
 
@@ -8,13 +8,13 @@ branch=main
 head=$(git rev-parse HEAD)
 prefix=$(git rev-parse --show-prefix)
 
-# The commit of a branch on origin, or nothing if it has no such branch.
+# Prints the commit of a branch on origin, or nothing if it has no such branch.
 newest() {
   heads=$(git ls-remote --heads origin) || exit 2
   printf '%s\n' "$heads" | sed -n "s|[[:space:]]refs/heads/$1\$||p"
 }
 
-# The same, and afterwards this clone has the commit.
+# The same, and it also fetches the commit.
 fetched() {
   commit=$(newest "$1") || exit 2
   if [ -n "$commit" ]; then
@@ -35,7 +35,7 @@ trap clean_up EXIT
 
 for _ in 1 2 3 4 5 6 7 8 9 10; do
   clean_up
-  # In this order: whatever is on `deploy` by now came from no later commit than `source`.
+  # In this order: `deploy` cannot then come from a later commit than `source`.
   deploy=$(fetched deploy)
   source=$(fetched "$branch")
 

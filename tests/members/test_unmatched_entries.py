@@ -1,4 +1,4 @@
-"""Entries that can match nothing get a warning, and sound ones that look odd get none."""
+"""Entries that can match nothing get a warning, and valid ones that look odd get none."""
 
 import pytest
 
@@ -14,10 +14,10 @@ def exception(name):
 def results(*items):
     done = krmfn("generate", "--format=json", stdin=stream(items))
     assert done.code == 0, done.err
-    assert {(one["severity"], one["tags"]["rule"]) for one in done.json["results"]} <= {
+    assert {(result["severity"], result["tags"]["rule"]) for result in done.json["results"]} <= {
         ("warning", IDLE)
     }
-    return {one["field"]["path"]: one["tags"]["fix"] for one in done.json["results"]}
+    return {result["field"]["path"]: result["tags"]["fix"] for result in done.json["results"]}
 
 
 def flagged(path, entries, found):
@@ -27,7 +27,7 @@ def flagged(path, entries, found):
 
 
 @pytest.mark.parametrize(
-    ("path", "spec_of", "sound", "idle"),
+    ("path", "spec_of", "valid", "unmatched"),
     [
         (
             "spec.reserved[{}]",
@@ -101,17 +101,24 @@ def flagged(path, entries, found):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_in_a_platform(path, spec_of, sound, idle):
-    entries = [*sound, *idle]
+def test_in_a_platform(path, spec_of, valid, unmatched):
+    entries = [*valid, *unmatched]
     found = flagged(path, entries, results(config("Platform", **spec_of(entries)), member()))
-    assert list(found) == list(idle)
-    assert {entry: fix for entry, fix in found.items() if idle[entry] not in fix} == {}
+    assert list(found) == list(unmatched)
+    assert {entry: fix for entry, fix in found.items() if unmatched[entry] not in fix} == {}
 
 
 def test_kinds_that_need_labels():
-    idle = ["deployment", "Deployments", "apps/Deployment", "Deploymnet", "Ingresses", "Job, Pod"]
-    sound = ["Deployment", "Route", "DeploymentConfig", "Rollout", "Certificate", "Server"]
-    labels = {kind: ["team"] for kind in (*idle, *sound)}
+    unmatched = [
+        "deployment",
+        "Deployments",
+        "apps/Deployment",
+        "Deploymnet",
+        "Ingresses",
+        "Job, Pod",
+    ]
+    valid = ["Deployment", "Route", "DeploymentConfig", "Rollout", "Certificate", "Server"]
+    labels = {kind: ["team"] for kind in (*unmatched, *valid)}
     found = results(config("Platform", rules={"required-labels": labels}), member())
     assert list(found.values()) == [
         *['write "Deployment"'] * 4,
@@ -128,11 +135,11 @@ def test_settings_that_another_one_voids():
 
 
 def test_owners():
-    sound = ["oidc:devs", "Domain Admins", "CN=devs,OU=groups", "system:serviceaccounts:ci"]
-    idle = ["devs, ops", "devs ", "devs-*", "de\u200bvs", "system:serviceaccount:ci:runner"]
-    owners = [{"kind": "Group", "name": name} for name in (*sound, *idle)]
+    valid = ["oidc:devs", "Domain Admins", "CN=devs,OU=groups", "system:serviceaccounts:ci"]
+    unmatched = ["devs, ops", "devs ", "devs-*", "de\u200bvs", "system:serviceaccount:ci:runner"]
+    owners = [{"kind": "Group", "name": name} for name in (*valid, *unmatched)]
     found = results(member(owners=owners))
-    assert list(flagged("spec.owners[{}].name", [*sound, *idle], found)) == idle
+    assert list(flagged("spec.owners[{}].name", [*valid, *unmatched], found)) == unmatched
 
 
 def test_a_glob_for_templates_that_finds_no_folder_leaves_the_built_in_ones_allowed(repo):
