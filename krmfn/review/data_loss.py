@@ -78,7 +78,7 @@ def _why_deleted(old: Resource | None, new: Resource, shared_options: Collection
     if old and "Force=true" in options and (fields := _immutable_changes(old, new)):
         return f"{', '.join(fields)} cannot change, so Force=true recreates it"
     if (owners := _owners(new)) and owners != (_owners(old) if old else set()):
-        return "it is garbage-collected when its owner is gone"
+        return "the garbage collector deletes it when its owner is gone"
     return ""
 
 
