@@ -70,7 +70,7 @@ def manifests(installation: Installation, config: PlatformConfig | None) -> list
         "image": installation.image,
         "host": f"krmfn-webhook.{namespace}.svc",
         "files": {keys[path]: text for path, text in files.items()},
-        "config": {"name": "krmfn", "items": volume_items},
+        "mounted": {"name": "krmfn", "items": volume_items},
         "restricted": {**pods.RESTRICTED, "readOnlyRootFilesystem": True},
         "configs_digest": _digest(repr(configs)),
         "more_rights": list(_rbac_rules(config)) if config else [],
