@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from krmfn.cli import commands, explain
-from krmfn.cli.flags import Flag
+from krmfn.cli import catalogue, commands
 from krmfn.config import schemas
 from krmfn.config.kinds import KINDS
 from krmfn.core.data import Data
@@ -21,30 +20,23 @@ NOTE = "Generated from the code by `tools/reference.py`."
 
 def pages() -> dict[str, str]:
     lines = {"commands": _commands(), "kinds": _kinds(), "rules": _rules()}
-    return {
-        **{f"docs/reference/{name}.md": "\n".join(text) + "\n" for name, text in lines.items()},
-        **{
-            f"schemas/{kind.lower()}.schema.json": schema_text(kind)
-            for kind in ("Member", "Platform")
-        },
-    }
+    files = {f"docs/reference/{name}.md": "\n".join(text) + "\n" for name, text in lines.items()}
+    for kind in ("Member", "Platform"):
+        files[f"schemas/{kind.lower()}.schema.json"] = schema_text(kind)
+    return files
 
 
 def _commands() -> Iterator[str]:
     yield from ("# Commands", "", f"{NOTE} `--help` adds examples.")
     for name, command in (("", commands.FILTER), *commands.COMMANDS.items()):
         summary = " ".join(command.summary.split())
-        yield from (
-            "",
-            f"## krmfn {name}".strip(),
-            "",
-            f"{summary[0].upper()}{summary[1:].rstrip('.')}.",
-        )
+        sentence = f"{summary[0].upper()}{summary[1:].rstrip('.')}."
+        yield from ("", f"## krmfn {name}".strip(), "", sentence)
         rows = [(f"`{_usage(flag)}`", flag.settings["help"]) for flag in command.flags]
         yield from _table(("argument", "meaning"), rows) if rows else ()
 
 
-def _usage(flag: Flag) -> str:
+def _usage(flag: commands.Flag) -> str:
     value = flag.settings.get("metavar") or "|".join(flag.settings.get("choices", ()))
     if not flag.names[0].startswith("-"):
         return {"?": f"[{value}]", "*": f"[{value} ...]"}.get(flag.settings.get("nargs", ""), value)
@@ -56,19 +48,15 @@ def _kinds() -> Iterator[str]:
     for name, kind in KINDS.items():
         spec = schemas.schema_of(name)["properties"]["spec"]
         about = f"`{kind.api_version}`; {', '.join(kind.modes)}. {spec['description']}"
-        yield from (
-            "",
-            f"## {name}",
-            "",
-            f"{about} [More](../../functions/{kind.folder}/README.md).",
-        )
+        link = f"[More](../../functions/{kind.folder}/README.md)"
+        yield from ("", f"## {name}", "", f"{about} {link}.")
         yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
 
 
 def _fields(schema: Data, above: str) -> Iterator[tuple[str, ...]]:
     required = schema.get("items", schema).get("required", ())
-    for key, field in explain.fields_of(schema).items():
-        kind = explain.type_of(field) + (", required" if key in required else "")
+    for key, field in catalogue.fields_of(schema).items():
+        kind = catalogue.type_of(field) + (", required" if key in required else "")
         yield f"`{above}{key}`", kind, field.get("description", "")
         yield from _fields(field, f"{above}{key}{'[]' if 'items' in field else ''}.")
 

@@ -9,7 +9,7 @@ from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
 from krmfn.kube.checks import objects
-from krmfn.kube.pods import Amounts, added
+from krmfn.kube.pods import Amounts, added, as_strings
 from krmfn.tenancy import budget
 from krmfn.tenancy.budget import Load
 from krmfn.tenancy.platform import Platform
@@ -53,11 +53,8 @@ def compare(
 def _with_allocatable(platform: Platform, allocatable: Amounts) -> Platform:
     """Resources that nodes do not report, such as storage, keep their configured capacity."""
     configured = platform.spec["capacity"].mapping
-    reported = {
-        name: str(amount)
-        for name, amount in allocatable.items()
-        if name in ("cpu", "memory", *configured)
-    }
+    wanted = ("cpu", "memory", *configured)
+    reported = {name: text for name, text in as_strings(allocatable).items() if name in wanted}
     if not reported:
         raise UsageError("the cluster has no node that accepts pods, so it has no capacity")
     return Platform(platform.spec.resource.put(("spec", "capacity"), configured | reported))
@@ -65,16 +62,12 @@ def _with_allocatable(platform: Platform, allocatable: Amounts) -> Platform:
 
 def _check_loads(loads: list[Load], quotas: dict[str, Amounts]) -> Iterator[Finding]:
     for load in loads:
-        if load.factor is None and load.total > load.available:
-            message = (
-                f"the quotas add up to {load.total} of {load.key}, above the capacity of "
-                f"{load.available}"
-            )
+        key, total, available = load.key, load.total, load.available
+        if load.factor is None and total > available:
+            message = f"the quotas add up to {total} of {key}, above the capacity of {available}"
             yield load.capacity.breaks(rules.LIMITS_OVERCOMMITTED, message)
-        if unlimited := [name for name, quota in quotas.items() if load.key not in quota]:
-            message = (
-                f"the sum of {load.key} leaves out {format_list(unlimited)}, whose use has no limit"
-            )
-            yield load.capacity.breaks(
-                rules.CANNOT_JUDGE, message, "add the key to the template's quota"
-            )
+        if unlimited := [name for name, quota in quotas.items() if key not in quota]:
+            members = format_list(unlimited)
+            message = f"the sum of {key} leaves out {members}, whose use has no limit"
+            fix = "add the key to the template's quota"
+            yield load.capacity.breaks(rules.CANNOT_JUDGE, message, fix)

@@ -109,10 +109,8 @@ def _check_ip_blocks(attempt: Attempt) -> Iterator[Finding]:
     message = (
         "this ipBlock is assumed to cover no pods; some network plugins match their addresses too"
     )
-    for decision, direction, other_end in (
-        (attempt.egress, EGRESS, attempt.target),
-        (attempt.ingress, INGRESS, attempt.source),
-    ):
+    sides = [(attempt.egress, EGRESS, attempt.target), (attempt.ingress, INGRESS, attempt.source)]
+    for decision, direction, other_end in sides:
         if isinstance(other_end, Pod) and not decision.allows:
             candidates = rules_of(decision.isolating, direction)
             for peer in peers_of(rule for rule in candidates if rule.opens(attempt.port)):

@@ -72,10 +72,8 @@ def _check_missing_guards(simulation: Simulation) -> Iterator[Finding]:
         item = outcome.resource
         if item.kind in GUARDS[1:] and item.namespace in first_workloads:
             workload = first_workloads[item.namespace]
-            message = (
-                f"{item.ref} comes after {workload.kind} {workload.name}, "
-                "and does not apply to its pods"
-            )
+            earlier = f"{workload.kind} {workload.name}"
+            message = f"{item.ref} comes after {earlier}, and does not apply to its pods"
             yield item.at().breaks(rules.ASSUMED, message, "put it before the workload")
         elif outcome.admitted and (outcome.counts_pods or item.kind == "Pod"):
             first_workloads.setdefault(item.namespace, item)

@@ -1,10 +1,9 @@
 """`krmfn build`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from krmfn.cli import console, inputs
-from krmfn.cli.options import Output
+from krmfn.cli.options import RepoOptions
 from krmfn.core.findings import has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
@@ -12,31 +11,27 @@ from krmfn.engine.cluster import Cluster
 from krmfn.repo import losses, output
 
 
-class BuildOptions(NamedTuple):
-    dir: str = "."
+class BuildOptions(RepoOptions):
     out: str | None = None
     check: bool = False
     crds: Sequence[str] = ()
-    platform: str | None = None
-    strict: bool = False
-    offline: bool = False
-    output: Output = Output("yaml")
+    format: str = "yaml"
 
 
 def run(options: BuildOptions) -> int:
-    built = inputs.build(options.dir, options.platform, offline=options.offline)
+    built = inputs.build(options)
     findings = built.evaluate(Cluster(inputs.kube_api(options.crds)))
     findings = console.apply_strict(findings, options.strict)
     if options.out is None:
         objects = [item for member in built.tenants for item in member.deployed]
-        return console.print_objects(options.output, findings, objects)
+        return console.print_objects(options, findings, objects)
 
     findings += losses.in_output(built, options.out)
     pending = output.changes(built, findings, options.out)
     if options.check:
-        return console.print_objects(options.output, findings + output.staleness(pending))
+        return console.print_objects(options, findings + output.staleness(pending))
     output.apply(pending)
-    code = console.print_objects(options.output, findings)
+    code = console.print_objects(options, findings)
     kept = "; a member with an error keeps its last output" if has_errors(findings) else ""
     console.note(f"{pluralize(len(pending), 'file')} changed in {printable(options.out)}{kept}")
     return code

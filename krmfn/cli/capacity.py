@@ -1,36 +1,69 @@
 """`krmfn capacity`."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from krmfn.analysis import capacity
+from krmfn.analysis.capacity import Capacity, ClusterFacts, compare, validate_quotas
 from krmfn.cli import console, inputs
-from krmfn.cli.options import ClusterOptions, Output
+from krmfn.cli.options import LiveOptions, RepoOptions
+from krmfn.core.data import Data
 from krmfn.engine.evaluate import require_rendered, trace
-from krmfn.report.views.capacity import to_report
+from krmfn.kube.pods import Amounts, as_strings
+from krmfn.report.model import Report
+from krmfn.report.tables import bar, table
+from krmfn.tenancy.budget import Load
+
+_ALWAYS_SHOWN = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory", "pods")
 
 
-class CapacityOptions(NamedTuple):
-    dir: str = "."
-    platform: str | None = None
-    strict: bool = False
-    offline: bool = False
-    live: bool = False
-    cluster: ClusterOptions = ClusterOptions()
-    output: Output = Output()
+class CapacityOptions(RepoOptions, LiveOptions):
+    """All of its flags are shared ones."""
 
 
 def run(options: CapacityOptions) -> int:
-    built = inputs.build(options.dir, options.platform, offline=options.offline)
-    require_rendered(
-        built.render_findings + trace(built.units, capacity.validate_quotas(built.tenants))
-    )
-    facts = _read_facts(options.cluster) if options.live else None
-    result = capacity.compare(built.tenants, built.repo.platform, facts)
-    return console.print_report(options.output, to_report(result), strict=options.strict)
+    built = inputs.build(options)
+    require_rendered(built.render_findings + trace(built.units, validate_quotas(built.tenants)))
+    cluster = None
+    if options.live:
+        client = inputs.connect(options)
+        from krmfn.live import facts
+
+        cluster = ClusterFacts(facts.allocatable(client), facts.usage(client))
+    capacity = compare(built.tenants, built.repo.platform, cluster)
+    return console.print_report(options, _report(capacity), strict=options.strict)
 
 
-def _read_facts(cluster: ClusterOptions) -> capacity.ClusterFacts:
-    client = inputs.cluster(cluster)
-    from krmfn.live import facts
+def _report(capacity: Capacity) -> Report:
+    members: list[Data] = [
+        {"name": name, "quota": as_strings(quota)} for name, quota in capacity.quotas.items()
+    ]
+    data: Data = {"totals": as_strings(capacity.totals), "members": members}
+    if capacity.used is not None:
+        data["allocatable"] = capacity.available
+        for member in members:
+            member["used"] = as_strings(capacity.used.get(member["name"], {}))
+    return Report(capacity.findings, data, list(_lines(capacity)))
 
-    return capacity.ClusterFacts(facts.allocatable(client), facts.usage(client))
+
+def _lines(capacity: Capacity) -> Iterator[str]:
+    wanted = dict.fromkeys([*_ALWAYS_SHOWN, *(load.key for load in capacity.loads)])
+    keys = [key for key in wanted if key in capacity.totals]
+    used = capacity.used or {}
+    rows = [
+        [name, *(_cell(quota, used.get(name, {}), key) for key in keys)]
+        for name, quota in (*capacity.quotas.items(), ("(sum)", capacity.totals))
+    ]
+    yield from table([["member", *keys], *rows])
+    yield ""
+    if not capacity.loads:
+        yield "To compare the sums with the cluster, set spec.capacity in platform.yaml."
+    yield from table(list(map(_load_row, capacity.loads)))
+
+
+def _load_row(load: Load) -> list[str]:
+    cap = "no cap" if load.factor is None else f"at most {load.factor:.0%}"
+    return [load.key, bar(load.total, load.available), f"{load.total} of {load.available}", cap]
+
+
+def _cell(quota: Amounts, used: Amounts, key: str) -> str:
+    limit = str(quota.get(key, "no limit"))
+    return f"{used[key]} of {limit}" if key in used else limit

@@ -1,17 +1,112 @@
-"""The commands. The parser, the completion and the reference are all made from this table."""
+"""The commands and their flags. The parser, the completion and the reference use them."""
 
-from typing import NamedTuple
-
-from krmfn.cli import flags
-from krmfn.cli.flags import Flag, count, flag, formats
+from typing import Any, NamedTuple
 
 
-class Command(NamedTuple):
-    run: str  # MODULE.FUNCTION in this package, so that a run imports only its own command.
-    summary: str
-    flags: tuple[Flag, ...]
-    examples: str
+class Flag(NamedTuple):
+    names: tuple[str, ...]
+    settings: dict[str, Any]
 
+
+class Command:
+    """`run` is MODULE.FUNCTION in this package, so that a run imports only its own command."""
+
+    def __init__(self, run: str, summary: str, flags: tuple[Flag, ...], *examples: str) -> None:
+        self.run, self.summary, self.flags = run, summary, flags
+        self.examples = "\n".join(examples)
+
+
+def flag(names: str, help: str, metavar: str | None = None, **settings: Any) -> Flag:
+    """Returns a flag or an argument. With neither a metavar nor choices, it is a switch."""
+    if metavar:
+        settings["metavar"] = metavar
+    elif "choices" not in settings:
+        settings["action"] = "store_true"
+    return Flag(tuple(names.split()), {"help": help, **settings})
+
+
+def repeated(names: str, help: str, metavar: str, **settings: Any) -> Flag:
+    return flag(names, help, metavar, action="append", **settings)
+
+
+def formats(*choices: str, help: str = "") -> Flag:
+    default = f"default: {choices[0]}"
+    return flag("--format", f"{default}; {help}" if help else default, choices=choices)
+
+
+def repo(help: str) -> Flag:
+    return flag("--repo", help, "DIR", dest="dir")
+
+
+def namespace(help: str) -> Flag:
+    return flag("-n --namespace", help, "NAME")
+
+
+def count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise ValueError(text)
+    return int(text)
+
+
+def duration(text: str) -> int:
+    """Parses a duration such as 90, 30s or 5m into seconds."""
+    factor = {"s": 1, "m": 60, "h": 3600}.get(text[-1:])
+    return count(text[:-1]) * factor if factor else count(text)
+
+
+PATHS = flag("paths", "files or folders (default: stdin)", "PATH", nargs="*")
+DIR = flag("dir", "default: the working directory", "DIR", nargs="?")
+NAME = flag("name", "the member's name", "NAME")
+REPO = repo("default: the repo of the working directory")
+NAMESPACE = namespace("for objects that have no namespace")
+CONFIG = flag("--config", "the function config to run", "FILE")
+PLATFORM = flag("--platform", "the Platform to validate the members against", "FILE")
+CRDS = repeated("--crds", "CustomResourceDefinitions; may be repeated", "PATH")
+STRICT = flag("--strict", "treat warnings as errors")
+OFFLINE = flag("--offline", "use only cached remote sources")
+TRUST_KCL = flag("--trust-kcl", "do not confine the KCLRuns of the input or the cluster")
+TEXT_OR_JSON = formats("text", "json")
+REPORT_FORMATS = ("text", "json", "markdown", "sarif", "junit", "github")
+REPORT_FORMAT = formats(*REPORT_FORMATS)
+_OTHERS = "the others print only a report"
+FILTER_FORMAT = formats("yaml", *REPORT_FORMATS, help=f"json: one object with `results`; {_OTHERS}")
+OBJECT_FORMAT = formats(
+    "yaml", "salt", *REPORT_FORMATS, help=f"salt: states; json: `results` and `items`; {_OTHERS}"
+)
+
+VALIDATION = (CRDS, PLATFORM, STRICT, OFFLINE)
+FILTERING = (*VALIDATION, TRUST_KCL)
+REPORTING = (STRICT, OFFLINE, REPORT_FORMAT)
+
+CONNECTION = (
+    flag("--kubeconfig", "default: as kubectl finds it", "FILE"),
+    flag("--context", "default: the kubeconfig's current one", "NAME"),
+)
+LIVE = (flag("--live", "also read from the cluster"), *CONNECTION)
+TARGET = (
+    flag("paths", "files, folders, members or a platform repo (default: stdin)", "PATH", nargs="*"),
+    repeated("-f --filename", "a PATH, as kubectl takes it", "PATH"),
+    NAMESPACE,
+    repeated("--allow-namespace", "allow only the target namespace and these; a glob", "NAME"),
+    flag("--set", "the application's name, for --prune (default: the namespace)", "NAME"),
+    *CONNECTION,
+    *REPORTING,
+    TRUST_KCL,
+)
+PLANNING = (
+    flag("--create-namespace", "create the target namespace if no manifest does"),
+    flag("--adopt", "take over a namespace that krmfn did not create"),
+    flag("--prune", "delete objects that krmfn applied and the input no longer has"),
+    PLATFORM,
+)
+WRITING = (
+    flag("--dry-run", "show what would be done"),
+    flag("--wait", "wait until the objects are ready, or gone"),
+    flag("--timeout", "for --wait, like 90 or 5m (default: 5m)", "TIME", type=duration),
+)
+SERVER_CONFIG = (repo("the folder with platform.yaml and the templates (default: none)"), PLATFORM)
+CONFIGS = repeated("--config", "functions for the webhook; may be repeated", "PATH", dest="configs")
+TRUST = repeated("--trust", "a user or group that may change guards; a glob", "NAME")
 
 FILTER = Command(
     "function.run",
@@ -21,65 +116,56 @@ Expands Members into namespaces from a template, patches and validates them.
 With no command, krmfn filters stdin. A ResourceList from kustomize or kpt is
 processed by its functionConfig. In plain YAML each Member is expanded, and the
 result is validated.""",
-    (flags.CONFIG, *flags.FILTERING, flags.FILTER_FORMAT),
-    """\
-krmfn < member.yaml                   expand one Member
-krmfn build --out rendered            render and validate a platform repo
-krmfn review --base origin/main       what merging this branch would do
-kustomize build . | krmfn validate    check objects before they are applied
-krmfn explain Member.spec.quota       describe a field or a rule
-
-exit codes: 0 done, 1 the input is rejected, 2 usage or environment error""",
+    (CONFIG, *FILTERING, FILTER_FORMAT),
+    "krmfn < member.yaml                   expand one Member",
+    "krmfn build --out rendered            render and validate a platform repo",
+    "krmfn review --base origin/main       what merging this branch would do",
+    "kustomize build . | krmfn validate    check objects before they are applied",
+    "krmfn explain Member.spec.quota       describe a field or a rule",
+    "",
+    "exit codes: 0 done, 1 the input is rejected, 2 usage or environment error",
 )
 
+RESULTS = flag("--results", "also write the findings to this file, since helm hides stderr", "FILE")
 _FUNCTIONS = {
     "generate": Command(
-        "function.generate",
+        "function.run",
         "expand each Member, and validate it against the nearest platform.yaml",
-        (flags.PATHS, flags.CONFIG, *flags.FILTERING, flags.OBJECT_FORMAT),
-        """\
-krmfn generate members/velo/member.yaml
-krmfn generate --platform platform.yaml < member.yaml""",
+        (PATHS, CONFIG, *FILTERING, OBJECT_FORMAT),
+        "krmfn generate members/velo/member.yaml",
+        "krmfn generate --platform platform.yaml < member.yaml",
     ),
     "mutate": Command(
-        "function.mutate",
+        "function.run",
         "change objects with a function config",
-        (flags.PATHS, flags.CONFIG, *flags.FILTERING, flags.OBJECT_FORMAT),
-        """\
-krmfn mutate --config set-labels.yaml manifests/
-kustomize build . | krmfn mutate --config member.yaml""",
+        (PATHS, CONFIG, *FILTERING, OBJECT_FORMAT),
+        "krmfn mutate --config set-labels.yaml manifests/",
+        "kustomize build . | krmfn mutate --config member.yaml",
     ),
     "validate": Command(
-        "function.validate",
+        "function.run",
         "report what the API server or the Platform would reject",
-        (flags.PATHS, flags.CONFIG, *flags.FILTERING, *flags.LIVE, flags.FILTER_FORMAT),
-        """\
-krmfn validate manifests/ --strict
-kustomize build . | krmfn validate | kubectl apply -f -""",
+        (PATHS, CONFIG, *FILTERING, *LIVE, FILTER_FORMAT),
+        "krmfn validate manifests/ --strict",
+        "kustomize build . | krmfn validate | kubectl apply -f -",
     ),
     "post-render": Command(
         "plugin.post_render",
         "filter what helm has rendered",
-        (
-            flags.CONFIG,
-            flag(
-                "--results", "also write the findings to this file, since helm hides stderr", "FILE"
-            ),
-            *flags.FILTERING,
-        ),
-        """\
-krmfn post-render --config rules.yaml < rendered.yaml
-helm template shop ./chart --post-renderer krmfn \\
-  --post-renderer-args=--config=rules.yaml --post-renderer-args=--results=findings.txt""",
+        (CONFIG, RESULTS, *FILTERING),
+        "krmfn post-render --config rules.yaml < rendered.yaml",
+        "helm template shop ./chart --post-renderer krmfn \\",
+        "  --post-renderer-args=--config=rules.yaml --post-renderer-args=--results=findings.txt",
     ),
 }
 
+OWNER = repeated("--owner --owners", "a Group (the default), User or ServiceAccount", "[KIND:]NAME")
 _REPO = {
     "init": Command(
         "scaffold.init",
         "start a platform repo",
         (
-            flags.DIR,
+            DIR,
             flag(
                 "--template", "the built-in template to start from", choices=("member", "hardened")
             ),
@@ -95,71 +181,63 @@ _REPO = {
             flag("--image", "an image with krmfn and git, for CI and the plugin", "IMAGE"),
             flag("--kpt", "add a Kptfile and .krmignore"),
         ),
-        """\
-krmfn init platform --repo-url https://git.example/team/platform.git \\
-  --install-from git+https://git.example/team/krmfn.git@v0.1.0
-krmfn init --ci gitlab --deploy plugin --image registry.example/krmfn:ci""",
+        "krmfn init platform --repo-url https://git.example/team/platform.git \\",
+        "  --install-from git+https://git.example/team/krmfn.git@v0.1.0",
+        "krmfn init --ci gitlab --deploy plugin --image registry.example/krmfn:ci",
     ),
     "member add": Command(
         "scaffold.add",
         "write members/NAME/member.yaml",
         (
-            flags.NAME,
-            flags.REPO,
+            NAME,
+            REPO,
             flag("--description", "what the namespace is for", "TEXT"),
             flag("--template", "the template, if the Platform has several", "NAME"),
             flag("--tier", "a tier of the template", "NAME"),
-            flag("--quota", "a quota entry; may be repeated", "KEY=VALUE", action="append"),
-            flag(
-                "--owner --owners",
-                "a Group (the default), User or ServiceAccount",
-                "[KIND:]NAME",
-                action="append",
-            ),
-            flags.REPORT_FORMAT,
+            repeated("--quota", "a quota entry; may be repeated", "KEY=VALUE"),
+            OWNER,
+            REPORT_FORMAT,
         ),
         "krmfn member add velo --quota requests.cpu=2 --owner Group:velo-devs",
     ),
     "member convert": Command(
         "scaffold.convert",
         "turn a kustomization into a Member with the same objects",
-        (flags.NAME, flags.REPO, flags.REPORT_FORMAT),
+        (NAME, REPO, REPORT_FORMAT),
         "krmfn member convert gemeinde",
     ),
     "build": Command(
         "build.run",
         "render and validate a platform repo, or one member's folder",
         (
-            flags.DIR,
+            DIR,
             flag("--out", "write DIR/NAME/krmfn.yaml for each member", "DIR"),
             flag("--check", "write nothing; fail if --out is stale"),
-            *flags.VALIDATION,
-            flags.OBJECT_FORMAT,
+            *VALIDATION,
+            OBJECT_FORMAT,
         ),
-        """\
-krmfn build                           print every member's objects
-krmfn build members/velo              one member
-krmfn build --out rendered --check    in CI: fail if rendered/ is stale""",
+        "krmfn build                           print every member's objects",
+        "krmfn build members/velo              one member",
+        "krmfn build --out rendered --check    in CI: fail if rendered/ is stale",
     ),
     "review": Command(
         "review.run",
         "show what merging the working tree into a base would do",
         (
-            flags.DIR,
+            DIR,
             flag("--base", "the branch to merge into; its rules apply", "REF", required=True),
-            flag("--allow-delete", "allow deleting this namespace", "NAME", action="append"),
+            repeated("--allow-delete", "allow deleting this namespace", "NAME"),
             flag("--strict", "also exit with 1 if the verdict is attention"),
-            flags.CRDS,
-            flags.OFFLINE,
-            *flags.LIVE,
-            formats("terminal", *flags.REPORT_FORMATS),
+            CRDS,
+            OFFLINE,
+            *LIVE,
+            formats("terminal", *REPORT_FORMATS),
         ),
-        """\
-krmfn review --base origin/main
-krmfn review --base origin/main --format markdown > comment.md
-krmfn review --base main --allow-delete gemeinde
-
-verdicts: accept and attention exit with 0, reject with 1""",
+        "krmfn review --base origin/main",
+        "krmfn review --base origin/main --format markdown > comment.md",
+        "krmfn review --base main --allow-delete gemeinde",
+        "",
+        "verdicts: accept and attention exit with 0, reject with 1",
     ),
 }
 
@@ -168,31 +246,24 @@ _ANALYSIS = {
         "simulate.run",
         "apply objects in order to a model of the API server",
         (
-            flags.PATHS,
+            PATHS,
             flag("--nodes", "the number of nodes, for DaemonSets", "N", type=count),
-            flag("-n --namespace", "for objects that have no namespace", "NAME"),
-            flags.CRDS,
-            *flags.LIVE,
-            *flags.REPORTING,
-            flags.TRUST_KCL,
+            NAMESPACE,
+            CRDS,
+            *LIVE,
+            *REPORTING,
+            TRUST_KCL,
         ),
-        """\
-krmfn simulate members/velo           a member and its workloads
-krmfn simulate member.yaml app.yaml --nodes 3
-kustomize build . | krmfn simulate --format json""",
+        "krmfn simulate members/velo           a member and its workloads",
+        "krmfn simulate member.yaml app.yaml --nodes 3",
+        "kustomize build . | krmfn simulate --format json",
     ),
     "capacity": Command(
         "capacity.run",
         "compare the members' quotas with the cluster",
-        (
-            flags.DIR,
-            flag("--platform", "the Platform with the capacity", "FILE"),
-            *flags.LIVE,
-            *flags.REPORTING,
-        ),
-        """\
-krmfn capacity
-krmfn capacity --format json""",
+        (DIR, flag("--platform", "the Platform with the capacity", "FILE"), *LIVE, *REPORTING),
+        "krmfn capacity",
+        "krmfn capacity --format json",
     ),
     "reach": Command(
         "reach.run",
@@ -200,14 +271,13 @@ krmfn capacity --format json""",
         (
             flag("ends", "NAMESPACE[/WORKLOAD] or an IP address", "FROM TO", nargs="*"),
             flag("--port", "like 80, 53/UDP or http (default: any)", "N"),
-            flag("--repo", "a platform repo, or any manifests", "DIR", dest="dir"),
-            *flags.REPORTING,
+            repo("a platform repo, or any manifests"),
+            *REPORTING,
         ),
-        """\
-krmfn reach                           who can reach whom
-krmfn reach gemeinde velo             on any port
-krmfn reach velo/shop velo/db --port 5432
-krmfn reach velo 192.0.2.7 --port 53/UDP""",
+        "krmfn reach                           who can reach whom",
+        "krmfn reach gemeinde velo             on any port",
+        "krmfn reach velo/shop velo/db --port 5432",
+        "krmfn reach velo 192.0.2.7 --port 53/UDP",
     ),
 }
 
@@ -215,43 +285,36 @@ _LIVE = {
     "diff": Command(
         "live.diff",
         "show what apply would change in the cluster",
-        (*flags.TARGET, *flags.PLANNING),
-        """\
-krmfn diff .                          a platform repo
-krmfn diff app.yaml -n velo --prune
-
-exits with 1 if there is a difference""",
+        (*TARGET, *PLANNING),
+        "krmfn diff .                          a platform repo",
+        "krmfn diff app.yaml -n velo --prune",
+        "",
+        "exits with 1 if there is a difference",
     ),
     "apply": Command(
         "live.apply",
         "validate everything, then apply it with server-side apply",
         (
-            *flags.TARGET,
-            *flags.PLANNING,
+            *TARGET,
+            *PLANNING,
             flag("--force-conflicts", "take over fields that another manager owns"),
-            *flags.WRITING,
+            *WRITING,
             flag("-y --yes", "with --prune: delete objects that hold data without asking"),
         ),
-        """\
-krmfn apply members/velo --wait
-krmfn apply app.yaml -n shop --create-namespace""",
+        "krmfn apply members/velo --wait",
+        "krmfn apply app.yaml -n shop --create-namespace",
     ),
     "delete": Command(
         "live.delete",
         "remove what krmfn applied",
-        (
-            *flags.TARGET,
-            *flags.WRITING,
-            flag("-y --yes", "delete a namespace or data without asking"),
-        ),
-        """\
-krmfn delete members/gemeinde
-krmfn delete app.yaml -n shop --yes --wait""",
+        (*TARGET, *WRITING, flag("-y --yes", "delete a namespace or data without asking")),
+        "krmfn delete members/gemeinde",
+        "krmfn delete app.yaml -n shop --yes --wait",
     ),
     "check": Command(
-        "check.run",
+        "live.check",
         "check that each member is deployed, in sync, and limited by its quota",
-        (flags.DIR, flags.PLATFORM, *flags.CONNECTION, *flags.REPORTING),
+        (DIR, PLATFORM, *CONNECTION, *REPORTING),
         "krmfn check",
     ),
 }
@@ -268,18 +331,12 @@ _IN_CLUSTER = {
         "print the manifests of the controller and the webhook",
         (
             flag("--image", "an image of krmfn", "IMAGE", required=True),
-            flag("-n --namespace", "default: krmfn-system", "NAME"),
-            flag(
-                "--repo", "include this repo's Platform, templates and policies", "DIR", dest="dir"
-            ),
-            flags.CONFIGS,
-            flags.TRUST,
-            flags.TRUST_KCL,
-            flag(
-                "--ca-bundle",
-                "the CA of your own certificate (default: cert-manager)",
-                "FILE",
-            ),
+            namespace("default: krmfn-system"),
+            repo("include this repo's Platform, templates and policies"),
+            CONFIGS,
+            TRUST,
+            TRUST_KCL,
+            flag("--ca-bundle", "the CA of your own certificate (default: cert-manager)", "FILE"),
         ),
         "krmfn manifests --image registry.example/krmfn:0.1.0 --repo . | krmfn apply --wait",
     ),
@@ -287,13 +344,11 @@ _IN_CLUSTER = {
         "operate.controller",
         "reconcile each Member's objects in the cluster",
         (
-            *flags.SERVER_CONFIG,
-            flag(
-                "-n --namespace", "the namespace of the Lease (default: the controller's)", "NAME"
-            ),
+            *SERVER_CONFIG,
+            namespace("the namespace of the Lease (default: the controller's)"),
             flag("--workers", "default: 4", "N", type=count),
-            *flags.CONNECTION,
-            flags.OFFLINE,
+            *CONNECTION,
+            OFFLINE,
         ),
         "krmfn controller --repo /platform",
     ),
@@ -304,45 +359,35 @@ _IN_CLUSTER = {
             flag("--tls-cert", "the certificate; reloaded when it changes", "FILE", required=True),
             flag("--tls-key", "the certificate's private key", "FILE", required=True),
             flag("--listen", "default: 127.0.0.1:8443", "HOST:PORT"),
-            flags.CONFIGS,
-            flags.TRUST,
-            flags.TRUST_KCL,
-            *flags.SERVER_CONFIG,
-            flag("-n --namespace", "the webhook's namespace, which it skips", "NAME"),
-            *flags.CONNECTION,
-            flags.OFFLINE,
+            CONFIGS,
+            TRUST,
+            TRUST_KCL,
+            *SERVER_CONFIG,
+            namespace("the webhook's namespace, which it skips"),
+            *CONNECTION,
+            OFFLINE,
         ),
         "krmfn serve --tls-cert tls.crt --tls-key tls.key --listen :8443 --config sidecar.yaml",
     ),
 }
 
+UPDATE = flag("--update", "save each case's result as the expected result")
+SOURCES = flag("paths", "addresses, or files and folders that refer to them", "SOURCE", nargs="*")
 _CUSTOM = {
     "test": Command(
         "test.run",
         "run test cases for templates and policies",
-        (
-            flags.DIR,
-            flag("--update", "save each case's result as the expected result"),
-            flags.OFFLINE,
-            flags.REPORT_FORMAT,
-        ),
-        """\
-krmfn test
-krmfn test tests/policies --update
-krmfn test --format junit > report.xml""",
+        (DIR, UPDATE, OFFLINE, REPORT_FORMAT),
+        "krmfn test",
+        "krmfn test tests/policies --update",
+        "krmfn test --format junit > report.xml",
     ),
     "fetch": Command(
         "sources.fetch",
         "download remote templates and modules into the cache",
-        (
-            flag(
-                "paths", "addresses, or files and folders that refer to them", "SOURCE", nargs="*"
-            ),
-            flags.REPORT_FORMAT,
-        ),
-        """\
-krmfn fetch                           every source of this repo
-KRMFN_CACHE_DIR=cache krmfn fetch oci://registry.example/team/member:v1""",
+        (SOURCES, REPORT_FORMAT),
+        "krmfn fetch                           every source of this repo",
+        "KRMFN_CACHE_DIR=cache krmfn fetch oci://registry.example/team/member:v1",
     ),
     "push": Command(
         "sources.push",
@@ -350,37 +395,33 @@ KRMFN_CACHE_DIR=cache krmfn fetch oci://registry.example/team/member:v1""",
         (
             flag("dir", "the folder to publish", "DIR"),
             flag("address", "where to publish it", "oci://HOST/NAME:TAG"),
-            flags.REPORT_FORMAT,
+            REPORT_FORMAT,
         ),
         "krmfn push templates/member oci://registry.example/team/member:v1",
     ),
 }
 
+TOPIC = flag("topic", "default: list all kinds and rules", "KIND[.FIELD]|RULE", nargs="?")
 _HELP = {
     "functions": Command(
         "catalogue.functions",
         "list the functions, and the optional rules that a Platform can enable",
-        (flags.TEXT_OR_JSON,),
+        (TEXT_OR_JSON,),
         "krmfn functions",
     ),
     "explain": Command(
-        "explain.run",
+        "catalogue.explain",
         "describe a kind, a field or a rule",
-        (
-            flag("topic", "default: list all kinds and rules", "KIND[.FIELD]|RULE", nargs="?"),
-            flags.TEXT_OR_JSON,
-        ),
-        """\
-krmfn explain Member.spec.allow
-krmfn explain quota-above-ceiling""",
+        (TOPIC, TEXT_OR_JSON),
+        "krmfn explain Member.spec.allow",
+        "krmfn explain quota-above-ceiling",
     ),
     "schema": Command(
         "catalogue.schema",
         "print a kind's JSON Schema, or the schemas of a KCL module as OpenAPI",
-        (flag("topic", "a kind, a path or an address", "KIND|MODULE"), flags.STRICT, flags.OFFLINE),
-        """\
-krmfn schema Member > member.schema.json
-krmfn schema examples/kcl/web-service""",
+        (flag("topic", "a kind, a path or an address", "KIND|MODULE"), STRICT, OFFLINE),
+        "krmfn schema Member > member.schema.json",
+        "krmfn schema examples/kcl/web-service",
     ),
     "completion": Command(
         "completion.run",
@@ -395,9 +436,8 @@ krmfn schema examples/kcl/web-service""",
             flag("tool", "the tool", choices=("kustomize", "helm", "kubectl")),
             flag("--dir", "the plugin directory (default: the tool's)", "DIR"),
         ),
-        """\
-krmfn plugin install kustomize
-kustomize build --enable-alpha-plugins members/velo""",
+        "krmfn plugin install kustomize",
+        "kustomize build --enable-alpha-plugins members/velo",
     ),
 }
 

@@ -2,10 +2,10 @@
 
 import shlex
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from krmfn.cli import console
 from krmfn.cli.commands import COMMANDS, FILTER, Command
+from krmfn.cli.options import Options
 from krmfn.config.kinds import KINDS
 from krmfn.core.rules import BY_ID
 
@@ -21,10 +21,11 @@ _krmfn() {{
 }}
 complete -o default -F _krmfn krmfn
 """
+_FAMILIES = list(dict.fromkeys(name.split()[0] for name in COMMANDS if " " in name))
 _TOPICS = {"explain": [*KINDS, *BY_ID], "schema": list(KINDS)}
 
 
-class CompletionOptions(NamedTuple):
+class CompletionOptions(Options):
     tool: str = ""
 
 
@@ -43,15 +44,10 @@ def _following(prefix: str) -> list[str]:
     return list(dict.fromkeys(rest.split()[0] for rest in rests))
 
 
-def _families() -> list[str]:
-    return list(dict.fromkeys(name.split()[0] for name in COMMANDS if " " in name))
-
-
 def _arguments(name: str, command: Command) -> list[str]:
     positional = (flag for flag in command.flags if flag.names[0][0] != "-")
-    return _TOPICS.get(name) or [
-        choice for flag in positional for choice in flag.settings.get("choices", ())
-    ]
+    choices = [choice for flag in positional for choice in flag.settings.get("choices", ())]
+    return _TOPICS.get(name, choices)
 
 
 def _bash_cases() -> Iterator[str]:
@@ -66,18 +62,17 @@ def _bash_cases() -> Iterator[str]:
         for flag in (flag for flag in flags if "choices" in flag.settings):
             yield case(f'{start}"{flag.names[-1]} "', list(flag.settings["choices"]))
         if not name:
-            yield from (case(f'" {family} "', _following(f"{family} ")) for family in _families())
+            yield from (case(f'" {family} "', _following(f"{family} ")) for family in _FAMILIES)
         names = [word for flag in flags for word in flag.names if word.startswith("--")]
-        yield case(
-            start, [*(_arguments(name, command) if name else _following("")), *names, "--help"]
-        )
+        arguments = _arguments(name, command) if name else _following("")
+        yield case(start, [*arguments, *names, "--help"])
 
 
 def _fish() -> Iterator[str]:
     def offer(condition: str, *words: str) -> str:
         return shlex.join(["complete", "-c", "krmfn", "-n", condition, *words]) + "\n"
 
-    for family in _families():
+    for family in _FAMILIES:
         yield offer("__fish_use_subcommand", "-f", "-a", family)
     for name, command in COMMANDS.items():
         family, _, last = name.rpartition(" ")
@@ -87,9 +82,6 @@ def _fish() -> Iterator[str]:
         if arguments := _arguments(name, command):
             yield offer(inside, "-a", " ".join(arguments))
         for flag in (flag for flag in command.flags if flag.names[-1].startswith("--")):
-            choices = (
-                ["-x", "-a", " ".join(flag.settings["choices"])]
-                if "choices" in flag.settings
-                else []
-            )
-            yield offer(inside, "-l", flag.names[-1][2:], "-d", flag.settings["help"], *choices)
+            choices = " ".join(flag.settings.get("choices", ()))
+            values = ["-x", "-a", choices] if choices else []
+            yield offer(inside, "-l", flag.names[-1][2:], "-d", flag.settings["help"], *values)

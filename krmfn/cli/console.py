@@ -13,7 +13,6 @@ from krmfn.core.findings import Finding, has_errors, warnings_as_errors
 from krmfn.core.text import escape_ci_commands, printable
 from krmfn.kube import stream
 from krmfn.kube.resource import Resource
-from krmfn.report import text
 from krmfn.report.model import Report
 
 # Each is a module of krmfn.report, imported only when it is asked for.
@@ -52,24 +51,33 @@ def print_objects(
 
 def print_error(output: Output, message: str) -> None:
     """Prints why a command could not run."""
+    from krmfn.report import text
+
     note(f"krmfn: {text.styled('error', 'error', _has_colour(sys.stderr))}: {printable(message)}")
+    write_usage_error(output, message)
+
+
+def write_usage_error(output: Output, message: str) -> None:
     write_report(output, Report([rules.USAGE.found(message)._replace(fix="")]))
 
 
 def print_findings(findings: Sequence[Finding]) -> None:
     if findings:
+        from krmfn.report import text
+
         lines = text.render_findings(findings, _has_colour(sys.stderr))
         print(lines, end="", file=sys.stderr, flush=True)
 
 
 def write_report(output: Output, report: Report) -> None:
     """Writes a report to stdout in the chosen format."""
-    if is_text(output):
-        if rendered := text.render(report, _has_colour(sys.stdout)):
-            write(rendered)
-    else:
+    if not is_text(output):
         report = report._replace(title=f"krmfn {output.command}".strip())
         write(import_module(f"krmfn.report.{output.format}").render(report))
+    elif report.lines or report.diffs or report.review:
+        from krmfn.report import text
+
+        write(text.render(report, _has_colour(sys.stdout)))
 
 
 def is_text(output: Output) -> bool:

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import get_args
 
 from krmfn.cli import console, inputs
-from krmfn.cli.options import ClusterOptions, Output
+from krmfn.cli.options import LiveOptions, ReportOptions
 from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data
@@ -23,36 +23,22 @@ from krmfn.kube.resource import Resource
 _MAY_NEED_NO_INPUT = ("Member", "WebService", "Pipeline", "KCLRun", "ConfigMap")
 
 
-class FunctionOptions(NamedTuple):
+class FunctionOptions(ReportOptions, LiveOptions):
     paths: Sequence[str] = ()
     config: str | None = None
     crds: Sequence[str] = ()
     platform: str | None = None
     trust_kcl: bool = False
-    strict: bool = False
-    offline: bool = False
-    live: bool = False
-    cluster: ClusterOptions = ClusterOptions()
-    output: Output = Output("yaml")
     function: registry.Run | None = None  # Passed to `krmfn.run`; it has no flag.
+    format: str = "yaml"
+
+    @property
+    def mode(self) -> kinds.Mode | None:
+        return next((mode for mode in get_args(kinds.Mode) if mode == self.command), None)
 
 
-def generate(options: FunctionOptions) -> int:
-    return run(options, "generate")
-
-
-def mutate(options: FunctionOptions) -> int:
-    return run(options, "mutate")
-
-
-def validate(options: FunctionOptions) -> int:
-    return run(options, "validate")
-
-
-def run(
-    options: FunctionOptions, mode: kinds.Mode | None = None, *, from_helm: bool = False
-) -> int:
-    """Runs one function on stdin or on files. With no mode, the config chooses it."""
+def run(options: FunctionOptions) -> int:
+    """Runs one function on stdin or on files. If the command is no mode, the config chooses one."""
     configs = inputs.configs(options.config) if options.config else []
     config = next(iter(configs), None)
     files = [path for path in options.paths if path != "-"]
@@ -62,9 +48,10 @@ def run(
     documents = inputs.stdin() if reads_stdin else []
     if protocol.is_resource_list(documents) and not files:
         request = protocol.Request(documents)
+        from_helm = options.command == "post-render"
         if request.config and not configs and (from_helm or _is_rendered(documents[0].value)):
             request.context = request.context._replace(is_config_from_input=True)
-        return _answer(request, configs, options, mode)
+        return _answer(request, configs, options)
 
     items, tree = inputs.objects_of(documents), DiskTree()
     context = RunContext("pipe", tree, mount=protocol.mount())
@@ -73,35 +60,30 @@ def run(
     if files:
         from krmfn.discovery import paths
 
-        expands = (
-            mode != "mutate"
-            and not options.function
-            and (config is None or config.kind == "Platform")
-        )
-        named = (
-            paths.discover_paths(tree, files)
-            if expands
-            else paths.Input(items=paths.read_paths(tree, files))
-        )
+        is_default = not options.function and (config is None or config.kind == "Platform")
+        if is_default and options.mode != "mutate":
+            named = paths.discover_paths(tree, files)
+        else:
+            named = paths.Input(items=paths.read_paths(tree, files))
         items += named.items
         context = context._replace(units=named.units, is_whole_repo=named.is_whole_repo)
     if not (items or documents or makes_objects or context.units):
         place = Place(files[0] if files else STDIN)
         raise InputError(rules.EMPTY_INPUT.found("the input holds no objects", place))
-    answer = call(items, context, configs, options, mode)
+    answer = call(items, context, configs, options)
     if files:
         misnamed = paths.misnamed_files(tree, files, answer.results)
         answer = answer.answer(answer.items, console.apply_strict(misnamed, options.strict))
 
     objects: Sequence[Resource] | None = answer.items
-    if mode == "validate":
+    if options.mode == "validate":
         # In a pipe the objects go on to the next command. Otherwise only the findings matter.
-        is_piped = options.output.format == "yaml" and not (files or sys.stdout.isatty())
+        is_piped = options.format == "yaml" and not (files or sys.stdout.isatty())
         objects = objects if is_piped else None
     elif _generates(answer) and not options.function:
         objects = list(filter(krm_annotations.is_deployable, answer.items))
-    code = console.print_objects(options.output, answer.results, objects)
-    if objects is None and not answer.results and options.output.format == "yaml":
+    code = console.print_objects(options, answer.results, objects)
+    if objects is None and not answer.results and options.format == "yaml":
         counts = [pluralize(len(context.units), "member")] if context.units else []
         if items or not counts:
             counts.append(pluralize(len(items), "object"))
@@ -111,18 +93,14 @@ def run(
 
 
 def call(
-    items: list[Resource],
-    context: RunContext,
-    configs: Sequence[Resource],
-    options: FunctionOptions,
-    mode: kinds.Mode | None = None,
+    items: list[Resource], context: RunContext, configs: list[Resource], options: FunctionOptions
 ) -> ResourceList:
     context = context._replace(
         platform=inputs.platform(options.platform),
-        api=inputs.kube_api(options.crds, options.cluster if options.live else None),
+        api=inputs.kube_api(options.crds, inputs.connect(options) if options.live else None),
         settings=inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl),
     )
-    asked = ResourceList(items, next(iter(configs), None), mode, (), context, configs[1:])
+    asked = ResourceList(items, next(iter(configs), None), options.mode, (), context, configs[1:])
     answer = registry.run(asked, options.function)
     return answer._replace(results=tuple(console.apply_strict(answer.results, options.strict)))
 
@@ -136,17 +114,12 @@ def _is_rendered(resource_list: Data) -> bool:
     return "metadata" in keys and keys == sorted(keys)
 
 
-def _answer(
-    request: protocol.Request,
-    configs: list[Resource],
-    options: FunctionOptions,
-    mode: kinds.Mode | None,
-) -> int:
+def _answer(request: protocol.Request, configs: list[Resource], options: FunctionOptions) -> int:
     configs = configs or ([request.config] if request.config else [])
-    answer = call(request.items, request.context, configs, options, mode)
-    if options.output.format != "yaml":
-        objects = None if mode == "validate" else answer.items
-        return console.print_objects(options.output, answer.results, objects)
+    answer = call(request.items, request.context, configs, options)
+    if options.format != "yaml":
+        objects = None if options.mode == "validate" else answer.items
+        return console.print_objects(options, answer.results, objects)
     findings: Sequence[Finding] = answer.results
     try:
         text = request.answer(answer.items, findings)

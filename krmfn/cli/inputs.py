@@ -2,11 +2,10 @@
 
 import sys
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
 from krmfn.cli import console
-from krmfn.cli.options import ClusterOptions
+from krmfn.cli.options import ClusterOptions, RepoOptions
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
@@ -39,30 +38,24 @@ def platform(path: str | None) -> Resource | None:
     return read_platform(DiskTree(), path) if path else None
 
 
-def build(folder: str, platform_file: str | None, *, offline: bool) -> "Build":
+def build(options: RepoOptions) -> "Build":
     """Renders a platform repo, or one member's folder."""
     from krmfn.repo.build import build
 
-    return build(
-        DiskTree(),
-        folder,
-        settings(offline=offline),
-        platform(platform_file),
-        console.progress_bar(),
-    )
+    run_settings, config = settings(offline=options.offline), platform(options.platform)
+    return build(DiskTree(), options.dir, run_settings, config, console.progress_bar())
 
 
-@cache
-def cluster(options: ClusterOptions, retry_seconds: int | None = None) -> "Client":
+def connect(options: ClusterOptions, retry_seconds: int | None = None) -> "Client":
+    """Returns a new client. A command makes one, and passes it on."""
     from importlib.util import find_spec
 
     if find_spec("kubernetes") is None:
         raise UsageError("this installation cannot reach a cluster: pip install kubernetes")
     from krmfn.live.client import Client
 
-    return Client(
-        options.kubeconfig, options.context, retry_seconds=retry_seconds or settings().retry_seconds
-    )
+    retry_seconds = retry_seconds or settings().retry_seconds
+    return Client(options.kubeconfig, options.context, retry_seconds=retry_seconds)
 
 
 def deployment(named: Sequence[str], context: RunContext, *, evaluates: bool) -> "Deployment":
@@ -78,11 +71,10 @@ def deployment(named: Sequence[str], context: RunContext, *, evaluates: bool) ->
     return loaded
 
 
-def kube_api(crd_paths: Sequence[str], live_cluster: ClusterOptions | None = None) -> KubeAPI:
+def kube_api(crd_paths: Sequence[str], client: "Client | None" = None) -> KubeAPI:
     """Returns the cluster's API or else the bundled one, with the CRDs in the paths over it."""
     api = KubeAPI()
-    if live_cluster:
-        client = cluster(live_cluster)
+    if client:
         from krmfn.live import facts
 
         api = facts.kube_api(client)

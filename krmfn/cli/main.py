@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from io import TextIOWrapper
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from krmfn.cli import console
-from krmfn.cli.options import Output, fill
+from krmfn.cli.options import Options, Output
 from krmfn.core import limits
 from krmfn.core.errors import InputError, KrmfnError, UsageError
 from krmfn.report.model import Report
@@ -18,13 +18,6 @@ from krmfn.report.model import Report
 if TYPE_CHECKING:
     from krmfn.functions.registry import Run
 
-_FUNCTION_HANDLERS = (
-    "function.run",
-    "function.generate",
-    "function.mutate",
-    "function.validate",
-    "plugin.post_render",
-)
 _FRAMES_PER_LEVEL = 10
 
 
@@ -45,8 +38,10 @@ def main(arguments: Sequence[str], function: "Run | None" = None) -> int:
     try:
         sys.setrecursionlimit(min(1000 + _FRAMES_PER_LEVEL * limits.DEPTH.value(), 10**6))
         handler, values = _parse(arguments)
-        output = fill(output, values)
-        return _dispatch(handler, values | {"function": function}, output)
+        output = Output(**values)
+        if function and handler not in ("function.run", "plugin.post_render"):
+            raise UsageError("this program is one function; use generate, mutate or validate")
+        return _dispatch(handler, values | {"function": function})
     except SystemExit as done:  # From argparse: --help, --version or a wrong flag.
         return int(done.code or 0)
     except BrokenPipeError:
@@ -63,30 +58,26 @@ def main(arguments: Sequence[str], function: "Run | None" = None) -> int:
         if os.environ.get("KRMFN_DEBUG"):
             raise
         # The error's text is left out, because it could hold a secret from the input.
-        message = (
-            f"internal error ({type(error).__name__}); KRMFN_DEBUG=1 shows where, for a report"
-        )
+        name = type(error).__name__
+        message = f"internal error ({name}); KRMFN_DEBUG=1 shows where, for a report"
     with suppress(OSError):
         console.print_error(output, message)
     return 2
 
 
-def load_handler(handler: str) -> tuple[Callable[[NamedTuple], int], NamedTuple]:
-    """Imports a command's function, and returns it with the defaults of the options it takes."""
+def load_handler(handler: str) -> tuple[Callable[[Options], int], type[Options]]:
+    """Imports a command's function, and returns it with the class of its options."""
     module, _, name = handler.partition(".")
     command = getattr(import_module(f"krmfn.cli.{module}"), name)
-    options_type = command.__annotations__["options"]
-    return command, options_type()
+    return command, command.__annotations__["options"]
 
 
-def _dispatch(handler: str, values: dict[str, object], output: Output) -> int:
-    if values["function"] and handler not in _FUNCTION_HANDLERS:
-        raise UsageError("this program is one function; use generate, mutate or validate")
-    command, defaults = load_handler(handler)
+def _dispatch(handler: str, values: dict[str, object]) -> int:
+    command, options_type = load_handler(handler)
     try:
-        return command(fill(defaults, values))
+        return command(options_type(**values))
     except InputError as error:
-        return console.print_report(output, Report(error.findings))
+        return console.print_report(Output(**values), Report(error.findings))
 
 
 def _parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:

@@ -6,10 +6,9 @@ import re
 import signal
 import threading
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from krmfn.cli import console, inputs
-from krmfn.cli.options import ClusterOptions
+from krmfn.cli.options import ClusterOptions, Options
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.settings import Settings
@@ -29,44 +28,37 @@ _SERVICE = Settings(retry_seconds=3)  # A long wait would hold up all other work
 _WEBHOOK = _SERVICE._replace(kcl_seconds=3, fetch_seconds=5)  # The API server waits ten seconds.
 
 
-class CrdsOptions(NamedTuple):
-    """The command has no flags."""
+class WebhookOptions(Options):
+    configs: Sequence[str] = ()
+    trust: Sequence[str] = ()
+    trust_kcl: bool = False
 
 
-class ManifestsOptions(NamedTuple):
+class ManifestsOptions(WebhookOptions):
     image: str = ""
     namespace: str | None = None
     dir: str | None = None
-    configs: Sequence[str] = ()
-    trust: Sequence[str] = ()
-    trust_kcl: bool = False
     ca_bundle: str | None = None
 
 
-class ControllerOptions(NamedTuple):
+class ServiceOptions(ClusterOptions):
     dir: str | None = None
     platform: str | None = None
     namespace: str | None = None
-    workers: int = 4
     offline: bool = False
-    cluster: ClusterOptions = ClusterOptions()
 
 
-class ServeOptions(NamedTuple):
+class ControllerOptions(ServiceOptions):
+    workers: int = 4
+
+
+class ServeOptions(ServiceOptions, WebhookOptions):
     tls_cert: str = ""
     tls_key: str = ""
     listen: str = "127.0.0.1:8443"
-    configs: Sequence[str] = ()
-    trust: Sequence[str] = ()
-    trust_kcl: bool = False
-    dir: str | None = None
-    platform: str | None = None
-    namespace: str | None = None
-    offline: bool = False
-    cluster: ClusterOptions = ClusterOptions()
 
 
-def crds(options: CrdsOptions) -> int:
+def crds(options: Options) -> int:
     return _print(definitions.definitions())
 
 
@@ -76,19 +68,12 @@ def manifests(options: ManifestsOptions) -> int:
         raise UsageError(f'--namespace "{namespace}" {problem}')
     settings = inputs.settings()
     configs.load(options.configs, settings)
-    authority = source.from_file(options.ca_bundle).text if options.ca_bundle else None
-    if authority is not None and (
-        "BEGIN CERTIFICATE" not in authority or "PRIVATE KEY" in authority
-    ):
+    pem = source.from_file(options.ca_bundle).text if options.ca_bundle else ""
+    if options.ca_bundle and ("BEGIN CERTIFICATE" not in pem or "PRIVATE KEY" in pem):
         raise UsageError(f"{options.ca_bundle} must hold certificates in PEM, and no key")
+    ca = pem.encode() or None
     installation = operator.Installation(
-        options.image,
-        namespace,
-        EXEMPT,
-        options.configs,
-        options.trust,
-        authority.encode() if authority else None,
-        options.trust_kcl,
+        options.image, namespace, EXEMPT, options.configs, options.trust, ca, options.trust_kcl
     )
     config = PlatformConfig(options.dir, settings) if options.dir else None
     objects = operator.manifests(installation, config)
@@ -100,7 +85,7 @@ def manifests(options: ManifestsOptions) -> int:
 def controller(options: ControllerOptions) -> int:
     settings = _SERVICE._replace(offline=options.offline).with_environment()
     stop, config = _start_service(), _load_platform(options, settings)
-    client = _connect(options.cluster, settings)
+    client = _connect(options, settings)
     from krmfn.controller import loop
 
     loop.run(client, config, options.namespace or client.namespace, options.workers or 1, stop)
@@ -110,11 +95,10 @@ def controller(options: ControllerOptions) -> int:
 def serve(options: ServeOptions) -> int:
     if not (address := re.fullmatch(r"\[?(.*?)\]?:([0-9]{1,5})", options.listen)):
         raise UsageError(f'--listen "{options.listen}" is not like 127.0.0.1:8443 or :8443')
-    settings = _WEBHOOK._replace(
-        offline=options.offline, trusts_kcl=options.trust_kcl
-    ).with_environment()
+    settings = _WEBHOOK._replace(offline=options.offline, trusts_kcl=options.trust_kcl)
+    settings = settings.with_environment()
     stop, config = _start_service(), _load_platform(options, settings)
-    functions, client = configs.load(options.configs, settings), _connect(options.cluster, settings)
+    functions, client = configs.load(options.configs, settings), _connect(options, settings)
     from krmfn.webhook.admission import Admission
     from krmfn.webhook.server import Certificate, Server
 
@@ -131,14 +115,14 @@ def _print(objects: Iterable[Data]) -> int:
     return 0
 
 
-def _load_platform(options: ControllerOptions | ServeOptions, settings: Settings) -> PlatformConfig:
+def _load_platform(options: ServiceOptions, settings: Settings) -> PlatformConfig:
     config = PlatformConfig(options.dir or protocol.mount(), settings, options.platform)
     console.print_findings(config.warnings)
     return config
 
 
 def _connect(options: ClusterOptions, settings: Settings) -> Client:
-    client = inputs.cluster(options, settings.retry_seconds)
+    client = inputs.connect(options, settings.retry_seconds)
     logging.getLogger("krmfn").info("using %s", client.description)
     return client
 

@@ -1,28 +1,33 @@
-"""Options that several commands share, and how a command's options are filled in.
+"""The options that several commands share.
 
-A command's options are a NamedTuple with one field for each flag. A field whose default is
-itself a NamedTuple is a group of flags.
+A command's options are a class with one typed field for each flag, set to the flag's default.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
 
-_Options = TypeVar("_Options", bound=NamedTuple)
+class Options:
+    def __init__(self, **values: object) -> None:
+        vars(self).update(values)
 
 
-class Output(NamedTuple):
+class Output(Options):
     format: str = "text"
-    command: str = ""  # For the title of a report.
+    command: str = ""  # The name of the command; empty for the bare filter.
 
 
-class ClusterOptions(NamedTuple):
+class ReportOptions(Output):
+    strict: bool = False
+    offline: bool = False
+
+
+class RepoOptions(ReportOptions):
+    dir: str = "."
+    platform: str | None = None
+
+
+class ClusterOptions(Options):
     kubeconfig: str | None = None
     context: str | None = None
 
 
-def fill(defaults: _Options, values: Mapping[str, object]) -> _Options:
-    """Returns `defaults` with each field, in groups too, replaced by the value of its name."""
-    return defaults._make(
-        fill(default, values) if hasattr(default, "_fields") else values.get(name, default)
-        for name, default in zip(defaults._fields, defaults, strict=True)
-    )
+class LiveOptions(ClusterOptions):
+    live: bool = False

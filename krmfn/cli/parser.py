@@ -12,19 +12,15 @@ from typing import NoReturn
 
 from krmfn import __version__
 from krmfn.cli import console
-from krmfn.cli.commands import COMMANDS, FILTER, GROUPS, Command
+from krmfn.cli.commands import COMMANDS, FILTER, GROUPS
 from krmfn.cli.options import Output
+from krmfn.core.errors import UsageError
 from krmfn.core.suggest import did_you_mean
-from krmfn.report.model import Report
-
-
-class _ArgumentError(Exception):
-    pass
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise _ArgumentError(message)
+        raise UsageError(message)
 
     def _print_message(self, message: str, file: object = None) -> None:
         """Raises if the output cannot be written, which argparse would ignore."""
@@ -40,9 +36,8 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
     # kustomize calls this command. The words after the config's path are not meant for krmfn.
     if len(arguments) > 1 and arguments[0] == "kustomize-plugin":
         return "plugin.serve", {"config": arguments[1]}
-    name = next(
-        (name for name in COMMANDS if name.split() == list(arguments[: len(name.split())])), ""
-    )
+    matching = (name for name in COMMANDS if name.split() == list(arguments[: len(name.split())]))
+    name = next(matching, "")
     parser = build_parser(name)
     if not arguments:
         parser.print_help(sys.stderr)
@@ -56,9 +51,9 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
         values = {key: value for key, value in vars(read(words)).items() if value is not None}
         if values.get("check") and not values.get("out"):
             parser.error("--check needs --out DIR")
-    except _ArgumentError as error:
-        output = Output(_requested_format(name, words), name)
-        console.write_report(output, Report([USAGE.found(str(error))]))
+    except UsageError as error:
+        output = Output(format=_requested_format(name, words), command=name)
+        console.write_usage_error(output, str(error))
         parser.exit(2, f"{parser.prog}: {error}\nsee `{parser.prog} --help`\n")
     if values.get("dir") == "":
         del values["dir"]  # An empty variable in a script means the default.
@@ -79,7 +74,7 @@ def build_parser(name: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"krmfn {name}".strip(),
         usage=None if name else "krmfn [COMMAND] [FLAGS]",
-        description=_sentence(command) if name else f"{command.summary}\n\n{_overview()}",
+        description=_description(name),
         epilog=f"examples:\n{textwrap.indent(command.examples, '  ')}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -103,14 +98,10 @@ def _reject_command(arguments: Sequence[str], parser: argparse.ArgumentParser) -
     parser.error(f"unknown command {first!r}{hint or '; for a file, use `krmfn generate FILE`'}")
 
 
-def _sentence(command: Command) -> str:
-    return f"{command.summary[0].upper()}{command.summary[1:]}."
-
-
-def _overview() -> str:
-    return "\n\n".join(
-        "\n".join(
-            [f"{title}:", *(f"  {name:<16}{command.summary}" for name, command in group.items())]
-        )
-        for title, group in GROUPS.items()
-    )
+def _description(name: str) -> str:
+    if command := COMMANDS.get(name):
+        return f"{command.summary[0].upper()}{command.summary[1:]}."
+    lines = [FILTER.summary]
+    for title, group in GROUPS.items():
+        lines += ["", f"{title}:", *(f"  {word:<16}{group[word].summary}" for word in group)]
+    return "\n".join(lines)

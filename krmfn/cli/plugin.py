@@ -4,9 +4,9 @@ import os
 import sys
 from contextlib import redirect_stderr
 from io import StringIO
-from typing import NamedTuple
 
 from krmfn.cli import console, function, inputs
+from krmfn.cli.options import Options
 from krmfn.config import plugin
 from krmfn.core import atomic
 from krmfn.core.errors import InputError, KrmfnError
@@ -18,13 +18,12 @@ from krmfn.kube import stream
 from krmfn.yaml import source
 
 
-class InstallOptions(NamedTuple):
+class InstallOptions(Options):
     tool: str = ""
     dir: str | None = None
 
 
-class PostRenderOptions(NamedTuple):
-    filter: function.FunctionOptions = function.FunctionOptions()
+class PostRenderOptions(function.FunctionOptions):
     results: str | None = None
 
 
@@ -43,7 +42,7 @@ def serve(options: function.FunctionOptions) -> int:
     configs = inputs.configs(options.config or "", "<config>")
     items = stream.read(source.from_stream(sys.stdin.buffer, STDIN))
     answer = function.call(items, RunContext("kustomize", DiskTree()), configs, options)
-    return console.print_objects(options.output, answer.results, answer.items)
+    return console.print_objects(options, answer.results, answer.items)
 
 
 def post_render(options: PostRenderOptions) -> int:
@@ -51,11 +50,11 @@ def post_render(options: PostRenderOptions) -> int:
     captured = StringIO()
     with redirect_stderr(captured):
         try:
-            code = function.run(options.filter, from_helm=True)
+            code = function.run(options)
         except InputError as error:
-            code = console.print_objects(options.filter.output, error.findings)
+            code = console.print_objects(options, error.findings)
         except KrmfnError as error:
-            console.print_error(options.filter.output, str(error))
+            console.print_error(options, str(error))
             code = 2
     sys.stderr.write(captured.getvalue())
     if options.results:

@@ -1,10 +1,9 @@
 """`krmfn review`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from krmfn.cli import console, inputs
-from krmfn.cli.options import ClusterOptions, Output
+from krmfn.cli.options import LiveOptions, ReportOptions
 from krmfn.core.data import Data
 from krmfn.core.words import format_list, pluralize
 from krmfn.report.model import Diff, Item, Report, ReviewDetails
@@ -13,47 +12,39 @@ from krmfn.review.merge import review
 from krmfn.review.verdict import Review, headline
 
 
-class ReviewOptions(NamedTuple):
+class ReviewOptions(ReportOptions, LiveOptions):
     dir: str = "."
     base: str = ""
     allow_delete: Sequence[str] = ()
     crds: Sequence[str] = ()
-    strict: bool = False
-    offline: bool = False
-    live: bool = False
-    cluster: ClusterOptions = ClusterOptions()
-    output: Output = Output()
 
 
 def run(options: ReviewOptions) -> int:
-    api = inputs.kube_api(options.crds, options.cluster if options.live else None)
+    client = inputs.connect(options) if options.live else None
+    api = inputs.kube_api(options.crds, client)
     settings = inputs.settings(offline=options.offline)
-    outcome = review(
-        options.dir, options.base, options.allow_delete, api, settings, console.progress_bar()
-    )
-    if options.live:
+    progress = console.progress_bar()
+    outcome = review(options.dir, options.base, options.allow_delete, api, settings, progress)
+    if client:
         from krmfn.review.live import with_facts
 
-        outcome = with_facts(outcome, inputs.cluster(options.cluster))
-    report = to_report(outcome)
-    console.write_report(options.output, report)
-    if not console.is_text(options.output):
-        console.print_findings(
-            [finding for finding in report.findings if finding.severity != "info"]
-        )
+        outcome = with_facts(outcome, client)
+    report = _report(outcome)
+    console.write_report(options, report)
+    if not console.is_text(options):
+        problems = [finding for finding in report.findings if finding.severity != "info"]
+        console.print_findings(problems)
     return int(report.verdict == "reject" or (options.strict and report.verdict != "accept"))
 
 
-def to_report(outcome: Review) -> Report:
-    details = ReviewDetails(
-        outcome.verdict, list(outcome.members), _sections(outcome), outcome.findings
-    )
+def _report(outcome: Review) -> Report:
+    members = list(outcome.members)
+    details = ReviewDetails(outcome.verdict, members, _sections(outcome), outcome.findings)
     diffs = [
         Diff(text, f"Objects of {format_list(names)}") for text, names in outcome.diffs.items()
     ]
-    return Report(
-        outcome.results, _data(outcome), summary=_summary(outcome), diffs=diffs, review=details
-    )
+    data, summary = _data(outcome), _summary(outcome)
+    return Report(outcome.results, data, summary=summary, diffs=diffs, review=details)
 
 
 def _data(outcome: Review) -> Data:

@@ -3,10 +3,9 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from krmfn.cli import console, inputs
-from krmfn.cli.options import Output
+from krmfn.cli.options import Options, Output
 from krmfn.core import atomic
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
@@ -21,7 +20,7 @@ from krmfn.tenancy.platform_repo import PlatformRepo
 _SUBJECTS = {"group": "Group", "user": "User", "serviceaccount": "ServiceAccount"}
 
 
-class InitOptions(NamedTuple):
+class InitOptions(Options):
     dir: str = "."
     template: str = "member"
     ci: str = "github"
@@ -33,29 +32,23 @@ class InitOptions(NamedTuple):
     kpt: bool = False
 
 
-class AddOptions(NamedTuple):
+class MemberOptions(Output):
     name: str = ""
     dir: str | None = None
+
+
+class AddOptions(MemberOptions):
     description: str | None = None
     template: str | None = None
     tier: str | None = None
     quota: Sequence[str] = ()
     owner: Sequence[str] = ()
-    output: Output = Output()
-
-
-class ConvertOptions(NamedTuple):
-    name: str = ""
-    dir: str | None = None
-    output: Output = Output()
 
 
 def init(options: InitOptions) -> int:
     folder = options.dir
-    for value in filter(
-        None, (options.repo_url, options.team, options.install_from, options.image)
-    ):
-        if not value.isprintable() or "${{" in value:
+    for value in (options.repo_url, options.team, options.install_from, options.image):
+        if value and (not value.isprintable() or "${{" in value):
             raise UsageError(f"{value!r} cannot be used in a workflow")
     url = options.repo_url or new_repo.origin_url(folder)
     choices = new_repo.Choices(
@@ -70,24 +63,20 @@ def init(options: InitOptions) -> int:
         kpt=options.kpt,
     )
     files = new_repo.files(choices)
-    atomic.create(
-        {os.path.normpath(os.path.join(folder, path)): text for path, text in files.items()}
-    )
-    to_do = {
-        "set repoURL in apps/members.yaml": not url,
-        "name the platform team in CODEOWNERS": not options.team,
-        "set the CI variable KRMFN_INSTALL_FROM to a Git URL or wheel of krmfn": not (
-            options.install_from or options.image
-        ),
-        "name krmfn's image in argocd/repo-server.yaml": options.deploy == "plugin"
-        and not options.image,
-        "protect main: require the review job and the code owners' approval": True,
-        "add the first namespace: krmfn member add NAME": True,
-    }
-    console.note(
-        f"wrote {pluralize(len(files), 'file')} in {printable(os.path.join(folder, ''))}\nnext:"
-    )
-    console.note("\n".join(f"  - {step}" for step, is_open in to_do.items() if is_open))
+    paths = {os.path.normpath(os.path.join(folder, path)): text for path, text in files.items()}
+    atomic.create(paths)
+    where = printable(os.path.join(folder, ""))
+    console.note(f"wrote {pluralize(len(files), 'file')} in {where}\nnext:")
+    if not url:
+        console.note("  - set repoURL in apps/members.yaml")
+    if not options.team:
+        console.note("  - name the platform team in CODEOWNERS")
+    if not (options.install_from or options.image):
+        console.note("  - set the CI variable KRMFN_INSTALL_FROM to a Git URL or wheel of krmfn")
+    if options.deploy == "plugin" and not options.image:
+        console.note("  - name krmfn's image in argocd/repo-server.yaml")
+    console.note("  - protect main: require the review job and the code owners' approval")
+    console.note("  - add the first namespace: krmfn member add NAME")
     return 0
 
 
@@ -99,21 +88,19 @@ def add(options: AddOptions) -> int:
         "owners": list(map(_owner, options.owner)),
     }
     path, findings = new_member.add(_repo(options.dir), options.name, options.template, spec)
-    console.print_report(options.output, Report(findings, {"path": path}))
+    console.print_report(options, Report(findings, {"path": path}))
     console.note(f"wrote {printable(path)}")
     return 0
 
 
-def convert(options: ConvertOptions) -> int:
+def convert(options: MemberOptions) -> int:
     repo, name = _repo(options.dir), os.path.basename(os.path.normpath(options.name))
     done = conversion.convert(repo, name)
     atomic.create({done.path: done.text})
     for path in done.obsolete:
         os.remove(path)
     data = {"path": done.path, "removed": list(done.obsolete)}
-    console.print_report(
-        options.output, Report(new_member.argo_warnings(repo, name, done.tenant), data)
-    )
+    console.print_report(options, Report(new_member.argo_warnings(repo, name, done.tenant), data))
     console.note(printable(f"wrote {done.path} in place of {', '.join(done.obsolete)}"))
     objects = pluralize(len(done.tenant.deployed), "object")
     console.note(
@@ -139,9 +126,6 @@ def _entry(text: str) -> tuple[str, str]:
 def _owner(text: str) -> Data:
     """A name may hold a colon of its own, as `oidc:devs` does."""
     kind, *name = re.split("[:/=]", text, maxsplit=1)
-    is_named = name and kind.lower() in _SUBJECTS
-    return (
-        {"kind": _SUBJECTS[kind.lower()], "name": name[0]}
-        if is_named
-        else {"kind": "Group", "name": text}
-    )
+    if name and kind.lower() in _SUBJECTS:
+        return {"kind": _SUBJECTS[kind.lower()], "name": name[0]}
+    return {"kind": "Group", "name": text}

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from krmfn.cli import console, inputs
 from krmfn.cli.options import Output
@@ -16,25 +15,21 @@ from krmfn.sources import address, cache, resolver
 from krmfn.sources.failure import SourceError
 
 
-class FetchOptions(NamedTuple):
+class FetchOptions(Output):
     paths: Sequence[str] = ()
-    output: Output = Output()
 
 
-class PushOptions(NamedTuple):
+class PushOptions(Output):
     dir: str = "."
     address: str = ""
-    output: Output = Output()
 
 
 def fetch(options: FetchOptions) -> int:
     done = Prefetch(options.paths or ["."], inputs.settings())
     pins = {str(source.asked): str(source.pinned) for source in done.fetched}
-    data = {
-        "cache": cache.directory(),
-        "sources": [{"source": asked, "pinned": pinned} for asked, pinned in pins.items()],
-    }
-    code = console.print_report(options.output, Report(done.findings, data, list(pins.values())))
+    sources = [{"source": asked, "pinned": pinned} for asked, pinned in pins.items()]
+    data = {"cache": cache.directory(), "sources": sources}
+    code = console.print_report(options, Report(done.findings, data, list(pins.values())))
     console.note(f"{pluralize(len(pins), 'source')} in {printable(cache.directory())}")
     return code
 
@@ -52,4 +47,4 @@ def push(options: PushOptions) -> int:
         message = f"cannot push to {address.without_password(options.address)}: {error}"
         raise InputError(rules.SOURCE_UNAVAILABLE.found(message, None, error.fix)) from None
     data = {"pinned": str(pinned), "digest": pinned.version}
-    return console.print_report(options.output, Report(data=data, lines=[str(pinned)]))
+    return console.print_report(options, Report(data=data, lines=[str(pinned)]))

@@ -1,7 +1,6 @@
 """`krmfn test`."""
 
 import os
-from typing import NamedTuple
 
 from krmfn.cli import console, inputs
 from krmfn.cli.options import Output
@@ -12,43 +11,27 @@ from krmfn.repo import cases
 from krmfn.report.model import CaseResult, Report
 
 
-class CaseOptions(NamedTuple):
+class CaseOptions(Output):
     dir: str = "."
     update: bool = False
     offline: bool = False
-    output: Output = Output()
 
 
 def run(options: CaseOptions) -> int:
     if not os.path.isdir(options.dir):
         raise UsageError(f"there is no folder {options.dir}")
     settings = inputs.settings(offline=options.offline)
-    outcomes = [
-        cases.run(case, settings, update=options.update)
-        for case in cases.find(DiskTree(), options.dir)
-    ]
-    if not outcomes:
+    lines, data, results = [], [], []
+    for case in cases.find(DiskTree(), options.dir):
+        outcome = cases.run(case, settings, update=options.update)
+        name, failures, updated = outcome.case, outcome.faults, outcome.is_updated
+        status = "FAIL" if failures else "updated" if updated else "ok"
+        lines += [f"{status:<8}{name}", *(f"        {line}" for line in failures)]
+        data.append({"name": name, "passed": not failures, "updated": updated, "faults": failures})
+        results.append(CaseResult(name, failures))
+    if not results:
         raise UsageError(f"there is no case in {options.dir}: no folder has an {cases.INPUT}")
-    failed = sum(bool(outcome.faults) for outcome in outcomes)
-    summary = f"{pluralize(len(outcomes), 'case')}, {failed} failed"
-    lines = []
-    for outcome in outcomes:
-        status = "FAIL" if outcome.faults else "updated" if outcome.is_updated else "ok"
-        lines += [f"{status:<8}{outcome.case}", *(f"        {line}" for line in outcome.faults)]
-    data = [
-        {
-            "name": outcome.case,
-            "passed": not outcome.faults,
-            "updated": outcome.is_updated,
-            "faults": outcome.faults,
-        }
-        for outcome in outcomes
-    ]
-    report = Report(
-        data={"cases": data},
-        lines=[*lines, summary],
-        summary=summary,
-        has_failed=failed > 0,
-        cases=[CaseResult(outcome.case, outcome.faults) for outcome in outcomes],
-    )
-    return console.print_report(options.output, report)
+    failed = sum(bool(result.failures) for result in results)
+    summary = f"{pluralize(len(results), 'case')}, {failed} failed"
+    report = Report((), {"cases": data}, [*lines, summary], summary, failed > 0, cases=results)
+    return console.print_report(options, report)

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from krmfn.core import rules
 from krmfn.core.text import escape_ci_commands, printable
-from krmfn.report.model import TEST_FAILED, Report, describe
+from krmfn.report.model import Report, describe
 
 
 class _TestCase(NamedTuple):
@@ -62,7 +63,7 @@ def _cases(report: Report) -> Iterator[_TestCase]:
     default_class = "platform" if report.review else report.title
     for case in report.cases:
         folder, name = os.path.split(case.path)
-        yield _TestCase(folder, name, case.failures, TEST_FAILED.id if case.failures else "")
+        yield _TestCase(folder, name, case.failures, rules.TEST_FAILED.id if case.failures else "")
     members = report.review.members if report.review else ()
     with_findings = {finding.member for finding in report.findings}
     yield from (_TestCase(name, "no findings") for name in members if name not in with_findings)
@@ -72,9 +73,7 @@ def _cases(report: Report) -> Iterator[_TestCase]:
         yield _TestCase(default_class, "no findings")
     for finding in report.findings:
         rule = finding.rule.id
-        yield _TestCase(
-            finding.member or default_class,
-            f"{rule} at {finding.place}" if finding.place else rule,
-            describe(finding).split("\n"),
-            rule if finding.severity == "error" else "",
-        )
+        name = f"{rule} at {finding.place}" if finding.place else rule
+        failure = rule if finding.severity == "error" else ""
+        lines = describe(finding).split("\n")
+        yield _TestCase(finding.member or default_class, name, lines, failure)

@@ -11,16 +11,8 @@ _MOST_BYTES = 60_000  # A comment on GitHub takes 65,536 characters.
 _LONGEST_TEXT = 1500
 _LONGEST_BLOCK = 20_000
 _MOST_ITEMS = 15  # In a section, so that the findings still fit.
-_SIGNS = {
-    "accept": "✅",
-    "attention": "⚠️",
-    "reject": "⛔",
-    "passed": "✅",
-    "failed": "⛔",
-    "error": "⛔",
-    "warning": "⚠️",
-    "info": "💬",
-}
+_VERDICT_SIGNS = {"accept": "✅", "passed": "✅", "attention": "⚠️", "reject": "⛔", "failed": "⛔"}
+_SEVERITY_SIGNS = {"error": "⛔", "warning": "⚠️", "info": "💬"}
 _MARKUP = r"[\\`*_\[\]|~$!]|(?<=\w):(?=[/\w]+:|//)|(?<=www)\.|^[-+=]"
 # A Git host links these after it renders Markdown, so only an invisible character stops it.
 _REFERENCE = r"[@#]|(?:GH-|%|&amp;)(?=\d)|(?<![\w\\]):(?=[-+\w\\]+:)"
@@ -40,11 +32,11 @@ def render(report: Report) -> str:
 
 
 def _blocks(report: Report) -> Iterator[str]:
-    yield f"## {_SIGNS[report.verdict]} {report.heading}\n\n{_text(report.summary_line)}\n"
+    yield f"## {_VERDICT_SIGNS[report.verdict]} {report.heading}\n\n{_text(report.summary_line)}\n"
     for name, items in report.review.sections.items() if report.review else ():
         yield f"\n### {name}\n\n"
         for item in items[:_MOST_ITEMS]:
-            sign = f"{_SIGNS[item.severity]} " if item.severity else ""
+            sign = f"{_SEVERITY_SIGNS[item.severity]} " if item.severity else ""
             yield f"- {sign}{_text(item.text, 400)}\n"
         if len(items) > _MOST_ITEMS:
             yield f"- and {len(items) - _MOST_ITEMS} more\n"
@@ -67,10 +59,8 @@ def _finding(group: Sequence[Finding]) -> str:
     details = [_code(str(finding.place))] if finding.place else []
     if finding.resource:
         details.append(_text(subject(group)))
-    lines = [
-        f"{_SIGNS[finding.severity]} **{_text(finding.message)}**",
-        " · ".join([*details, _code(finding.rule.id)]),
-    ]
+    headline = f"{_SEVERITY_SIGNS[finding.severity]} **{_text(finding.message)}**"
+    lines = [headline, " · ".join([*details, _code(finding.rule.id)])]
     if finding.fix:
         lines.append(f"Fix: {_with_code(finding.fix)}")
     return "- " + "\\\n  ".join(lines) + "\n"

@@ -18,10 +18,8 @@ _SLOT = "__slot__:"
 
 def render_states(objects: Sequence[Resource]) -> str:
     """Returns an SLS file. It starts with `#!yaml`, so that Jinja leaves any `{{ }}` alone."""
-    items = sorted(
-        map(krm_annotations.stripped, filter(krm_annotations.is_deployable, objects)),
-        key=order.stage,
-    )
+    deployable = filter(krm_annotations.is_deployable, objects)
+    items = sorted(map(krm_annotations.stripped, deployable), key=order.stage)
     prerequisites: dict[str, list[Resource]] = {}  # By namespace.
     for item in items:
         if item.kind in order.PREREQUISITES:
@@ -30,11 +28,8 @@ def render_states(objects: Sequence[Resource]) -> str:
     for item in items:
         if not item.name or _id(item) in states:
             message = f"{item.ref} is there twice" if item.name else f"{item.ref} has no name"
-            raise InputError(
-                item.at().breaks(
-                    rules.DUPLICATE_OBJECT, f"{message}, and a state needs a unique id"
-                )
-            )
+            message += ", and a state needs a unique id"
+            raise InputError(item.at().breaks(rules.DUPLICATE_OBJECT, message))
         if slots := list(_slots(item.at())):
             raise InputError(*slots)
         required = [

@@ -3,7 +3,7 @@
 Written by hand: a library would add 30 to 240 ms to a 140 ms start.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from krmfn.core.text import printable
 from krmfn.kube.quantity import Quantity
@@ -16,10 +16,6 @@ def table(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
     cells = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-
-
-def as_strings(amounts: Mapping[str, Quantity]) -> dict[str, str]:
-    return {key: str(amount) for key, amount in amounts.items()}
 
 
 def bar(used: Quantity, limit: Quantity) -> str:

@@ -4,26 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from krmfn.core.findings import Finding
 from krmfn.core.text import escape_ci_commands, printable
-from krmfn.report.model import (
-    Report,
-    ReviewDetails,
-    count_by_severity,
-    group_duplicates,
-    subject,
-)
+from krmfn.report.model import Report, ReviewDetails, count_by_severity, group_duplicates, subject
 
-_STYLES = {
-    "error": "1;31",
-    "warning": "1;33",
-    "info": "1;36",
-    "reject": "1;31",
-    "attention": "1;33",
-    "accept": "1;32",
-    "bold": "1",
-    "dim": "2",
-    "added": "32",
-    "removed": "31",
-}
+_SEVERITY_STYLES = {"error": "1;31", "warning": "1;33", "info": "1;36"}
+_VERDICT_STYLES = {"reject": "1;31", "attention": "1;33", "accept": "1;32"}
+_TEXT_STYLES = {"bold": "1", "dim": "2", "added": "32", "removed": "31"}
+_STYLES = _SEVERITY_STYLES | _VERDICT_STYLES | _TEXT_STYLES
 _DIFF_STYLES = {"+": "added", "-": "removed", "@": "dim"}
 
 

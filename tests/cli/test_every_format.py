@@ -14,8 +14,7 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from krmfn.cli.commands import COMMANDS, FILTER
-from krmfn.cli.flags import REPORT_FORMATS
+from krmfn.cli.commands import COMMANDS, FILTER, REPORT_FORMATS
 from krmfn.cli.main import main
 from support import CASES, Done, config, krmfn, member, resource_list, stream, thing, write
 from support.git import start

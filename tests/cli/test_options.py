@@ -1,5 +1,7 @@
 """Each flag has a field in its command's options, and each field has a flag."""
 
+from typing import get_type_hints
+
 import pytest
 
 from krmfn.cli.commands import COMMANDS, FILTER
@@ -16,36 +18,29 @@ def flag_names(name):
     return {action.dest for action in build_parser(name)._actions} - {"help", "version"}
 
 
-def fields(options):
-    """Yields the name and default of each field, in groups too."""
-    for name, default in options._asdict().items():
-        if hasattr(default, "_fields"):
-            yield from fields(default)
-        else:
-            yield name, default
-
-
-def defaults(name):
+def options_type(name):
     return load_handler(ALL[name].run)[1]
 
 
+def fields(name):
+    return set(get_type_hints(options_type(name)))
+
+
 @pytest.mark.parametrize("name", ALL)
-def test_each_flag_has_exactly_one_field(name):
-    names = [field for field, _ in fields(defaults(name))]
-    assert flag_names(name) <= set(names)
-    assert len(names) == len(set(names))
+def test_each_flag_has_a_field_with_a_default(name):
+    assert flag_names(name) <= fields(name) <= set(dir(options_type(name)))
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_each_field_has_a_flag(name):
     family = FUNCTION_FAMILY if name in FUNCTION_FAMILY else [name]
     flags = SET_BY_MAIN.union(*map(flag_names, family))
-    assert {field for field, _ in fields(defaults(name))} <= flags
+    assert fields(name) <= flags
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_the_default_format_is_the_first_choice(name):
-    default = dict(fields(defaults(name))).get("format")
+    default = getattr(options_type(name), "format", None)
     choices = [flag.settings["choices"] for flag in ALL[name].flags if "--format" in flag.names]
     assert [first.replace("terminal", "text") for first, *_ in choices] in ([], [default])
 
