@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from krmfn.cli.options import Output
 from krmfn.core import rules
@@ -13,13 +13,15 @@ from krmfn.core.findings import Finding, has_errors, warnings_as_errors
 from krmfn.core.text import escape_ci_commands, printable
 from krmfn.kube import stream
 from krmfn.kube.resource import Resource
-from krmfn.report.model import Report
+
+if TYPE_CHECKING:  # A filter that has no findings imports nothing of krmfn.report.
+    from krmfn.report.model import Report
 
 # Each is a module of krmfn.report, imported only when it is asked for.
 _MACHINE_FORMATS = ("json", "markdown", "sarif", "junit", "github")
 
 
-def print_report(output: Output, report: Report, *, strict: bool = False) -> int:
+def print_report(output: Output, report: "Report", *, strict: bool = False) -> int:
     """Prints a report to stdout and its findings to stderr, and returns the exit code."""
     report = report._replace(findings=apply_strict(report.findings, strict))
     write_report(output, report)
@@ -34,18 +36,24 @@ def print_objects(
 
     Only yaml, json and salt include the objects, and only if there is no error.
     """
+    if has_errors(findings):
+        objects = None
+    if output.format == "yaml" and objects:
+        write(stream.write(objects))
+    elif output.format == "salt" and objects is not None:
+        from krmfn.report import salt
+
+        write(salt.render_states(objects))
+    if output.format in ("yaml", "salt"):
+        print_findings(findings)
+        return int(has_errors(findings))
+    from krmfn.report.model import Report
+
     report = Report(findings)
     if output.format == "text":
         report = report._replace(lines=[f"{report.verdict}: {report.summary_line}"])
-    elif objects is not None and not has_errors(findings):
-        if output.format == "json":
-            report = report._replace(data={"items": [item.data for item in objects]})
-        elif output.format == "salt":
-            from krmfn.report import salt
-
-            write(salt.render_states(objects))
-        elif output.format == "yaml" and objects:
-            write(stream.write(objects))
+    elif output.format == "json" and objects is not None:
+        report = report._replace(data={"items": [item.data for item in objects]})
     return print_report(output, report)
 
 
@@ -58,6 +66,8 @@ def print_error(output: Output, message: str) -> None:
 
 
 def write_usage_error(output: Output, message: str) -> None:
+    from krmfn.report.model import Report
+
     write_report(output, Report([rules.USAGE.found(message)._replace(fix="")]))
 
 
@@ -69,15 +79,16 @@ def print_findings(findings: Sequence[Finding]) -> None:
         print(lines, end="", file=sys.stderr, flush=True)
 
 
-def write_report(output: Output, report: Report) -> None:
+def write_report(output: Output, report: "Report") -> None:
     """Writes a report to stdout in the chosen format."""
     if not is_text(output):
         report = report._replace(title=f"krmfn {output.command}".strip())
         write(import_module(f"krmfn.report.{output.format}").render(report))
-    elif report.lines or report.diffs or report.review:
+    else:
         from krmfn.report import text
 
-        write(text.render(report, _has_colour(sys.stdout)))
+        if rendered := text.render(report, _has_colour(sys.stdout)):
+            write(rendered)
 
 
 def is_text(output: Output) -> bool:

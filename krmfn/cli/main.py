@@ -13,7 +13,6 @@ from krmfn.cli import console
 from krmfn.cli.options import Options, Output
 from krmfn.core import limits
 from krmfn.core.errors import InputError, KrmfnError, UsageError
-from krmfn.report.model import Report
 
 if TYPE_CHECKING:
     from krmfn.functions.registry import Run
@@ -77,6 +76,8 @@ def _dispatch(handler: str, values: dict[str, object]) -> int:
     try:
         return command(options_type(**values))
     except InputError as error:
+        from krmfn.report.model import Report
+
         return console.print_report(Output(**values), Report(error.findings))
 
 
