@@ -40,12 +40,12 @@ def compare(
     tenants: Sequence[Tenant], platform: Platform, facts: ClusterFacts | None = None
 ) -> Capacity:
     """Adds up the quotas, and compares them with the nodes or else the Platform's `capacity`."""
-    quotas = {tenant.name: budget.granted(tenant) for tenant in tenants}
+    quotas = {tenant.name: budget.hard_limits(tenant) for tenant in tenants}
     totals = added(*quotas.values())
     if facts:
         platform = _with_allocatable(platform, facts.allocatable)
     loads = list(budget.loads(totals, platform))
-    findings = [*budget.excesses(quotas, platform), *_check_loads(loads, quotas)]
+    findings = [*budget.check_capacity(quotas, platform), *_check_loads(loads, quotas)]
     available = platform.spec["capacity"].mapping
     return Capacity(quotas, totals, loads, available, facts.used if facts else None, findings)
 

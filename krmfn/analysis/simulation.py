@@ -51,7 +51,7 @@ def simulate(
         *cluster.policy_evaluator.unsupported(),
         *cluster.policy_findings,
         *_check_missing_guards(simulation),
-        *(finding for tenant in tenants for finding in fit.idle_raises(tenant)),
+        *(finding for tenant in tenants for finding in fit.ineffective_raises(tenant)),
     ]
     smallest = headroom.smallest_quotas(simulation)
     usage = {

@@ -29,7 +29,7 @@ def run(options: BuildOptions) -> int:
     findings += losses.in_output(built, options.out)
     pending = output.changes(built, findings, options.out)
     if options.check:
-        return console.print_objects(options, findings + output.staleness(pending))
+        return console.print_objects(options, findings + output.stale_findings(pending))
     output.apply(pending)
     code = console.print_objects(options, findings)
     kept = "; a member with an error keeps its last output" if has_errors(findings) else ""

@@ -64,7 +64,7 @@ def run(options: FunctionOptions) -> int:
         if is_default and options.mode != "mutate":
             named = paths.discover_paths(tree, files)
         else:
-            named = paths.Input(items=paths.read_paths(tree, files))
+            named = paths.PathContents(items=paths.read_paths(tree, files))
         items += named.items
         context = context._replace(units=named.units, is_whole_repo=named.is_whole_repo)
     if not (items or documents or makes_objects or context.units):

@@ -23,7 +23,7 @@ from krmfn.yaml.document import Document
 if TYPE_CHECKING:
     from krmfn.live.client import Client
     from krmfn.repo.build import Build
-    from krmfn.repo.deployment import Deployment
+    from krmfn.repo.desired_state import DesiredState
 
 
 def configs(path: str, name: str | None = None) -> list[Resource]:
@@ -58,14 +58,14 @@ def connect(options: ClusterOptions, retry_seconds: int | None = None) -> "Clien
     return Client(options.kubeconfig, options.context, retry_seconds=retry_seconds)
 
 
-def deployment(named: Sequence[str], context: RunContext, *, evaluates: bool) -> "Deployment":
+def desired_state(named: Sequence[str], context: RunContext, *, evaluates: bool) -> "DesiredState":
     """Returns what the named paths, or else stdin, would put into a cluster."""
-    from krmfn.repo.deployment import deployment_of
+    from krmfn.repo.desired_state import load_desired_state
 
     paths = [path for path in named if path != "-"]
     placeholders = isinstance(context.tree, DiskTree) and context.tree.placeholders
     documents = stdin(placeholders=placeholders) if "-" in named or not paths else []
-    loaded = deployment_of(paths, objects_of(documents), context, evaluates=evaluates)
+    loaded = load_desired_state(paths, objects_of(documents), context, evaluates=evaluates)
     if not loaded.objects:
         raise InputError(*loaded.findings, rules.EMPTY_INPUT.found("the input holds no objects"))
     return loaded

@@ -162,12 +162,12 @@ def check(options: CheckOptions) -> int:
     results = health.check(client, built.tenants, built.repo.platform)
     findings = [finding for result in results for finding in result.findings]
     if built.is_whole_repo:
-        findings += health.strays(client, built.tenants)
+        findings += health.unknown_members(client, built.tenants)
     rows, members = [["member", "deployed", "in sync", "quota enforced"]], []
     for result in results:
         answers = {
             "inPlace": result.is_in_place,
-            "asWritten": result.is_as_written,
+            "asWritten": result.matches_repo,
             "holds": result.holds,
         }
         members.append({"name": result.name, **answers})
@@ -184,7 +184,7 @@ def _load(options: TargetFlags) -> tuple[Client, Targeted, list[Finding]]:
     platform = inputs.platform(plan_flags.platform) if plan_flags else None
     context = RunContext("files", DiskTree(placeholders=True), settings, platform=platform)
     paths = [*options.paths, *options.filename]
-    loaded = inputs.deployment(paths, context, evaluates=plan_flags is not None)
+    loaded = inputs.desired_state(paths, context, evaluates=plan_flags is not None)
     if has_errors(findings := console.apply_strict(loaded.findings, options.strict)):
         raise InputError(*findings)
     client, scopes = inputs.connect(options), KubeAPI(loaded.objects)

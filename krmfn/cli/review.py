@@ -26,9 +26,9 @@ def run(options: ReviewOptions) -> int:
     progress = console.progress_bar()
     outcome = review(options.dir, options.base, options.allow_delete, api, settings, progress)
     if client:
-        from krmfn.review.live import with_facts
+        from krmfn.review.live import with_live_effects
 
-        outcome = with_facts(outcome, client)
+        outcome = with_live_effects(outcome, client)
     report = _report(outcome)
     console.write_report(options, report)
     if not console.is_text(options):

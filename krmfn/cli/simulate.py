@@ -30,7 +30,7 @@ class SimulateOptions(ReportOptions, LiveOptions):
 def run(options: SimulateOptions) -> int:
     settings = inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl)
     context = RunContext("files", DiskTree(), settings)
-    loaded = inputs.deployment(options.paths, context, evaluates=False)
+    loaded = inputs.desired_state(options.paths, context, evaluates=False)
     client = inputs.connect(options) if options.live else None
     api = inputs.kube_api(options.crds, client).with_crds(loaded.objects)
     nodes, namespace, existing = options.nodes, options.namespace or "default", []

@@ -61,7 +61,7 @@ class Reconciler:
         if namespace and ownership.is_terminating(namespace):
             message = "the namespace is being deleted, and will then be recreated"
             return State("NamespaceTerminating", message)
-        granted, live = budget.granted(tenant), self._live(member, tenant)
+        granted, live = budget.hard_limits(tenant), self._live(member, tenant)
         before = [item for item in live.values() if ownership.was_applied(item, MANAGER)]
         quota = pods.amounts(member.at("status", "quota"))
         if lost := losses.of_member(tenant, findings, before, quota):

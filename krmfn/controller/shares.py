@@ -24,7 +24,7 @@ class Shares:
             raised = {key for key, amount in wanted.items() if amount > held.get(key, ZERO)}
             findings = []
             if raised and platform.spec["capacity"]:
-                for finding in budget.excesses({**self._granted, name: wanted}, platform):
+                for finding in budget.check_capacity({**self._granted, name: wanted}, platform):
                     if finding.excess and finding.excess[0] in raised:
                         findings.append(finding)
             if not findings:

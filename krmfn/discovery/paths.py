@@ -19,7 +19,7 @@ from krmfn.tenancy import layout, unread
 from krmfn.tenancy.expand import is_member
 
 
-class Input(NamedTuple):
+class PathContents(NamedTuple):
     """What some paths hold: the members of a platform repo as units, and the rest as objects."""
 
     units: Sequence[Unit] = ()
@@ -27,7 +27,7 @@ class Input(NamedTuple):
     is_whole_repo: bool = False
 
 
-def discover_paths(tree: Tree, paths: Iterable[str]) -> Input:
+def discover_paths(tree: Tree, paths: Iterable[str]) -> PathContents:
     """Raises InputError with the errors of all files outside the units that cannot be read."""
     units: dict[tuple[str, str], Unit] = {}
     roots, files = [], []
@@ -50,7 +50,7 @@ def discover_paths(tree: Tree, paths: Iterable[str]) -> Input:
         elif not take_units(path):
             files += manifests_below(tree, path, skip=take_units)
     items = _read(tree, files)
-    return Input(list(units.values()), items + _workloads(tree, items, files), bool(roots))
+    return PathContents(list(units.values()), items + _workloads(tree, items, files), bool(roots))
 
 
 def read_paths(tree: Tree, paths: Iterable[str]) -> list[Resource]:

@@ -49,8 +49,8 @@ def discover_objects(
         return [item for item in items if item not in consumed]
 
     for member in filter(None, (unit.member for unit in units)):
-        repo.templates.note(member)
-    in_template = cache(repo.templates.holds)
+        repo.templates.register_template_of(member)
+    in_template = cache(repo.templates.is_template_file)
     if units or not all(in_template(item.file) for item in items):  # Alone, a template is checked.
         consumed |= dict.fromkeys(item for item in remaining() if in_template(item.file))
     generated = _generated_earlier(tree, remaining(), units, options)
@@ -65,7 +65,7 @@ def discover_objects(
         units += _rendered_units([item for item in rest if not in_template(item.file)], repo)
     taken = {item for unit in units for item in unit.objects}
     others = Unit("", "", "manifests", False, objects=[item for item in rest if item not in taken])
-    if units or repo.platform.is_given:
+    if units or repo.platform.has_config:
         near = next((unit.member for unit in units if options.fills_namespaces), None)
         unclear += omissions.in_repo(repo, near)
     return Discovery([*units, others], consumed, generated, findings + unclear)
@@ -168,7 +168,7 @@ def _rendered_units(items: Sequence[Resource], repo: PlatformRepo) -> list[Unit]
     units = []
     for name, objects in by_namespace.items():
         namespace = next((item for item in objects if item.is_a("Namespace")), None)
-        has_quota = repo.platform.is_given and any(item.is_a("ResourceQuota") for item in objects)
+        has_quota = repo.platform.has_config and any(item.is_a("ResourceQuota") for item in objects)
         if namespace and (labels.member_of(namespace) or has_quota):
             units.append(Unit(name, "", "manifests", objects=objects))
     return units

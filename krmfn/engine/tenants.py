@@ -70,7 +70,7 @@ def _admit(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
     if any(spec["egress"] or "Egress" in spec["policyTypes"].texts for spec in specs):
         from krmfn.tenancy import dns
 
-        yield from dns.cut_off(tenant)
+        yield from dns.check_dns(tenant)
 
 
 def _apply_platform(tenant: Tenant, platform: Platform, api: KubeAPI) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from krmfn.discovery.stream import Discovery, StreamOptions, discover_objects
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
-from krmfn.functions.mutators import accepted, check_quota
+from krmfn.functions.mutators import check_quota, raise_on_errors
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.patches import engine
@@ -123,7 +123,7 @@ def load_policies(repo: PlatformRepo) -> list[Policy]:
 def _mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
     """Applies the Member's quota and patches to the objects in its namespace or in none."""
     spec = config.at("spec")
-    warnings = accepted(check_quota(spec["quota"], resource_list.context.api))
+    warnings = raise_on_errors(check_quota(spec["quota"], resource_list.context.api))
     chosen = [
         item
         for item in filter(krm_annotations.is_deployable, resource_list.items)

@@ -25,7 +25,7 @@ def patch(resource_list: ResourceList) -> ResourceList:
 
 def set_quota(resource_list: ResourceList) -> ResourceList:
     hard, target = resource_list.spec["hard"], Target(resource_list.spec["target"])
-    warnings = accepted(check_quota(hard, resource_list.context.api))
+    warnings = raise_on_errors(check_quota(hard, resource_list.context.api))
     quotas = [item for item in resource_list.items if item.is_a("ResourceQuota")]
     chosen = set(filter(target.selects, quotas))
     if not chosen:
@@ -43,7 +43,7 @@ def set_annotations(resource_list: ResourceList) -> ResourceList:
 
 def set_namespace(resource_list: ResourceList) -> ResourceList:
     namespace, api = resource_list.spec["namespace"], resource_list.api
-    accepted(metadata.name(namespace, names.dns_label, "the namespace"))
+    raise_on_errors(metadata.name(namespace, names.dns_label, "the namespace"))
     warnings = []
     for item in filter(krm_annotations.is_deployable, resource_list.items):
         if not item.namespace and api.is_namespaced(item) is None:
@@ -62,7 +62,7 @@ def check_quota(hard: Field, api: KubeAPI) -> Iterator[Finding]:
     yield from resource_quota.entries(hard, api)
 
 
-def accepted(checks: Iterable[Finding]) -> list[Finding]:
+def raise_on_errors(checks: Iterable[Finding]) -> list[Finding]:
     """Returns the warnings about a config. Raises InputError if there is an error."""
     findings = list(checks)
     if has_errors(findings):
@@ -74,7 +74,7 @@ def _set_metadata(
     resource_list: ResourceList, path: Path, check: Callable[[Field], Iterable[Finding]]
 ) -> ResourceList:
     entries, target = resource_list.spec[str(path[-1])], Target(resource_list.spec["target"])
-    accepted(check(entries))
+    raise_on_errors(check(entries))
     chosen = set(filter(target.selects, resource_list.items))
     if resource_list.spec["target"] and not chosen:
         raise InputError(target.no_match(resource_list.items))

@@ -4,7 +4,7 @@ from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data, type_name
 from krmfn.core.errors import InputError
-from krmfn.functions.mutators import accepted
+from krmfn.functions.mutators import raise_on_errors
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import pods
 from krmfn.kube.checks import objects
@@ -24,7 +24,9 @@ def inject_sidecar(resource_list: ResourceList) -> ResourceList:
         if after is not before:
             known = {(finding.rule, finding.field) for finding in objects.check(before, api)}
             findings = objects.check(after, api)
-            accepted(finding for finding in findings if (finding.rule, finding.field) not in known)
+            raise_on_errors(
+                finding for finding in findings if (finding.rule, finding.field) not in known
+            )
     return resource_list.answer(items)
 
 

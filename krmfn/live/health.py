@@ -32,7 +32,7 @@ _ACCESS_KINDS = {"NetworkPolicy": GUARDS["NetworkPolicy"], "Role": _RBAC, "RoleB
 class Health(NamedTuple):
     name: str
     is_in_place: bool
-    is_as_written: bool | None  # Here and below, None if it could not be checked.
+    matches_repo: bool | None  # Here and below, None if it could not be checked.
     holds: bool | None
     findings: list[Finding]
 
@@ -41,7 +41,7 @@ def check(client: Client, tenants: Sequence[Tenant], platform: Platform) -> list
     return list(parallel.map_ordered(lambda tenant: _health(client, tenant, platform), tenants))
 
 
-def strays(client: Client, tenants: Sequence[Tenant]) -> Iterator[Finding]:
+def unknown_members(client: Client, tenants: Sequence[Tenant]) -> Iterator[Finding]:
     """Reports the member namespaces in the cluster that the repo does not have."""
     names = {tenant.name for tenant in tenants}
     for live in client.all_of("v1", "Namespace", labels=labels.MEMBER):

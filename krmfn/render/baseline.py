@@ -9,7 +9,7 @@ from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import labels
-from krmfn.tenancy.expand import guaranteed
+from krmfn.tenancy.expand import render_baseline
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.template_loader import TemplateLoader
 from krmfn.tenancy.tenant import Tenant
@@ -42,8 +42,8 @@ def rebuild(
         member = labels.recorded_member(namespace)
         if errors := schemas.check(member):
             return None, errors
-        refusal = templates.refusal(location, recorded)
-        baseline = guaranteed(member, template)[0]
+        refusal = templates.check_allowed(location, recorded)
+        baseline = render_baseline(member, template)[0]
         findings = template.warnings(member.at("spec", "tier").text)
         return baseline, [refusal, *findings] if refusal else findings
     except InputError as error:

@@ -76,7 +76,7 @@ def _baseline(
     namespace: Resource, scan: Scan, repo: PlatformRepo
 ) -> tuple[list[Resource] | None, list[Finding]]:
     if included := scan.templates.items():
-        refusals = (repo.templates.refusal(folder, entry) for folder, entry in included)
+        refusals = (repo.templates.check_allowed(folder, entry) for folder, entry in included)
         objects = [item for folder, entry in included for item in _template(folder, entry, repo)]
         return namespaces.move(objects, namespace.name), list(filter(None, refusals))
     if scan.calls_krmfn and labels.TEMPLATE in namespace.annotations:

@@ -61,7 +61,7 @@ def _read(path: str, repo: PlatformRepo) -> tuple[Resource, list[Resource]]:
         item
         for item in items
         if not (item in members or krm_annotations.is_kustomization(item))
-        and not repo.templates.holds(item.file)
+        and not repo.templates.is_template_file(item.file)
     ]
     if len(members) == 1:
         return members[0], others

@@ -26,7 +26,7 @@ def in_output(built: Build, out: str) -> list[Finding]:
             path = os.path.join(out, tenant.name, layout.RENDERED_FILE)
             with suppress(InputError):  # What cannot be read was not deployed.
                 before = objects_in(built.repo.tree, path) if os.path.isfile(path) else []
-                quota = budget.granted(tenant._replace(objects=before))
+                quota = budget.hard_limits(tenant._replace(objects=before))
                 errors += of_member(tenant, rendered.findings, before, quota)
     return errors
 
@@ -41,8 +41,8 @@ def of_member(
     lost = _from_a_template(item for item in before if item.identity not in stays)
     tier = _tier(tenant.objects)
     if tier and tier == _tier(before) and any(_is_tier(finding, tier) for finding in empty):
-        default = budget.granted(tenant._replace(objects=tenant.baseline or []))
-        now = budget.granted(tenant)
+        default = budget.hard_limits(tenant._replace(objects=tenant.baseline or []))
+        now = budget.hard_limits(tenant)
         if any(now.get(key) == default.get(key) != quota[key] for key in quota):
             lost.append(f"the quota of its tier {tier}")
     return _errors(empty, tenant.name, lost)

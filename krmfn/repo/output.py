@@ -45,7 +45,7 @@ def apply(pending: dict[str, str | None]) -> None:
             os.rmdir(os.path.dirname(path))
 
 
-def staleness(pending: dict[str, str | None]) -> list[Finding]:
+def stale_findings(pending: dict[str, str | None]) -> list[Finding]:
     findings = []
     for path, text in pending.items():
         state = "is out of date" if os.path.exists(path) else "is missing"

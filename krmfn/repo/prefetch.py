@@ -66,7 +66,7 @@ class Prefetch:
         if is_remote(field.text):
             root = layout.find_root(self._tree, os.path.dirname(field.resource.file))
             templates = PlatformRepo(self._tree, root, self._settings).templates
-            if refusal := templates.refusal(field.text, field):
+            if refusal := templates.check_allowed(field.text, field):
                 raise InputError(refusal)
             self._address(field)
 

@@ -169,7 +169,7 @@ def _ports(rule: TrafficRule) -> str:
 
 
 def _quota(before: Tenant, after: Tenant) -> Iterator[Effect]:
-    old, new = budget.granted(before), budget.granted(after)
+    old, new = budget.hard_limits(before), budget.hard_limits(after)
     changes = [
         f"{key} {old.get(key, 'no limit')} → {new.get(key, 'no limit')}"
         for key in old | new
@@ -186,10 +186,10 @@ def _quota(before: Tenant, after: Tenant) -> Iterator[Effect]:
 
 
 def _first_quota(tenant: Tenant) -> Iterator[Effect]:
-    default = budget.granted(tenant._replace(objects=tenant.baseline or []))
+    default = budget.hard_limits(tenant._replace(objects=tenant.baseline or []))
     shown = ", ".join(
         f"{key} {amount}"
-        for key, amount in budget.granted(tenant).items()
+        for key, amount in budget.hard_limits(tenant).items()
         if key in _SHOWN_FOR_NEW or default.get(key) != amount
     )
     room = _room(fit.default_pods(tenant))

@@ -10,7 +10,7 @@ from krmfn.review.verdict import Affected, Review
 from krmfn.tenancy import budget
 
 
-def with_facts(review: Review, client: Client) -> Review:
+def with_live_effects(review: Review, client: Client) -> Review:
     """Adds what the deleted namespaces hold, and the quotas that would fall below their usage."""
     effects = dict(review.effects)
 
@@ -25,8 +25,8 @@ def with_facts(review: Review, client: Client) -> Review:
         add(Effect("Deletions", text), name)
     usage = facts.usage(client) if review.changed else {}
     for before, after in review.changed:
-        old, used = budget.granted(before), usage.get(after.name, {})
-        for key, amount in budget.granted(after).items():
+        old, used = budget.hard_limits(before), usage.get(after.name, {})
+        for key, amount in budget.hard_limits(after).items():
             if key in used and used[key] > amount and old.get(key) != amount:
                 text = f"{key} of {amount} is below the {used[key]} in use now"
                 place = after.name_field.resource.place()

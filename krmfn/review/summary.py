@@ -207,4 +207,4 @@ class _Summary:
 
 
 def _granted(units: Iterable[Rendered]) -> Amounts:
-    return added(*map(budget.granted, tenants_of(units)))
+    return added(*map(budget.hard_limits, tenants_of(units)))

@@ -67,7 +67,7 @@ def convert(repo: PlatformRepo, name: str) -> Conversion:
     template = os.path.basename(tree.real(templates[0]))
     generated = {item.identity for item in draft.objects}
     wanted = [
-        labels.marked(item, member, template) if item.identity in generated else item
+        labels.with_member_labels(item, member, template) if item.identity in generated else item
         for item in old.objects
     ]
     spec["patches"] = list(_patches(draft.objects, wanted))

@@ -59,7 +59,7 @@ class Load(NamedTuple):
         return Quantity.parse(self.capacity.value) or ZERO
 
 
-def granted(tenant: Tenant) -> Amounts:
+def hard_limits(tenant: Tenant) -> Amounts:
     return {key: amount for key, (amount, _) in _hard_limits(tenant.objects, tenant.name).items()}
 
 
@@ -74,10 +74,12 @@ def loads(totals: Amounts, platform: Platform) -> Iterator[Load]:
 
 def capacity(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
     if platform.spec["capacity"]:
-        yield from excesses({tenant.name: granted(tenant) for tenant in tenants}, platform)
+        yield from check_capacity(
+            {tenant.name: hard_limits(tenant) for tenant in tenants}, platform
+        )
 
 
-def excesses(quotas: dict[str, Amounts], platform: Platform) -> Iterator[Finding]:
+def check_capacity(quotas: dict[str, Amounts], platform: Platform) -> Iterator[Finding]:
     for load in loads(added(*quotas.values()), platform):
         room = load.available * (Quantity.parse(load.factor) or ZERO)
         if load.factor is not None and load.total > room:

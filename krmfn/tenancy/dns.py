@@ -12,7 +12,7 @@ from krmfn.tenancy.tenant import Tenant
 _PORT = Port("UDP", 53, frozenset(["dns"]))
 
 
-def cut_off(tenant: Tenant) -> Iterator[Finding]:
+def check_dns(tenant: Tenant) -> Iterator[Finding]:
     """Reports the workloads that cannot reach DNS. With no workloads, it checks sample pods."""
     network = Network(tenant.objects)
     policies = [item for item in network.policies.get(tenant.name, ()) if EGRESS in item.rules]

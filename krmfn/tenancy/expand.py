@@ -30,12 +30,12 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, 
     spec = usable.at("spec")
     findings += (*access.check_names(spec), *entries.of_owners(spec["owners"]))
     location = templates.locate(usable)
-    if refusal := templates.refusal(location, spec["template"]):
+    if refusal := templates.check_allowed(location, spec["template"]):
         if templates.is_outside_repo(location):
             return None, [*findings, refusal._replace(rule=refusal.rule._replace(waivable=False))]
         findings.append(refusal)
     try:
-        baseline, problems = guaranteed(usable, templates.load(location, spec["template"]))
+        baseline, problems = render_baseline(usable, templates.load(location, spec["template"]))
     except InputError as error:
         return None, [*findings, *error.findings]
     findings += problems + templates.warnings(location, spec["template"])
@@ -51,7 +51,7 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, 
     return tenant, findings + problems
 
 
-def guaranteed(member: Resource, template: Template) -> tuple[list[Resource], list[Finding]]:
+def render_baseline(member: Resource, template: Template) -> tuple[list[Resource], list[Finding]]:
     """Returns the template in the member's namespace, with its tier, owners and `allow` applied."""
     spec, name = member.at("spec"), member.at("metadata", "name")
     objects = namespaces.move(template.objects, member.name, name.cause())
@@ -60,7 +60,7 @@ def guaranteed(member: Resource, template: Template) -> tuple[list[Resource], li
     objects = access.with_owners(objects, spec["owners"], member.name)
     objects, findings = access.with_allowed(objects, spec["allow"])
     findings += template.warnings(spec["tier"].text)
-    return [labels.marked(item, member, template.name) for item in objects], findings
+    return [labels.with_member_labels(item, member, template.name) for item in objects], findings
 
 
 def with_quota(objects: list[Resource], setting: Field) -> list[Resource]:

@@ -36,7 +36,7 @@ def default_pods(tenant: Tenant) -> headroom.Room:
     return headroom.default_pods(Simulation(guards, KubeAPI()).cluster, tenant.name)
 
 
-def idle_raises(tenant: Tenant) -> Iterator[Finding]:
+def ineffective_raises(tenant: Tenant) -> Iterator[Finding]:
     """Reports each raised quota key that fits no more default pods than the template's value."""
     before, after = (
         quota.effective_limits(item for item in objects if item.kind == "ResourceQuota")

@@ -18,7 +18,7 @@ SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
 DELETION_GUARDS = ("Prune", "Delete")
 
 
-def marked(resource: Resource, member: Resource, template: str) -> Resource:
+def with_member_labels(resource: Resource, member: Resource, template: str) -> Resource:
     """Labels a generated object. A Namespace also records the Member's choices."""
     resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: member.name})
     if not resource.is_a("Namespace"):

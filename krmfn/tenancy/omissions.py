@@ -49,7 +49,7 @@ def in_whole_repo(repo: PlatformRepo) -> list[Finding]:
     return deduplicate(findings)
 
 
-def among(findings: Iterable[Finding]) -> list[Finding]:
+def only_omissions(findings: Iterable[Finding]) -> list[Finding]:
     """Keeps only the warnings about skipped input, for a command that does not validate."""
     empty = (rules.EMPTY_FILE, rules.EMPTY_TEMPLATE_FILE)
     kept = (*empty, rules.FILE_NOT_READ, rules.ENTRY_MATCHES_NOTHING)
@@ -89,7 +89,7 @@ def _other_platforms(repo: PlatformRepo, top: str) -> Iterator[tuple[str, Findin
     tree, platform = repo.tree, repo.platform
     chosen, wanted = layout.platform_file(tree, top), layout.PLATFORM_FILES[0]
     is_default = chosen and tree.real(chosen) == tree.real(platform.spec.resource.file)
-    if platform.is_given and not is_default:
+    if platform.has_config and not is_default:
         return  # The caller chose a Platform, so the others are alternatives.
     paths = list(unread.walk(tree, top, deep=False))
     for path in (path for path in paths if path != chosen and _holds_a_platform(tree, path)):

@@ -33,7 +33,7 @@ class Platform:
 
     def __init__(self, config: Resource | None = None, *, is_trusted: bool = True) -> None:
         self.is_trusted = is_trusted  # If not, it came with the input, and its KCL is confined.
-        self.is_given = config is not None
+        self.has_config = config is not None
         self.spec = (config or Resource({"apiVersion": API_VERSION, "kind": "Platform"})).at("spec")
         if config and (findings := schemas.check(config) or list(_check_spec(self.spec))):
             raise InputError(*(error._replace(severity="error") for error in findings))

@@ -58,7 +58,7 @@ class TemplateLoader:
     def load(self, location: str, field: Field) -> Template:
         if location not in self._loaded:
             if is_remote(location):
-                if refusal := self.refusal(location, field):
+                if refusal := self.check_allowed(location, field):
                     raise InputError(refusal)  # A member must not choose what is fetched.
             elif location not in BUILT_INS and not self.tree.is_folder(location):
                 raise InputError(self._not_found(location, field))
@@ -71,7 +71,7 @@ class TemplateLoader:
             raise template
         return template
 
-    def refusal(self, location: str, field: Field) -> Finding | None:
+    def check_allowed(self, location: str, field: Field) -> Finding | None:
         """Returns an error if the template exists and the Platform does not allow it."""
         if self.root is None and "templates" not in self.platform.spec.mapping:
             return None  # The default, templates/*, means nothing outside a repo.
@@ -120,11 +120,11 @@ class TemplateLoader:
         distinct = {self._real_path(path): path for path in matches}
         return matches[-1] if len(distinct) == 1 else None
 
-    def note(self, member: Resource) -> None:
-        """Lets `holds` know the template of a Member that is yet to be expanded."""
+    def register_template_of(self, member: Resource) -> None:
+        """Lets `is_template_file` know the template of a Member that is yet to be expanded."""
         self._chosen.add(self._real_path(self.locate(member)))
 
-    def holds(self, path: str) -> bool:
+    def is_template_file(self, path: str) -> bool:
         """Tells whether a file is part of a template, and so is not deployed as it is."""
         folders = self._chosen | (self._listed.keys() if self.root is not None else set())
         folder = self._real_path(os.path.dirname(path))

@@ -138,11 +138,7 @@ def test_a_review_still_shows_what_is_no_secret():
         [
             SECRET | {"metadata": {"name": "a", "annotations": {"note": "rotated"}}},
             thing("ConfigMap", data={"colour": "green"}),
-            thing(
-                "PolicyEvaluator",
-                api_version="a.example/v1",
-                spec={"ref": reference, "volume": volume},
-            ),
+            thing("Gate", api_version="a.example/v1", spec={"ref": reference, "volume": volume}),
         ],
     )
     out = review(form="terminal").out

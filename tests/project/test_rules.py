@@ -10,6 +10,7 @@ from krmfn.core.findings import Rule
 from support import ROOT
 
 REGISTRY = ROOT / "krmfn" / "core" / "rules"
+CONSTRUCTORS = ("Rule", "info_rule", "warning_rule", "waivable_rule", "waivable_warning_rule")
 CONSTANTS = [
     (name, value)
     for module in pkgutil.iter_modules(rules.__path__)
@@ -41,8 +42,8 @@ def test_no_rule_is_constructed_outside_the_registry():
 def rule_calls(path):
     """The calls of `Rule` in a file, unless the file defines another class of that name."""
     text = path.read_text("utf-8")
-    nodes = list(ast.walk(ast.parse(text))) if "Rule(" in text else []
+    nodes = list(ast.walk(ast.parse(text))) if "rule(" in text.lower() else []
     if any(isinstance(node, ast.ClassDef) and node.name == "Rule" for node in nodes):
         return []
     calls = (node for node in nodes if isinstance(node, ast.Call))
-    return [call for call in calls if ast.unparse(call.func).rpartition(".")[2] == "Rule"]
+    return [call for call in calls if ast.unparse(call.func).rpartition(".")[2] in CONSTRUCTORS]

@@ -56,8 +56,8 @@ LOSSES = {
     ),
     "confirmed": ([synced(claim(), "Prune=confirm,Delete=false")], [], "orders is deleted, with"),
     "snapshot": ([SNAPSHOT], [], "VolumeSnapshot monday is deleted"),
-    "replaced": ([claim()], [synced(claim(), "Replace=true, Force=true")], "anew each time"),
-    "replaced as before": (*[[synced(claim(), "Force=true,Replace=true")]] * 2, "anew each time"),
+    "replaced": ([claim()], [synced(claim(), "Replace=true, Force=true")], "on every sync"),
+    "replaced as before": (*[[synced(claim(), "Force=true,Replace=true")]] * 2, "on every sync"),
     "other class": (
         [claim(storageClassName="a")],
         [forced(claim(storageClassName="b"))],

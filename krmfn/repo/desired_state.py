@@ -22,17 +22,17 @@ from krmfn.tenancy import fit, omissions
 from krmfn.tenancy.tenant import Tenant
 
 
-class Deployment(NamedTuple):
+class DesiredState(NamedTuple):
     objects: list[Resource]
     tenants: list[Tenant]
     findings: list[Finding]  # The files that were not read, and the verdict if it was asked for.
 
 
-def deployment_of(
+def load_desired_state(
     paths: Sequence[str], piped: Sequence[Resource], context: RunContext, *, evaluates: bool
-) -> Deployment:
+) -> DesiredState:
     """The folders that are built come first, then the files in their order. Raises InputError."""
-    tree, result, files = context.tree, Deployment([], [], []), []
+    tree, result, files = context.tree, DesiredState([], [], []), []
     for path in paths:
         if is_repo_or_member(tree, path):
             built = build(tree, path, context.settings, context.platform)
@@ -44,7 +44,7 @@ def deployment_of(
             result.findings.extend(
                 built.evaluate(Cluster(context.api))
                 if evaluates
-                else omissions.among(built.render_findings)
+                else omissions.only_omissions(built.render_findings)
             )
         elif tree.is_folder(path) and kustomization_in(tree, path):
             from krmfn.render import kustomize
@@ -56,12 +56,12 @@ def deployment_of(
     rest = _of_files(files, piped, context, evaluates=evaluates)
     findings = [*result.findings, *rest.findings]
     findings += misnamed_files(tree, files, findings)
-    return Deployment(result.objects + rest.objects, result.tenants + rest.tenants, findings)
+    return DesiredState(result.objects + rest.objects, result.tenants + rest.tenants, findings)
 
 
 def _of_files(
     files: Sequence[str], piped: Sequence[Resource], context: RunContext, *, evaluates: bool
-) -> Deployment:
+) -> DesiredState:
     units, items, _ = discover_paths(context.tree, files)
     context = context._replace(route="files" if files else "pipe", units=units)
     resource_list = default.run_embedded_configs(ResourceList([*items, *piped], context=context))
@@ -73,6 +73,8 @@ def _of_files(
     if evaluates:
         findings = expansion.evaluate() + default.configs_not_run(expansion.others, resource_list)
     else:
-        findings = omissions.among(rendering)
+        findings = omissions.only_omissions(rendering)
     answer = expansion.answer(findings)
-    return Deployment(deployable(answer.items), tenants_of(expansion.members), list(answer.results))
+    return DesiredState(
+        deployable(answer.items), tenants_of(expansion.members), list(answer.results)
+    )
