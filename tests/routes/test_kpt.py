@@ -101,7 +101,7 @@ def test_a_member_may_be_the_config(render, bike_shop):
     assert essence(rendered()) == bike_shop
 
 
-def test_a_validator_judges_what_later_mutators_made(render):
+def test_a_validator_checks_what_later_mutators_made(render):
     opened = json_patch("ResourceQuota", ("replace", "/spec/hard/services.nodeports", "1"))
     write(
         "open.yaml",
@@ -109,8 +109,8 @@ def test_a_validator_judges_what_later_mutators_made(render):
             "Patch", patches=[opened | {"target": {"kind": "ResourceQuota", "namespace": "velo"}}]
         ),
     )
-    write("judge.yaml", thing("ConfigMap", data={"mode": "validate"}))
-    done = render(["platform.yaml", "open.yaml"], ["judge.yaml"])
+    write("validate.yaml", thing("ConfigMap", data={"mode": "validate"}))
+    done = render(["platform.yaml", "open.yaml"], ["validate.yaml"])
     assert done.code == 1
     assert "rendered/velo/krmfn.yaml: error: services.nodeports is locked" in done.err
 

@@ -55,7 +55,7 @@ def test_as_a_generator(build, bike_shop):
     assert "config.kubernetes.io" not in done.out
 
 
-def test_the_nearest_platform_judges_and_the_reason_is_shown(build):
+def test_the_nearest_platform_applies_and_the_reason_is_shown(build):
     done = build(generators=[GREEDY])
     assert (done.code, done.out) == (1, "")
     assert "above the ceiling of 4" in done.err

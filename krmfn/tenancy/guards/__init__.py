@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from krmfn.core.findings import Finding
 from krmfn.kube.api import KubeAPI
 from krmfn.tenancy.guards import amounts, namespace, network, rbac, scope
-from krmfn.tenancy.guards.comparison import Comparison
+from krmfn.tenancy.guards.comparison import GuardDiff
 from krmfn.tenancy.tenant import Tenant
 
 
-def breaches(member: Tenant, definitions: KubeAPI) -> Iterator[Finding]:
-    comparison = Comparison(member)
-    yield from scope.breaches(member, definitions.with_crds(member.objects))
+def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
+    comparison = GuardDiff(tenant)
+    yield from scope.breaches(tenant, api.with_crds(tenant.objects))
     yield from rbac.breaches(comparison)
     yield from amounts.quota_breaches(comparison)
     yield from amounts.limit_breaches(comparison)

@@ -7,49 +7,49 @@ from krmfn.core.data import dig_map
 from krmfn.core.findings import Finding
 from krmfn.kube import limit_range, quota
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy.guards.comparison import Comparison, namesake
+from krmfn.tenancy.guards.comparison import GuardDiff, counterpart
 
 
-def quota_breaches(objects: Comparison) -> Iterator[Finding]:
-    standing = objects.standing("ResourceQuota")
-    for guard in objects.promised("ResourceQuota"):
+def quota_breaches(objects: GuardDiff) -> Iterator[Finding]:
+    in_force = objects.in_force("ResourceQuota")
+    for guard in objects.in_template("ResourceQuota"):
         covering = [
             item
-            for item in standing
+            for item in in_force
             if not quota.is_scoped(item) or quota.scopes(item) == quota.scopes(guard)
         ]
         kept = {key for item in covering for key in _keys(item)}
         lost = [key for key in _keys(guard) if key not in kept]
         if not lost:
             continue
-        twin = namesake(guard, standing)
-        if twin is None:
+        actual = counterpart(guard, in_force)
+        if actual is None:
             yield objects.removed(guard, rules.QUOTA_WEAKENED)
-        elif twin not in covering:
-            field = twin.at("spec", "scopes") or twin.at("spec", "scopeSelector")
+        elif actual not in covering:
+            field = actual.at("spec", "scopes") or actual.at("spec", "scopeSelector")
             message = f"with these {field.key}, the ResourceQuota counts only some of the pods"
             yield field.breaks(rules.QUOTA_WEAKENED, message)
         else:
             for key in lost:
                 message = f"{key} is removed from the ResourceQuota, which leaves it unlimited"
-                yield twin.at(*quota.HARD, key).breaks(rules.QUOTA_WEAKENED, message)
+                yield actual.at(*quota.HARD, key).breaks(rules.QUOTA_WEAKENED, message)
 
 
-def limit_breaches(objects: Comparison) -> Iterator[Finding]:
+def limit_breaches(objects: GuardDiff) -> Iterator[Finding]:
     if objects.is_untouched("LimitRange"):
         return
-    standing = objects.standing("LimitRange")
-    kept = {bound for item in standing for bound in _bounds(item)}
-    for guard in objects.promised("LimitRange"):
-        twin = namesake(guard, standing)
+    in_force = objects.in_force("LimitRange")
+    kept = {bound for item in in_force for bound in _bounds(item)}
+    for guard in objects.in_template("LimitRange"):
+        actual = counterpart(guard, in_force)
         lost = {bound: field for bound, field in _bounds(guard).items() if bound not in kept}
-        if twin is None:
-            if lost or not standing:
+        if actual is None:
+            if lost or not in_force:
                 yield objects.removed(guard, rules.LIMIT_RANGE_WEAKENED)
             continue
         for (kind, section, name), field in lost.items():
             message = f"{section}.{name} of the type {kind} is removed from the LimitRange"
-            yield twin.at(*field.path).breaks(rules.LIMIT_RANGE_WEAKENED, message)
+            yield actual.at(*field.path).breaks(rules.LIMIT_RANGE_WEAKENED, message)
 
 
 def _keys(item: Resource) -> list[str]:

@@ -2,6 +2,7 @@
 
 from krmfn.core.findings import Finding, Rule
 from krmfn.kube import krm_annotations
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.tenancy.tenant import Tenant
 
@@ -9,47 +10,46 @@ from krmfn.tenancy.tenant import Tenant
 _HOOKS = ("argocd.argoproj.io/hook", "helm.sh/hook")
 
 
-class Comparison:
-    def __init__(self, member: Tenant) -> None:
-        self.member = member
-        self.name = member.name
-        self._promised = list(filter(self._stands, member.baseline or ()))
-        self._standing = [
-            one for one in member.objects if one in self._promised or self._stands(one)
+class GuardDiff:
+    def __init__(self, tenant: Tenant) -> None:
+        self.tenant = tenant
+        self.name = tenant.name
+        self._in_template = list(filter(self._is_in_force, tenant.baseline or ()))
+        self._in_force = [
+            item for item in tenant.objects if item in self._in_template or self._is_in_force(item)
         ]
 
-    def promised(self, kind: str, group: str = "") -> list[Resource]:
-        return [item for item in self._promised if item.kind == kind and item.group == group]
+    def in_template(self, kind: str, group: str = "") -> list[Resource]:
+        return [item for item in self._in_template if item.kind == kind and item.group == group]
 
-    def standing(self, kind: str, group: str = "") -> list[Resource]:
-        """Those that will stay in the member's namespace, and so can guard it."""
-        return [item for item in self._standing if item.kind == kind and item.group == group]
+    def in_force(self, kind: str, group: str = "") -> list[Resource]:
+        """Returns those that will stay in the member's namespace, and so can guard it."""
+        return [item for item in self._in_force if item.kind == kind and item.group == group]
 
-    def given(self, kind: str, group: str = "") -> list[Resource]:
-        """Also those that stay only for a while, which is enough to open a hole."""
-        return [item for item in self.member.objects if item.is_a(kind, group)]
+    def rendered(self, kind: str, group: str = "") -> list[Resource]:
+        """Includes hooks, which exist only for a while, but long enough to open a hole."""
+        return [item for item in self.tenant.objects if item.is_a(kind, group)]
 
     def is_untouched(self, kind: str, group: str = "") -> bool:
-        return self.promised(kind, group) == self.given(kind, group)
+        return self.in_template(kind, group) == self.rendered(kind, group)
 
     def removed(self, guard: Resource, rule: Rule) -> Finding:
         message = f"the template's {guard.kind} {guard.name} is removed"
-        for twin in self.given(guard.kind, guard.group):
+        for actual in self.rendered(guard.kind, guard.group):
             for key in (*_HOOKS, krm_annotations.LOCAL_CONFIG):
-                if twin.name == guard.name and key in twin.annotations:
-                    annotation = twin.at("metadata", "annotations", key)
+                if actual.name == guard.name and key in actual.annotations:
+                    annotation = actual.at("metadata", "annotations", key)
                     return annotation.breaks(rule, f"{message} by the annotation {key}")
-        return self.member.name_field.breaks(rule, message)._replace(resource=guard.ref, field=())
+        return self.tenant.name_field.breaks(rule, message)._replace(resource=guard.ref, field=())
 
-    def _stands(self, item: Resource) -> bool:
+    def _is_in_force(self, item: Resource) -> bool:
+        is_hook = not item.annotations.keys().isdisjoint(_HOOKS)
         return (
-            (item.name if item.kind == "Namespace" else item.namespace) == self.name
-            and krm_annotations.is_deployable(item)
-            and item.annotations.keys().isdisjoint(_HOOKS)
+            namespace_of(item) == self.name and krm_annotations.is_deployable(item) and not is_hook
         )
 
 
-def namesake(guard: Resource, candidates: list[Resource]) -> Resource | None:
-    """The candidate that the guard has most likely become."""
+def counterpart(guard: Resource, candidates: list[Resource]) -> Resource | None:
+    """Returns the candidate that the guard has most likely become."""
     same_name = (item for item in candidates if item.name == guard.name)
     return next(same_name, candidates[0] if len(candidates) == 1 else None)

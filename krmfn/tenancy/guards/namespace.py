@@ -1,4 +1,4 @@
-"""The Namespace keeps its Pod Security level, its deletion guard and krmfn's marks."""
+"""The Namespace keeps its Pod Security level, its deletion guard and krmfn's labels."""
 
 from collections.abc import Iterator
 
@@ -9,33 +9,31 @@ from krmfn.kube.checks.metadata import POD_SECURITY, POD_SECURITY_LEVELS, POD_SE
 from krmfn.kube.entries import ANNOTATIONS, LABELS
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import labels
-from krmfn.tenancy.guards.comparison import Comparison
+from krmfn.tenancy.guards.comparison import GuardDiff
 
 _LATEST = 10**6
 
 
-def breaches(objects: Comparison) -> Iterator[Finding]:
-    for guard in objects.promised("Namespace"):
-        standing = objects.standing("Namespace")
-        if not standing:
+def breaches(objects: GuardDiff) -> Iterator[Finding]:
+    for guard in objects.in_template("Namespace"):
+        in_force = objects.in_force("Namespace")
+        if not in_force:
             yield objects.removed(guard, rules.NAMESPACE_WEAKENED)
-        for namespace in standing:
+        for namespace in in_force:
             if namespace is not guard:
                 yield from _pod_security(guard, namespace)
                 yield from _deletion_guard(guard, namespace)
-                yield from _marks(guard, namespace)
+                yield from _krmfn_labels(guard, namespace)
 
 
 def _pod_security(guard: Resource, namespace: Resource) -> Iterator[Finding]:
     for mode in POD_SECURITY_MODES:
-        for key, rank in (
-            (POD_SECURITY + mode, _level),
-            (f"{POD_SECURITY}{mode}-version", _version),
-        ):
-            before, after = guard.at(*LABELS, key), namespace.at(*LABELS, key)
+        key = POD_SECURITY + mode
+        for label, rank in ((key, _level), (f"{key}-version", _version)):
+            before, after = guard.at(*LABELS, label), namespace.at(*LABELS, label)
             if rank(after) < rank(before):
                 old, new = (field.text or "the cluster's default" for field in (before, after))
-                message = f"Pod Security is weakened: {key} goes from {old} to {new}"
+                message = f"Pod Security is weakened: {label} goes from {old} to {new}"
                 yield after.breaks(rules.NAMESPACE_WEAKENED, message)
 
 
@@ -56,24 +54,21 @@ def _deletion_guard(guard: Resource, namespace: Resource) -> Iterator[Finding]:
         safe = {f"{name}=confirm", f"{name}=false"}
         chosen = {option for option in after if option.startswith(f"{name}=")}
         if before & safe and not (chosen and chosen <= safe):
-            message = (
-                f"the deletion guard is weakened: {min(before & safe)} is gone from {field.key}"
-            )
+            option = min(before & safe)
+            message = f"the deletion guard is weakened: {option} is gone from {field.key}"
             yield field.breaks(rules.NAMESPACE_WEAKENED, message)
     if "Force=true" in after - before:
         message = "the deletion guard is weakened: Force=true lets Argo CD delete and recreate"
         yield field.breaks(rules.NAMESPACE_WEAKENED, message)
 
 
-def _marks(guard: Resource, namespace: Resource) -> Iterator[Finding]:
+def _krmfn_labels(guard: Resource, namespace: Resource) -> Iterator[Finding]:
     for path in (LABELS, ANNOTATIONS):
         before, after = guard.at(*path), namespace.at(*path)
         for key in before.mapping | after.mapping:
-            is_mark = key.startswith(labels.PREFIX) or (
-                key == labels.MANAGED_BY and before[key].text == "krmfn"
-            )
-            if is_mark and before[key].value != after[key].value:
+            is_managed_by = key == labels.MANAGED_BY and before[key].text == "krmfn"
+            is_reserved = is_managed_by or key.startswith(labels.PREFIX)
+            if is_reserved and before[key].value != after[key].value:
                 state = f"must stay {show(before[key].value)}" if before[key] else "cannot be set"
-                yield after[key].breaks(
-                    rules.NAMESPACE_WEAKENED, f"{key} is krmfn's own, and {state}"
-                )
+                message = f"{key} is krmfn's own, and {state}"
+                yield after[key].breaks(rules.NAMESPACE_WEAKENED, message)

@@ -19,21 +19,21 @@ from krmfn.kube.network.policy import (
     peers_of,
     rules_of,
 )
-from krmfn.tenancy.guards.comparison import Comparison, namesake
+from krmfn.tenancy.guards.comparison import GuardDiff, counterpart
 
 _KIND = "NetworkPolicy"
 
 
-def breaches(objects: Comparison) -> Iterator[Finding]:
-    yield from _borrowed_labels(objects)
+def breaches(objects: GuardDiff) -> Iterator[Finding]:
+    yield from _labels_that_grant_access(objects)
     if objects.is_untouched(_KIND, GROUP):
         return
-    promised = parse_policies(objects.promised(_KIND, GROUP))
+    in_template = parse_policies(objects.in_template(_KIND, GROUP))
     for direction, guard_rule in ((INGRESS, rules.INGRESS_OPENED), (EGRESS, rules.EGRESS_OPENED)):
-        guards = [policy for policy in promised if direction in policy.rules]
+        guards = [policy for policy in in_template if direction in policy.rules]
         for guard in guards:
             yield from _isolation(guard, direction, objects)
-        for policy in parse_policies(objects.given(_KIND, GROUP)) if guards else ():
+        for policy in parse_policies(objects.rendered(_KIND, GROUP)) if guards else ():
             for rule in policy.rules.get(direction, ()):
                 for peer in widening.peers_beyond_guards(policy, rule, direction, guards):
                     whom = json.dumps(peer.field.value) if peer else "anywhere"
@@ -44,40 +44,36 @@ def breaches(objects: Comparison) -> Iterator[Finding]:
                     yield (peer or rule).field.breaks(guard_rule, message)
 
 
-def _isolation(
-    guard: NetworkPolicy, direction: Direction, objects: Comparison
-) -> Iterator[Finding]:
-    standing = objects.standing(_KIND, GROUP)
-    selectors = [policy.pods for policy in parse_policies(standing) if direction in policy.rules]
+def _isolation(guard: NetworkPolicy, direction: Direction, objects: GuardDiff) -> Iterator[Finding]:
+    in_force = objects.in_force(_KIND, GROUP)
+    selectors = [policy.pods for policy in parse_policies(in_force) if direction in policy.rules]
     guarded = filter(guard.pods.selects, samples.label_sets([guard.pods, *selectors]))
     if all(any(selector.selects(labels) for selector in selectors) for labels in guarded):
         return
-    twin = namesake(guard.resource, standing)
-    if twin is None:
+    actual = counterpart(guard.resource, in_force)
+    if actual is None:
         yield objects.removed(guard.resource, rules.ISOLATION_REMOVED)
-    elif direction in NetworkPolicy(twin).rules:
+    elif direction in NetworkPolicy(actual).rules:
         message = "the NetworkPolicy's podSelector is narrowed, which leaves the other pods open"
-        yield twin.at("spec", "podSelector").breaks(rules.ISOLATION_REMOVED, message)
+        yield actual.at("spec", "podSelector").breaks(rules.ISOLATION_REMOVED, message)
     else:
         message = f"{direction.type} is gone from the NetworkPolicy's policyTypes"
-        yield twin.at("spec", "policyTypes").breaks(rules.ISOLATION_REMOVED, message)
+        yield actual.at("spec", "policyTypes").breaks(rules.ISOLATION_REMOVED, message)
 
 
-def _borrowed_labels(objects: Comparison) -> Iterator[Finding]:
+def _labels_that_grant_access(objects: GuardDiff) -> Iterator[Finding]:
     """If the template lets in namespaces with some label, whoever takes it enters all members."""
-    for before, after in product(objects.promised("Namespace"), objects.standing("Namespace")):
+    for before, after in product(objects.in_template("Namespace"), objects.in_force("Namespace")):
         if after.labels == before.labels:
             continue
         old, new = (item.labels | {NAMESPACE_NAME: objects.name} for item in (before, after))
-        for peer in peers_of(rules_of(parse_policies(objects.promised(_KIND, GROUP)), INGRESS)):
+        for peer in peers_of(rules_of(parse_policies(objects.in_template(_KIND, GROUP)), INGRESS)):
             if peer.namespaces.selects(new) and not peer.namespaces.selects(old):
-                key = next(
-                    one.key for one in peer.namespaces.requirements if not one.holds_for(old)
-                )
+                requirements = peer.namespaces.requirements
+                key = next(wanted.key for wanted in requirements if not wanted.holds_for(old))
                 message = (
                     f"the template lets namespaces in by the label {key}, so this opens every "
                     f"other member to {objects.name}"
                 )
-                yield after.at(*LABELS, key).breaks(
-                    rules.INGRESS_OPENED, message, "leave the label to the platform"
-                )
+                fix = "leave the label to the platform"
+                yield after.at(*LABELS, key).breaks(rules.INGRESS_OPENED, message, fix)

@@ -7,7 +7,7 @@ from krmfn.core.findings import Finding
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import access
-from krmfn.tenancy.guards.comparison import Comparison
+from krmfn.tenancy.guards.comparison import GuardDiff
 
 _WRITING = ("create", "update", "patch", "delete", "deletecollection")
 _FORBIDDEN = (
@@ -34,15 +34,14 @@ POWERFUL_CLUSTER_ROLES = (
 )
 
 
-def breaches(objects: Comparison) -> Iterator[Finding]:
-    promised = {role.name: role.at("rules").value for role in objects.promised("Role", RBAC)}
-    for role in objects.given("Role", RBAC):
+def breaches(objects: GuardDiff) -> Iterator[Finding]:
+    in_template = {role.name: role.at("rules").value for role in objects.in_template("Role", RBAC)}
+    for role in objects.rendered("Role", RBAC):
         for rule in role.at("rules"):
-            if rule.value not in (promised.get(role.name) or ()) and (
-                power := forbidden_power(rule)
-            ):
+            is_added = rule.value not in (in_template.get(role.name) or ())
+            if is_added and (power := forbidden_power(rule)):
                 yield rule.breaks(rules.RBAC_REACHES_GUARDS, f"the Role {role.name} may {power}")
-    for binding in objects.given("RoleBinding", RBAC):
+    for binding in objects.rendered("RoleBinding", RBAC):
         yield from _binding(binding, objects)
 
 
@@ -57,12 +56,12 @@ def forbidden_power(rule: Field) -> str | None:
     return None
 
 
-def _binding(binding: Resource, objects: Comparison) -> Iterator[Finding]:
+def _binding(binding: Resource, objects: GuardDiff) -> Iterator[Finding]:
     role = binding.at("roleRef")
     kind, name = role["kind"].text, role["name"]
     same_role = [
         item
-        for item in objects.promised("RoleBinding", RBAC)
+        for item in objects.in_template("RoleBinding", RBAC)
         if (item.at("roleRef", "kind").text, item.at("roleRef", "name").text) == (kind, name.text)
     ]
     bound = [subject.value for item in same_role for subject in item.at("subjects")]
@@ -74,16 +73,12 @@ def _binding(binding: Resource, objects: Comparison) -> Iterator[Finding]:
         message = f"the ClusterRole {name.text} may change the namespace's guards"
         yield name.breaks(rules.RBAC_REACHES_GUARDS, message)
     elif kind == "ClusterRole" and name.text != "view":
-        message = f"cannot judge what the ClusterRole {name.text} grants"
+        message = f"cannot check what the ClusterRole {name.text} grants"
         yield name.breaks(rules.CANNOT_JUDGE, message, "see `kubectl describe clusterrole NAME`")
     elif kind == "Role":
-        for promised in objects.promised("Role", RBAC):
-            powers = filter(None, map(forbidden_power, promised.at("rules")))
-            if (
-                promised.name == name.text
-                and not access.is_for_owners(promised)
-                and (power := next(powers, None))
-            ):
-                yield name.breaks(
-                    rules.RBAC_REACHES_GUARDS, f"the template's Role {name.text} may {power}"
-                )
+        for in_template in objects.in_template("Role", RBAC):
+            powers = filter(None, map(forbidden_power, in_template.at("rules")))
+            is_bound = in_template.name == name.text and not access.is_for_owners(in_template)
+            if is_bound and (power := next(powers, None)):
+                message = f"the template's Role {name.text} may {power}"
+                yield name.breaks(rules.RBAC_REACHES_GUARDS, message)
