@@ -16,7 +16,6 @@ from krmfn.functions.registry import config_first
 from krmfn.kube import stream
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.tenancy.platform_repo import read_platform
 from krmfn.yaml import reader, source
 from krmfn.yaml.document import Document
 
@@ -35,7 +34,11 @@ def settings(*, offline: bool = False, trust_kcl: bool = False) -> Settings:
 
 
 def platform(path: str | None) -> Resource | None:
-    return read_platform(DiskTree(), path) if path else None
+    if not path:
+        return None
+    from krmfn.tenancy.platform_repo import read_platform
+
+    return read_platform(DiskTree(), path)
 
 
 def build(options: RepoOptions) -> "Build":

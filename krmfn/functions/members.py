@@ -9,6 +9,7 @@ from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
 from krmfn.functions.mutators import check_quota, raise_on_errors
+from krmfn.functions.nearest_platform import find_platform_repo
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.patches import engine
@@ -97,7 +98,7 @@ def expand_items(
         copies = [item for item in items if is_member(item) and item.name == only.name]
         items = [item for item in items if item not in copies]
     near = [only] if only else list(filter(is_member, items))
-    repo = context.platform_repo(near or ([] if known else items[:1]), items)
+    repo = find_platform_repo(context, near or ([] if known else items[:1]), items)
     is_complete, route = only is None, context.route
     options = StreamOptions(
         is_complete, is_complete and finds_rendered, route == "kpt", route != "kustomize"
