@@ -22,7 +22,7 @@ from krmfn.live import applying, changes, health, inventory, readiness
 from krmfn.live.client import Client
 from krmfn.live.plan import ApplyOptions, Plan, Step
 from krmfn.live.removal import Removal
-from krmfn.live.targeting import Targeted, TargetOptions, targeted
+from krmfn.live.targeting import TargetedObjects, TargetOptions, assign_namespaces
 from krmfn.repo import losses
 from krmfn.report.model import Diff, Report
 from krmfn.report.tables import table
@@ -108,7 +108,7 @@ def apply(options: ApplyFlags) -> int:
     findings += applying.apply(client, steps, log.add, force=force, seconds=options.timeout)
     if options.wait and not has_errors(findings):
         items = [step.item for step in plan.steps if step.action != "pruned"]
-        findings += readiness.until(client, items, readiness.readiness, options.timeout)
+        findings += readiness.wait_for(client, items, readiness.why_not_ready, options.timeout)
     return log.finish(findings)
 
 
@@ -151,7 +151,7 @@ def delete(options: WriteFlags) -> int:
     findings += applying.remove(client, removal.steps, log.add)
     if options.wait and not has_errors(findings):
         items = [step.item for step in removal.steps if step.action == "deleted"]
-        findings += readiness.until(client, items, readiness.absence, options.timeout)
+        findings += readiness.wait_for(client, items, readiness.why_not_deleted, options.timeout)
     return log.finish(findings)
 
 
@@ -175,7 +175,7 @@ def check(options: CheckOptions) -> int:
     return _print(options, Report(findings, {"members": members}, table(rows)))
 
 
-def _load(options: TargetFlags) -> tuple[Client, Targeted, list[Finding]]:
+def _load(options: TargetFlags) -> tuple[Client, TargetedObjects, list[Finding]]:
     for flag, name in (("--namespace", options.namespace), ("--set", options.set)):
         if name is not None and (problem := names.dns_label(name)):
             raise UsageError(f'{flag} "{name}" {problem}')
@@ -201,7 +201,7 @@ def _load(options: TargetFlags) -> tuple[Client, Targeted, list[Finding]]:
     )
     # The server validates the kinds that krmfn does not know.
     findings = [finding for finding in findings if finding.rule is not rules.UNKNOWN_KIND]
-    return client, targeted(loaded.objects, target, is_namespaced), findings
+    return client, assign_namespaces(loaded.objects, target, is_namespaced), findings
 
 
 def _make_plan(options: PlanFlags, adopt: bool, force: bool) -> tuple[Client, Plan, list[Finding]]:

@@ -5,10 +5,10 @@ import threading
 
 from krmfn.config.kinds import API_VERSION
 from krmfn.controller.lease import Lease
-from krmfn.controller.owned import Owned
-from krmfn.controller.queue import Queue
+from krmfn.controller.owned import OwnedObjects
+from krmfn.controller.queue import WorkQueue
 from krmfn.controller.reconcile import Reconciler
-from krmfn.controller.shares import Shares
+from krmfn.controller.shares import CapacityAllocator
 from krmfn.core.errors import KrmfnError, UsageError
 from krmfn.kube import pods
 from krmfn.kube.resource import Resource
@@ -80,15 +80,17 @@ class _Leader:
 
     def __init__(self, client: Client, config: PlatformConfig, lease: Lease, workers: int) -> None:
         self._config, self._lease = config, lease
-        self._queue, self._stop = Queue(), threading.Event()
+        self._queue, self._stop = WorkQueue(), threading.Event()
         self._last_write: dict[str, tuple[Resource, Resource]] = {}  # As cached, and as written.
         kind = client.kind(API_VERSION, "Member")
         assert kind
         try:
             self._members = Informer(client, kind, self._stop, listener=self._on_change)
-            self._owned = Owned(client, self._stop, self._queue.add)
+            self._owned = OwnedObjects(client, self._stop, self._queue.add)
             quotas = {member.name: member.at("status", "quota") for member in self._members.all()}
-            self._shares = Shares({name: pods.amounts(quota) for name, quota in quotas.items()})
+            self._shares = CapacityAllocator(
+                {name: pods.amounts(quota) for name, quota in quotas.items()}
+            )
             self._reconciler = Reconciler(client, self._owned, self._shares, lease.namespace)
         except KrmfnError:
             self._stop.set()

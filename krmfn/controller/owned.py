@@ -10,21 +10,14 @@ from krmfn.live import ownership
 from krmfn.live.client import Client
 from krmfn.live.informer import Informer
 from krmfn.tenancy import labels
+from krmfn.tenancy.template import MANAGED_KINDS
 
 MANAGER = "krmfn-controller"
-USUAL_KINDS = (
-    ("v1", "Namespace"),
-    ("v1", "ResourceQuota"),
-    ("v1", "LimitRange"),
-    ("networking.k8s.io/v1", "NetworkPolicy"),
-    ("rbac.authorization.k8s.io/v1", "Role"),
-    ("rbac.authorization.k8s.io/v1", "RoleBinding"),
-)
 
 Identity = tuple[str, str, str, str]
 
 
-class Owned:
+class OwnedObjects:
     """Calls `enqueue` with a member's name when someone else changes one of its objects."""
 
     def __init__(
@@ -35,7 +28,7 @@ class Owned:
         self._written: dict[Identity, tuple[Data, Data]] = {}  # As applied, and as stored.
         self._watched: set[tuple[str, str]] = set()
         self._watch_lock = threading.Lock()
-        self.follow(USUAL_KINDS)
+        self.follow((version, kind) for kind, version in MANAGED_KINDS.items())
 
     def follow(self, kinds: Iterable[tuple[str, str]]) -> None:
         """Starts an informer for each kind that has none yet. A template may hold any kind."""
@@ -85,7 +78,7 @@ def _member_name(live: Resource) -> str:
 
 
 def _comparable(live: Resource) -> Data:
-    return {**ownership.substance(live), "uid": live.at("metadata", "uid").text}
+    return {**ownership.without_server_fields(live), "uid": live.at("metadata", "uid").text}
 
 
 def _foreign_fields(item: Resource, stored: Resource) -> Data:

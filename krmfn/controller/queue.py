@@ -8,7 +8,7 @@ _FIRST_BACKOFF = 0.25
 _MAX_BACKOFF = 300.0
 
 
-class Queue:
+class WorkQueue:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._ready: dict[str, None] = {}

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from krmfn.controller import status
-from krmfn.controller.owned import MANAGER, Identity, Owned
-from krmfn.controller.shares import Shares
+from krmfn.controller.owned import MANAGER, Identity, OwnedObjects
+from krmfn.controller.shares import CapacityAllocator
 from krmfn.controller.status import State
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, has_errors
@@ -27,7 +27,9 @@ _TRANSIENT = ("Failed", "NoCapacity", "NamespaceNotOwned", "NamespaceTerminating
 
 
 class Reconciler:
-    def __init__(self, client: Client, owned: Owned, shares: Shares, namespace: str) -> None:
+    def __init__(
+        self, client: Client, owned: OwnedObjects, shares: CapacityAllocator, namespace: str
+    ) -> None:
         self._client, self._owned, self._shares = client, owned, shares
         self._own_namespace = namespace
         # An object is garbage-collected when its last owner goes. With a second owner that never
@@ -98,7 +100,7 @@ class Reconciler:
         owners = [_reference(member) | {"controller": True}, self._anchor]
         for item in sorted(tenant.objects, key=order.stage):
             wanted = item.put(("metadata", "ownerReferences"), owners)
-            wanted = ownership.claimed(wanted, claim) if item.is_a("Namespace") else wanted
+            wanted = ownership.with_ownership(wanted, claim) if item.is_a("Namespace") else wanted
             if self._owned.ensure(wanted, live.pop(item.identity, None)):
                 healed.append(f"{item.kind} {item.name}")
         for item in live.values():
@@ -106,7 +108,7 @@ class Reconciler:
                 self._owned.remove(item)
         if healed:
             message = f"restored {format_list(healed)}"
-            status.announce(self._client, member, "Healed", message, is_normal=False)
+            status.record_event(self._client, member, "Healed", message, is_normal=False)
 
     def _finalize(self, member: Resource) -> Resource:
         """Follows the deletionPolicy that the Member has when it is deleted."""
@@ -118,7 +120,7 @@ class Reconciler:
         if namespace and should_delete and not ownership.is_terminating(namespace):
             self._client.delete(namespace)
             message = "the namespace is deleted"
-            status.announce(self._client, member, "Deleted", message, is_normal=True)
+            status.record_event(self._client, member, "Deleted", message, is_normal=True)
         return self._with_finalizer(member, is_wanted=False)
 
     def _with_finalizer(self, member: Resource, *, is_wanted: bool) -> Resource:
@@ -140,7 +142,7 @@ def _claim(namespace: Resource | None, name: str) -> Claim | None:
     """Returns None for someone else's namespace, even one that krmfn made for another use."""
     if namespace is None:
         return "created"
-    claim = ownership.claim_on(namespace)
+    claim = ownership.ownership_of(namespace)
     is_ours = labels.member_of(namespace) == name or ownership.was_applied(namespace, MANAGER)
     return claim if claim == "adopted" or is_ours else None
 

@@ -9,7 +9,7 @@ from krmfn.tenancy import budget
 from krmfn.tenancy.platform import Platform
 
 
-class Shares:
+class CapacityAllocator:
     def __init__(self, granted: dict[str, Amounts]) -> None:
         self._granted = granted
         self._lock = threading.Lock()

@@ -50,11 +50,11 @@ def report(client: Client, stored: Resource, state: State) -> Resource:
     type_meta = {"apiVersion": stored.api_version, "kind": stored.kind}
     body = {**type_meta, "metadata": metadata, "status": status}
     stored = client.apply(Resource(body), MANAGER, force=True, part="/status")
-    announce(client, stored, state.reason, state.message, is_normal=state.is_ready)
+    record_event(client, stored, state.reason, state.message, is_normal=state.is_ready)
     return stored
 
 
-def announce(
+def record_event(
     client: Client, stored: Resource, reason: str, message: str, *, is_normal: bool
 ) -> None:
     """Logs the message and records it as an Event. A failure to record it is only logged."""

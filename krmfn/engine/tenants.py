@@ -12,7 +12,7 @@ from krmfn.kube.checks import metadata, objects
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import budget, guards
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.template import MANAGED_KINDS
 from krmfn.tenancy.tenant import Tenant
 
 # The API server stores these, so elsewhere they are warnings.
@@ -23,7 +23,6 @@ _ERRORS_FOR_MEMBERS = (
     rules.TAKEN_FOR_A_LIST,
     rules.UNLIKELY_UNIT,
 )
-_ALWAYS_ADMITTED = ("Namespace", *GUARDS, "Role", "RoleBinding")
 
 
 def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> list[Finding]:
@@ -62,7 +61,7 @@ def _validate(
 
 def _admit(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
     """Most members have only guards, and need neither the models nor their imports."""
-    if any(item.kind not in _ALWAYS_ADMITTED for item in tenant.objects):
+    if any(item.kind not in MANAGED_KINDS for item in tenant.objects):
         from krmfn.tenancy import fit
 
         yield from fit.admission(tenant, api)

@@ -17,7 +17,7 @@ from krmfn.kube import order
 from krmfn.kube.entries import ANNOTATIONS, with_entries
 from krmfn.kube.resource import Resource
 from krmfn.live import ownership
-from krmfn.live.targeting import Targeted
+from krmfn.live.targeting import TargetedObjects
 
 _NO_ID = ""  # Release 0.1 recorded none.
 _UPGRADED = "upgraded:"  # Starts the id of an application whose objects had none.
@@ -26,7 +26,9 @@ _UPGRADED = "upgraded:"  # Starts the id of an application whose objects had non
 class Application:
     """`objects` maps each object of the input to what the cluster has under its name."""
 
-    def __init__(self, objects: Mapping[Resource, Resource | None], wanted: Targeted) -> None:
+    def __init__(
+        self, objects: Mapping[Resource, Resource | None], wanted: TargetedObjects
+    ) -> None:
         self.sets = {item.labels[ownership.SET] for item in objects}
         self.namespaces = sorted({item.namespace for item in objects} - {""})
         non_member = {item: live for item, live in objects.items() if not _belongs_to_member(item)}

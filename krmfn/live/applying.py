@@ -29,7 +29,7 @@ def apply(
     for stage in order.in_stages(applied, lambda step: step.item):
         changed = [step.item for step in stage if step.action != "unchanged"]
         definitions = [item for item in changed if item.kind == "CustomResourceDefinition"]
-        findings = _run_stage(stage, write, report) or readiness.until(
+        findings = _run_stage(stage, write, report) or readiness.wait_for(
             client, definitions, lambda live: _why_not_served(client, live), seconds
         )
         if findings:
@@ -69,7 +69,7 @@ def _run_stage(steps: list[Step], work: Callable[[Step], None], report: Report) 
 
 def _why_not_served(client: Client, definition: Resource | None) -> str | None:
     """Discovery can lag behind the CRD's status."""
-    if (reason := readiness.readiness(definition)) or definition is None:
+    if (reason := readiness.why_not_ready(definition)) or definition is None:
         return reason
     spec = definition.at("spec")
     group, kind = spec["group"].text, spec["names"]["kind"].text

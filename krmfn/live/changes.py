@@ -29,4 +29,4 @@ def keep_data(plan: Plan) -> tuple[list[Step], list[Finding]]:
 
 def _comparable(item: Resource | None) -> Resource | None:
     """Drops krmfn's own labels, so that an object that another tool deployed can be compared."""
-    return item and Resource(ownership.unmarked(ownership.substance(item)))
+    return item and Resource(ownership.without_tracking(ownership.without_server_fields(item)))

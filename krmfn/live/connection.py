@@ -43,7 +43,7 @@ class ApiError(KrmfnError):
         return self.status in (429, 502, 503, 504) or bool(_TRANSIENT.search(str(self)))
 
     @property
-    def is_about_rights(self) -> bool:
+    def is_rbac_denial(self) -> bool:
         """Whether RBAC denied the request. Quotas and admission also answer 403."""
         pattern = r'User ".*" cannot |not currently held'
         return self.status == 403 and bool(re.search(pattern, str(self)))

@@ -92,7 +92,9 @@ def _drift(client: Client, item: Resource, live: Resource) -> str | None:
         if error.status != 422:
             raise
         return f"{item.ref} differs in a field that cannot be changed"
-    changes = rfc6902.between(ownership.substance(live), ownership.substance(result))
+    changes = rfc6902.between(
+        ownership.without_server_fields(live), ownership.without_server_fields(result)
+    )
     paths = sorted({change["path"] for change in changes})
     return f"{item.ref} differs in {format_list(paths, 4)}" if paths else None
 
@@ -123,7 +125,7 @@ def _is_quota_enforced(client: Client, namespace: str, live: list[Resource]) -> 
     try:
         client.call("POST", client.path_of(pod), pod.data, dryRun="All")
     except ApiError as error:
-        if error.is_about_rights:
+        if error.is_rbac_denial:
             raise
         return True if "exceeded quota" in str(error) else None
     return False

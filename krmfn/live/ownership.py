@@ -32,15 +32,15 @@ def is_member_set(name: str) -> bool:
     return name.startswith(_MEMBER_SET)
 
 
-def in_set(item: Resource, name: str) -> Resource:
+def with_set_label(item: Resource, name: str) -> Resource:
     return with_entries(item, LABELS, {SET: name})
 
 
-def claimed(namespace: Resource, claim: Claim) -> Resource:
+def with_ownership(namespace: Resource, claim: Claim) -> Resource:
     return with_entries(namespace, ANNOTATIONS, {OWNERSHIP: claim})
 
 
-def claim_on(namespace: Resource) -> Claim | None:
+def ownership_of(namespace: Resource) -> Claim | None:
     claim = namespace.annotations.get(OWNERSHIP)
     return claim if claim in ("created", "adopted") else None
 
@@ -56,7 +56,7 @@ def is_terminating(live: Resource) -> bool:
     return bool(live.at("metadata", "deletionTimestamp"))
 
 
-def substance(live: Resource) -> Data:
+def without_server_fields(live: Resource) -> Data:
     """Returns the object without its status and the metadata that the server sets."""
     entries = live.at("metadata").mapping.items()
     data = {key: value for key, value in live.data.items() if key != "status"}
@@ -67,7 +67,7 @@ def namespace_named(name: str) -> Resource:
     return Resource({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
 
 
-def unmarked(data: Data) -> Data:
+def without_tracking(data: Data) -> Data:
     """Returns the object without krmfn's tracking labels and annotations."""
     metadata = dict(data["metadata"])
     for section in ("labels", "annotations"):

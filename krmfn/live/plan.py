@@ -16,7 +16,7 @@ from krmfn.live.client import Client
 from krmfn.live.connection import ApiError, KindNotServedError
 from krmfn.live.pruning import Pruning
 from krmfn.live.refusals import as_finding
-from krmfn.live.targeting import Targeted
+from krmfn.live.targeting import TargetedObjects
 
 Action = Literal["created", "configured", "unchanged", "pruned", "deleted", "absent", "kept"]
 
@@ -41,7 +41,7 @@ class ApplyOptions(NamedTuple):
 class Plan:
     """The steps and findings of an apply. `data` describes the data that pruning would delete."""
 
-    def __init__(self, client: Client, wanted: Targeted, options: ApplyOptions) -> None:
+    def __init__(self, client: Client, wanted: TargetedObjects, options: ApplyOptions) -> None:
         self._client, self._options = client, options
         self._definitions = KubeAPI(wanted.objects)
         self.findings = [*wanted.findings, *warnings_as_errors(objects.duplicates(wanted.objects))]
@@ -62,12 +62,12 @@ class Plan:
             self.findings += pruning.findings
             self.data = pruning.data
 
-    def _with_namespaces(self, wanted: Targeted) -> list[Resource]:
+    def _with_namespaces(self, wanted: TargetedObjects) -> list[Resource]:
         """Annotates each Namespace with its ownership, and adds one for --create-namespace."""
         items, target = list(wanted.objects), wanted.namespace
         declared = {item.name for item in items if item.is_a("Namespace")}
         if self._options.create_namespace and target and target not in declared:
-            items.insert(0, ownership.in_set(ownership.namespace_named(target), target))
+            items.insert(0, ownership.with_set_label(ownership.namespace_named(target), target))
             declared.add(target)
         first_in = {item.namespace: item for item in reversed(items) if item.namespace}
         manifests = [item for item in items if item.is_a("Namespace")]
@@ -90,8 +90,8 @@ class Plan:
 
     def _claim(self, item: Resource, live: Resource | None) -> Resource:
         if live is None:
-            return ownership.claimed(item, "created")
-        claim, field = ownership.claim_on(live), item.at("metadata", "name")
+            return ownership.with_ownership(item, "created")
+        claim, field = ownership.ownership_of(live), item.at("metadata", "name")
         if not (claim or self._options.adopt) and live.at("metadata", "uid"):
             message = f"the namespace {item.name} exists, and krmfn did not create it"
             self.findings.append(field.breaks(rules.NAMESPACE_NOT_OWNED, message))
@@ -102,7 +102,7 @@ class Plan:
             # --create-namespace must not strip what an earlier manifest put on it.
             kept = {key: live.at("metadata", key).mapping for key in ("labels", "annotations")}
             return Resource({**item.data, "metadata": {"name": item.name, **kept}})
-        return ownership.claimed(item, claim or "adopted")
+        return ownership.with_ownership(item, claim or "adopted")
 
     def _look_up(self, item: Resource) -> Step:
         if not (item.name and item.kind):
@@ -123,7 +123,7 @@ class Plan:
             return Step("configured" if live else "created", item, live, refusal=error)
         if live is None:
             return Step("created", item, None, result)
-        is_same = ownership.substance(live) == ownership.substance(result)
+        is_same = ownership.without_server_fields(live) == ownership.without_server_fields(result)
         is_same &= ownership.was_applied(live)
         return Step("unchanged" if is_same else "configured", item, live, result)
 
@@ -146,7 +146,7 @@ class Plan:
         """Whether an object that this run applies earlier may change the server's answer."""
         if isinstance(refusal, KindNotServedError):
             return self._definitions.defines(item)
-        if refusal.is_about_rights or refusal.status not in (403, 404):
+        if refusal.is_rbac_denial or refusal.status not in (403, 404):
             return False
         stage = order.stage(item)
         return any(self._first_change.get(scope, stage) < stage for scope in (item.namespace, ""))

@@ -14,7 +14,9 @@ _READY_CONDITIONS = {"CustomResourceDefinition": "Established", "Job": "Complete
 _REPLICATED = ("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController")
 
 
-def until(client: Client, items: Sequence[Resource], check: Check, seconds: int) -> list[Finding]:
+def wait_for(
+    client: Client, items: Sequence[Resource], check: Check, seconds: int
+) -> list[Finding]:
     """Polls until `check` passes, and returns a finding for each object that times out."""
     deadline, pause = time.monotonic() + seconds, 0.05
     while True:
@@ -29,7 +31,7 @@ def until(client: Client, items: Sequence[Resource], check: Check, seconds: int)
         time.sleep(pause)
 
 
-def absence(live: Resource | None) -> str | None:
+def why_not_deleted(live: Resource | None) -> str | None:
     """Returns why the object is not deleted yet, or None if it is."""
     if live is None:
         return None
@@ -37,7 +39,7 @@ def absence(live: Resource | None) -> str | None:
     return "it is still there" + (f", held by {finalizers}" if finalizers else "")
 
 
-def readiness(live: Resource | None) -> str | None:
+def why_not_ready(live: Resource | None) -> str | None:
     """Returns why the object is not ready, or None if it is."""
     if live is None:
         return "it is gone"

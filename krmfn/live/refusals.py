@@ -11,7 +11,7 @@ from krmfn.live.connection import ApiError
 def as_finding(item: Resource, error: ApiError) -> Finding:
     """Reports the error as missing permissions, a field conflict or another rejection."""
     message = " ".join(str(error).split())
-    if error.is_about_rights:
+    if error.is_rbac_denial:
         reason = message.partition("is forbidden: ")[2]
         return item.at().breaks(rules.MISSING_RIGHTS, reason or message)
     if error.status == 409 and (conflict := re.search(r"conflicts? with .*", message)):

@@ -11,7 +11,7 @@ from krmfn.live.connection import ApiError
 from krmfn.live.inventory import Inventory
 from krmfn.live.plan import Step
 from krmfn.live.refusals import as_finding
-from krmfn.live.targeting import Targeted
+from krmfn.live.targeting import TargetedObjects
 
 
 class Removal:
@@ -20,7 +20,7 @@ class Removal:
     `elsewhere` lists what the application applied outside those namespaces. It is deleted too.
     """
 
-    def __init__(self, client: Client, wanted: Targeted) -> None:
+    def __init__(self, client: Client, wanted: TargetedObjects) -> None:
         self._client = client
         self.findings = [finding for finding in wanted.findings if finding.severity == "error"]
         self.losses: dict[Resource, list[Resource]] = {}
@@ -105,6 +105,6 @@ class Removal:
 
 
 def _reason_to_keep(live: Resource) -> str:
-    if live.is_a("Namespace") and ownership.claim_on(live) != "created":
+    if live.is_a("Namespace") and ownership.ownership_of(live) != "created":
         return "krmfn did not create it"
     return "" if ownership.was_applied(live) else "krmfn did not apply it"

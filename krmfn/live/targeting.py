@@ -30,16 +30,16 @@ class TargetOptions(NamedTuple):
     creates: bool = False
 
 
-class Targeted(NamedTuple):
+class TargetedObjects(NamedTuple):
     objects: list[Resource]
     namespace: str | None  # The target namespace, or None if the input needs none.
     set_name: str | None  # From --set. None if the set is named after a namespace.
     findings: list[Finding]
 
 
-def targeted(
+def assign_namespaces(
     objects: Sequence[Resource], options: TargetOptions, is_namespaced: Callable[[Resource], bool]
-) -> Targeted:
+) -> TargetedObjects:
     """Sets each object's namespace and set label. Raises InputError if the target is ambiguous."""
     manifests = [item for item in objects if item.is_a("Namespace")]
     members = {item.name for item in manifests if labels.member_of(item)}
@@ -56,11 +56,11 @@ def targeted(
     for item in placed:
         owner = item.name if item.is_a("Namespace") else labels.member_of(item) or item.namespace
         set_name = ownership.member_set(owner) if owner in members else name
-        labelled.append(ownership.in_set(item, set_name))
+        labelled.append(ownership.with_set_label(item, set_name))
     declared = {item.name for item in placed if item.is_a("Namespace")}
     expected = {target} if options.namespace else {target, *declared}
     findings = list(_check_other_namespaces(placed, expected, target, options))
-    return Targeted(labelled, target if uses_target else None, options.set_name, findings)
+    return TargetedObjects(labelled, target if uses_target else None, options.set_name, findings)
 
 
 def _is_unset(name: str) -> bool:

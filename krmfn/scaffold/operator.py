@@ -17,12 +17,11 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
 from krmfn.repo.platform_config import PlatformConfig, source_files
 from krmfn.scaffold import crds
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.template import MANAGED_KINDS
 from krmfn.yaml import source
 
 _MANIFESTS = os.path.join(os.path.dirname(__file__), "files", "operator.yaml")
 _MAX_CONFIG_MAP_BYTES = 1 << 20
-_ALREADY_GRANTED = ("Namespace", *GUARDS, "Role", "RoleBinding")
 # The requests that keep a cluster running must not wait for a webhook, or fail with it.
 _NOT_ROUTINE = [
     {
@@ -119,7 +118,7 @@ def _rbac_rules(config: PlatformConfig) -> Iterator[Data]:
     templates, spec = config.repo.templates, config.platform.spec
     folders = filter(os.path.isdir, templates.allowed)
     items = [item for folder in folders for item in templates.load(folder, spec).objects]
-    others = (item for item in items if item.kind not in _ALREADY_GRANTED)
+    others = (item for item in items if item.kind not in MANAGED_KINDS)
     plurals = {(item.group, KubeAPI().plural(item) or guess_plural(item.kind)) for item in others}
     for group, plural in sorted(plurals):
         verbs = ["list", "watch", "create", "patch", "delete"]

@@ -11,6 +11,7 @@ from krmfn.core.suggest import did_you_mean
 from krmfn.files.manifests import kustomization_in, manifests_below
 from krmfn.files.tree import Tree
 from krmfn.kube import krm_annotations
+from krmfn.kube.namespaces import RBAC
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import unread
@@ -18,6 +19,8 @@ from krmfn.tenancy.kustomization import TEMPLATE_FIELDS, KustomizationReader
 
 TIERS = "tiers"
 GUARDS = {"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1"}
+# With their apiVersions: the kinds that krmfn manages in every member's namespace.
+MANAGED_KINDS = {"Namespace": "v1", **GUARDS, "Role": f"{RBAC}/v1", "RoleBinding": f"{RBAC}/v1"}
 
 
 class Template:

@@ -27,7 +27,7 @@ from krmfn.repo.platform_config import PlatformConfig
 from krmfn.tenancy import labels
 from krmfn.tenancy.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
-from krmfn.webhook import EXEMPT, guards, reconciled
+from krmfn.webhook import EXEMPT, conflicts, guards
 from krmfn.webhook.owners import Owners
 from krmfn.webhook.review import Request
 
@@ -83,7 +83,7 @@ class Admission:
         submitted = self._to_mutate(request) if has_errors(findings) else None
         if submitted and not submitted.is_a("Pod"):
             mutated, kept, _ = self._mutation(request, submitted)
-            whole = reconciled.with_deferred(request, submitted, mutated, kept)
+            whole = conflicts.with_deferred(request, submitted, mutated, kept)
             if whole is not submitted:
                 return self._findings(request._replace(new=whole))
         return findings
@@ -99,7 +99,7 @@ class Admission:
     ) -> tuple[Resource, Resource, list[Finding]]:
         """Returns the mutated object, as much of it as its controller accepts, and findings."""
         owners = Owners(self._client, request.namespace)
-        parents = owners.workloads_above(submitted)
+        parents = owners.controlling_workloads(submitted)
         mutated, findings = self._run_mutators(request, submitted, parents)
         if mutated is submitted:
             return submitted, submitted, findings
@@ -108,7 +108,7 @@ class Admission:
             creation = request._replace(operation="CREATE", new=item, old=None)
             return self._run_mutators(creation, item, parents)[0]
 
-        kept = reconciled.without_conflicts(request, submitted, mutated, owners, mutate_other)
+        kept = conflicts.revert_conflicts(request, submitted, mutated, owners, mutate_other)
         return mutated, kept, findings
 
     def _run_mutators(

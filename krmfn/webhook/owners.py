@@ -27,21 +27,21 @@ class Owners:
         is_same = owner and owner.at("metadata", "uid").text == reference["uid"].text
         return owner if is_same or owner is stub else None
 
-    def workloads_above(self, item: Resource) -> Iterator[Resource]:
+    def controlling_workloads(self, item: Resource) -> Iterator[Resource]:
         """Yields the workloads that control the object, nearest first."""
         for _ in range(_MAX_DEPTH):
             if (owner := self.of(item)) is None or pods.template(owner) is None:
                 return
             yield (item := owner)
 
-    def seen_from_pods(self, workload: Resource) -> Iterator[Resource]:
-        """Yields what `workloads_above` will yield for the workload's pods once it is stored."""
+    def workloads_of_pods(self, workload: Resource) -> Iterator[Resource]:
+        """Yields what `controlling_workloads` will yield for the workload's pods once it is stored."""
         stub = self._stub(workload.api_version, workload.kind, workload.name or "unnamed")
         if self._read(stub) is stub:
             yield stub
         else:
             yield workload
-            yield from self.workloads_above(workload)
+            yield from self.controlling_workloads(workload)
 
     def _stub(self, api_version: str, kind: str, name: str) -> Resource:
         metadata = {"name": name, "namespace": self._namespace}

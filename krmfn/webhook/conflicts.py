@@ -48,7 +48,7 @@ Mutate = Callable[[Resource, Iterable[Resource]], Resource]
 log = logging.getLogger("krmfn")
 
 
-def without_conflicts(
+def revert_conflicts(
     request: Request, submitted: Resource, mutated: Resource, owners: Owners, mutate: Mutate
 ) -> Resource:
     """Returns `mutated` without the changes that conflict with a controller."""
@@ -75,7 +75,7 @@ def without_conflicts(
     if path and _differ(submitted, mutated, path):
         # Keep the template that its operator wrote, if the pods get the same changes anyway.
         mutated_pod, submitted_pod = (
-            mutate(_pod(item.at(*path), request.namespace), owners.seen_from_pods(submitted))
+            mutate(_pod(item.at(*path), request.namespace), owners.workloads_of_pods(submitted))
             for item in (mutated, submitted)
         )
         if same(mutated_pod.data, submitted_pod.data):
