@@ -35,7 +35,7 @@ class Owners:
             yield (item := owner)
 
     def workloads_of_pods(self, workload: Resource) -> Iterator[Resource]:
-        """Yields what `controlling_workloads` will yield for the workload's pods once it is stored."""
+        """Yields what `controlling_workloads` will yield for its pods once it is stored."""
         stub = self._stub(workload.api_version, workload.kind, workload.name or "unnamed")
         if self._read(stub) is stub:
             yield stub
