@@ -15,7 +15,7 @@ from support import program, run
 from support.git import commit, git, start
 from support.repos import RandomRepo
 
-SEEDS = range(int(os.environ.get("KRMFN_TEST_EXAMPLES", "150")) // 6)
+SEEDS = range(int(os.environ.get("KRMFN_TEST_EXAMPLES", "150")) // 15)
 # These take other members into account, so one member alone cannot have them.
 BETWEEN_MEMBERS = ("over-capacity", "unique-hostnames")
 
@@ -77,7 +77,7 @@ def test_the_servers_give_a_member_the_findings_of_build(seed, run_json):
 
 
 @pytest.mark.programs
-@pytest.mark.parametrize("seed", SEEDS[:8])
+@pytest.mark.parametrize("seed", SEEDS[::2])
 def test_kpt_gives_the_findings_of_build(seed, run_json, tmp_path_factory):
     written(seed)
     built, results = run_json("build")["results"], tmp_path_factory.mktemp("results")

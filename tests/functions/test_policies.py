@@ -48,7 +48,7 @@ def test_each_policy_checks_each_member():
     assert krmfn("build").rules == krmfn("generate", "members/velo/member.yaml").rules == both
     piped = stream([member(), workload(replicas=3)])
     assert krmfn("--platform", "platform.yaml", stdin=piped).rules == both
-    assert "exception can lift" in krmfn("explain", "policy/few").out
+    assert "can grant an exception" in krmfn("explain", "policy/few").out
 
 
 def test_an_exception_covers_one_policy_or_rule():
@@ -128,7 +128,7 @@ class TestReview:
         write("members/velo/app.yaml", workload())
         start()
         write("members/velo/note.yaml", thing("ConfigMap"))
-        assert review().json["verdict"] == "accept"
+        assert review().json["verdict"] == "attention"  # `build` still refuses the member.
         write("members/velo/second.yaml", workload(name="second"))
         assert review().json["verdict"] == "reject"
 

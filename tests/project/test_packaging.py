@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, copy_checkout, krmfn, member, run, stream
 from support.git import git
 
-pytestmark = pytest.mark.programs
+pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("packaging")]
 
 
 @pytest.fixture(scope="module")

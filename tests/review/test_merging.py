@@ -100,7 +100,7 @@ def test_a_request_cannot_bring_its_own_exception_or_retirement(shops):
 
 
 @pytest.mark.parametrize(
-    ("cpu", "verdict"), [("6", "accept"), ("5", "attention"), ("6001m", "reject")]
+    ("cpu", "verdict"), [("6", "attention"), ("5", "attention"), ("6001m", "reject")]
 )
 def test_an_old_fault_blocks_only_if_it_gets_worse(shops, cpu, verdict):
     request(quota={"requests.cpu": "6", "limits.cpu": 8})

@@ -20,7 +20,7 @@ def rendered(name="velo"):
     return list(yaml.safe_load_all(Path(f"rendered/{name}/krmfn.yaml").read_text()))
 
 
-@pytest.fixture(params=["exec", "image"])
+@pytest.fixture(params=["exec", pytest.param("image", marks=pytest.mark.xdist_group("image"))])
 def function(request, repo):
     write("members/velo/member.yaml", VELO)
     return (
