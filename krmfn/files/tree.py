@@ -52,6 +52,7 @@ class DiskTree:
         self.placeholders = placeholders
         self._top, self._label = top, label
         self._documents: dict[str, list[Parsed]] = {}
+        self._real_paths: dict[str, str] = {}
 
     def is_file(self, path: str) -> bool:
         return os.path.isfile(self.on_disk(path)) and self._is_visible(path)
@@ -85,7 +86,9 @@ class DiskTree:
         return self._label + os.path.normpath(path) if self._label else path
 
     def real(self, path: str) -> str:
-        return path if "\0" in path else os.path.realpath(self.on_disk(path))
+        if path not in self._real_paths:
+            self._real_paths[path] = path if "\0" in path else os.path.realpath(self.on_disk(path))
+        return self._real_paths[path]
 
     def on_disk(self, path: str) -> str:
         return os.path.join(self._top, path) if self._top else path

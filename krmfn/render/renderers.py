@@ -56,9 +56,7 @@ def render_neighbours(
 
     A kustomization that is as simple as a template is read like one, which saves a process each.
     """
-    quick = [
-        _read_in_process(unit, repo) if unit.renderer == "kustomize" else None for unit in units
-    ]
+    quick = [_render_in_process(unit, repo) for unit in units]
     rest = [unit for unit, rendered in zip(units, quick, strict=True) if not rendered]
     slow = iter(render_all(rest, repo, progress))
     return [rendered or next(slow)._replace(findings=()) for rendered in quick]
@@ -92,8 +90,10 @@ def _check_folder(rendered: Rendered, repo: PlatformRepo) -> list[Finding]:
     return findings
 
 
-def _read_in_process(unit: Unit, repo: PlatformRepo) -> Rendered | None:
+def _render_in_process(unit: Unit, repo: PlatformRepo) -> Rendered | None:
     try:
+        if unit.renderer == "member":
+            return member.render(unit, repo)._replace(findings=())
         objects = KustomizationReader(repo.tree, MEMBER_FIELDS).read(unit.path)
     except InputError:
         return None
