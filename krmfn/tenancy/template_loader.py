@@ -43,7 +43,6 @@ class TemplateLoader:
         self._chosen: set[str] = set()
         self._loaded: dict[str, Template | InputError] = {}
         self._fetched: dict[str, Fetched] = {}
-        self._real: dict[str, str] = {}
 
     def locate(self, member: Resource) -> str:
         written = member.at("spec", "template").text or DEFAULT
@@ -164,9 +163,7 @@ class TemplateLoader:
         )
 
     def _real_path(self, location: str) -> str:
-        if location not in self._real:
-            self._real[location] = location if location in BUILT_INS else self.tree.real(location)
-        return self._real[location]
+        return location if location in BUILT_INS else self.tree.real(location)
 
     def warnings(self, location: str, field: Field) -> list[Finding]:
         return self._fetched[location].warnings(field) if location in self._fetched else []
