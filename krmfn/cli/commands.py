@@ -152,7 +152,7 @@ _FUNCTIONS = {
     "post-render": Command(
         "plugin.post_render",
         "filter what helm has rendered",
-        (CONFIG, RESULTS, *FILTERING),
+        (CONFIG, RESULTS, *FILTERING, FILTER_FORMAT),
         "krmfn post-render --config rules.yaml < rendered.yaml",
         "helm template shop ./chart --post-renderer krmfn \\",
         "  --post-renderer-args=--config=rules.yaml --post-renderer-args=--results=findings.txt",
@@ -337,6 +337,7 @@ _IN_CLUSTER = {
             TRUST,
             TRUST_KCL,
             flag("--ca-bundle", "the CA of your own certificate (default: cert-manager)", "FILE"),
+            FILTER_FORMAT,
         ),
         "krmfn manifests --image registry.example/krmfn:0.1.0 --repo . | krmfn apply --wait",
     ),

@@ -5,11 +5,10 @@ import logging
 import re
 import signal
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from krmfn.cli import console, inputs
-from krmfn.cli.options import ClusterOptions, Options
-from krmfn.core.data import Data
+from krmfn.cli.options import ClusterOptions, Options, Output
 from krmfn.core.errors import UsageError
 from krmfn.core.settings import Settings
 from krmfn.core.text import printable
@@ -34,7 +33,8 @@ class WebhookOptions(Options):
     trust_kcl: bool = False
 
 
-class ManifestsOptions(WebhookOptions):
+class ManifestsOptions(WebhookOptions, Output):
+    format: str = "yaml"
     image: str = ""
     namespace: str | None = None
     dir: str | None = None
@@ -59,7 +59,8 @@ class ServeOptions(ServiceOptions, WebhookOptions):
 
 
 def crds(options: Options) -> int:
-    return _print(definitions.definitions())
+    console.write(stream.write(map(Resource, definitions.definitions())))
+    return 0
 
 
 def manifests(options: ManifestsOptions) -> int:
@@ -77,9 +78,8 @@ def manifests(options: ManifestsOptions) -> int:
     )
     config = PlatformConfig(options.dir, settings) if options.dir else None
     objects = operator.manifests(installation, config)
-    if config:
-        console.print_findings(omissions.in_whole_repo(config.repo))
-    return _print(objects)
+    warnings = omissions.in_whole_repo(config.repo) if config else []
+    return console.print_objects(options, warnings, list(map(Resource, objects)))
 
 
 def controller(options: ControllerOptions) -> int:
@@ -107,11 +107,6 @@ def serve(options: ServeOptions) -> int:
     admission = Admission(client, config, functions, namespace, options.trust)
     gc.freeze()  # Or each full collection would walk the imports, and stall a request.
     Server((address[1], int(address[2])), certificate, admission).run(stop)
-    return 0
-
-
-def _print(objects: Iterable[Data]) -> int:
-    console.write(stream.write(map(Resource, objects)))
     return 0
 
 

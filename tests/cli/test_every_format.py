@@ -32,6 +32,8 @@ OFFLINE = [
     ("validate broken.yaml", 1, "yaml-syntax"),
     ("validate missing.yaml", 2, "usage"),
     ("validate --no-such-flag", 2, "usage"),
+    ("post-render --config missing.yaml", 2, "usage"),
+    ("manifests --image krmfn:1 --repo .", 0, None),
     ("build", 0, None),
     ("build --out rendered --check", 1, "stale-output"),
     ("simulate members/velo", 0, None),
