@@ -12,7 +12,6 @@ from krmfn.config import schemas
 from krmfn.config.kinds import KINDS
 from krmfn.core.data import Data
 from krmfn.core.rules import BY_TOPIC
-from krmfn.scaffold.new_repo import schema_text
 
 ROOT = Path(__file__).parents[1]
 NOTE = "Generated from the code by `tools/reference.py`."
@@ -22,7 +21,7 @@ def pages() -> dict[str, str]:
     lines = {"commands": _commands(), "kinds": _kinds(), "rules": _rules()}
     files = {f"docs/reference/{name}.md": "\n".join(text) + "\n" for name, text in lines.items()}
     for kind in ("Member", "Platform"):
-        files[f"schemas/{kind.lower()}.schema.json"] = schema_text(kind)
+        files[f"schemas/{kind.lower()}.schema.json"] = schemas.as_text(schemas.schema_of(kind))
     return files
 
 

@@ -1,20 +1,18 @@
 """`krmfn functions`, `schema` and `explain`: the manual of the kinds, fields and rules."""
 
-import json
 import os
 import textwrap
 from collections.abc import Sequence
 
 from krmfn.cli import console, inputs
-from krmfn.cli.options import Options, Output
+from krmfn.cli.options import Output, ReportOptions
 from krmfn.config import extensions, kinds, schemas
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
-from krmfn.core.findings import Rule, has_errors
+from krmfn.core.findings import Finding, Rule, has_errors
 from krmfn.core.suggest import did_you_mean
 from krmfn.functions import custom, optional_rules
-from krmfn.kube.resource import Resource
 from krmfn.report.model import Report
 from krmfn.report.tables import table
 from krmfn.sources.address import is_remote
@@ -26,10 +24,9 @@ class ExplainOptions(Output):
     topic: str = ""
 
 
-class SchemaOptions(Options):
+class SchemaOptions(ReportOptions):
     topic: str = ""
-    strict: bool = False
-    offline: bool = False
+    format: str = "schema"
 
 
 def functions(options: Output) -> int:
@@ -59,44 +56,23 @@ def _function(kind: str, api_version: str, modes: Sequence[str], description: st
 
 
 def schema(options: SchemaOptions) -> int:
-    topic = options.topic
+    topic, findings = options.topic, list[Finding]()
     if kind := kinds.find_kind(topic):
-        console.write(_json(schemas.schema_of(kind)))
+        document = schemas.schema_of(kind)
     elif function := custom.registered(topic):
-        console.write(_json(schemas.object_schema(topic, function.schema or {}, None)))
+        document = schemas.object_schema(topic, function.schema or {}, None)
     elif is_remote(topic) or os.path.exists(topic):
-        return _print_module_schemas(topic, options)
+        from krmfn.kcl import openapi
+
+        document, findings = openapi.of_module(topic, inputs.settings(offline=options.offline))
     else:
         hint = did_you_mean(topic, kinds.KINDS) or "; `krmfn functions` lists the kinds"
         raise UsageError(f'there is no kind, file or folder "{topic}"{hint}')
-    return 0
-
-
-def _print_module_schemas(source: str, options: SchemaOptions) -> int:
-    from krmfn.kcl.openapi import OpenApi
-    from krmfn.kcl.program import Program
-
-    path = source if is_remote(source) else os.path.abspath(source)
-    config = Resource({"kind": "KCLRun", "spec": {"source": path}})
-    program = Program(config, [""], inputs.settings(offline=options.offline))
-    converted = OpenApi(program)
-    if not converted.schemas:
-        raise UsageError(f"{source} defines no schema")
-    document = {
-        "openapi": "3.0.3",
-        "info": {"title": os.path.basename(source.rstrip("/")), "version": "1"},
-        "paths": {},
-        "components": {"schemas": converted.schemas},
-    }
-    findings = console.apply_strict([*program.module.warnings, *converted.losses], options.strict)
-    if not has_errors(findings):
-        console.write(_json(document))
-    console.print_findings(findings)
-    return int(has_errors(findings))
-
-
-def _json(data: Data) -> str:
-    return json.dumps(data, indent=2) + "\n"
+    if has_errors(findings := console.apply_strict(findings, options.strict)):
+        return console.print_verdict(options, findings)
+    if options.format == "schema":
+        console.write(schemas.as_text(document))
+    return console.print_verdict(options, findings, schema=document)
 
 
 def _first_sentence(text: str) -> str:
@@ -118,7 +94,7 @@ def explain(options: ExplainOptions) -> int:
     else:
         hint = did_you_mean(first, [*kinds.KINDS, *rules.BY_ID]) or "; `krmfn explain` lists them"
         raise UsageError(f'there is no kind or rule "{first}"{hint}')
-    console.write(_json(data) if options.format == "json" else text)
+    console.write(schemas.as_text(data) if options.format == "json" else text)
     return 0
 
 

@@ -420,7 +420,12 @@ _HELP = {
     "schema": Command(
         "catalogue.schema",
         "print a kind's JSON Schema, or the schemas of a KCL module as OpenAPI",
-        (flag("topic", "a kind, a path or an address", "KIND|MODULE"), STRICT, OFFLINE),
+        (
+            flag("topic", "a kind, a path or an address", "KIND|MODULE"),
+            STRICT,
+            OFFLINE,
+            formats("schema", *REPORT_FORMATS, help=f"json: `results` and `schema`; {_OTHERS}"),
+        ),
         "krmfn schema Member > member.schema.json",
         "krmfn schema examples/kcl/web-service",
     ),

@@ -36,24 +36,27 @@ def print_objects(
 
     Only yaml, json and salt include the objects, and only if there is no error.
     """
-    if has_errors(findings):
-        objects = None
+    if objects is None or has_errors(findings):
+        return print_verdict(output, findings)
     if output.format == "yaml" and objects:
         write(stream.write(objects))
-    elif output.format == "salt" and objects is not None:
+    elif output.format == "salt":
         from krmfn.report import salt
 
         write(salt.render_states(objects))
-    if output.format in ("yaml", "salt"):
+    return print_verdict(output, findings, items=[item.data for item in objects])
+
+
+def print_verdict(output: Output, findings: Sequence[Finding], **data: object) -> int:
+    """Ends a command whose own format is a document. Only json includes `data`."""
+    if output.format != "text" and is_text(output):
         print_findings(findings)
         return int(has_errors(findings))
     from krmfn.report.model import Report
 
-    report = Report(findings)
+    report = Report(findings, data)
     if output.format == "text":
         report = report._replace(lines=[f"{report.verdict}: {report.summary_line}"])
-    elif output.format == "json" and objects is not None:
-        report = report._replace(data={"items": [item.data for item in objects]})
     return print_report(output, report)
 
 
@@ -92,7 +95,7 @@ def write_report(output: Output, report: "Report") -> None:
 
 
 def is_text(output: Output) -> bool:
-    """Returns whether reports are plain text, as they also are beside YAML or Salt objects."""
+    """Returns whether reports are plain text, as they also are beside YAML, Salt or a schema."""
     return output.format not in _MACHINE_FORMATS
 
 

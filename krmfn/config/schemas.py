@@ -1,5 +1,6 @@
 """Each kind's JSON Schema. jsonschema-rs validates; the slower jsonschema explains failures."""
 
+import json
 import os
 from functools import cache
 from typing import Any
@@ -49,6 +50,10 @@ def object_schema(kind: str, spec: Data, api_version: str | None) -> Data:
         },
         "$defs": definitions | spec.get("$defs", {}),
     }
+
+
+def as_text(schema: Data) -> str:
+    return json.dumps(schema, indent=2) + "\n"
 
 
 def resolve_ref(part: Data) -> Data:

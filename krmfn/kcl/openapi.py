@@ -4,18 +4,39 @@ KCL's own generator turns a union of literals into `oneOf: [{}, {}]`, which noth
 """
 
 import json
+import os
 import re
 from collections.abc import Iterator
 
 from krmfn.core import rules
 from krmfn.core.data import Data
+from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
+from krmfn.core.settings import Settings
 from krmfn.kcl.program import Program
+from krmfn.kube.resource import Resource
+from krmfn.sources.address import is_remote
 
 _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 
 
-class OpenApi:
+def of_module(source: str, settings: Settings) -> tuple[Data, list[Finding]]:
+    """Returns the OpenAPI document of a path or an address, and what it leaves out."""
+    path = source if is_remote(source) else os.path.abspath(source)
+    program = Program(Resource({"kind": "KCLRun", "spec": {"source": path}}), [""], settings)
+    converter = _Converter(program)
+    if not converter.schemas:
+        raise UsageError(f"{source} defines no schema")
+    document = {
+        "openapi": "3.0.3",
+        "info": {"title": os.path.basename(source.rstrip("/")), "version": "1"},
+        "paths": {},
+        "components": {"schemas": converter.schemas},
+    }
+    return document, [*program.module.warnings, *converter.losses]
+
+
+class _Converter:
     """Converts a program's schemas. `losses` reports what OpenAPI cannot express."""
 
     def __init__(self, program: Program) -> None:

@@ -1,6 +1,5 @@
 """The files of a new platform repo."""
 
-import json
 import os
 import re
 import shutil
@@ -49,7 +48,7 @@ def files(choices: Choices) -> dict[str, str]:
     texts["apps/members.yaml"] = _text("applicationset.yaml", {choices.deploy}, **values)
     texts[_WORKFLOWS[choices.ci]] = _workflow(choices)
     for kind in ("Member", "Platform"):
-        texts[f"{SCHEMAS}/{kind.lower()}.schema.json"] = schema_text(kind)
+        texts[f"{SCHEMAS}/{kind.lower()}.schema.json"] = schemas.as_text(schemas.schema_of(kind))
     if is_plugin:
         image = scalar(choices.sidecar_image)
         for name in ("kustomization", "plugin", "repo-server"):
@@ -59,10 +58,6 @@ def files(choices: Choices) -> dict[str, str]:
     if choices.kpt:
         texts |= {"Kptfile": _text("Kptfile.in"), ".krmignore": _text("krmignore.in")}
     return texts | {"CODEOWNERS": _code_owners([*texts, "policies/", "CODEOWNERS"], choices)}
-
-
-def schema_text(kind: str) -> str:
-    return json.dumps(schemas.schema_of(kind), indent=2) + "\n"
 
 
 def _workflow(choices: Choices) -> str:

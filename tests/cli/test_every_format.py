@@ -49,11 +49,15 @@ OFFLINE = [
     ("push templates/member nowhere", 2, "usage"),
     ("member add cafe", 0, None),
     ("member add Cafe", 1, "invalid-name"),
+    ("schema Member", 0, None),
+    ("schema Membre", 2, "usage"),
 ]
 WITH_PROGRAMS = [
     ("review --base main", 0, None),
     ("review --base missing", 2, "usage"),
     ("member convert gemeinde", 0, None),
+    ("schema checked.k", 0, "schema-incomplete"),
+    ("schema checked.k --strict", 1, "schema-incomplete"),
 ]
 LIVE = [
     ("diff members/velo", 1, None),
@@ -114,6 +118,7 @@ def call(repo, capfdbinary, monkeypatch):
     write("invalid.yaml", INVALID)
     write("request.yaml", member(HOSTILE))
     write("broken.yaml", "a: [")
+    write("checked.k", "schema Port:\n    number: int\n    check:\n        number > 0\n")
     write("labels.yaml", config("SetLabels", labels={"a": "b"}))
     for case, expected in (("passes", ""), ("fails", "error invalid-name\n")):
         write(f"tests/{case}/input.yaml", thing("Secret"))
@@ -158,7 +163,7 @@ def test_the_filter(call, wrap, item, code, rule, form):
 @pytest.mark.programs
 @each_format
 @pytest.mark.parametrize(("line", "code", "rule"), WITH_PROGRAMS)
-def test_commands_that_run_git_or_kustomize(call, line, code, rule, form):
+def test_commands_that_run_other_programs(call, line, code, rule, form):
     start()
     request = Path("members/velo/member.yaml")
     write(request, member(template="../../templates/member", description=HOSTILE))
@@ -191,3 +196,9 @@ def test_a_finding_on_stdin_names_no_file_to_github(call):
 def test_junit_keeps_the_text_of_a_warning(call):
     root = etree.fromstring(call("reach velp velo", "junit").raw)
     assert 'did you mean "velo"' in root.findtext("testsuite/system-out")
+
+
+def test_json_holds_the_schema_unless_it_is_rejected(call):
+    assert call("schema Member", "json").json["schema"] == call("schema Member", "schema").json
+    assert "schema" not in call("schema checked.k --strict", "json").json
+    assert call("schema checked.k --strict", "schema").out == ""
