@@ -33,6 +33,7 @@ class StreamOptions(NamedTuple):
     finds_rendered: bool  # So does a namespace that is already rendered.
     is_package: bool = False  # From kpt, where generated objects have files of their own.
     fills_namespaces: bool = True  # Not under kustomize, which sets them itself.
+    namespaces: Sequence[str] = ()  # Those of the units whose folder has another name.
 
 
 def discover_objects(
@@ -141,7 +142,7 @@ def _generated_earlier(
     tree: Tree, items: Sequence[Resource], units: Sequence[Unit], options: StreamOptions
 ) -> dict[str, list[Resource]]:
     """In a package, that includes what is left of a member that has been removed."""
-    names = {unit.name for unit in units}
+    names = {*(unit.name for unit in units), *options.namespaces}
     own_folders = (own_folder(tree, unit.member) for unit in units if unit.member)
     folders = tuple(f"{folder}/" for folder in own_folders if folder)
     generated: dict[str, list[Resource]] = {}

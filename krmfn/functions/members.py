@@ -104,12 +104,17 @@ def expand_items(
         is_complete, is_complete and finds_rendered, route == "kpt", route != "kustomize"
     )
     discovery = discover_objects(items, known, repo, options)
+    members = render_all(discovery.units[:-1], repo)
+    # Only rendering tells a misnamed folder's namespace, and so which output is its own.
+    misnamed = [tenant.name for unit, tenant, *_ in members if tenant and tenant.name != unit.name]
+    if misnamed:
+        discovery = discover_objects(items, known, repo, options._replace(namespaces=misnamed))
+        members = render_all(discovery.units[:-1], repo)
     discovery.consumed.update(dict.fromkeys(copies))
     if context.is_whole_repo:
         findings = deduplicate([*discovery.findings, *omissions.in_whole_repo(repo)])
         discovery = discovery._replace(findings=findings)
-    *units, rest = discovery.units
-    return Expansion(resource_list, repo, discovery, render_all(units, repo), rest.objects)
+    return Expansion(resource_list, repo, discovery, members, discovery.units[-1].objects)
 
 
 def load_policies(repo: PlatformRepo) -> list[Policy]:

@@ -127,3 +127,10 @@ def test_validate_checks_both_the_sources_and_the_output_of_build(repo):
         member(template=TEMPLATE, quota={"requests.cpu": "5", "limits.cpu": "5"}),
     )
     assert krmfn("validate", ".").rules == ["error quota-above-ceiling", "error quota-key-locked"]
+
+
+def test_the_output_of_a_misnamed_folder_is_not_a_second_member(repo):
+    shutil.rmtree("apps")
+    write("members/bikes/member.yaml", member(template=TEMPLATE))
+    assert krmfn("build", "--out=rendered").rules == ["warning member-folder"]
+    assert krmfn("validate", ".").rules == ["warning member-folder"]
