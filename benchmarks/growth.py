@@ -18,7 +18,7 @@ def run(folder: Path, size: int, rounds: int) -> None:
         "`review` of one member": (["review", "--base=main"], repos, 0, "limits.cpu 2 → 3"),
         "`reach` of one pair": (["reach", "team-0", "team-1", "--repo"], repos, 1, "team-1"),
     }
-    timing.head("work", f"{sizes[0]:,}", f"{sizes[1]:,}", "times", f"memory for {sizes[1]:,}")
+    timing.head("work", f"{sizes[0]:,}", f"{sizes[1]:,}", "ratio", f"memory for {sizes[1]:,}")
     for name, (words, given, code, proof) in jobs.items():
         few, many = (partial(timing.run, "krmfn", *words, each, code=code) for each in given)
         sides = timing.in_turns(few, many, rounds)

@@ -34,7 +34,7 @@ __all__ = [
 __version__ = "0.1.0"
 
 # Imported when they are asked for, because the command starts here too.
-_HOMES = {
+_MODULES = {
     "cli.main": "run",
     "core.errors": "InputError",
     "core.findings": "Finding Rule",
@@ -47,7 +47,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
+    for module, names in _MODULES.items():
         if name in names.split():
             return getattr(import_module(f"krmfn.{module}"), name)
     raise AttributeError(f"module 'krmfn' has no attribute {name!r}")

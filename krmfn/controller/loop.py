@@ -4,11 +4,11 @@ import logging
 import threading
 
 from krmfn.config.kinds import API_VERSION
+from krmfn.controller.capacity import CapacityAllocator
 from krmfn.controller.lease import Lease
 from krmfn.controller.owned import OwnedObjects
 from krmfn.controller.queue import WorkQueue
 from krmfn.controller.reconcile import Reconciler
-from krmfn.controller.shares import CapacityAllocator
 from krmfn.core.errors import KrmfnError, UsageError
 from krmfn.kube import pods
 from krmfn.kube.resource import Resource
@@ -88,10 +88,10 @@ class _Leader:
             self._members = Informer(client, kind, self._stop, listener=self._on_change)
             self._owned = OwnedObjects(client, self._stop, self._queue.add)
             quotas = {member.name: member.at("status", "quota") for member in self._members.all()}
-            self._shares = CapacityAllocator(
+            self._capacity = CapacityAllocator(
                 {name: pods.amounts(quota) for name, quota in quotas.items()}
             )
-            self._reconciler = Reconciler(client, self._owned, self._shares, lease.namespace)
+            self._reconciler = Reconciler(client, self._owned, self._capacity, lease.namespace)
         except KrmfnError:
             self._stop.set()
             raise
@@ -125,7 +125,7 @@ class _Leader:
         """Returns whether to retry."""
         cached = self._members.get(name)
         if cached is None:
-            self._shares.release(name)
+            self._capacity.release(name)
             self._owned.forget(name)
             self._last_write.pop(name, None)
             return False

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from krmfn.controller import status
+from krmfn.controller.capacity import CapacityAllocator
 from krmfn.controller.owned import MANAGER, Identity, OwnedObjects
-from krmfn.controller.shares import CapacityAllocator
 from krmfn.controller.status import State
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, has_errors
@@ -28,9 +28,9 @@ _TRANSIENT = ("Failed", "NoCapacity", "NamespaceNotOwned", "NamespaceTerminating
 
 class Reconciler:
     def __init__(
-        self, client: Client, owned: OwnedObjects, shares: CapacityAllocator, namespace: str
+        self, client: Client, owned: OwnedObjects, capacity: CapacityAllocator, namespace: str
     ) -> None:
-        self._client, self._owned, self._shares = client, owned, shares
+        self._client, self._owned, self._capacity = client, owned, capacity
         self._own_namespace = namespace
         # An object is garbage-collected when its last owner goes. With a second owner that never
         # goes, a namespace is safe however its Member is deleted, even with no controller running.
@@ -68,7 +68,7 @@ class Reconciler:
         quota = pods.amounts(member.at("status", "quota"))
         if lost := losses.of_member(tenant, findings, before, quota):
             return State("Refused", _summarize(lost))
-        if excess := self._shares.ask(member.name, granted, config.platform):
+        if excess := self._capacity.reserve(member.name, granted, config.platform):
             return State("NoCapacity", _summarize(excess))
         self._apply(member, tenant, claim, live)
         message = f"{pluralize(len(tenant.objects), 'object')} in place"

@@ -42,7 +42,7 @@ class Tree(Protocol):
 
 
 class DiskTree:
-    """The files below `top`, each parsed once.
+    """The files below `top`, each parsed once. To see later changes, make a new tree.
 
     A tree with a `label` is a built-in or fetched template: nothing outside it exists, and the
     label stands for `top` in findings.
@@ -53,12 +53,15 @@ class DiskTree:
         self._top, self._label = top, label
         self._documents: dict[str, list[Parsed]] = {}
         self._real_paths: dict[str, str] = {}
+        self._folders: set[str] = set()
 
     def is_file(self, path: str) -> bool:
         return os.path.isfile(self.on_disk(path)) and self._is_visible(path)
 
     def is_folder(self, path: str) -> bool:
-        return os.path.isdir(self.on_disk(path) or ".") and self._is_visible(path)
+        if path not in self._folders and os.path.isdir(self.on_disk(path) or "."):
+            self._folders.add(path)
+        return path in self._folders and self._is_visible(path)
 
     def entries(self, folder: str) -> list[str]:
         try:

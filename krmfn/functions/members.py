@@ -137,7 +137,7 @@ def _mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
         and (labels.member_of(item) or config.name) == config.name
     ]
     changed = with_quota(chosen, spec["quota"]) if spec["quota"] else chosen
-    changed, findings = engine.apply_all(changed, spec["patches"], home=config.name)
+    changed, findings = engine.apply_all(changed, spec["patches"], config.name)
     by_origin = {item.original: item for item in changed}
     items = (
         by_origin.get(item.original) if item in chosen else item for item in resource_list.items

@@ -81,7 +81,7 @@ class PlatformConfig:
         """
         named = [*self.platform.templates, *self.platform.spec["policies"].texts]
         tops = [os.path.normpath(path).split(os.sep)[0] for path in named if not is_remote(path)]
-        tree = self.repo.tree
+        tree = DiskTree()
         paths = [
             os.path.join(self.root, name)
             for name in (tree.entries(self.root) if tree.is_folder(self.root) else ())

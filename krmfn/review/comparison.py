@@ -42,9 +42,8 @@ class Comparison:
         # Only what the change affects is rendered twice.
         paths = {unit.path for unit in after.units}
         skipped = set() if self.platform_changes else paths - after.affected_units(changed, links)
-        old, new = (
-            [unit for unit in side.units if unit.path not in skipped] for side in (before, after)
-        )
+        old = [unit for unit in before.units if unit.path not in skipped]
+        new = [unit for unit in after.units if unit.path not in skipped]
         others = [unit for unit in after.units if unit.path in skipped]
         self.merged_repo = after.under(self.platform)
         self.old = render_all(old, before.repo, progress)

@@ -119,13 +119,13 @@ def _network(before: Tenant, after: Tenant) -> Iterator[Effect]:
 
 
 def _extra_traffic(
-    ours: list[NetworkPolicy], others: list[NetworkPolicy], way: Direction
+    policies: list[NetworkPolicy], others: list[NetworkPolicy], direction: Direction
 ) -> Iterator[str]:
-    """Describes the traffic that `ours` allow and `others` do not."""
-    for item in ours:
-        for rule in item.rules[way]:
-            for peer in widening.peers_beyond_guards(item, rule, way, others):
-                yield f"{way.rules} {way.peers} {_peer(peer)} on {_ports(rule)}"
+    """Describes the traffic that `policies` allow and `others` do not."""
+    for item in policies:
+        for rule in item.rules[direction]:
+            for peer in widening.peers_beyond_guards(item, rule, direction, others):
+                yield f"{direction.rules} {direction.peers} {_peer(peer)} on {_ports(rule)}"
 
 
 def _allowed(tenant: Tenant) -> Iterator[Effect]:

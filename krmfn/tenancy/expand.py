@@ -46,7 +46,7 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, 
             objects = step(objects, spec[field]) if spec[field] else objects
         except InputError as error:
             findings += error.findings
-    objects, problems = engine.apply_all(objects, spec["patches"], home=usable.name)
+    objects, problems = engine.apply_all(objects, spec["patches"], usable.name)
     tenant = Tenant(usable.name, usable.at("metadata", "name"), objects, baseline)
     return tenant, findings + problems
 

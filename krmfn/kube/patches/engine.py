@@ -39,13 +39,13 @@ ReadFile = Callable[[Field], list[tuple[Any, NodeRef | None]]]
 def apply_all(
     resources: Sequence[Resource],
     entries: Iterable[Field],
+    default_namespace: str = "",
     *,
-    home: str = "",
     read_file: ReadFile | None = None,
 ) -> tuple[list[Resource], list[Finding]]:
     """Applies a `patches` list in order. One that fails changes nothing; the rest still run.
 
-    A patch with no target and no namespace is for an object in the namespace `home`. `read_file`
+    A patch with no target and no namespace is for an object in `default_namespace`. `read_file`
     returns the documents that a `path` names.
     """
     patched, findings = list(resources), list[Finding]()
@@ -53,7 +53,7 @@ def apply_all(
     for entry in entries:
         try:
             for patch in _parse(entry, read_file):
-                patched = apply(patched, patch, home, budget)
+                patched = apply(patched, patch, default_namespace, budget)
         except InputError as error:
             findings += error.findings
     return patched, findings

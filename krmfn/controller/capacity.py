@@ -14,7 +14,7 @@ class CapacityAllocator:
         self._granted = granted
         self._lock = threading.Lock()
 
-    def ask(self, name: str, wanted: Amounts, platform: Platform) -> list[Finding]:
+    def reserve(self, name: str, wanted: Amounts, platform: Platform) -> list[Finding]:
         """Reserves the quota, or returns why it does not fit.
 
         Only an increase can be refused, so lowering the capacity takes nothing from anyone.
