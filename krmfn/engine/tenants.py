@@ -90,9 +90,8 @@ def _conflicts(
     checked = {tenant.name for tenant in tenants}
     by_name: dict[str, Tenant] = {}
     for tenant in (*cluster.tenants, *tenants):
-        if (
-            first := by_name.setdefault(tenant.name, tenant)
-        ) is not tenant and tenant.name in checked:
+        first = by_name.setdefault(tenant.name, tenant)
+        if first is not tenant and tenant.name in checked:
             place = first.name_field.resource.place(*first.name_field.path)
             message = f"the namespace {tenant.name} is also asked for at {place}"
             finding = tenant.name_field.breaks(rules.SHARED_NAMESPACE, message)

@@ -46,9 +46,10 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, 
             objects = step(objects, spec[field]) if spec[field] else objects
         except InputError as error:
             findings += error.findings
-    objects, problems = engine.apply_all(objects, spec["patches"], usable.name)
-    tenant = Tenant(usable.name, usable.at("metadata", "name"), objects, baseline)
-    return tenant, findings + problems
+    if spec["patches"]:
+        objects, problems = engine.apply_all(objects, spec["patches"], usable.name)
+        findings += problems
+    return Tenant(usable.name, usable.at("metadata", "name"), objects, baseline), findings
 
 
 def render_baseline(member: Resource, template: Template) -> tuple[list[Resource], list[Finding]]:
