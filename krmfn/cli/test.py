@@ -24,7 +24,7 @@ def run(options: CaseOptions) -> int:
     lines, data, results = [], [], []
     for case in cases.find(DiskTree(), options.dir):
         outcome = cases.run(case, settings, update=options.update)
-        name, failures, updated = outcome.case, outcome.faults, outcome.is_updated
+        name, failures, updated = outcome.case, outcome.failures, outcome.is_updated
         status = "FAIL" if failures else "updated" if updated else "ok"
         lines += [f"{status:<8}{name}", *(f"        {line}" for line in failures)]
         data.append({"name": name, "passed": not failures, "updated": updated, "faults": failures})

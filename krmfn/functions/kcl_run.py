@@ -28,8 +28,8 @@ def kcl_run(resource_list: ResourceList) -> ResourceList:
     findings = list(program.warnings)
     if printed := outcome.printed.strip():
         findings.append(source.breaks(rules.KCL_PRINTED, printed))
-    if outcome.fault:
-        findings += _errors_by_item(outcome.fault, program, matched)
+    if outcome.error:
+        findings += _errors_by_item(outcome.error, program, matched)
     elif resource_list.mode != "validate" and outcome.documents not in ([], [{}]):
         results = _objects(outcome.documents, source)
         if program.reads_items or any(map(_is_copy, results)):
@@ -76,8 +76,8 @@ def _errors_by_item(error: Finding, program: Program, items: list[Resource]) -> 
     """
     can_isolate = error.rule is rules.KCL_ASSERTION and len(items) <= _MAX_ITEMS_TO_ISOLATE
     alone = {}
-    if can_isolate and not program.run([]).fault:
-        alone = {item: program.run(_numbered([item])).fault for item in items}
+    if can_isolate and not program.run([]).error:
+        alone = {item: program.run(_numbered([item])).error for item in items}
     if error not in alone.values():
         yield error
         return
@@ -85,7 +85,7 @@ def _errors_by_item(error: Finding, program: Program, items: list[Resource]) -> 
         if failure and failure.rule is rules.KCL_ASSERTION:
             # It must fail among the valid items too, or else it failed only for being alone.
             group = [other for other in alone if other is item or not alone[other]]
-            if len(group) == 1 or program.run(_numbered(group)).fault == failure:
+            if len(group) == 1 or program.run(_numbered(group)).error == failure:
                 fix = f"change the object, or the assertion at {failure.place}"
                 yield item.at().breaks(failure.rule, failure.message, fix)
 

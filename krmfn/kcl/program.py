@@ -29,7 +29,7 @@ _READS_ENVIRONMENT = r"""read_env|option\([^)]*["'](env|PATH)["']"""
 class Outcome(NamedTuple):
     documents: list[Any]
     printed: str = ""
-    fault: Finding | None = None
+    error: Finding | None = None
 
 
 class Program:
@@ -80,7 +80,7 @@ class Program:
         keep = set() if arguments.get("show_hidden") else _hidden_keys([items, options["params"]])
         response = self.call("exec_program", arguments | ({"show_hidden": True} if keep else {}))
         if error := response.get("err_message"):
-            return Outcome([], fault=self._finding_for(error))
+            return Outcome([], error=self._finding_for(error))
         lines = response.get("json_result", "").split("\n")
         documents = [json.loads(line) for line in lines if line.strip()]
         printed = response.get("log_message", "")

@@ -1,5 +1,7 @@
 """Findings in the shape of the KRM specification's `results`."""
 
+import re
+
 from krmfn.core.data import Data, format_path
 from krmfn.core.findings import Finding, Place
 
@@ -30,6 +32,6 @@ def as_result(finding: Finding) -> Data:
 
 
 def file_place(finding: Finding) -> Place | None:
-    """Returns the place of a finding if it is in a file, and None for a stream such as stdin."""
+    """Returns the place of a finding, or None for a stream, which has a name like `<stdin>`."""
     place = finding.place
-    return place if place and not place.file.startswith("<") else None
+    return place if place and not re.fullmatch("<[^/]*>", place.file) else None

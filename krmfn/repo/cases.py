@@ -32,7 +32,7 @@ _EXPECTATION = re.compile(r"(error|warning|info) +([^\s:]+)(?::\s*(.*))?")
 
 class Outcome(NamedTuple):
     case: str
-    faults: list[str]
+    failures: list[str]
     is_updated: bool = False
 
 

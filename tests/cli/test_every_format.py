@@ -193,6 +193,11 @@ def test_a_finding_on_stdin_names_no_file_to_github(call):
     assert "::error title=invalid-name::" in call("validate", "github", stream(INVALID)).out
 
 
+def test_a_file_that_starts_like_a_stream_is_still_a_file(call):
+    write("<new>.yaml", INVALID)
+    assert call("validate <new>.yaml", "json").json["results"][0]["file"]["path"] == "<new>.yaml"
+
+
 def test_junit_keeps_the_text_of_a_warning(call):
     root = etree.fromstring(call("reach velp velo", "junit").raw)
     assert 'did you mean "velo"' in root.findtext("testsuite/system-out")
