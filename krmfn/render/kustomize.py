@@ -14,7 +14,7 @@ from krmfn.files.tree import DiskTree, Tree
 from krmfn.kube import namespaces, stream
 from krmfn.kube.resource import Field, Resource
 from krmfn.render import baseline
-from krmfn.render.kustomize_errors import without_secrets
+from krmfn.render.kustomize_errors import reason, without_secrets
 from krmfn.render.kustomize_patches import check_patches
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.member import with_workloads
@@ -122,8 +122,8 @@ def _run(folder: str, name: str, *, with_krmfn: bool, placeholders: bool = False
             message = f"kustomize did not finish in {_SECONDS} seconds"
             raise InputError(rules.KUSTOMIZE_FAILED.found(message, Place(name))) from None
     if done.returncode:
-        reason = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("Error: ")
-        raise InputError(rules.KUSTOMIZE_FAILED.found(f"kustomize failed: {reason}", Place(name)))
+        message = f"kustomize failed: {reason(done.stderr)}"
+        raise InputError(rules.KUSTOMIZE_FAILED.found(message, Place(name)))
     built = stream.read(source.from_bytes(done.stdout, name, placeholders=placeholders))
     return [
         Resource(item.data, item.spot and item.spot._replace(file=Place(name))) for item in built

@@ -1,4 +1,4 @@
-"""Redacts Secrets from kustomize's errors, which quote objects, patches and generator input."""
+"""Reads kustomize's errors and redacts Secrets: they quote objects, patches and generator input."""
 
 import os
 import re
@@ -14,6 +14,21 @@ from krmfn.render.kustomize_scan import Scan
 _BYTES = r"\[\d+(?: \d+)+\]"  # As Go prints them.
 _HARMLESS = r"(?:apiVersion|kind|name|namespace|op|path): [-./\w]+$|\w+:$"
 _MAX_SECRET_BYTES = 1 << 20
+# The kubectl of gcloud logs its error, with the time and in Go's quotes.
+_LOGGED = rb'(?ms)^E\d{4} [^\]]*\] "command failed" err=(?:"(.*)"|<(.*)>)'
+
+
+def reason(stderr: bytes) -> str:
+    """Returns the error on one line, worded the same by kustomize and by each kubectl."""
+    plain = re.sub(_LOGGED, lambda line: line[2] or _unquote(line[1]), stderr)
+    return re.sub("^[Ee]rror: ", "", " ".join(plain.decode(errors="replace").split()))
+
+
+def _unquote(text: bytes) -> bytes:
+    def character(escape: re.Match[bytes]) -> bytes:
+        return escape[0].decode("unicode_escape").encode("latin-1" if escape[1] else "utf-8")
+
+    return re.sub(rb"\\(?:(x..)|u.{4}|U.{8}|.)", character, text)
 
 
 def without_secrets(findings: Sequence[Finding], scan: Scan, tree: Tree) -> list[Finding]:

@@ -8,6 +8,7 @@ import pytest
 
 from krmfn.cli.main import main
 from krmfn.core.data import put
+from krmfn.render.kustomize_errors import reason
 from support import (
     admission_policy,
     config,
@@ -185,3 +186,20 @@ def test_the_difference_that_a_test_case_prints():
     write("case/expected.yaml", SECRET | {"stringData": {"b": "canary-other"}})
     done = krmfn("test")
     assert (done.code, leaks(done.out), "(hidden, changed)" in done.out) == (1, False, True)
+
+
+LOGGED = b'E1229 03:58:09.290650   17897 run.go:72] "command failed" err='
+
+
+@pytest.mark.parametrize(
+    "stderr",
+    [
+        b'Error: bytes : a=can"ary\\\xc3\xa9\t-1\xc2\xad\xff\n',
+        b'error: bytes : a=can"ary\\\xc3\xa9\t-1\xc2\xad\xff\n',
+        LOGGED + b'"bytes : a=can\\"ary\\\\\xc3\xa9\\t-1\\u00ad\\xff"\n',
+        LOGGED + b'<\n\tbytes :\n\ta=can"ary\\\xc3\xa9\t-1\xc2\xad\xff\n >\n',
+    ],
+    ids=["kustomize", "kubectl", "gcloud", "gcloud, several lines"],
+)
+def test_each_program_gives_the_text_that_redaction_looks_for(stderr):
+    assert reason(stderr) == 'bytes : a=can"ary\\é -1\u00ad\ufffd'

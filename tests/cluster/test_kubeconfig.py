@@ -11,7 +11,7 @@ import pytest
 from krmfn.core.errors import UsageError
 from krmfn.live import access
 from krmfn.live.connection import Connection
-from support import krmfn, run, stream, thing, write
+from support import krmfn, require_version, run, stream, thing, write
 from support.homes import empty_home, kubeconfig
 
 SERVER = "https://127.0.0.1:1"  # Nothing here sends a request.
@@ -266,6 +266,7 @@ def test_a_kuberc_that_sends_kubectl_elsewhere_is_refused(home, monkeypatch):
         defaults = [{"command": command, "options": [{"name": name, "default": default}]}]
         write(home / ".kube/kuberc", head | {"defaults": defaults})
 
+    require_version("kubectl", 1, 34)
     write("config", TEXT)
     kuberc("config view", "context", "b")
     assert (by_kubectl("config")[0], Connection("config").context) == ("b", "a")

@@ -49,7 +49,8 @@ def both(requests):
     """What kubectl sends, and what krmfn does."""
     done = run("kubectl", "get", "namespaces", "--request-timeout=5s")
     assert requests, done.err
-    theirs = requests[0]
+    # The kubectl of gcloud first asks for the server's version.
+    theirs = next(request for request in requests if "/version" not in request.path)
     Connection().get("api")
     ours = requests[-1]
     requests.clear()

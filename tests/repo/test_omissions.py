@@ -15,6 +15,7 @@ from support import (
     krmfn,
     member,
     program,
+    require_version,
     run,
     stream,
     thing,
@@ -246,6 +247,7 @@ def test_a_kustomize_folder_and_kustomize_itself(typos):
 
 @pytest.mark.programs
 def test_an_emptied_patch_that_kustomize_lets_pass():
+    require_version("kustomize", 5, 8)
     listing = Path("templates/member/kustomization.yaml")
     listing.write_text(listing.read_text() + "patches: [{path: level.yaml}]\n")
     write("templates/member/level.yaml", "# Pod Security\n")

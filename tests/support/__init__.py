@@ -58,6 +58,14 @@ def program(name):
     return shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
 
 
+def require_version(name, *oldest):
+    """Skips a test of behaviour that older versions of kubectl, kustomize or helm lack."""
+    printed = run(name, "version", *(["--client"] if name == "kubectl" else [])).out
+    version = re.search(r"v(\d+)\.(\d+)", printed)
+    if version and tuple(map(int, version.groups())) < oldest:
+        pytest.skip(f"needs {name} {'.'.join(map(str, oldest))} or newer")
+
+
 def run(name, *arguments, stdin="", **options):
     data = stdin if isinstance(stdin, bytes) else stdin.encode()
     command = [program(str(name)), *map(str, arguments)]
