@@ -51,7 +51,7 @@ def main(arguments: Sequence[str], function: "Run | None" = None) -> int:
         message = str(error)
     except OSError as error:
         message = ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
-    except MemoryError:
+    except (MemoryError, SystemError):  # Python can lose a MemoryError while it unwinds.
         message = "out of memory; split the input, or give krmfn more"
     except Exception as error:
         if os.environ.get("KRMFN_DEBUG"):

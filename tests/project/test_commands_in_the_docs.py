@@ -11,7 +11,7 @@ import sys
 import pytest
 from packaging.utils import canonicalize_name
 
-from support import ROOT, copy_checkout, program, run, write
+from support import ROOT, copy_checkout, program, require_version, run, write
 from support.control_plane import ControlPlane
 from support.git import commit, git
 from support.images import build_command
@@ -56,6 +56,8 @@ def prepared(script, request, tmp_path):
     for name in PROGRAMS:
         if re.search(rf"(?m)(^|&& ){name} ", script):
             program(name)
+    if "helm template" in script:
+        require_version("helm", 4)
     if "member convert" in script:
         program("kustomize")
     if "benchmarks" in script:

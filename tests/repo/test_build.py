@@ -12,6 +12,7 @@ from support import (
     krmfn,
     member,
     program,
+    require_version,
     run,
     stream,
     thing,
@@ -218,7 +219,7 @@ def test_a_finding_in_a_kustomize_folder_names_the_line(repo):
 @pytest.mark.programs
 @pytest.mark.parametrize("function", [None, "exec: {path: krmfn, args: [generate]}"])
 def test_a_kustomization_may_call_krmfn(repo, function):
-    program("kustomize")
+    require_version("kustomize", 5, 8)
     resource = member(template=TEMPLATE, allow=[{"from": "a"}])
     expected = essence(krmfn("generate", write("members/velo/member.yaml", resource)).objects)
     resource["metadata"]["annotations"] = (

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from support import essence, krmfn, member, run, stream, workload, write
+from support import essence, krmfn, member, require_version, run, stream, workload, write
 
 pytestmark = pytest.mark.programs
 
 
 def template(*flags):
+    require_version("helm", 4)
     write("chart/Chart.yaml", {"apiVersion": "v2", "name": "shop", "version": "1.0.0"})
     passed = (f"--post-renderer-args={flag}" for flag in flags)
     return run("helm", "template", "shop", "chart", "--post-renderer=krmfn", *passed)

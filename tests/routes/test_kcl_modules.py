@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support import MODULES, kcl_run, krmfn, remotes, run, stream, workload, write
+from support import MODULES, kcl_run, krmfn, remotes, require_version, run, stream, workload, write
 from support.attempts import HUSH, showing
 from support.git import git
 
@@ -58,6 +58,7 @@ def kpt(program, items):
 
 
 def helm(program, items):
+    require_version("helm", 4)
     write("chart/Chart.yaml", {"apiVersion": "v2", "name": "shop", "version": "1.0.0"})
     write("chart/templates/app.yaml", items)
     write("run.yaml", program)
