@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 
 from krmfn.cli.commands import COMMANDS, FILTER, REPORT_FORMATS
 from krmfn.cli.main import main
-from support import CASES, Done, config, krmfn, member, resource_list, stream, thing, write
+from support import CASES, Done, config, krmfn, member, program, resource_list, stream, thing, write
 from support.git import start
 
 HOSTILE = "<img src=x> [a](http://b.example) ```\n::error::e ##[error]f \x1b[2J ]]>"
@@ -168,6 +168,7 @@ def test_commands_that_run_other_programs(call, line, code, rule, form):
     request = Path("members/velo/member.yaml")
     write(request, member(template="../../templates/member", description=HOSTILE))
     if line.startswith("member"):
+        program("kustomize")
         shutil.copytree(CASES / "platform/members/gemeinde", "members/gemeinde")
     check_report(call(line, form), form, code, rule)
 
