@@ -14,7 +14,7 @@ from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
-from krmfn.render.renderers import render_all
+from krmfn.render.renderers import render, render_all
 from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import labels, omissions
 from krmfn.tenancy.expand import is_member, with_quota
@@ -109,12 +109,21 @@ def expand_items(
     misnamed = [tenant.name for unit, tenant, *_ in members if tenant and tenant.name != unit.name]
     if misnamed:
         discovery = discover_objects(items, known, repo, options._replace(namespaces=misnamed))
-        members = render_all(discovery.units[:-1], repo)
+        members = _render_changed(discovery.units[:-1], members, repo)
     discovery.consumed.update(dict.fromkeys(copies))
     if context.is_whole_repo:
         findings = deduplicate([*discovery.findings, *omissions.in_whole_repo(repo)])
         discovery = discovery._replace(findings=findings)
     return Expansion(resource_list, repo, discovery, members, discovery.units[-1].objects)
+
+
+def _render_changed(
+    units: Sequence[Unit], earlier: Sequence[Rendered], repo: PlatformRepo
+) -> list[Rendered]:
+    """Takes each unit that is as it was from `earlier`, so that kustomize does not run again."""
+    by_path = {(rendered.unit.path, rendered.unit.name): rendered for rendered in earlier}
+    pairs = ((unit, by_path.get((unit.path, unit.name))) for unit in units)
+    return [old if old and old.unit == unit else render(unit, repo) for unit, old in pairs]
 
 
 def load_policies(repo: PlatformRepo) -> list[Policy]:
