@@ -76,6 +76,19 @@ def drop(container: Any, path: Path) -> Any:
     return put(container, path[:-1], {key: value for key, value in parent.items() if key != step})
 
 
+def merged(base: Any, override: Any, *, null_removes: bool = False) -> Any:
+    """Merges mappings at every depth. With `null_removes` this is a JSON merge patch."""
+    if type(override) is not dict:
+        return override
+    result = dict(base) if type(base) is dict else {}
+    for key, value in override.items():
+        if value is None and null_removes:
+            result.pop(key, None)
+        else:
+            result[key] = merged(result.get(key), value, null_removes=null_removes)
+    return result
+
+
 def format_path(path: Path) -> str:
     """Formats a field as Kubernetes does: `spec.hard[requests.cpu]`, `spec.limits[0].max`."""
     steps = (

@@ -19,6 +19,11 @@ def find_all(pattern: str, text: str) -> list[str]:
     return [match[0] for match in _compiled(pattern).finditer(text)]
 
 
+def replace_all(pattern: str, text: str, replacement: Callable[[Any], str]) -> str:
+    """Replaces each match by what `replacement` makes of it. Raises ValueError likewise."""
+    return str(_compiled(pattern).sub(replacement, text))
+
+
 @lru_cache(maxsize=256)
 def _compiled(pattern: str) -> Any:
     import re2
