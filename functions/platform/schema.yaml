@@ -49,6 +49,26 @@ properties:
     description: Namespaces whose deletion is approved, so that `krmfn review` accepts it.
     type: array
     items: {type: string}
+  units:
+    description: What the repo deploys, where krmfn cannot tell. The first entry that matches counts.
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [path]
+      properties:
+        path: {type: string, minLength: 1, description: "A pattern. Each folder that it matches is a unit: namespaces/live/*."}
+        cluster: {type: string, minLength: 1, description: The cluster that these units are deployed to.}
+        member: {type: boolean, description: "Each unit is a member's, so the Platform's rules apply."}
+        onRemoval: {enum: [keep, delete], description: What becomes of an object that leaves Git. The default is delete.}
+  ignore:
+    description: "Patterns for files that nothing deploys: examples/**."
+    type: array
+    items: {type: string, minLength: 1}
+  crds:
+    description: Files and folders with the CRDs that custom objects are validated against.
+    type: array
+    items: {type: string, minLength: 1}
   rules: {$ref: "#/$defs/rules"}
   policies:
     description: >-

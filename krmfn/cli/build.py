@@ -19,12 +19,11 @@ class BuildOptions(RepoOptions):
 
 
 def run(options: BuildOptions) -> int:
-    built = inputs.build(options)
+    built = inputs.build_any(options) if options.out is None else inputs.build(options)
     findings = built.evaluate(Cluster(inputs.kube_api(options.crds)))
     findings = console.apply_strict(findings, options.strict)
     if options.out is None:
-        objects = [item for member in built.tenants for item in member.deployed]
-        return console.print_objects(options, findings, objects)
+        return console.print_objects(options, findings, built.objects)
 
     findings += losses.in_output(built, options.out)
     pending = output.changes(built, findings, options.out)

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 from krmfn.analysis.capacity import Capacity, ClusterFacts, compare, validate_quotas
 from krmfn.cli import console, inputs
 from krmfn.cli.options import LiveOptions, RepoOptions
+from krmfn.core import rules
 from krmfn.core.data import Data
+from krmfn.core.findings import Finding
+from krmfn.core.words import format_list
 from krmfn.engine.evaluate import require_rendered, trace
 from krmfn.kube.pods import Amounts, as_strings
+from krmfn.repo import units
+from krmfn.repo.build import Build
 from krmfn.report.model import Report
 from krmfn.report.tables import bar, table
 from krmfn.tenancy.budget import Load
@@ -20,16 +25,26 @@ class CapacityOptions(RepoOptions, LiveOptions):
 
 
 def run(options: CapacityOptions) -> int:
-    built = inputs.build(options)
-    require_rendered(built.render_findings + trace(built.units, validate_quotas(built.tenants)))
+    built = units.tolerant(inputs.build_any(options))
+    tenants = units.namespaces(built)
+    require_rendered(built.render_findings + trace(built.units, validate_quotas(tenants)))
     cluster = None
     if options.live:
         client = inputs.connect(options)
         from krmfn.live import facts
 
         cluster = ClusterFacts(facts.allocatable(client), facts.usage(client))
-    capacity = compare(built.tenants, built.repo.platform, cluster)
+    capacity = compare(tenants, built.repo.platform, cluster)
+    capacity.findings.extend(_caveats(built))
     return console.print_report(options, _report(capacity), strict=options.strict)
+
+
+def _caveats(built: Build) -> Iterator[Finding]:
+    """Yields what the sums leave out, or mix."""
+    yield from (found for one in built.units if one.unit.sources for found in one.findings)
+    if len(clusters := [name for name in built.clusters if name]) > 1:
+        message = f"the sums are over several clusters: {format_list(clusters)}"
+        yield rules.ASSUMED.found(message, None, "name the folder of one cluster")
 
 
 def _report(capacity: Capacity) -> Report:

@@ -63,6 +63,7 @@ CONFIG = flag("--config", "the function config to run", "FILE")
 PLATFORM = flag("--platform", "the Platform to validate the members against", "FILE")
 CRDS = repeated("--crds", "CustomResourceDefinitions; may be repeated", "PATH")
 STRICT = flag("--strict", "treat warnings as errors")
+FETCH = flag("--fetch", "fetch remote bases and charts, from repositories that are already in use")
 OFFLINE = flag("--offline", "use only cached remote sources")
 TRUST_KCL = flag("--trust-kcl", "do not confine the KCLRuns of the input or the cluster")
 TEXT_OR_JSON = formats("text", "json")
@@ -220,6 +221,13 @@ _REPO = {
         "krmfn build members/velo              one member",
         "krmfn build --out rendered --check    in CI: fail if rendered/ is stale",
     ),
+    "units": Command(
+        "units.run",
+        "list what a repo deploys, and what deploys it",
+        (DIR, flag("--platform", "the Platform with the units", "FILE"), FETCH, *REPORTING),
+        "krmfn units",
+        "krmfn units clusters/prod --format json",
+    ),
     "review": Command(
         "review.run",
         "show what merging the working tree into a base would do",
@@ -229,6 +237,7 @@ _REPO = {
             repeated("--allow-delete", "allow deleting this namespace", "NAME"),
             flag("--strict", "also exit with 1 if the verdict is attention"),
             CRDS,
+            FETCH,
             OFFLINE,
             *LIVE,
             formats("terminal", *REPORT_FORMATS),

@@ -122,7 +122,7 @@ def progress_bar() -> Callable[[int, int], None]:
     def show(done: int, total: int) -> None:
         if sys.stderr.isatty() and time.monotonic() > shown_from:
             bar = ("█" * (20 * done // total)).ljust(20, "░")
-            line = f"kustomize {bar} {done} of {total} folders"
+            line = f"rendering {bar} {done} of {total} units"
             if done >= total:
                 line = " " * len(line) + "\r"
             print(f"\r{line}", end="", file=sys.stderr, flush=True)

@@ -1,5 +1,6 @@
 """`krmfn` and `krmfn generate|mutate|validate`: one function, on stdin or on files."""
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import get_args
@@ -42,8 +43,7 @@ def run(options: FunctionOptions) -> int:
     configs = inputs.configs(options.config) if options.config else []
     config = next(iter(configs), None)
     files = [path for path in options.paths if path != "-"]
-    makes_objects = config is not None and config.kind in _MAY_NEED_NO_INPUT
-    makes_objects |= options.function is not None
+    makes_objects = _makes_objects(config, options)
     reads_stdin = "-" in options.paths or not (files or (makes_objects and inputs.is_terminal()))
     documents = inputs.stdin() if reads_stdin else []
     if protocol.is_resource_list(documents) and not files:
@@ -53,7 +53,35 @@ def run(options: FunctionOptions) -> int:
             request.context = request.context._replace(is_config_from_input=True)
         return _answer(request, configs, options)
 
-    items, tree = inputs.objects_of(documents), DiskTree()
+    is_plain = options.mode == "validate" and not (config or options.function or reads_stdin)
+    if is_plain and len(files) == 1 and (code := _validate_units(files[0], options)) is not None:
+        return code
+    return _run_on_objects(inputs.objects_of(documents), bool(documents), configs, options)
+
+
+def _validate_units(folder: str, options: FunctionOptions) -> int | None:
+    """Returns None unless the folder is a repo whose units are not members' folders."""
+    if not os.path.isdir(folder):
+        return None
+    from krmfn.engine.cluster import Cluster
+    from krmfn.repo.units import build_units
+
+    settings, platform = inputs.settings(offline=options.offline), inputs.platform(options.platform)
+    if not (built := build_units(folder, settings, platform, console.progress_bar())):
+        return None
+    api = inputs.kube_api(options.crds, inputs.connect(options) if options.live else None)
+    findings = console.apply_strict(built.evaluate(Cluster(api)), options.strict)
+    if not findings and options.format == "yaml":
+        count = pluralize(len(built.units), "unit")
+        console.note(f"{count} checked for Kubernetes {api.version}, no findings")
+    return console.print_objects(options, findings)
+
+
+def _run_on_objects(
+    items: list[Resource], has_stdin: bool, configs: list[Resource], options: FunctionOptions
+) -> int:
+    config, tree = next(iter(configs), None), DiskTree()
+    files = [path for path in options.paths if path != "-"]
     context = RunContext("pipe", tree, mount=protocol.mount())
     if files or (config and config.kind == "Member"):
         context = RunContext("files", tree)
@@ -67,7 +95,7 @@ def run(options: FunctionOptions) -> int:
             named = paths.PathContents(items=paths.read_paths(tree, files))
         items += named.items
         context = context._replace(units=named.units, is_whole_repo=named.is_whole_repo)
-    if not (items or documents or makes_objects or context.units):
+    if not (items or has_stdin or _makes_objects(config, options) or context.units):
         place = Place(files[0] if files else STDIN)
         raise InputError(rules.EMPTY_INPUT.found("the input holds no objects", place))
     answer = call(items, context, configs, options)
@@ -90,6 +118,10 @@ def run(options: FunctionOptions) -> int:
         version = answer.context.api.version
         console.note(f"{' and '.join(counts)} checked for Kubernetes {version}, no findings")
     return code
+
+
+def _makes_objects(config: Resource | None, options: FunctionOptions) -> bool:
+    return options.function is not None or bool(config and config.kind in _MAY_NEED_NO_INPUT)
 
 
 def call(

@@ -9,7 +9,7 @@ from krmfn.cli.options import ClusterOptions, RepoOptions
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
-from krmfn.core.settings import Settings
+from krmfn.core.settings import OFFLINE, Settings
 from krmfn.files.tree import DiskTree
 from krmfn.functions.context import RunContext
 from krmfn.functions.registry import config_first
@@ -33,6 +33,12 @@ def settings(*, offline: bool = False, trust_kcl: bool = False) -> Settings:
     return Settings(offline, trust_kcl).with_environment()
 
 
+def settings_to_fetch(*, offline: bool) -> Settings:
+    if (chosen := settings(offline=offline)).offline:
+        raise UsageError(f"--fetch needs the network; drop it, or --offline and {OFFLINE}")
+    return chosen
+
+
 def platform(path: str | None) -> Resource | None:
     if not path:
         return None
@@ -47,6 +53,16 @@ def build(options: RepoOptions) -> "Build":
 
     run_settings, config = settings(offline=options.offline), platform(options.platform)
     return build(DiskTree(), options.dir, run_settings, config, console.progress_bar())
+
+
+def build_any(options: RepoOptions) -> "Build":
+    """As `build`, and for any other repo, renders its units."""
+    from krmfn.repo.units import build_units
+
+    run_settings, config = settings(offline=options.offline), platform(options.platform)
+    progress = console.progress_bar()
+    built = build_units(options.dir, run_settings, config, progress, takes_any_folder=True)
+    return built or build(options)
 
 
 def connect(options: ClusterOptions, retry_seconds: int | None = None) -> "Client":

@@ -16,7 +16,7 @@ from krmfn.kube import names
 from krmfn.kube.network import samples
 from krmfn.kube.network.overview import Group, overview
 from krmfn.kube.network.policy import EGRESS, INGRESS, PROTOCOLS, Decision, Direction, Pod
-from krmfn.repo.desired_state import load_desired_state
+from krmfn.repo.desired_state import load_desired_state, of_units
 from krmfn.report.model import Report
 from krmfn.report.tables import table
 
@@ -31,7 +31,8 @@ def run(options: ConnectivityOptions) -> int:
     if len(options.ends) not in (0, 2) or (options.port and not options.ends):
         raise UsageError("give both FROM and TO, or neither for an overview of all ports")
     context = RunContext("files", DiskTree(), inputs.settings(offline=options.offline))
-    objects = load_desired_state([options.dir], (), context, evaluates=False).objects
+    loaded = of_units([options.dir], context)
+    objects = (loaded or load_desired_state([options.dir], (), context, evaluates=False)).objects
     if not objects:
         message = f"there are no objects in {options.dir}; name the platform repo with --repo"
         raise UsageError(message)

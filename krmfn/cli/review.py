@@ -1,15 +1,21 @@
 """`krmfn review`."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from krmfn.cli import console, inputs
 from krmfn.cli.options import LiveOptions, ReportOptions
 from krmfn.core.data import Data
 from krmfn.core.words import format_list, pluralize
+from krmfn.kube.namespaces import namespace_of
 from krmfn.report.model import Diff, Item, Report, ReviewDetails
 from krmfn.review.effects import SECTIONS
-from krmfn.review.merge import review
+from krmfn.review.merge import Request, review
+from krmfn.review.plan import Action, Step
 from krmfn.review.verdict import Review, headline
+
+_ORDER: tuple[Action, ...] = ("delete", "orphan", "update", "create")
+_MAX_STEPS = 40
 
 
 class ReviewOptions(ReportOptions, LiveOptions):
@@ -17,14 +23,17 @@ class ReviewOptions(ReportOptions, LiveOptions):
     base: str = ""
     allow_delete: Sequence[str] = ()
     crds: Sequence[str] = ()
+    fetch: bool = False
 
 
 def run(options: ReviewOptions) -> int:
     client = inputs.connect(options) if options.live else None
     api = inputs.kube_api(options.crds, client)
-    settings = inputs.settings(offline=options.offline)
-    progress = console.progress_bar()
-    outcome = review(options.dir, options.base, options.allow_delete, api, settings, progress)
+    settings = (inputs.settings_to_fetch if options.fetch else inputs.settings)(
+        offline=options.offline
+    )
+    request = Request(options.dir, options.base, options.allow_delete, options.fetch)
+    outcome = review(request, api, settings, console.progress_bar())
     if client:
         from krmfn.review.live import with_live_effects
 
@@ -52,6 +61,10 @@ def _data(outcome: Review) -> Data:
         "verdict": outcome.verdict,
         "members": [{"name": name, "change": change} for name, change in outcome.members.items()],
         "deletes": list(outcome.deletes),
+        "orphans": list(outcome.orphans),
+        "plan": list(map(_entry, outcome.plan)),
+        "files": [{"path": path, "status": status} for path, status in outcome.files.items()],
+        "assumptions": list(outcome.assumptions),
         "effects": [
             {
                 "section": effect.section,
@@ -61,6 +74,19 @@ def _data(outcome: Review) -> Data:
             }
             for effect, affected in outcome.effects.items()
         ],
+    }
+
+
+def _entry(step: Step) -> Data:
+    return {
+        "cluster": step.unit.cluster,
+        "unit": step.unit.name,
+        "apiVersion": step.item.api_version,
+        "kind": step.item.kind,
+        "namespace": step.item.namespace or None,
+        "name": step.item.name,
+        "action": step.action,
+        "reason": step.reason,
     }
 
 
@@ -75,8 +101,12 @@ def _summary(outcome: Review) -> str:
     for wanted, verb in (("added", "adds"), ("changed", "changes"), ("removed", "removes")):
         if names := [name for name, change in outcome.members.items() if change == wanted]:
             parts.append(f"{verb} {format_list(names, 4)}")
-    if not (outcome.members or errors):
-        parts.append("no member's objects change")
+    counts = Counter(step.action for step in _beyond_members(outcome))
+    if planned := [f"{counts[action]} to {action}" for action in _ORDER[::-1] if counts[action]]:
+        parts.append(", ".join(planned))
+    elif not (outcome.members or errors):
+        is_complete = "unexamined" not in outcome.files.values()
+        parts.append("no objects change" if is_complete else "no examined objects change")
     return "; ".join(parts)
 
 
@@ -86,4 +116,30 @@ def _sections(outcome: Review) -> dict[str, list[Item]]:
     for effect, affected in sorted(outcome.effects.items(), key=lambda pair: pair[0].rule is None):
         severity = effect.rule.severity if effect.rule else None
         sections[effect.section].append(Item(headline(effect, affected), severity))
+    sections["Plan"] = list(_plan_items(_beyond_members(outcome)))
+    sections["Assumed"] = list(map(Item, outcome.assumptions))
     return {name: items for name, items in sections.items() if items}
+
+
+def _beyond_members(outcome: Review) -> list[Step]:
+    """The other sections say what happens to a member, in fewer words than its steps would."""
+    return [
+        step
+        for step in outcome.plan
+        if not {namespace_of(step.item), step.unit.name} & outcome.members.keys()
+        and not (step.item.spot is None and outcome.members)
+    ]
+
+
+def _plan_items(steps: Sequence[Step]) -> Iterator[Item]:
+    """Removals come first, so that they are never cut."""
+    ordered = sorted(steps, key=lambda step: (_ORDER.index(step.action), bool(step.item.namespace)))
+    has_clusters = len({step.unit.cluster for step in steps}) > 1
+    for step in ordered[:_MAX_STEPS]:
+        item, unit = step.item, step.unit
+        name = "/".join(filter(None, (item.namespace, item.name)))
+        where = f"{unit.name} on {unit.cluster}" if has_clusters and unit.cluster else unit.name
+        reason = "" if step.reason in ("it is new", "it changes") else f": {step.reason}"
+        yield Item(f"{step.action} {item.kind} {name} ({where}){reason}")
+    if rest := len(ordered[_MAX_STEPS:]):
+        yield Item(f"and {rest} more; --format json lists them all")

@@ -14,6 +14,7 @@ from krmfn.kube.admission.headroom import Room
 from krmfn.kube.admission.ledger import QuotaUsage
 from krmfn.kube.admission.simulation import GUARDS, Outcome
 from krmfn.kube.pods import Amounts, as_strings
+from krmfn.repo.desired_state import of_units
 from krmfn.report.model import Report
 from krmfn.report.tables import bar, table
 from krmfn.yaml.emitter import scalar
@@ -30,7 +31,8 @@ class SimulateOptions(ReportOptions, LiveOptions):
 def run(options: SimulateOptions) -> int:
     settings = inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl)
     context = RunContext("files", DiskTree(), settings)
-    loaded = inputs.desired_state(options.paths, context, evaluates=False)
+    loaded = of_units(options.paths, context)
+    loaded = loaded or inputs.desired_state(options.paths, context, evaluates=False)
     client = inputs.connect(options) if options.live else None
     api = inputs.kube_api(options.crds, client).with_crds(loaded.objects)
     nodes, namespace, existing = options.nodes, options.namespace or "default", []

@@ -29,7 +29,9 @@ def git_pathspec(pattern: str) -> Matcher:
     is_folder = pattern.endswith("/")
     matches = _compile(plain + "/" * is_folder, _ACROSS_FOLDERS, "!^")
     prefix = "" if plain == "." else f"{plain}/"
-    return lambda path: path.startswith(prefix) or (path == plain and not is_folder) or matches(path)
+    return lambda path: (
+        path.startswith(prefix) or (path == plain and not is_folder) or matches(path)
+    )
 
 
 @cache

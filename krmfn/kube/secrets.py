@@ -14,6 +14,7 @@ from typing import Any
 
 from krmfn.core.data import Data, Path, dig, dig_map, dig_text, same
 from krmfn.core.findings import Finding
+from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED, OBJECT_META
 
 HIDDEN = "(hidden)"
@@ -43,6 +44,15 @@ def redacted(data: Data, earlier: Data | None = None) -> Data:
 
     result: Data = copy(data, ()) if hidden else data
     return result
+
+
+def text_of(holder: Resource, key: str) -> str:
+    """Returns one entry of a Secret or a ConfigMap, decoded where it can be."""
+    text = holder.at("data", key).text
+    if holder.kind == "Secret":
+        with suppress(ValueError):
+            text = base64.b64decode(text, validate=True).decode()
+    return holder.at("stringData", key).text or text
 
 
 def redact_findings(findings: Iterable[Finding], objects: Iterable[Data]) -> list[Finding]:

@@ -6,6 +6,7 @@ from typing import Any
 from krmfn.core import rules
 from krmfn.core.data import type_name
 from krmfn.core.errors import InputError
+from krmfn.core.findings import Place
 from krmfn.kube import krm_annotations, skip_marker
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED
@@ -17,6 +18,15 @@ from krmfn.yaml.source import Source
 def read(source: Source) -> list[Resource]:
     documents = reader.read(source)
     return [item for document in documents for item in unwrap(document.value, document.spot)]
+
+
+def read_generated(text: str, name: str) -> list[Resource]:
+    """Reads a program's output. Its lines are no file's, so findings name only the file `name`."""
+    return [generated_by(item, name) for item in read(Source(text, name))]
+
+
+def generated_by(item: Resource, name: str) -> Resource:
+    return Resource(item.data, item.spot and item.spot._replace(file=Place(name)))
 
 
 def unwrap(value: Any, spot: NodeRef | None) -> Iterator[Resource]:

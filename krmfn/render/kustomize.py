@@ -1,19 +1,18 @@
 """Renders a member in the kustomize form, with the real kustomize."""
 
 import os
-import shutil
 import subprocess
 import tempfile
 from functools import partial
 
 from krmfn.config import plugin
 from krmfn.core import atomic, rules, settings
-from krmfn.core.errors import InputError, UsageError
+from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.files.tree import DiskTree, Tree
 from krmfn.kube import namespaces, stream
 from krmfn.kube.resource import Field, Resource
-from krmfn.render import baseline
+from krmfn.render import baseline, programs
 from krmfn.render.kustomize_errors import reason, without_secrets
 from krmfn.render.kustomize_patches import check_patches
 from krmfn.render.kustomize_scan import Scan
@@ -23,8 +22,6 @@ from krmfn.tenancy import labels
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
-
-_SECONDS = 120
 
 
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:
@@ -115,25 +112,21 @@ def _run(folder: str, name: str, *, with_krmfn: bool, placeholders: bool = False
                 env=os.environ | changes,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
-                timeout=_SECONDS,
+                timeout=programs.SECONDS,
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            message = f"kustomize did not finish in {_SECONDS} seconds"
+            message = f"kustomize did not finish in {programs.SECONDS} seconds"
             raise InputError(rules.KUSTOMIZE_FAILED.found(message, Place(name))) from None
     if done.returncode:
         message = f"kustomize failed: {reason(done.stderr)}"
         raise InputError(rules.KUSTOMIZE_FAILED.found(message, Place(name)))
     built = stream.read(source.from_bytes(done.stdout, name, placeholders=placeholders))
-    return [
-        Resource(item.data, item.spot and item.spot._replace(file=Place(name))) for item in built
-    ]
+    return [stream.generated_by(item, name) for item in built]
 
 
 def _command(with_krmfn: bool) -> list[str]:
-    plugins = ["--enable-alpha-plugins"] if with_krmfn else []
-    if kustomize := shutil.which("kustomize"):
-        return [kustomize, "build", *plugins, *(["--enable-exec"] if with_krmfn else [])]
-    if kubectl := shutil.which("kubectl"):
-        return [kubectl, "kustomize", *plugins]
-    raise UsageError("a member in the kustomize form needs kustomize or kubectl on the PATH")
+    command = programs.kustomize("a member in the kustomize form")
+    if with_krmfn:
+        command += ["--enable-alpha-plugins", *(["--enable-exec"] if "build" in command else [])]
+    return command

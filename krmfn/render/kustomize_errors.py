@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from krmfn.core.findings import Finding
 from krmfn.files.manifests import kustomization_in, objects_in
@@ -10,6 +11,8 @@ from krmfn.files.tree import Tree, is_inside
 from krmfn.kube import secrets
 from krmfn.kube.resource import Field
 from krmfn.render.kustomize_scan import Scan
+
+Reader = Callable[[str], str | None]  # Returns the text of a file, or None if there is none.
 
 _BYTES = r"\[\d+(?: \d+)+\]"  # As Go prints them.
 _HARMLESS = r"(?:apiVersion|kind|name|namespace|op|path): [-./\w]+$|\w+:$"
@@ -36,36 +39,46 @@ def without_secrets(findings: Sequence[Finding], scan: Scan, tree: Tree) -> list
     for folder in scan.inputs:
         path = kustomization_in(tree, folder)
         for kustomization in objects_in(tree, path) if path else ():
-            for text in _secret_texts(kustomization.at(), folder):
-                lines = (line.strip(" -") for line in text.splitlines())
-                # By the word, because kustomize may fold a line anywhere.
-                shown = " ".join(line for line in lines if not re.match(_HARMLESS, line))
-                values.update(shown.split())
-    return [
-        finding._replace(message=re.sub(_BYTES, secrets.HIDDEN, finding.message))
-        for finding in secrets.without(findings, values)
-    ]
+            values |= secret_words(kustomization.at(), partial(_read_inside, folder))
+    return list(map(without_bytes, secrets.without(findings, values)))
 
 
-def _secret_texts(kustomization: Field, folder: str) -> Iterator[str]:
+def without_bytes(finding: Finding) -> Finding:
+    return finding._replace(message=re.sub(_BYTES, secrets.HIDDEN, finding.message))
+
+
+def secret_words(kustomization: Field, read: Reader) -> set[str]:
+    """Returns single words, because kustomize may fold a line anywhere."""
+    texts = _secret_texts(kustomization, read)
+    lines = (line.strip(" -") for text in texts for line in text.splitlines())
+    return {word for line in lines if not re.match(_HARMLESS, line) for word in line.split()}
+
+
+def _secret_texts(kustomization: Field, read: Reader) -> Iterator[str]:
     """Yields all that a secretGenerator reads, and each patch or plugin that mentions a Secret."""
     for section in kustomization:
         key = section.key.lower()
         if not key.startswith(("secretgenerator", "patches", "generators", "transformers")):
             continue
         for entry in section:
-            texts = list(_texts(entry, folder))
+            texts = list(_texts(entry, read))
             if key == "secretgenerator" or any("secret" in text.lower() for text in texts):
                 yield from texts
 
 
-def _texts(field: Field, folder: str) -> Iterator[str]:
+def _texts(field: Field, read: Reader) -> Iterator[str]:
     """Yields its strings, a file's content in place of its name, and kind and name as YAML."""
-    path = os.path.join(folder, field.text.rpartition("=")[2])
-    if os.path.isfile(path) and is_inside(os.path.realpath(path), folder):
-        with open(path, errors="replace", encoding="utf-8") as file:
-            yield file.read(_MAX_SECRET_BYTES)
+    if (content := read(field.text.rpartition("=")[2])) is not None:
+        yield content
     elif field.text:
         yield f"{field.key}: {field.text}" if field.key in ("kind", "name") else field.text
     for child in field:
-        yield from _texts(child, folder)
+        yield from _texts(child, read)
+
+
+def _read_inside(folder: str, name: str) -> str | None:
+    path = os.path.join(folder, name)
+    if not (os.path.isfile(path) and is_inside(os.path.realpath(path), folder)):
+        return None
+    with open(path, errors="replace", encoding="utf-8") as file:
+        return file.read(_MAX_SECRET_BYTES)

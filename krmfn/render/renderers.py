@@ -1,20 +1,18 @@
 """Renders units, each with its own renderer."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.files.tree import DiskTree, Tree
 from krmfn.render import baseline, member
-from krmfn.render.unit import Rendered, Unit
+from krmfn.render.unit import Progress, Rendered, Unit
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.kustomization import MEMBER_FIELDS, KustomizationReader
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import Tenant
-
-Progress = Callable[[int, int], None]  # Takes how many are done, and the total.
 
 
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:

@@ -3,12 +3,37 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, Place
 from krmfn.kube.resource import Resource
+from krmfn.render.source import Source
 from krmfn.tenancy.tenant import Tenant
 
-# member: a Member and its workloads. kustomize: a kustomization. manifests: objects as they are.
-Renderer = Literal["member", "kustomize", "manifests"]
+# member: a Member and its workloads. manifests: objects that came with the input, as they are.
+Renderer = Literal["member", "kustomize", "helm", "directory", "manifests"]
+Progress = Callable[[int, int], None]  # Takes how many are done, and the total.
+
+
+class Deployer(NamedTuple):
+    """An Argo CD Application, or a Flux Kustomization or HelmRelease."""
+
+    resource: Resource
+    place: Place  # Where it, or its ApplicationSet, is written.
+    cluster: str  # Where it runs, which need not be where it deploys.
+    parent: "Unit | None"  # The unit that has it or its ApplicationSet. None if applied by hand.
+    generator: Resource | None = None  # The ApplicationSet that makes it.
+
+    @property
+    def is_argo(self) -> bool:
+        return self.resource.group == "argoproj.io"
+
+    @property
+    def sync_options(self) -> list[str]:
+        return self.resource.at("spec", "syncPolicy", "syncOptions").texts
+
+    def __str__(self) -> str:
+        item = self.resource
+        name = "/".join(filter(None, (item.namespace, item.name)))
+        return f"{'Argo CD' if self.is_argo else 'Flux'} {item.kind} {name}"
 
 
 class Unit(NamedTuple):
@@ -19,6 +44,12 @@ class Unit(NamedTuple):
     is_member: bool = True
     member: Resource | None = None  # The Member, if it came with the input.
     objects: Sequence[Resource] = ()  # Manifests that came with the input.
+    sources: Sequence[Source] = ()
+    cluster: str | None = None  # None where the repo does not say.
+    namespace: str = ""  # For the objects that name none.
+    deployer: Deployer | None = None
+    assumptions: Sequence[str] = ()  # What had to be assumed to render it.
+    on_removal: str | None = None  # keep or delete, if the Platform lists the unit.
 
 
 class Rendered(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from krmfn.core.errors import UsageError
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.settings import Settings
 from krmfn.discovery.convention import discover, folder_unit
 from krmfn.engine.cluster import Cluster
@@ -14,8 +14,9 @@ from krmfn.files.manifests import kustomization_in
 from krmfn.files.tree import Tree
 from krmfn.functions.members import load_policies
 from krmfn.kube.resource import Resource
-from krmfn.render.renderers import Progress, render_all
-from krmfn.render.unit import Rendered, tenants_of
+from krmfn.render.renderers import render_all
+from krmfn.render.unit import Progress, Rendered, tenants_of
+from krmfn.repo import crds
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -36,9 +37,30 @@ class Build(NamedTuple):
     def render_findings(self) -> list[Finding]:
         return trace(self.units, render_findings(self.units, self.repo_findings))
 
+    @property
+    def objects(self) -> list[Resource]:
+        return [
+            item
+            for unit, tenant, *_ in self.units
+            for item in (tenant.deployed if tenant else () if unit.is_member else unit.objects)
+        ]
+
+    @property
+    def clusters(self) -> dict[str | None, list[Rendered]]:
+        found: dict[str | None, list[Rendered]] = {}
+        for rendered in self.units:
+            found.setdefault(rendered.unit.cluster, []).append(rendered)
+        return found
+
     def evaluate(self, cluster: Cluster) -> list[Finding]:
-        policies = load_policies(self.repo)
-        return evaluate(self.units, self.repo.platform, policies, cluster, self.repo_findings)
+        """The members of one cluster share its capacity and its names."""
+        repo, policies = self.repo, load_policies(self.repo)
+        cluster = cluster._replace(api=crds.of_platform(cluster.api, repo))
+        return deduplicate(
+            finding
+            for units in self.clusters.values() or [[]]
+            for finding in evaluate(units, repo.platform, policies, cluster, self.repo_findings)
+        )
 
 
 def build(

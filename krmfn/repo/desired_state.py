@@ -18,6 +18,7 @@ from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import tenants_of
 from krmfn.repo.build import build, is_repo_or_member
+from krmfn.repo.units import build_units, tolerant
 from krmfn.tenancy import fit, omissions
 from krmfn.tenancy.tenant import Tenant
 
@@ -57,6 +58,17 @@ def load_desired_state(
     findings = [*result.findings, *rest.findings]
     findings += misnamed_files(tree, files, findings)
     return DesiredState(result.objects + rest.objects, result.tenants + rest.tenants, findings)
+
+
+def of_units(paths: Sequence[str], context: RunContext) -> DesiredState | None:
+    """Returns what the units of a repo deploy, if the one path is a repo that has no members."""
+    if len(paths) != 1 or not (built := build_units(paths[0], context.settings, context.platform)):
+        return None
+    findings = tolerant(built).render_findings
+    require_rendered(findings)
+    # The clusters of a repo are not told apart here, so each object is kept once.
+    objects = {item.identity: item for item in built.objects}
+    return DesiredState(fit.in_apply_order(list(objects.values())), built.tenants, findings)
 
 
 def _of_files(

@@ -92,6 +92,12 @@ class FindingBaseline:
         return None
 
 
+def as_old(finding: Finding) -> Finding:
+    if finding.severity == "info":
+        return finding
+    return finding._replace(severity="info", message=f"{finding.message} (already in the base)")
+
+
 def _is_network_rule(finding: Finding) -> bool:
     is_opened = finding.rule in (rules.INGRESS_OPENED, rules.EGRESS_OPENED)
     return is_opened and finding.field[:1] == ("spec",)

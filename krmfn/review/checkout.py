@@ -1,41 +1,64 @@
 """Writes a Git tree to a scratch folder, in which no path or link leads out."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Sequence
 
-from krmfn.core import rules
-from krmfn.core.findings import Finding, Place
+from krmfn.core.errors import InputError
+from krmfn.discovery.members import platform_file
+from krmfn.files.snapshot import Snapshot, join
 from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
-from krmfn.review.git import Blobs
 from krmfn.tenancy import layout
 
 
-def extract(tree: Blobs, contents: Mapping[str, bytes], folder: str, root: str) -> list[Finding]:
-    """Writes the files, none executable. Returns an error for each link that it leaves out."""
+def extract(snapshot: Snapshot, paths: Iterable[str], folder: str, root: str) -> list[str]:
+    """Writes the files, none executable. Returns the links that it leaves out."""
     os.makedirs(os.path.join(folder, ".git"))  # Where the search for a repo's root ends.
     os.makedirs(os.path.join(folder, root), exist_ok=True)
-    unsafe = {"..", ".git", ""}
-    safe = {path: blob for path, blob in tree.items() if unsafe.isdisjoint(path.split("/"))}
+    safe = [path for path in paths if ".git" not in path.split("/")]
+    safe = [path for path in safe if path not in snapshot.submodules]
+    snapshot.store.preload(snapshot.blobs[path] for path in safe)
     for parent in sorted({os.path.dirname(path) for path in safe}):
         os.makedirs(os.path.join(folder, parent), exist_ok=True)
-    links = [path for path, blob in safe.items() if blob.is_link]
-    for path, blob in safe.items():
-        if not blob.is_link:
-            with open(os.path.join(folder, path), "wb") as file:
-                file.write(contents[blob.id])
+    links = [path for path in safe if path in snapshot.links]
+    for path in filter(snapshot.is_file, safe):
+        with open(os.path.join(folder, path), "wb") as file:
+            file.write(snapshot.read(path))
     # Links come last, so that nothing is written through one.
     for path in links:
-        os.symlink(os.fsdecode(contents[safe[path].id]), os.path.join(folder, path))
-    inside = os.path.realpath(os.path.join(folder, root))
+        os.symlink(os.fsdecode(snapshot.read(path)), os.path.join(folder, path))
+    inside = os.path.realpath(folder)
     leaving = [path for path in links if not _leads_to(os.path.join(folder, path), inside)]
     for path in leaving:
         os.remove(os.path.join(folder, path))
-    message = "this link leads out of the repo, or nowhere"
-    return [rules.OUTSIDE_REPO.found(message, Place(path)) for path in leaving]
+    return leaving
 
 
-def needed_of_base(old: Blobs, new: Blobs, changed: Collection[str], root: str) -> Blobs:
+def needed_for_members(snapshot: Snapshot, root: str, has_members: bool) -> list[str]:
+    """Returns the files that the Platform, the templates and the members may read."""
+    file = platform_file(snapshot, root)
+    text = snapshot.text(file) if file else ""
+    if has_members:
+        return snapshot.below("." if "../" in text or snapshot.links else root)
+    if file is None:
+        return []
+    try:
+        specs = [document["spec"] for document in snapshot.documents(file)]
+    except InputError:
+        specs = []
+    entries = (entry.text for spec in specs for key in ("policies", "crds") for entry in spec[key])
+    named = tuple(f"{join(root, entry)}/" for entry in (*entries, layout.TEMPLATES))
+    programs = (".k", "kcl.mod")  # A program can import any other.
+    return [
+        path
+        for path in snapshot.blobs
+        if path == file or path.endswith(programs) or f"{path}/".startswith(named)
+    ]
+
+
+def needed_of_base(
+    old: Sequence[str], new: Sequence[str], changed: Collection[str], root: str
+) -> list[str]:
     """Returns the base's files to write. If only Members change, the other members are skipped."""
     members = layout.members_path(root) + "/"
 
@@ -43,10 +66,12 @@ def needed_of_base(old: Blobs, new: Blobs, changed: Collection[str], root: str) 
         return path.removeprefix(members).partition("/")[0] if path.startswith(members) else None
 
     units = set(map(unit_of, changed))
-    is_kustomized = any(unit_of(path) and path.endswith(KUSTOMIZATION_FILES) for path in old | new)
+    is_kustomized = any(
+        unit_of(path) and path.endswith(KUSTOMIZATION_FILES) for path in (*old, *new)
+    )
     if None in units or is_kustomized:
-        return old
-    return {path: blob for path, blob in old.items() if unit_of(path) in units or not unit_of(path)}
+        return list(old)
+    return [path for path in old if unit_of(path) in units or not unit_of(path)]
 
 
 def _leads_to(link: str, inside: str) -> bool:

@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
+from krmfn.discovery.inventory import Inventory
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import evaluate
 from krmfn.files.tree import is_inside
 from krmfn.functions.policies import OptionalRules, PolicySet
 from krmfn.kube.api import KubeAPI
-from krmfn.render.renderers import Progress, render_all, render_neighbours
-from krmfn.render.unit import Rendered, tenants_of
-from krmfn.review.baseline import FindingBaseline
-from krmfn.review.deletions import undeployable
+from krmfn.render.renderers import render_all, render_neighbours
+from krmfn.render.unit import Progress, Rendered, tenants_of
+from krmfn.review.baseline import FindingBaseline, as_old
+from krmfn.review.members import undeployable
 from krmfn.review.revision import Revision
 from krmfn.tenancy.platform import Platform
 
@@ -29,11 +30,13 @@ class Comparison:
         before: Revision,
         after: Revision,
         changed: Collection[str],
-        links: Collection[str],
+        inventories: Sequence[Inventory],
         api: KubeAPI,
         progress: Progress | None,
     ) -> None:
         self.before, self.after, self.changed = before, after, changed
+        self.inventories = dict(zip((before, after), inventories, strict=True))
+        links = [path for inventory in inventories for path in inventory.snapshot.links]
         self.platform = before.platform
         self.platform_changes = before.platform.spec.value != after.platform.spec.value
         self.policies = PolicySet(before.repo)
@@ -65,7 +68,7 @@ class Comparison:
             if finding in new or self._hides_the_change(finding):
                 findings.append(finding)
             elif finding.member in concerned:
-                findings.append(_as_old(finding))
+                findings.append(as_old(finding))
                 if finding.severity == "error" and finding in self._built:
                     old_errors.append(finding)
         # With no members, these only report what could not be loaded after the merge.
@@ -88,7 +91,7 @@ class Comparison:
             finding._replace(severity="error") if finding.rule in _ERRORS_IN_A_REVIEW else finding
             for finding in built
         )
-        findings = [*revision.errors, *strict, *undeployable(everyone, revision.applications)]
+        findings = [*revision.errors, *strict, *undeployable(everyone, self.inventories[revision])]
         return FindingBaseline(findings, tenants_of(everyone)), set(built)
 
     def _hides_the_change(self, finding: Finding) -> bool:
@@ -101,12 +104,6 @@ class Comparison:
             if (tenant is None and finding.member == unit.name)
             or (is_broken and finding.member in ("", unit.name))
         )
-
-
-def _as_old(finding: Finding) -> Finding:
-    if finding.severity == "info":
-        return finding
-    return finding._replace(severity="info", message=f"{finding.message} (already in the base)")
 
 
 def _not_built(old_errors: Sequence[Finding], members: Collection[str]) -> Iterator[Finding]:

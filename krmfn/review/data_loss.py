@@ -22,11 +22,12 @@ class Loss(NamedTuple):
     text: str
 
 
-def of_unit(base: Revision, old: Rendered | None, merge: Revision, new: Rendered) -> Iterator[Loss]:
+def of_member(
+    base: Revision, old: Rendered | None, merge: Revision, new: Rendered, options: Collection[str]
+) -> Iterator[Loss]:
+    """`options` are the sync options of its Application."""
     if new.tenant is None:  # Argo CD leaves what it has deployed.
         return
-    sets = (app_set for app_set in merge.applications if app_set.deploys(new.unit.name))
-    options = [option for app_set in sets for option in app_set.sync_options]
     if old and old.tenant is None:
         # The cluster has what the unit rendered before it broke, and only its files show that.
         yield from _losses(_as_written(base.tree, old), _as_written(merge.tree, new), options)
@@ -50,15 +51,19 @@ def _losses(
         if data:
             yield Loss(item, f"{item.kind} {item.name} is deleted, with {data}")
     for identity, item in new.items():
-        earlier = old.get(identity)
-        # The live object's retention policy counts first, and the new one's from then on.
-        data = (earlier and volumes.data_lost_with(earlier)) or volumes.data_lost_with(item)
-        data = data or ("all its data" if item.is_a("Namespace") else "")
-        if data and (why := _why_deleted(earlier, item, shared_options)):
-            yield Loss(item, f"{item.kind} {item.name} is deleted at sync, with {data}: {why}")
-        elif earlier and (claims := _scaled_away(earlier, item)):
-            text = f"StatefulSet {item.name} scales down, and deletes the data in {claims}"
-            yield Loss(item, text)
+        yield from when_applied(old.get(identity), item, shared_options)
+
+
+def when_applied(
+    earlier: Resource | None, item: Resource, shared_options: Collection[str]
+) -> Iterator[Loss]:
+    # The live object's retention policy counts first, and the new one's from then on.
+    data = (earlier and volumes.data_lost_with(earlier)) or volumes.data_lost_with(item)
+    data = data or ("all its data" if item.is_a("Namespace") else "")
+    if data and (why := _why_deleted(earlier, item, shared_options)):
+        yield Loss(item, f"{item.kind} {item.name} is deleted at sync, with {data}: {why}")
+    elif earlier and (claims := _scaled_away(earlier, item)):
+        yield Loss(item, f"StatefulSet {item.name} scales down, and deletes the data in {claims}")
 
 
 def is_never_pruned(live: Resource) -> bool:

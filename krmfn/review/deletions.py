@@ -1,80 +1,98 @@
-"""Which namespaces a merge would delete, and which units would not be deployed."""
+"""The namespaces and the data that a plan deletes or leaves behind."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
-from krmfn.render.unit import Rendered
-from krmfn.repo.applications import ApplicationSet
+from krmfn.kube import volumes
+from krmfn.kube.namespaces import namespace_of
+from krmfn.render.unit import Unit
+from krmfn.review import data_loss
+from krmfn.review.effects import Effect
+from krmfn.review.pairing import Pairing
+from krmfn.review.plan import Step
+from krmfn.review.verdict import Effects, add
+
+_DELETED = "the namespace is deleted with all its data"
+_ORPHANED = "the namespace leaves Git and stays in the cluster"
 
 
-class Deletion(NamedTuple):
-    namespace: str
-    why: str
-    place: Place
+def namespaces(steps: Sequence[Step], action: str) -> list[str]:
+    return sorted({step.item.name for step in _namespace_steps(steps) if step.action == action})
 
 
-def deletions(
-    before: Sequence[Rendered],
-    after: Sequence[Rendered],
-    old_sets: Sequence[ApplicationSet],
-    new_sets: Sequence[ApplicationSet],
-) -> Iterator[Deletion]:
-    """Each unit is an Application, so a namespace goes with its unit even if another has it."""
-    remaining = {rendered.unit.name: rendered for rendered in after}
-    uses_argo = any(_deploying(old_sets, rendered) for rendered in before)
-    for old in before:
-        deployed_by, still_deployed_by = _deploying(old_sets, old), _deploying(new_sets, old)
-        if makes_no_namespace(old) or (uses_argo and not deployed_by):
-            continue
-        namespace = old.tenant.name if old.tenant else old.unit.name
-        new, path = remaining.get(old.unit.name), old.unit.path
-        if new is None:
-            yield Deletion(namespace, f"{path} is removed or renamed", Place(path))
-        elif old.tenant and new.tenant and new.tenant.name != namespace:
-            name, path = new.tenant.name_field, new.unit.path
-            place = name.resource.place(*name.path) or Place(path)
-            yield Deletion(namespace, f"{path} now makes the namespace {new.tenant.name}", place)
-        elif makes_no_namespace(new):
-            why = f"{new.unit.path} no longer makes its Namespace"
-            yield Deletion(namespace, why, Place(new.unit.path))
-        elif deployed_by and not still_deployed_by:
-            why = "no ApplicationSet deploys it any more"
-            yield Deletion(namespace, why, Place(deployed_by[0].resource.file))
-        elif deployed_by and not any(
-            then.keeps_resources or then.identity == now.identity
-            for then in deployed_by
-            for now in still_deployed_by
-        ):
-            why = "its Application is replaced, because it or its ApplicationSet is renamed"
-            yield Deletion(namespace, why, Place(still_deployed_by[0].resource.file))
+def refusals(
+    steps: Sequence[Step], pairing: Pairing, agreed: Collection[str], effects: Effects
+) -> Iterator[Finding]:
+    """Yields an error for each namespace that may not go, and adds an effect for each that goes."""
+    members = {unit.name for unit in pairing.base.inventory.members}
+    for step in _namespace_steps(steps):
+        name, (why, place) = step.item.name, _cause(step.unit, pairing)
+        if step.action == "delete" and name in agreed:
+            effect = Effect("Deletions", f"{_DELETED}, as agreed", rules.DELETION_AGREED)
+        elif step.action == "delete":
+            effect = Effect("Deletions", _DELETED, rules.NAMESPACE_DELETED)
+            message = f"the namespace {name} would be deleted with all its data: {why}"
+            yield rules.NAMESPACE_DELETED.found(message, place)._replace(member=name)
+        else:
+            effect = Effect("Deletions", f"{_ORPHANED}: {step.reason}", rules.NAMESPACE_ORPHANED)
+            if (step.unit.is_member or name in members) and name not in agreed:
+                message = f"the namespace {name} would stay in the cluster, unmanaged: {why}"
+                error = rules.NAMESPACE_ORPHANED.found(message, place)
+                yield error._replace(severity="error", member=name)
+        add(effects, effect, name, place)
 
 
-def undeployable(units: Sequence[Rendered], sets: Sequence[ApplicationSet]) -> Iterator[Finding]:
-    """Reports the members that no ApplicationSet selects, or that stock Argo CD cannot expand."""
-    uses_argo = any(_deploying(sets, rendered) for rendered in units)
-    for rendered in units:
-        if (tenant := rendered.tenant) is None:
-            continue
-        if uses_argo and not _deploying(sets, rendered):
-            message = f"no ApplicationSet deploys {rendered.unit.path}"
-            finding = tenant.name_field.breaks(rules.MEMBER_NOT_DEPLOYED, message)
-            yield finding._replace(member=tenant.name)
-        member = tenant.name_field.resource
-        for application_set in sets if member.kind == "Member" else ():
-            if error := application_set.cannot_expand(rendered.unit.name, member.at("kind")):
-                yield error._replace(member=tenant.name)
+def add_data_losses(steps: Sequence[Step], effects: Effects) -> None:
+    for step in steps:
+        item, deployer, texts = step.item, step.unit.deployer, []
+        data = "all its data" if item.is_a("Namespace") else volumes.data_lost_with(item)
+        if step.action == "delete" and data and not item.is_a("Namespace"):
+            texts.append(f"{item.kind} {item.name} is deleted, with {data}")
+        elif step.leaves and data:
+            texts.append(
+                f"{item.kind} {item.name} moves to {step.unit.name}; "
+                f"if {step.leaves.deployer} prunes it first, it goes with {data}"
+            )
+        elif step.before:
+            options = deployer.sync_options if deployer else []
+            texts += (loss.text for loss in data_loss.when_applied(step.before, item, options))
+        for text in texts:
+            effect = Effect("Deletions", text, rules.DATA_LOST)
+            add(effects, effect, namespace_of(item) or step.unit.name, item.place())
 
 
-def makes_no_namespace(rendered: Rendered) -> bool:
-    """False for a unit that fails to render: Argo CD then leaves what it has deployed."""
-    if rendered.tenant:
-        return not any(item.is_a("Namespace") for item in rendered.tenant.deployed)
-    return any(finding.rule is rules.NO_MEMBER_IN_FOLDER for finding in rendered.findings)
+def _namespace_steps(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if step.is_removal and step.item.is_a("Namespace")]
 
 
-def _deploying(sets: Sequence[ApplicationSet], rendered: Rendered) -> list[ApplicationSet]:
-    return [
-        application_set for application_set in sets if application_set.deploys(rendered.unit.name)
-    ]
+def _cause(old: Unit, pairing: Pairing) -> tuple[str, Place]:
+    """Says what in the change takes a Namespace out of the unit, and where."""
+    merge, path = pairing.merge, old.path
+    if not merge.inventory.has_path(old):
+        return f"{path} is removed or renamed", Place(path)
+    if new := pairing.later(old):
+        return _cause_in_unit(old, new, pairing)
+    if old.deployer is None:
+        return f"{path} is no longer deployed", Place(path)
+    generator = old.deployer.generator
+    if heir := next((unit.deployer for unit in merge.inventory.units if unit.path == path), None):
+        what = "it or its ApplicationSet" if generator else "it"
+        why = f"its {old.deployer.resource.kind} is replaced, because {what} is renamed"
+        return why, Place(heir.place.file)
+    why = "no ApplicationSet deploys it any more" if generator else f"{old.deployer} is removed"
+    return why, Place(old.deployer.place.file)
+
+
+def _cause_in_unit(old: Unit, new: Unit, pairing: Pairing) -> tuple[str, Place]:
+    before, after = (
+        {item.name: item for item in state.objects if item.is_a("Namespace")}
+        for state in (pairing.base.state(old), pairing.merge.state(new))
+    )
+    if len(after) == 1 and after.keys().isdisjoint(before):
+        name, item = after.popitem()
+        tenants = (member.tenant for member in pairing.merge.members_in(new) if member.tenant)
+        field = next((tenant.name_field for tenant in tenants), item.at("metadata", "name"))
+        place = field.resource.place(*field.path) or Place(new.path)
+        return f"{new.path} now makes the namespace {name}", place
+    return f"{new.path} no longer makes its Namespace", Place(new.path)

@@ -49,6 +49,12 @@ def between(before: Tenant | None, after: Tenant) -> Iterator[Effect]:
     yield from _maximums(before or template, after)
 
 
+def on_namespace(before: Tenant, after: Tenant) -> Iterator[Effect]:
+    """For a namespace that is no member's. Only wider access and wider traffic need attention."""
+    for effect in (*_access(before, after), *_network(before, after), *_quota(before, after)):
+        yield effect._replace(rule=None) if effect.rule is rules.QUOTA_LOWERED else effect
+
+
 def _removal(item: Resource) -> Iterator[Effect]:
     """A removal that loses data is reported by `data_loss` instead."""
     if data_loss.is_never_pruned(item):

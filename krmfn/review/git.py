@@ -3,29 +3,25 @@
 import os
 import shutil
 import subprocess
-from typing import NamedTuple
+from typing import Literal
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 from krmfn.core.suggest import did_you_mean
+from krmfn.files.snapshot import Blob, Blobs
+from krmfn.repo.working_tree import is_installed
 
 _CONFIG = ("fsmonitor=false", f"hooksPath={os.devnull}", "splitIndex=false", "safecrlf=false")
 _CONFIG_FLAGS = [flag for setting in _CONFIG for flag in ("-c", f"core.{setting}")]
 _IDENTITY = {
     f"GIT_{who}_{what}": "krmfn" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
 }
+_KINDS: dict[str, Literal["link", "submodule"]] = {"120000": "link", "160000": "submodule"}
+_UNSAFE = {"..", ""}  # Only a forged tree has such a name.
 _UNSHALLOW = (
     "fetch the whole history with `git fetch --unshallow`, or `fetch-depth: 0` in a workflow"
 )
-
-
-class Blob(NamedTuple):
-    id: str
-    is_link: bool
-
-
-Blobs = dict[str, Blob]
 
 
 class Git:
@@ -37,6 +33,7 @@ class Git:
         if not os.path.isdir(folder):
             raise UsageError(f"there is no folder {folder}")
         self._folder = folder
+        self.untracked: set[str] = set()  # Known once `merge` has run.
         self._environment = {**os.environ, **_IDENTITY, "GIT_OPTIONAL_LOCKS": "0"}
         paths = ("--show-toplevel", "--git-path", "objects", "--git-path", "index")
         done = self._run("rev-parse", "--path-format=absolute", *paths)
@@ -68,7 +65,7 @@ class Git:
 
     def merge(self, base: str) -> str:
         """Returns the tree of a merge of the working tree, with its new and changed files."""
-        self._text("add", "--all", "--", f":(literal){self.root}")
+        self._add_all()
         tree, head = self._text("write-tree"), self.commit("HEAD")
         common = self._run("merge-base", base, head)
         if common.returncode:
@@ -90,14 +87,26 @@ class Git:
             raise UsageError(f"cannot merge ({_first_error(merged)}); {fix}")
         return result
 
+    def _add_all(self) -> None:
+        others = ("ls-files", "-z", "--others", "--exclude-standard")
+        outermost = self._text(*others, "--directory").split("\0")
+        folders = [path for path in outermost if path.endswith("/")]
+        skipped = [path for path in folders if is_installed(os.path.join(self._folder, path))]
+        paths = (".", *(f":(exclude,literal){path}" for path in skipped))
+        listed = self._text(*others, "--", *paths).split("\0") if any(outermost) else []
+        self.untracked = set(filter(None, listed))
+        # Git lists a repo inside this one as a folder, and would add it as a submodule.
+        nested = (f":(exclude,literal){path}" for path in listed if path.endswith("/"))
+        self._text("add", "--all", "--", *paths, *nested)
+
     def files(self, tree: str) -> Blobs:
-        listing = self._text("ls-tree", "-r", "-z", tree, "--", self.root)
+        listing = self._text("ls-tree", "-r", "-z", tree)
         blobs = {}
         for entry in filter(None, listing.split("\0")):
             header, path = entry.split("\t", 1)
-            mode, kind, blob = header.split()
-            if kind == "blob":
-                blobs[path] = Blob(blob, mode == "120000")
+            mode, _, blob = header.split()
+            if ".." not in path or _UNSAFE.isdisjoint(path.split("/")):
+                blobs[path] = Blob(blob, _KINDS.get(mode, "file"))
         return blobs
 
     def contents(self, ids: set[str]) -> dict[str, bytes]:

@@ -3,52 +3,89 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
-from krmfn.core.errors import InputError, UsageError
+from krmfn.core import rules
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Place
 from krmfn.core.settings import Settings
-from krmfn.files.tree import DiskTree
+from krmfn.discovery.inventory import Inventory, Setting
+from krmfn.discovery.members import has_members
+from krmfn.files.snapshot import Snapshot, Store
+from krmfn.files.tree import DiskTree, is_inside
 from krmfn.kube.api import KubeAPI
-from krmfn.render.renderers import Progress
-from krmfn.review.checkout import extract, needed_of_base
+from krmfn.render.remote import Fetcher
+from krmfn.render.unit import Progress
+from krmfn.repo import crds
+from krmfn.repo.working_tree import origin_of
+from krmfn.review.checkout import extract, needed_for_members, needed_of_base
 from krmfn.review.comparison import Comparison
 from krmfn.review.git import Git
+from krmfn.review.outcome import outcome
 from krmfn.review.revision import Revision
-from krmfn.review.summary import summarise
 from krmfn.review.verdict import Review
 from krmfn.tenancy import layout
 
 
+class Request(NamedTuple):
+    folder: str
+    base: str
+    may_delete: Collection[str] = ()  # The namespaces that may go.
+    fetches: bool = False
+
+
 def review(
-    folder: str,
-    base: str,
-    may_delete: Collection[str],
-    api: KubeAPI,
-    settings: Settings,
-    progress: Progress | None = None,
+    request: Request, api: KubeAPI, settings: Settings, progress: Progress | None = None
 ) -> Review:
-    """`may_delete` names the namespaces that may go. The checkout is left as it is."""
+    """The checkout is left as it is."""
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
-        git = Git(folder, scratch)
-        commit = git.commit(base)
+        git = Git(request.folder, scratch)
+        commit, root, store = git.commit(request.base), git.root, Store(git.contents)
         try:
-            old, new = git.files(commit), git.files(git.merge(commit))
+            old, new = (Snapshot(git.files(tree), store) for tree in (commit, git.merge(commit)))
         except InputError as conflict:
             return Review(conflict.findings)
-        changed = {path for path in old | new if old.get(path) != new.get(path)}
-        links = [path for path, blob in (*old.items(), *new.items()) if blob.is_link]
-        old = old if links else needed_of_base(old, new, changed, git.root)
-        contents = git.contents({blob.id for blob in (*old.values(), *new.values())})
-        tops = os.path.join(scratch, "base"), os.path.join(scratch, "merge")
-        before, after = (
-            Revision(DiskTree(top), git.root, settings, extract(blobs, contents, top, git.root))
-            for blobs, top in zip((old, new), tops, strict=True)
+        changed = {path for path, _ in old.blobs.items() ^ new.blobs.items()}
+
+        is_platform_repo = has_members(old, root) or has_members(new, root)
+        old_paths, new_paths = (
+            needed_for_members(one, root, is_platform_repo) for one in (old, new)
         )
-        if not any(revision.units or revision.platform_file for revision in (before, after)):
-            lacks = f"{layout.MEMBERS}/ or platform.yaml"
-            raise UsageError(f"{folder} is no platform repo: it has no {lacks}")
+        if not (old.links or new.links):
+            old_paths = needed_of_base(old_paths, new_paths, changed, root)
+        before = _revision(old, old_paths, os.path.join(scratch, "base"), root, settings)
+        after = _revision(new, new_paths, os.path.join(scratch, "merge"), root, settings)
         _copy_platform(before, after)
-        return summarise(Comparison(before, after, changed, links, api, progress), may_delete)
+
+        origin = origin_of(request.folder, request.base)
+        fetcher = Fetcher(settings) if request.fetches else None
+        setting = Setting(root, origin, before.platform, {}, fetcher, progress)
+        # The base's untouched members were not written out, and are the same as the merge's.
+        skipped = [
+            unit for unit in after.units if not any(is_inside(path, unit.path) for path in changed)
+        ]
+        members = list(
+            {(unit.path, unit.name): unit for unit in (*skipped, *before.units)}.values()
+        )
+        base = Inventory(old, setting, members if not (old.links or new.links) else before.units)
+        merge = Inventory(new, setting, after.units, base)
+        api = crds.of_platform(api, after.under(before.platform))
+        comparison = Comparison(before, after, changed, (base, merge), api, progress)
+        return outcome(comparison, api, request.may_delete, git.untracked)
+
+
+def _revision(
+    snapshot: Snapshot, paths: Iterable[str], top: str, root: str, settings: Settings
+) -> Revision:
+    own = (layout.MEMBERS, layout.TEMPLATES, *layout.PLATFORM_FILES)
+    folders = [os.path.normpath(os.path.join(root, name)) for name in own]
+    errors = [
+        rules.OUTSIDE_REPO.found("this link leads out of the repo, or nowhere", Place(link))
+        for link in extract(snapshot, paths, top, root)
+        if any(is_inside(link, folder) for folder in folders)
+    ]
+    return Revision(DiskTree(top), root, settings, errors)
 
 
 def _copy_platform(before: Revision, after: Revision) -> None:

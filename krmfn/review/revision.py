@@ -1,4 +1,4 @@
-"""The repo before or after the merge."""
+"""The Platform, the templates and the members, before or after the merge."""
 
 import os
 from collections.abc import Collection, Sequence
@@ -10,7 +10,6 @@ from krmfn.discovery.convention import discover
 from krmfn.files.tree import Tree, is_inside
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Unit
-from krmfn.repo import applications
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -24,7 +23,6 @@ class Revision:
     ) -> None:
         self.tree, self.root = tree, root
         self.units = discover(tree, root)
-        self.applications, unreadable = applications.find(tree, root)
         self.platform_file = layout.platform_file(tree, root)
         self.platform_errors: Sequence[Finding] = ()
         try:
@@ -33,7 +31,7 @@ class Revision:
             self.repo = PlatformRepo(tree, root, settings, Platform())
             self.platform_errors = error.findings
         self.platform = self.repo.platform
-        self.errors = [*findings, *unreadable, *self.platform_errors]
+        self.errors = [*findings, *self.platform_errors]
         self.repo_findings = omissions.in_whole_repo(self.repo)
 
     def under(self, platform: Platform) -> PlatformRepo:

@@ -1,10 +1,10 @@
-"""Turns a comparison into a review: who changes, with what effects, and the findings."""
+"""Turns a comparison of the members into a review: who changes, and with what effects."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from krmfn.core import rules
-from krmfn.core.findings import Finding, Place, Rule
+from krmfn.core.findings import Place, Rule
 from krmfn.core.words import format_list
 from krmfn.files.tree import is_inside
 from krmfn.kube import diff, volumes
@@ -12,17 +12,15 @@ from krmfn.kube.pods import Amounts, added
 from krmfn.render.unit import Rendered, tenants_of
 from krmfn.review import data_loss, effects
 from krmfn.review.comparison import Comparison
-from krmfn.review.deletions import deletions, makes_no_namespace
 from krmfn.review.effects import Effect
+from krmfn.review.members import makes_no_namespace
 from krmfn.review.verdict import Affected, Change, Review
 from krmfn.tenancy import budget
 
-_DELETED = "the namespace is deleted with all its data"
 
-
-def summarise(comparison: Comparison, may_delete: Collection[str]) -> Review:
+def summarise(comparison: Comparison, deletes: Sequence[str]) -> Review:
+    """`deletes` are the namespaces that the merge deletes."""
     summary = _Summary(comparison)
-    refusals, deletes = summary.deletions(may_delete)
     members, diffs = summary.members()
     summary.policy_changes()
     summary.data_losses(members, deletes)
@@ -32,7 +30,7 @@ def summarise(comparison: Comparison, may_delete: Collection[str]) -> Review:
     summary.capacity()
     old = {tenant.name: tenant for tenant in tenants_of(comparison.old)}
     changed = tenants_of([rendered for rendered in comparison.new if rendered.unit.name in members])
-    findings = refusals + comparison.findings([tenant.name for tenant in changed])
+    findings = comparison.findings([tenant.name for tenant in changed])
     pairs = [(old[tenant.name], tenant) for tenant in changed if tenant.name in old]
     return Review(findings, members, deletes, summary.effects, diffs, pairs)
 
@@ -46,22 +44,6 @@ class _Summary:
         self._before, self._after = comparison.before, comparison.after
         self._old = {rendered.unit.name: rendered for rendered in comparison.old}
         self._new = {rendered.unit.name: rendered for rendered in comparison.new}
-
-    def deletions(self, may_delete: Collection[str]) -> tuple[list[Finding], list[str]]:
-        """Returns an error for each deletion that is not agreed, and all deleted namespaces."""
-        comparison = self._comparison
-        old, new = ([*comparison.unaffected, *units] for units in (comparison.old, comparison.new))
-        deleted = list(deletions(old, new, self._before.applications, self._after.applications))
-        agreed, refusals = {*may_delete, *comparison.platform.spec["retire"].texts}, []
-        for name, why, place in deleted:
-            if name in agreed:
-                effect = Effect("Deletions", f"{_DELETED}, as agreed", rules.DELETION_AGREED)
-            else:
-                effect = Effect("Deletions", _DELETED, rules.NAMESPACE_DELETED)
-                message = f"the namespace {name} would be deleted with all its data: {why}"
-                refusals.append(rules.NAMESPACE_DELETED.found(message, place)._replace(member=name))
-            self._add(effect, name, place)
-        return refusals, sorted({deletion.namespace for deletion in deleted})
 
     def members(self) -> tuple[dict[str, Change], dict[str, list[str]]]:
         """Returns how each member changes, and each diff with the members that have it."""
@@ -95,7 +77,11 @@ class _Summary:
                 self._add(Effect("Deletions", f"its data is in {format_list(held)}"), tenant.name)
         for name, new in self._new.items():
             if name in members and name not in deletes:  # Only a member that changes is synced.
-                losses = data_loss.of_unit(self._before, self._old.get(name), self._after, new)
+                units = self._comparison.inventories[self._after].units
+                deployers = (unit.deployer for unit in units if unit.path == new.unit.path)
+                options = [text for one in deployers if one for text in one.sync_options]
+                old = self._old.get(name)
+                losses = data_loss.of_member(self._before, old, self._after, new, options)
                 for item, text in losses:
                     self._add(Effect("Deletions", text, rules.DATA_LOST), name, item.place())
 
@@ -144,20 +130,19 @@ class _Summary:
         self._note(text, rules.PLATFORM_CHANGED, members, file)
 
     def application_changes(self) -> None:
-        old, new = (
-            {item.resource.identity: item for item in revision.applications}
-            for revision in (self._before, self._after)
-        )
-        for identity, application_set in (old | new).items():
-            versions = [sets[identity] for sets in (old, new) if identity in sets]
-            if len(versions) == 1 or versions[0].resource.data != versions[1].resource.data:
-                names = (unit.name for unit in self._after.units)
-                deployed = sorted(
-                    name for name in names if any(version.deploys(name) for version in versions)
-                )
-                resource = application_set.resource
-                text = f"the ApplicationSet {resource.name} changes"
-                self._note(text, rules.APPLICATIONSET_CHANGED, deployed, resource.file)
+        inventories = self._comparison.inventories.values()
+        old, new = (inventory.context.sets for inventory in inventories)
+        for key, item in (old | new).items() if any(one.members for one in inventories) else ():
+            if key not in old or key not in new or old[key].data != new[key].data:
+                paths = {
+                    unit.path
+                    for inventory in inventories
+                    for unit in inventory.units
+                    if unit.deployer and unit.deployer.generator is inventory.context.sets.get(key)
+                }
+                deployed = sorted(unit.name for unit in self._after.units if unit.path in paths)
+                text = f"the ApplicationSet {item.name} changes"
+                self._note(text, rules.APPLICATIONSET_CHANGED, deployed, item.file)
 
     def capacity(self) -> None:
         comparison = self._comparison

@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 from krmfn.core.findings import Finding, Place
 from krmfn.core.words import format_list
 from krmfn.review.effects import Effect
+from krmfn.review.plan import Step
 from krmfn.tenancy.tenant import Tenant
 
+Status = Literal["examined", "unrelated", "unexamined"]
 Change = Literal["added", "changed", "removed"]
 
 
@@ -18,13 +20,26 @@ class Affected(NamedTuple):
     place: Place | None = None
 
 
+Effects = dict[Effect, Affected]
+
+
+def add(effects: Effects, effect: Effect, name: str, place: Place | None = None) -> None:
+    names = effects.setdefault(effect, Affected([], place)).members
+    if name not in names:
+        names.append(name)
+
+
 class Review(NamedTuple):
     findings: Sequence[Finding]
     members: dict[str, Change] = {}  # noqa: RUF012
     deletes: Sequence[str] = ()
-    effects: dict[Effect, Affected] = {}  # noqa: RUF012
+    effects: Effects = {}  # noqa: RUF012
     diffs: dict[str, list[str]] = {}  # Each with the members that have it.  # noqa: RUF012
     changed: Sequence[tuple[Tenant, Tenant]] = ()  # Before and after.
+    plan: Sequence[Step] = ()
+    files: dict[str, Status] = {}  # noqa: RUF012
+    orphans: Sequence[str] = ()
+    assumptions: Sequence[str] = ()
 
     @property
     def results(self) -> list[Finding]:

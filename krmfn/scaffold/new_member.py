@@ -7,13 +7,14 @@ from krmfn.core.data import Data, show
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, has_errors
 from krmfn.discovery.convention import discover
+from krmfn.discovery.members import cannot_expand
 from krmfn.engine.cluster import Cluster
 from krmfn.kube import names
 from krmfn.kube.api import KubeAPI
 from krmfn.render.renderers import render, render_neighbours
 from krmfn.render.unit import Unit, tenants_of
-from krmfn.repo import applications
 from krmfn.repo.build import Build
+from krmfn.repo.units import inventory
 from krmfn.scaffold import member_file
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -44,9 +45,9 @@ def add(
 
 def argo_warnings(repo: PlatformRepo, folder_name: str, tenant: Tenant) -> list[Finding]:
     """Warns if an ApplicationSet would hand the new Member to an Argo CD with no plugin."""
-    sets, _ = applications.find(repo.tree, repo.root or ".", prefix=".")
-    errors = (app_set.cannot_expand(folder_name, tenant.name_field) for app_set in sets)
-    return [error._replace(severity="warning") for error in errors if error]
+    found = inventory(repo.tree.on_disk(repo.root or "."), repo.platform)
+    errors = cannot_expand(found, layout.members_path(found.root, folder_name), tenant.name_field)
+    return [error._replace(severity="warning") for error in errors]
 
 
 def _without_place(finding: Finding, unwritten: str) -> Finding:

@@ -1,12 +1,29 @@
 """Rules about building a repo, and about folders in the kustomize form."""
 
-from krmfn.core.findings import Rule
+from krmfn.core.findings import Rule, info_rule, warning_rule
 
 KUSTOMIZE_FAILED = Rule(
     "kustomize-failed",
     "A folder with a kustomization is built with kustomize, because that output is what gets "
     "deployed.",
     "run `kustomize build` on the folder, and correct what it reports",
+)
+RENDER_FAILED = Rule(
+    "render-failed",
+    "A unit that cannot be rendered is not deployed: the cluster keeps what it has, and no later "
+    "change to the unit reaches it.",
+    "correct the path, or what kustomize or helm reports",
+)
+LOAD_RESTRICTED = warning_rule(
+    "load-restricted",
+    "By default kustomize refuses to read a file outside the kustomization's folder.",
+    "move the file into the folder, or include a folder with a kustomization of its own",
+)
+NOT_RENDERED = info_rule(
+    "not-rendered",
+    "krmfn runs no code from the repo, and uses no network unless asked to. A part that needs "
+    "either is left out, and the rest is rendered.",
+    "for a remote base or chart, pass --fetch",
 )
 OUTSIDE_REPO = Rule(
     "outside-repo",

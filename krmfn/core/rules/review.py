@@ -15,6 +15,29 @@ NAMESPACE_DELETED = Rule(
     "if that is intended, first merge the name into the Platform's `retire`, or pass "
     "--allow-delete",
 )
+NAMESPACE_ORPHANED = warning_rule(
+    "namespace-orphaned",
+    "The namespace leaves Git and stays in the cluster, where nothing manages it. For a member "
+    "this is an error, unless its removal is agreed.",
+    "if that is intended, delete it by hand; for a member, first add it to the Platform's `retire`",
+)
+FILE_UNEXAMINED = warning_rule(
+    "file-unexamined",
+    "The file may be deployed, and krmfn could not follow it, so the plan may be incomplete.",
+    "review it by hand; if nothing deploys it, add it to the Platform's `ignore`",
+)
+GUARD_WEAKENED = warning_rule(
+    "guard-weakened",
+    "A quota, a LimitRange, a NetworkPolicy or a Pod Security label protects the namespace less "
+    "than it did.",
+    "confirm it with the platform team",
+)
+REVIEW_CHANGED = warning_rule(
+    "review-changed",
+    "The workflow that runs krmfn, its publish script and CODEOWNERS decide how every later "
+    "change is checked.",
+    "have the platform team approve",
+)
 MEMBER_NOT_DEPLOYED = warning_rule(
     "member-not-deployed",
     "No ApplicationSet in the repo selects the member's folder, so its namespace will not be "

@@ -17,3 +17,16 @@ def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
     yield from amounts.limit_breaches(comparison)
     yield from network.breaches(comparison)
     yield from namespace.breaches(comparison)
+
+
+def weakened(tenant: Tenant) -> Iterator[Finding]:
+    """The breaches that count in any namespace: of its quota, its limits and its Pod Security."""
+    comparison = GuardDiff(tenant)
+    yield from amounts.quota_breaches(comparison)
+    yield from amounts.limit_breaches(comparison)
+    yield from namespace.pod_security_breaches(comparison)
+
+
+def about_the_base(finding: Finding) -> Finding:
+    """Rewords a breach for a namespace whose baseline is its own last version."""
+    return finding._replace(message=finding.message.replace("the template", "the base"))

@@ -26,6 +26,12 @@ def breaches(objects: GuardDiff) -> Iterator[Finding]:
                 yield from _krmfn_labels(guard, namespace)
 
 
+def pod_security_breaches(objects: GuardDiff) -> Iterator[Finding]:
+    for guard in objects.in_template("Namespace"):
+        for namespace in objects.in_force("Namespace"):
+            yield from _pod_security(guard, namespace)
+
+
 def _pod_security(guard: Resource, namespace: Resource) -> Iterator[Finding]:
     for mode in POD_SECURITY_MODES:
         key = POD_SECURITY + mode

@@ -1,0 +1,91 @@
+"""What following one revision's deployers needs to know, and what it finds out on the way."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from krmfn.core.findings import Finding, Place
+from krmfn.discovery.origin import Origin
+from krmfn.files.manifests import is_manifest
+from krmfn.files.snapshot import Snapshot, ancestors, join
+from krmfn.files.tree import is_inside
+from krmfn.kube.resource import Resource
+from krmfn.render.directory import read_objects
+from krmfn.render.job import Omission, as_text
+from krmfn.render.unit import Unit
+from krmfn.tenancy import layout
+
+
+class Context:
+    """`members` are the units in the members' folder of the platform repo at `root`."""
+
+    def __init__(
+        self, snapshot: Snapshot, origin: Origin, root: str, members: Sequence[Unit]
+    ) -> None:
+        self.snapshot, self.origin, self.root = snapshot, origin, root
+        self.members = {unit.path: unit for unit in members}
+        self.gaps: dict[tuple[str, str], Omission] = {}  # Generators that are not followed.
+        self.stalled: set[tuple[str, ...]] = (
+            set()
+        )  # ApplicationSets whose Applications are unknown.
+        self.sets: dict[object, Resource] = {}  # ApplicationSets, by cluster and identity.
+        self.findings: list[Finding] = []
+        self.assumptions: dict[str, None] = {}
+        self.reads: set[str] = set()  # Files that configure a deployer and are no unit's input.
+        self._objects: dict[str, list[tuple[str, Resource]]] = {}
+
+    def forget_findings(self) -> None:
+        self.gaps, self.findings, self.assumptions, self.reads = {}, [], {}, set()
+        self.stalled, self.sets = set(), {}
+
+    def gap(self, what: str, place: Place, settings: object) -> None:
+        omission = Omission(what, place, (), as_text(settings))
+        self.gaps[omission.fingerprint] = omission
+
+    @cached_property
+    def manifests(self) -> list[str]:
+        files = self.snapshot
+        paths = [path for path in files.blobs if is_manifest(path) and files.is_file(path)]
+        files.store.preload(files.blobs[path] for path in paths)
+        return paths
+
+    def mentioning(self, word: str) -> Iterator[str]:
+        """Yields the manifests that have the word in them, without parsing any."""
+        files, raw = self.snapshot, word.encode()
+        for path in self.manifests:
+            content = files.read(path)
+            if raw in content or (b"\0" in content[:4] and word in files.text(path)):
+                yield path
+
+    def written(self, kind: str, word: str) -> list[tuple[str, Resource]]:
+        """Returns the objects of a kind, with their files, from the files that have the word."""
+        if word not in self._objects:
+            parsed = (
+                (path, self.snapshot.parse(path, read_objects)) for path in self.mentioning(word)
+            )
+            self._objects[word] = [(path, item) for path, (items, _) in parsed for item in items]
+        return [(path, item) for path, item in self._objects[word] if item.kind == kind]
+
+    def nearest(self, kind: str, name: str, place: Place) -> tuple[str, Resource] | None:
+        """Returns the object with that name whose file is closest to `place`."""
+        named = [(path, item) for path, item in self.written(kind, name) if item.name == name]
+        label, cluster = self.snapshot.label, set(re.split("[/.]", place.file))
+
+        def closeness(found: tuple[str, Resource]) -> tuple[int, int]:
+            shared = sum(is_inside(place.file, label(folder)) for folder in ancestors(found[0]))
+            return len(cluster & set(re.split("[/.]", found[0]))), shared
+
+        return max(named, key=closeness, default=None)
+
+    @cached_property
+    def published(self) -> dict[str, Unit]:
+        """The members, by the folders that `krmfn build --out` publishes for them."""
+        return {
+            join(top, layout.RENDERED, unit.name): unit
+            for unit in self.members.values()
+            for top in (".", self.root)
+        }
+
+    def has_folder(self, path: str) -> bool:
+        real = self.snapshot.resolve(path)
+        return path in self.published or (real is not None and self.snapshot.is_folder(real))

@@ -1,0 +1,201 @@
+"""Follows Argo CD and Flux down from what is applied by hand, through apps of apps."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from krmfn.core import limits
+from krmfn.core.findings import Place
+from krmfn.discovery import applicationset, argocd, flux, inference
+from krmfn.discovery.context import Context
+from krmfn.discovery.generators import IN_CLUSTER
+from krmfn.files.snapshot import ancestors, parent
+from krmfn.kube.resource import Resource
+from krmfn.render.jobs import Jobs
+from krmfn.render.source import Directory, Source
+from krmfn.render.unit import Deployer, Unit
+
+ARGO_GROUP = "argoproj.io"
+
+_ARGO_KIND = re.compile(r"""kind["']?: *["']?Application(?:Set)?\b""")
+_URL = re.compile(r"""(?m)\b(?:repoURL|url)["']?: *["']?([^\s"',}]+)""")
+_MAX_UNITS = 20_000
+
+
+class Root(NamedTuple):
+    """Deployers that nothing in the repo deploys."""
+
+    file: str  # Where they start: a manifest, a kustomization or a Chart.yaml.
+    unit: Unit | None  # Has them. None if one of them takes that over.
+    objects: Sequence[Resource]
+    cluster: str = IN_CLUSTER
+
+
+class Deployers:
+    def __init__(self, context: Context, jobs: Jobs) -> None:
+        self._context, self._jobs = context, jobs
+        self._fetches = jobs.options.fetcher is not None
+        files = context.snapshot
+        argo = (path for path in context.mentioning(f"{ARGO_GROUP}/v1alpha1"))
+        releases = context.mentioning(f"{flux.HELM_GROUP}/v")
+        # Only a unit that reads one of these files is rendered to find deployers.
+        self.files = {
+            *(path for path in argo if _ARGO_KIND.search(files.text(path))),
+            *context.mentioning(f"{flux.KUSTOMIZE_GROUP}/v"),
+            *(path for path in releases if self._fetches or "GitRepository" in files.text(path)),
+        }
+        sources = {*self.files, *context.mentioning("kind: GitRepository")}
+        context.origin.expect({url for path in sources for url in _URL.findall(files.text(path))})
+
+    def roots(self, candidates: Sequence[Source], clusters: dict[str, str]) -> list[Root]:
+        """Returns those that no other leads to. `clusters` has the names that roots had before."""
+        seeds = list(self._seeds(candidates, clusters))
+        assumed = -1
+        while assumed < (assumed := len(self._context.origin.assumed)):
+            reached = {seed.file: self.follow([seed]) for seed in seeds}
+        reads = {file: self._reads(units) for file, units in reached.items()}
+        claimed = Counter(path for paths in reads.values() for path in paths & reads.keys())
+        roots: list[Root] = []
+        for seed in seeds:
+            file = seed.file
+            others = (other for other in reads if file in reads[other]) if claimed[file] else ()
+            is_below = any(other not in reads[file] for other in others if other != file)
+            if not (is_below or any(file in reads[root.file] for root in roots)):
+                roots.append(self._self_managed(seed) if file in reads[file] else seed)
+        return _named(self._without_unlisted(roots, reached), reached, clusters)
+
+    def follow(self, roots: Sequence[Root]) -> list[Unit]:
+        """Returns the units of the roots' deployers, and of all that those deploy in turn."""
+        found: dict[object, Unit] = {}
+        level = [
+            unit
+            for root in roots
+            for unit in self._units(root.objects, root.unit, root.cluster, root.file)
+        ]
+        while level:
+            fresh = [unit for unit in level if found.setdefault(key_of(unit), unit) is unit]
+            if len(found) > _MAX_UNITS:
+                raise limits.FILES.exceeded("the deployers make", Place(roots[0].file))
+            holders = [unit for unit in fresh if not self.files.isdisjoint(self._reads([unit]))]
+            self._jobs.run_all(job for unit in holders for job in self._jobs.of(unit))
+            level = [
+                child
+                for unit in holders
+                for child in self._units(self._jobs.objects(unit), unit, unit.cluster or "", "")
+            ]
+        return list(found.values())
+
+    def _seeds(self, candidates: Sequence[Source], known: Collection[str]) -> Iterator[Root]:
+        """One of the `known` roots stays a root if it breaks, so its units do not count as gone."""
+        units = [inference.units([source])[0] for source in candidates if self.files]
+        units = [unit for unit in units if not self.files.isdisjoint(self._reads([unit]))]
+        self._jobs.run_all(job for unit in units for job in self._jobs.of(unit))
+        for unit in units:
+            source = unit.sources[0]
+            file = (
+                source.files[0] if isinstance(source, Directory) else self._jobs.main_file(source)
+            )
+            output = self._jobs.output(self._jobs.of(unit)[0])
+            if any(map(is_deployer, output.objects)) or (output.has_failed and file in known):
+                path = file if isinstance(source, Directory) else unit.path
+                yield Root(
+                    file, unit._replace(name=path, path=path, cluster=IN_CLUSTER), output.objects
+                )
+        for file, kustomization in flux.bootstraps(self._context):
+            yield Root(file, None, [kustomization])
+
+    def _self_managed(self, seed: Root) -> Root:
+        """Starts from the deployer that leads back to the seed, so the others have a parent."""
+        deployers = [item for item in seed.objects if is_deployer(item)]
+        others = [item for item in seed.objects if not is_deployer(item)]
+        for item in deployers:
+            start = seed._replace(unit=None, objects=[item, *others])
+            if seed.file in self._reads(self.follow([start])):
+                return start
+        return seed
+
+    def _without_unlisted(self, roots: list[Root], reached: dict[str, list[Unit]]) -> list[Root]:
+        """A file that a deployed folder leaves out is switched off, and not applied by hand."""
+        deployed = {
+            unit.path: root.file
+            for root in roots
+            for unit in reached[root.file]
+            if unit.path != "." and not self.files.isdisjoint(self._reads([unit]))
+        }
+        listing = {
+            parent(file): root.file
+            for root in roots
+            for file in self.files & self._reads([*reached[root.file], *filter(None, [root.unit])])
+            if self._context.snapshot.is_file(f"{parent(file)}/kustomization.yaml")
+        }
+
+        def is_unlisted(root: Root) -> bool:
+            owners = {listing.get(parent(root.file)), *map(deployed.get, ancestors(root.file))}
+            return root.unit is not None and bool(owners - {None, root.file})
+
+        return [root for root in roots if not is_unlisted(root)]
+
+    def _units(
+        self, objects: Sequence[Resource], holder: Unit | None, cluster: str, file: str
+    ) -> Iterator[Unit]:
+        context = self._context
+        for item in filter(is_deployer, objects):
+            place = item.place() or Place(context.snapshot.label(file))
+            made: list[tuple[Resource, Resource | None]] = [(item, None)]
+            context.assumptions = {}
+            if item.kind == "ApplicationSet":
+                context.sets[cluster, item.identity] = item
+                made = [(one, item) for one in applicationset.applications(item, place, context)]
+            shared = context.assumptions
+            for resource, generator in made:
+                context.assumptions = dict(shared)
+                deployer = Deployer(resource, place, cluster, holder, generator)
+                if unit := (
+                    argocd.unit(deployer, context)
+                    if deployer.is_argo
+                    else flux.unit(deployer, objects, context, self._fetches)
+                ):
+                    yield unit._replace(assumptions=list(context.assumptions))
+
+    def _reads(self, units: Collection[Unit]) -> set[str]:
+        return {path for unit in units for job in self._jobs.of(unit) for path in job.reads}
+
+
+def is_deployer(item: Resource) -> bool:
+    return (item.group, item.kind) in (
+        (ARGO_GROUP, "Application"),
+        (ARGO_GROUP, "ApplicationSet"),
+        (flux.KUSTOMIZE_GROUP, "Kustomization"),
+        (flux.HELM_GROUP, "HelmRelease"),
+    )
+
+
+def key_of(unit: Unit) -> tuple[str, ...]:
+    """Identifies a unit across revisions."""
+    if (deployer := unit.deployer) is None:
+        return (unit.path, unit.name if unit.member else "")
+    item = deployer.resource
+    # A file for `kubectl apply` or `argocd app create` may leave out the usual namespace.
+    namespace = item.namespace or ("argocd" if deployer.is_argo else "")
+    return (deployer.cluster, item.kind, namespace, item.name)
+
+
+def _named(
+    roots: list[Root], reached: dict[str, list[Unit]], clusters: dict[str, str]
+) -> list[Root]:
+    """Roots that make the same deployer cannot be in one cluster, so each is named for its path."""
+    counts = Counter(key_of(unit) for root in roots for unit in reached[root.file])
+    named = []
+    for root in roots:
+        name = inference.cluster_in(parent(root.file))
+        is_flux = any(item.group == flux.KUSTOMIZE_GROUP for item in root.objects)
+        if any(counts[key_of(unit)] > 1 for unit in reached[root.file]):
+            name = name or parent(root.file).removesuffix(f"/{flux.SYSTEM}")
+        elif not is_flux:
+            name = None
+        cluster = clusters.get(root.file) or name or IN_CLUSTER
+        named.append(
+            root._replace(cluster=cluster, unit=root.unit and root.unit._replace(cluster=cluster))
+        )
+    return named

@@ -1,0 +1,148 @@
+"""The units that a repo's files suggest: top kustomizations, charts and folders of manifests."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from krmfn.core.data import dig, dig_list, dig_text
+from krmfn.core.errors import InputError
+from krmfn.discovery.context import Context
+from krmfn.files.manifests import is_manifest
+from krmfn.files.snapshot import Snapshot, ancestors, join, parent
+from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
+from krmfn.render import kustomization
+from krmfn.render.directory import is_encrypted
+from krmfn.render.helm import CHART_FILE
+from krmfn.render.source import Directory, Helm, Kustomize, Source, renderer_of
+from krmfn.render.unit import Unit
+
+_KEY = re.compile(r"""(?m)^(?:\{?\s{0,4}"|'|)(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*(.*)""")
+# Files of these tools have an apiVersion and a kind, and no cluster takes them.
+_TOOL = re.compile(
+    r"""["']?(?:skaffold/|builtin|v1alpha1\b|(?:krmfn\.dev|kpt\.dev|backstage\.io|k3d\.io|eksctl\.io|"""
+    r"kind\.x-k8s\.io|kuttl\.dev|(?:cli|chainsaw)\.kyverno\.io|viaduct\.ai|[\w.]*config\.k8s\.io|"
+    r"kubeadm\.k8s\.io|audit\.k8s\.io|k0sctl\.k0sproject\.io)/)"
+)
+_CLUSTERS = ("clusters", "overlays", "environments", "envs")
+
+
+def is_object_file(snapshot: Snapshot, path: str) -> bool:
+    """Two of the three keys are enough, so that a mistyped one is reported and hides nothing."""
+    if is_encrypted(snapshot.read(path)):
+        return True
+    keys = _KEY.findall(snapshot.text(path).lstrip("\ufeff"))
+    versions = [value for key, value in keys if key == "apiVersion"]
+    return len(dict(keys)) > 1 and not (versions and all(map(_TOOL.match, versions)))
+
+
+class Inference:
+    """Looks below `context.root`, and not at the files that `is_skipped` accepts."""
+
+    def __init__(self, context: Context, is_skipped: Callable[[str], bool]) -> None:
+        self._files = files = context.snapshot
+        self._included: set[str] = set()  # Files and folders that a kustomization or chart uses.
+        self.kustomized: set[str] = set()
+        self._charts: set[str] = set()
+        wanted = (*KUSTOMIZATION_FILES, CHART_FILE)
+        context.manifests  # noqa: B018 - Loads them all at once.
+        paths = [
+            path for path in files.below(context.root) if is_manifest(path) or path.endswith(wanted)
+        ]
+        paths = [path for path in paths if not is_skipped(path)]
+        self._charts = {parent(path) for path in paths if f"/{path}".endswith(f"/{CHART_FILE}")}
+        if self._charts:
+            paths = [path for path in paths if self._charts.isdisjoint(ancestors(path))]
+        self._visit_charts()
+        for path in paths:
+            if path.rpartition("/")[2] in KUSTOMIZATION_FILES:
+                self._visit_kustomization(path)
+        # The manifests that no kustomization reads.
+        self.loose = [
+            path
+            for path in paths
+            if path not in self._included
+            and files.is_file(path)
+            and files.parse(path, is_object_file)
+        ]
+
+    def sources(self) -> list[Source]:
+        used = {parent(path) for path in self._included if path in self._files.blobs}
+        folders: dict[str, list[str]] = {}
+        for path in self.loose:
+            folders.setdefault(parent(path), []).append(path)
+        charts = (path for path in self._charts if self._charts.isdisjoint(ancestors(path)))
+        found: list[Source] = [
+            *(Kustomize(path) for path in self.kustomized - self._included),
+            *(chart_source(path) for path in charts if path not in self._included),
+            *(Directory(path, files=names) for path, names in folders.items() if path not in used),
+        ]
+        return sorted(found, key=lambda source: source.path)
+
+    def _visit_kustomization(self, path: str) -> None:
+        files, folder = self._files, parent(path)
+        self.kustomized.add(folder)
+        self._included.add(path)
+        try:
+            real = files.resolve(path) or ""
+            data = files.parse(real, kustomization.read).data if files.is_file(real) else {}
+        except InputError:
+            return
+        if data.get("kind") == "Component":
+            self._included.add(folder)
+        names = [reference.path for reference in kustomization.references(data)]
+        home = dig_text(data, "helmGlobals", "chartHome") or "charts"
+        for chart in dig_list(data, "helmCharts"):
+            name = dig_text(chart, "name")
+            names += (f"{home}/{name}", f"{home}/{name}-{dig(chart, 'version')}/{name}")
+        self._include(folder, names)
+
+    def _visit_charts(self) -> None:
+        for folder in self._charts:
+            try:
+                documents = self._files.documents(join(folder, CHART_FILE))
+            except InputError:
+                continue
+            for chart in documents:
+                if chart["type"].text == "library":
+                    self._included.add(folder)
+                urls = (entry["repository"].text for entry in chart["dependencies"])
+                self._include(folder, (url[7:] for url in urls if url.startswith("file://")))
+
+    def _include(self, folder: str, names: Iterable[str]) -> None:
+        paths = (self._files.resolve(f"{folder}/{name}") for name in names)
+        self._included.update(path for path in paths if path and path != folder)
+
+
+def chart_source(path: str) -> Helm:
+    name = re.sub("[^a-z0-9]+", "-", path.rpartition("/")[2].lower()).strip("-")[:53]
+    return Helm(path, name or "release", flags=["--include-crds", "--skip-tests"])
+
+
+def units(sources: Sequence[Source]) -> list[Unit]:
+    """A unit is named after its folder, or by its whole path where folders share a name."""
+    names = [source.path.rpartition("/")[2] for source in sources]
+    counts, clusters = Counter(names), _parallel_folders(sources)
+    return [
+        Unit(
+            name if counts[name] == 1 else source.path,
+            source.path,
+            renderer_of(source),
+            is_member=False,
+            sources=[source],
+            cluster=cluster_in(source.path) or clusters.get(parent(source.path)),
+        )
+        for name, source in zip(names, sources, strict=True)
+    ]
+
+
+def cluster_in(path: str) -> str | None:
+    """Returns `prod` for a path such as `clusters/prod/apps` or `shop/overlays/prod`."""
+    parts = path.split("/")
+    return next((name for above, name in zip(parts, parts[1:]) if above in _CLUSTERS), None)  # noqa: B905, RUF007
+
+
+def _parallel_folders(sources: Sequence[Source]) -> dict[str, str]:
+    """Sibling folders that are named like hosts, each with plain units, are clusters."""
+    parents = {parent(source.path) for source in sources if isinstance(source, Directory)}
+    names = {path: path.rpartition("/")[2] for path in parents}
+    return {path: name for path, name in names.items() if name.count(".") > 1}

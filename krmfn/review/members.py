@@ -1,0 +1,32 @@
+"""Which members would not be deployed, or could not be."""
+
+from collections.abc import Iterator, Sequence
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding
+from krmfn.discovery.inventory import Inventory
+from krmfn.discovery.members import cannot_expand
+from krmfn.render.unit import Rendered
+
+
+def undeployable(members: Sequence[Rendered], inventory: Inventory) -> Iterator[Finding]:
+    """Reports the members that no deployer selects, or that stock Argo CD cannot expand."""
+    passed_over = {unit.path for unit in inventory.undeployed_members}
+    deployers = "no ApplicationSet" if inventory.context.sets else "nothing"
+    for unit, tenant, *_ in members:
+        if tenant is None:
+            continue
+        if unit.path in passed_over:
+            message = f"{deployers} deploys {unit.path}"
+            finding = tenant.name_field.breaks(rules.MEMBER_NOT_DEPLOYED, message)
+            yield finding._replace(member=tenant.name)
+        if (member := tenant.name_field.resource).kind == "Member":
+            for error in cannot_expand(inventory, unit.path, member.at("kind")):
+                yield error._replace(member=tenant.name)
+
+
+def makes_no_namespace(rendered: Rendered) -> bool:
+    """False for a unit that fails to render: Argo CD then leaves what it has deployed."""
+    if rendered.tenant:
+        return not any(item.is_a("Namespace") for item in rendered.tenant.deployed)
+    return any(finding.rule is rules.NO_MEMBER_IN_FOLDER for finding in rendered.findings)

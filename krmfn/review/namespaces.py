@@ -1,0 +1,113 @@
+"""What a plan does inside namespaces that are no member's: to access, guards and workloads."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding, has_errors
+from krmfn.kube import pods
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.checks import objects
+from krmfn.kube.namespaces import RBAC, namespace_of
+from krmfn.kube.resource import Resource
+from krmfn.render.deployed import tenant_of
+from krmfn.review import effects, facts
+from krmfn.review.effects import Effect
+from krmfn.review.pairing import Pairing
+from krmfn.review.plan import Step
+from krmfn.review.verdict import Effects, add
+from krmfn.tenancy import fit, guards
+from krmfn.tenancy.tenant import Tenant
+
+_ADMISSION = ("Namespace", "ResourceQuota", "LimitRange")
+_GUARDS = (*_ADMISSION, "NetworkPolicy", "Role", "RoleBinding")
+
+
+class NamespaceChange:
+    """One namespace of one cluster, before and after its `steps`."""
+
+    def __init__(self, name: str, steps: Sequence[Step], pairing: Pairing) -> None:
+        self._name, self._steps, self._pairing = name, steps, pairing
+        cluster = steps[0].unit.cluster
+        states = [pairing.base.state(old) for old, _ in pairing.changed if old]
+        own = tenant_of(
+            name, (item for one in states if one.unit.cluster == cluster for item in one.objects)
+        )
+        identities = {item.identity for item in (*own.objects, *(step.item for step in steps))}
+        others = (
+            item for one in pairing.neighbours(cluster, name, identities) for item in one.objects
+        )
+        before = {item.identity: item for item in (*tenant_of(name, others).objects, *own.objects)}
+        # What is orphaned stays in force.
+        gone = {step.item.identity for step in steps if step.action == "delete"}
+        after = {identity: item for identity, item in before.items() if identity not in gone}
+        after |= {step.item.identity: step.item for step in steps if not step.is_removal}
+        self.before, self.after = (tenant_of(name, side.values()) for side in (before, after))
+        makes_it = any(step.action == "create" and step.item.is_a("Namespace") for step in steps)
+        self.is_members = any(step.unit.is_member for step in steps)
+        self.is_new = makes_it and not before
+
+    def add_effects(self, found: Effects) -> None:
+        """A new namespace needs owners, so only access to an existing one needs attention."""
+        place = next(filter(None, (step.item.place() for step in self._steps)), None)
+        for effect in () if self.is_new else effects.on_namespace(self.before, self.after):
+            add(found, effect, self._name, place)
+
+    def weakened_guards(self) -> Iterator[Finding]:
+        for finding in guards.weakened(self.after._replace(baseline=self.before.objects)):
+            place = finding.place or next((step.item.place() for step in self._steps), None)
+            message = f"in {self._name}, {guards.about_the_base(finding).message}"
+            yield rules.GUARD_WEAKENED.found(message, place)._replace(resource=finding.resource)
+
+    def admission(self, api: KubeAPI, changed: Collection[str]) -> Iterator[Finding]:
+        """Yields the workloads that no longer fit."""
+        if not any(item.kind in _ADMISSION for item in self.after.objects):
+            return
+        before, after = (_valid(tenant, api) for tenant in (self.before, self.after))
+        earlier, later = (list(fit.admission(tenant, api)) for tenant in (before, after))
+        # An object that the base has refused already is no worse off, whatever the reason is now.
+        refused = {(finding.rule, finding.resource) for finding in earlier}
+        for finding in later:
+            if (finding.rule, finding.resource) in refused or finding.rule is rules.ASSUMED:
+                continue
+            if finding.rule is rules.NO_HEADROOM:
+                finding = finding._replace(severity="warning")  # noqa: PLW2901
+            step = next((step for step in self._steps if step.item.ref == finding.resource), None)
+            merge = self._pairing.merge
+            yield facts.traced(finding, step.item, step.unit, merge, changed) if step else finding
+
+
+def changes(steps: Sequence[Step], pairing: Pairing) -> Iterator[NamespaceChange]:
+    """Passes over a namespace that goes, and one where no guard or workload changes."""
+    grouped: dict[tuple[str | None, str], list[Step]] = {}
+    for step in steps:
+        grouped.setdefault((step.unit.cluster, namespace_of(step.item)), []).append(step)
+    for (_, name), own in grouped.items():
+        is_going = any(step.is_removal and step.item.is_a("Namespace") for step in own)
+        matters = any(step.item.kind in _GUARDS or pods.template(step.item) for step in own)
+        if name and matters and not is_going:
+            yield NamespaceChange(name, own, pairing)
+
+
+def add_cluster_access(steps: Sequence[Step], found: Effects) -> None:
+    """A ClusterRoleBinding reaches every namespace. An app's own ServiceAccount is passed over."""
+    for step in steps:
+        if step.item.is_a("ClusterRoleBinding", RBAC) and not step.is_removal:
+            known = _grants(step.before) if step.before else []
+            for text in (text for text in _grants(step.item) if text not in known):
+                effect = Effect("Access", f"{text} in every namespace", rules.ACCESS_CHANGED)
+                add(found, effect, step.unit.name, step.item.place())
+
+
+def _grants(binding: Resource) -> list[str]:
+    role = binding.at("roleRef", "name").text
+    return [
+        f"{subject['kind'].text} {subject['name'].text} gets the ClusterRole {role}"
+        for subject in binding.at("subjects")
+        if subject["kind"].text != "ServiceAccount" or role in ("cluster-admin", "admin", "edit")
+    ]
+
+
+def _valid(tenant: Tenant, api: KubeAPI) -> Tenant:
+    wanted = (item for item in tenant.objects if api.schema.type_of(item))
+    valid = [item for item in wanted if not has_errors(objects.check(item, api))]
+    return tenant._replace(objects=valid)

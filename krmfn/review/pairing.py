@@ -1,0 +1,182 @@
+"""Pairs each unit before the merge with itself after it, and renders those that differ."""
+
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from krmfn.discovery.deployers import key_of
+from krmfn.discovery.inventory import Inventory
+from krmfn.kube.api import KubeAPI
+from krmfn.render.deployed import Deployed, deployed
+from krmfn.render.job import Output
+from krmfn.render.source import Kustomize
+from krmfn.render.unit import Rendered, Unit
+from krmfn.review.members import makes_no_namespace
+
+
+class Side:
+    """What one revision deploys. `members` are those of the members' folder, already rendered."""
+
+    def __init__(self, inventory: Inventory, members: Iterable[Rendered], api: KubeAPI) -> None:
+        self.inventory, self.jobs, self.snapshot = inventory, inventory.jobs, inventory.snapshot
+        self._api = api
+        self._members: dict[str, list[Rendered]] = {}
+        for rendered in members:
+            self._members.setdefault(rendered.unit.path, []).append(rendered)
+        self._states: dict[int, Deployed] = {}
+
+    def members_in(self, unit: Unit) -> list[Rendered]:
+        """Returns the members whose objects are part of the unit's."""
+        is_rebuilt = any(
+            isinstance(one, Kustomize) and one.path == unit.path for one in unit.sources
+        )
+        paths = [] if is_rebuilt else [unit.path]
+        paths += (path for job in self.jobs.of(unit) for path in job.members)
+        found = (rendered for path in paths for rendered in self._members.get(path, ()))
+        return [
+            rendered for rendered in found if not unit.member or rendered.unit.name == unit.name
+        ]
+
+    def fingerprint(self, unit: Unit) -> Hashable:
+        """Units with the same one deploy the same objects. An unaffected member is one object."""
+        keys = tuple(job.key for job in self.jobs.of(unit))
+        return keys, tuple(map(id, self.members_in(unit))), unit.cluster, unit.namespace
+
+    def render(self, units: Iterable[Unit]) -> None:
+        self.jobs.run_all(job for unit in units for job in self.jobs.of(unit))
+
+    def state(self, unit: Unit) -> Deployed:
+        if id(unit) not in self._states:
+            outputs = [self.jobs.output(job) for job in self.jobs.of(unit)]
+            outputs += (
+                Output(member.tenant.deployed)
+                if member.tenant
+                else Output(has_failed=not makes_no_namespace(member))
+                for member in self.members_in(unit)
+            )
+            self._states[id(unit)] = deployed(unit, outputs, self._api)
+        return self._states[id(unit)]
+
+    def is_in_members_folder(self, unit: Unit) -> bool:
+        return unit.path in self._members and not unit.sources
+
+
+class Pair(NamedTuple):
+    old: Unit | None
+    new: Unit | None
+
+    @property
+    def unit(self) -> Unit:
+        return next(filter(None, (self.new, self.old)))
+
+
+class Pairing:
+    """`changed` are the pairs whose objects may differ, and `unchanged` the merge's other units."""
+
+    def __init__(
+        self, base: Side, merge: Side, changed: Collection[str], untracked: Collection[str]
+    ) -> None:
+        self.base, self.merge = base, merge
+        old, new = ([*side.inventory.units, *side.inventory.bootstrap] for side in (base, merge))
+        pairs = [pair for pair in _paired(old, new) if not self._is_scratch(pair, untracked)]
+        pairs = [pair for pair in pairs if pair.old or not self._is_bystander(pair.unit, changed)]
+        self.reads = base.inventory.reads(old) | merge.inventory.reads(
+            filter(None, (new for _, new in pairs))
+        )
+        self.unreferenced = self._edited_strays(set(changed) - self.reads)
+        for pair in self.unreferenced:
+            self.reads |= base.inventory.reads([pair.old or pair.unit])
+            self.reads |= merge.inventory.reads([pair.unit])
+        self.pairs = [*pairs, *self.unreferenced]
+        self._later = {key_of(old): new for old, new in self.pairs if old and new}
+        self.changed: list[Pair] = []
+        self.unchanged: list[Unit] = []
+        for pair in self.pairs:
+            if pair.old and pair.new and base.fingerprint(pair.old) == merge.fingerprint(pair.new):
+                self.unchanged.append(pair.new)
+            else:
+                self.changed.append(pair)
+        base.render(old for old, _ in self.changed if old)
+        merge.render(new for _, new in self.changed if new)
+
+    def later(self, old: Unit) -> Unit | None:
+        return self._later.get(key_of(old))
+
+    def states(self, pair: Pair) -> tuple[Deployed | None, Deployed | None]:
+        return pair.old and self.base.state(pair.old), pair.new and self.merge.state(pair.new)
+
+    def neighbours(
+        self, cluster: str | None, namespace: str, own: Collection[object]
+    ) -> list[Deployed]:
+        """Returns the unchanged units of a cluster that may have objects in the namespace.
+
+        An inferred unit that has one of the `own` identities too must be for another cluster.
+        """
+        merge, word = self.merge, namespace.encode()
+
+        def mentions(unit: Unit) -> bool:
+            if members := merge.members_in(unit):
+                return any(one.tenant and one.tenant.name == namespace for one in members)
+            paths = filter(merge.snapshot.is_file, merge.inventory.reads([unit]))
+            return (
+                unit.namespace == namespace
+                or any(namespace in str(source) for source in unit.sources if unit.deployer)
+                or any(word in merge.snapshot.read(path) for path in paths)
+            )
+
+        nearby = [unit for unit in self.unchanged if unit.cluster == cluster]
+        blobs, paths = merge.snapshot.blobs, merge.inventory.reads(nearby)
+        merge.snapshot.store.preload(blobs[path] for path in paths if merge.snapshot.is_file(path))
+        units = list(filter(mentions, nearby))
+        merge.render(units)
+        return [
+            state
+            for state in map(merge.state, units)
+            if state.unit.deployer or all(item.identity not in own for item in state.objects)
+        ]
+
+    def _is_scratch(self, pair: Pair, untracked: Collection[str]) -> bool:
+        """Where the Platform says what the units are, an untracked file is not a new one."""
+        inventory = self.merge.inventory
+        if pair.old or not (inventory.is_guess(pair.unit) and inventory.lists_units):
+            return False
+        return all(path in untracked for path in inventory.reads([pair.unit]))
+
+    def _is_bystander(self, unit: Unit, changed: Collection[str]) -> bool:
+        """An inferred unit is not new just because a deployer no longer names its files."""
+        inventory = self.merge.inventory
+        is_inferred = inventory.is_guess(unit) and bool(unit.sources)
+        return is_inferred and inventory.reads([unit]).isdisjoint(changed)
+
+    def _edited_strays(self, unread: set[str]) -> list[Pair]:
+        """A unit that no deployer names counts only for a change that no deployed unit reads."""
+        if not unread:
+            return []
+        base, merge = self.base.inventory, self.merge.inventory
+        return [
+            Pair(old, new)
+            for old, new in _paired(base.unreferenced, merge.unreferenced)
+            if old and new and not unread.isdisjoint(base.reads([old]) | merge.reads([new]))
+        ]
+
+
+def _paired(old: Sequence[Unit], new: Sequence[Unit]) -> list[Pair]:
+    later = {key_of(unit): unit for unit in new}
+    pairs = [Pair(unit, later.get(key_of(unit))) for unit in old]
+    pairs = [Pair(old, None) if _is_regenerated(old, new) else Pair(old, new) for old, new in pairs]
+    taken = {id(new) for _, new in pairs}
+    added = [unit for unit in new if id(unit) not in taken]
+    # A deployer may adopt a folder that was applied in some other way.
+    for index, (unit, match) in enumerate(pairs):
+        if unit and not (match or unit.deployer):
+            adopter = next((other for other in added if other.path == unit.path), None)
+            added = [other for other in added if other is not adopter]
+            pairs[index] = Pair(
+                unit._replace(cluster=adopter.cluster) if adopter else unit, adopter
+            )
+    return [*pairs, *(Pair(None, unit) for unit in added)]
+
+
+def _is_regenerated(old: Unit | None, new: Unit | None) -> bool:
+    """An Application goes with its ApplicationSet, even if another makes one of the same name."""
+    sets = [unit and unit.deployer and unit.deployer.generator for unit in (old, new)]
+    return len({item.name for item in sets if item}) > 1

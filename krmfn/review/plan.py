@@ -1,0 +1,151 @@
+"""The plan: what the merge does to each object."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from krmfn.core.data import same
+from krmfn.kube.resource import Resource
+from krmfn.render.deployed import Deployed
+from krmfn.render.unit import Unit
+from krmfn.review import pruning
+from krmfn.review.pairing import Pair, Pairing
+
+Action = Literal["create", "update", "delete", "orphan"]
+
+
+class Step(NamedTuple):
+    unit: Unit
+    item: Resource  # As it will be, or as it was if it leaves.
+    action: Action
+    reason: str
+    before: Resource | None = None  # For an update.
+    is_assumed: bool = False  # The repo does not say whether what leaves Git is deleted.
+    leaves: Unit | None = None  # The unit that the object moves out of.
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.unit.cluster, self.item.identity
+
+    @property
+    def is_removal(self) -> bool:
+        return self.action in ("delete", "orphan")
+
+
+def plan(pairing: Pairing) -> list[Step]:
+    steps = [step for pair in pairing.changed for step in _of_unit(pair, pairing)]
+    steps += (step for pair in pairing.pairs for step in _of_application(pair, pairing))
+    return _with_namespace_contents(_with_moves(steps, pairing), pairing)
+
+
+def _of_unit(pair: Pair, pairing: Pairing) -> Iterator[Step]:
+    old, new = pairing.states(pair)
+    is_same_cluster = old and new and old.unit.cluster == new.unit.cluster
+    earlier = {item.identity: item for item in old.objects} if old and is_same_cluster else {}
+    if new:
+        yield from _applied(new, earlier, is_new=old is None or old.is_known)
+        yield from _created_namespace(new, pairing)
+    if old:
+        kept = {item.identity for item in new.objects} if new and is_same_cluster else set()
+        for item in old.objects or _namespace_of_broken_member(old, new):
+            if item.identity not in kept and (fate := pruning.fate(item, old.unit, pairing)):
+                yield Step(old.unit, item, fate.action, fate.reason, is_assumed=fate.is_assumed)
+
+
+def _applied(
+    new: Deployed, earlier: dict[tuple[str, str, str, str], Resource], *, is_new: bool
+) -> Iterator[Step]:
+    deployer, when = new.unit.deployer, ""
+    if deployer and not pruning.is_automated(deployer):
+        when = f"; it waits until {deployer} is {'synced' if deployer.is_argo else 'resumed'}"
+    for item in new.objects:
+        if before := earlier.get(item.identity):
+            if not same(before.data, item.data):
+                yield Step(new.unit, item, "update", f"it changes{when}", before)
+        elif is_new:
+            yield Step(new.unit, item, "create", f"it is new{when}")
+        else:
+            yield Step(new.unit, item, "update", f"the base's version cannot be rendered{when}")
+
+
+def _namespace_of_broken_member(old: Deployed, new: Deployed | None) -> list[Resource]:
+    """The cluster has what a member rendered before it broke, which is at least its namespace."""
+    is_gone = old.has_failed and old.unit.is_member and new is None
+    return [_namespace(old.unit.path.rpartition("/")[2])] if is_gone else []
+
+
+def _created_namespace(new: Deployed, pairing: Pairing) -> Iterator[Step]:
+    unit, name = new.unit, new.unit.namespace
+    if name and unit.deployer and "CreateNamespace=true" in unit.deployer.sync_options:
+        targets = {(other.cluster, other.namespace) for other in pairing.base.inventory.units}
+        is_made = any(item.is_a("Namespace") and item.name == name for item in new.objects)
+        if not is_made and (unit.cluster, name) not in targets:
+            yield Step(unit, _namespace(name), "create", "CreateNamespace=true, unless it exists")
+
+
+def _namespace(name: str) -> Resource:
+    return Resource({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
+
+
+def _of_application(pair: Pair, pairing: Pairing) -> Iterator[Step]:
+    """An Application that an ApplicationSet makes is in no unit's files."""
+    old, new = (unit and unit.deployer for unit in pair)
+    if new and new.generator:
+        holder = (new.parent or pair.unit)._replace(cluster=new.cluster)
+        reason = f"the ApplicationSet {new.generator.name} makes it"
+        if old is None:
+            yield Step(holder, new.resource, "create", reason)
+        elif not same(old.resource.data, new.resource.data):
+            yield Step(holder, new.resource, "update", reason, old.resource)
+    elif old and old.generator and not new and (fate := pruning.fate_of_deployer(old, pairing)):
+        holder = (old.parent or pair.unit)._replace(cluster=old.cluster)
+        yield Step(holder, old.resource, fate.action, fate.reason, is_assumed=fate.is_assumed)
+
+
+def _with_moves(steps: list[Step], pairing: Pairing) -> list[Step]:
+    """An object that leaves one unit for another stays, unless it goes with its deployer."""
+    created = {step.key for step in steps if step.action == "create"}
+
+    def is_move(step: Step) -> bool:
+        is_cascade = step.action == "delete" and step.unit.deployer and not pairing.later(step.unit)
+        return step.is_removal and step.key in created and not is_cascade
+
+    moved = {step.key: step for step in steps if is_move(step)}
+    result = []
+    for step in steps:
+        if (origin := moved.get(step.key)) is None:
+            result.append(step)
+        elif step.action == "create":
+            if step.unit.deployer or not same(origin.item.data, step.item.data):
+                prunes = origin.action == "delete" and origin.unit.deployer is not None
+                reason, leaves = (
+                    f"it moves here from {origin.unit.name}",
+                    origin.unit if prunes else None,
+                )
+                result.append(
+                    Step(step.unit, step.item, "update", reason, origin.item, leaves=leaves)
+                )
+        elif not step.is_removal:
+            result.append(step)
+    return result
+
+
+def _with_namespace_contents(steps: list[Step], pairing: Pairing) -> list[Step]:
+    """A namespace takes everything in it along, whoever deploys that."""
+    deleted = {
+        (step.unit.cluster, step.item.name): step
+        for step in steps
+        if step.action == "delete" and step.item.is_a("Namespace")
+    }
+    doomed: dict[object, Step] = {}
+    for (cluster, name), cause in deleted.items():
+        states = [pairing.base.state(old) for old, _ in pairing.changed if old]
+        states += pairing.neighbours(cluster, name, {cause.item.identity})
+        for state in (state for state in states if state.unit.cluster == cluster):
+            for item in (item for item in state.objects if item.namespace == name):
+                step = Step(state.unit, item, "delete", "its namespace is deleted")
+                doomed[step.key] = step._replace(is_assumed=cause.is_assumed)
+    for step in steps:
+        if step.action == "delete":
+            doomed.pop(step.key, None)
+    kept = (step for step in steps if step.key not in doomed or step.action == "create")
+    return [*kept, *doomed.values()]
