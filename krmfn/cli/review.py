@@ -1,5 +1,6 @@
 """`krmfn review`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -139,7 +140,7 @@ def _plan_items(steps: Sequence[Step]) -> Iterator[Item]:
         item, unit = step.item, step.unit
         name = "/".join(filter(None, (item.namespace, item.name)))
         where = f"{unit.name} on {unit.cluster}" if has_clusters and unit.cluster else unit.name
-        reason = "" if step.reason in ("it is new", "it changes") else f": {step.reason}"
-        yield Item(f"{step.action} {item.kind} {name} ({where}){reason}")
+        reason = re.sub("^it (is new|changes)(; |$)", "", step.reason)
+        yield Item(f"{step.action} {item.kind} {name} ({where}){reason and ': ' + reason}")
     if rest := len(ordered[_MAX_STEPS:]):
         yield Item(f"and {rest} more; --format json lists them all")

@@ -194,6 +194,12 @@ class Inventory:
 
     def _unclaimed(self, sources: Sequence[Source], claimed: Sequence[Unit]) -> list[Unit]:
         reads, kept = self.reads(claimed) | self.context.reads, list[Source]()
+        plain = {
+            source.path
+            for unit in claimed
+            for source in unit.sources
+            if unit.deployer and isinstance(source, Directory) and source.path != "."
+        }
         if base := self._base:
             # A base that an overlay drops is left behind, and does not become a unit of its own.
             paths = {unit.path for unit in (*base.units, *base.unreferenced) if not unit.deployer}
@@ -202,6 +208,8 @@ class Inventory:
             reads |= entries and entries & base.reads(base.units)
         for source in sources:
             unread = [path for path in self._entry(source) if path not in reads]
+            if isinstance(source, Directory) and not plain.isdisjoint(ancestors(source.files[0])):
+                continue  # The Application of that folder leaves these files out.
             if unread and "/." not in f"/{source.path}".removesuffix("/."):
                 kept.append(
                     source._replace(files=unread) if isinstance(source, Directory) else source

@@ -52,7 +52,9 @@ def is_krmfn_kind(resource: Resource) -> bool:
 
 def is_kustomization(resource: Resource) -> bool:
     if not resource.api_version:
-        return os.path.basename(resource.file) in KUSTOMIZATION_FILES
+        # What kustomize prints has its kustomization for a file too.
+        is_named_so = os.path.basename(resource.file) in KUSTOMIZATION_FILES
+        return is_named_so and resource.kind in ("", "Kustomization", "Component")
     return resource.group == "kustomize.config.k8s.io"
 
 

@@ -1,10 +1,12 @@
 """A unit's objects as they reach the cluster: in their namespace, and without what is skipped."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
+from krmfn.core.words import format_list
 from krmfn.kube import krm_annotations
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import namespace_of
@@ -13,6 +15,12 @@ from krmfn.render.job import Omission, Output
 from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy.tenant import Tenant
 
+# A guess for custom kinds whose CRD is not at hand.
+_CLUSTER_SCOPED = re.compile(
+    r"Cluster(?!\.|Role|ServiceVersion|Log)|\w+Class\.|.*\.(?:constraints|templates)\.gatekeeper\.sh$|"
+    r".*\.(?:user|config|security|console|machineconfiguration|operator)\.openshift\.io$"
+)
+
 
 class Deployed(NamedTuple):
     unit: Unit
@@ -20,6 +28,7 @@ class Deployed(NamedTuple):
     findings: Sequence[Finding] = ()
     omissions: Sequence[Omission] = ()
     has_failed: bool = False
+    skipped: Sequence[Resource] = ()  # Argo CD neither applies nor prunes these.
 
     @property
     def is_known(self) -> bool:
@@ -28,15 +37,18 @@ class Deployed(NamedTuple):
 
     @property
     def notes(self) -> list[Finding]:
-        return [
-            rules.NOT_RENDERED.found(f"left out: {part.what}", part.place)
-            for part in self.omissions
-        ]
+        if not (parts := list(dict.fromkeys(part.what for part in self.omissions))):
+            return []
+        can_fetch = any(part.repository for part in self.omissions)
+        fix = "pass --fetch to render remote bases and charts" if can_fetch else ""
+        message = f"not rendered: {format_list(parts, 20)}"
+        return [rules.NOT_RENDERED.found(message, self.omissions[0].place, fix)]
 
 
 def deployed(unit: Unit, outputs: Sequence[Output], api: KubeAPI) -> Deployed:
     """Of two equal objects the last is kept, as Argo CD does with several sources."""
-    items = [item for output in outputs for item in output.objects if _is_applied(item, unit)]
+    items = [item for output in outputs for item in output.objects]
+    items = list(filter(krm_annotations.is_deployable, items))
     api, own = api.with_crds(items), [item.name for item in items if item.is_a("Namespace")]
     # A folder with no deployer is applied into the one namespace that it makes.
     default = unit.namespace or (own[0] if len(own) == 1 and not unit.deployer else "default")
@@ -44,25 +56,25 @@ def deployed(unit: Unit, outputs: Sequence[Output], api: KubeAPI) -> Deployed:
     unique = {item.identity if item.name else index: item for index, item in enumerate(placed)}
     return Deployed(
         unit,
-        list(unique.values()),
+        [item for item in unique.values() if not _is_skipped(item, unit)],
         [finding for output in outputs for finding in output.findings],
         [omission for output in outputs for omission in output.omissions],
         any(output.has_failed for output in outputs),
+        [item for item in unique.values() if _is_skipped(item, unit)],
     )
 
 
-def _is_applied(item: Resource, unit: Unit) -> bool:
-    is_argo = unit.deployer is not None and unit.deployer.is_argo
+def _is_skipped(item: Resource, unit: Unit) -> bool:
     hooks = (item.annotations.get(key) for key in ("argocd.argoproj.io/hook", "helm.sh/hook"))
-    is_skipped = is_argo and any(hook in ("Skip", "test", "test-success") for hook in hooks)
-    return krm_annotations.is_deployable(item) and not is_skipped
+    is_argo = unit.deployer is not None and unit.deployer.is_argo
+    return is_argo and any(hook in ("Skip", "test", "test-success") for hook in hooks)
 
 
 def _in_namespace(item: Resource, default: str, api: KubeAPI) -> Resource:
     if not item.at("metadata").mapping:
         return item
     if (is_namespaced := api.is_namespaced(item)) is None:
-        is_namespaced = not item.kind.startswith("Cluster")
+        is_namespaced = not _CLUSTER_SCOPED.match(f"{item.kind}.{item.group}")
     if is_namespaced == bool(item.namespace):
         return item
     metadata = {key: value for key, value in item.data["metadata"].items() if key != "namespace"}

@@ -73,9 +73,16 @@ def _baseline(
     namespace: Resource, scan: Scan, repo: PlatformRepo
 ) -> tuple[list[Resource] | None, list[Finding]]:
     if included := scan.templates.items():
-        refusals = (repo.templates.check_allowed(folder, entry) for folder, entry in included)
-        objects = [item for folder, entry in included for item in _template(folder, entry, repo)]
-        return namespaces.move(objects, namespace.name), list(filter(None, refusals))
+        refusals = {
+            folder: repo.templates.check_allowed(folder, entry) for folder, entry in included
+        }
+        # Beside a template, any other base is checked like the member's own files.
+        allowed = [(folder, entry) for folder, entry in included if not refusals[folder]]
+        objects = [
+            item for folder, entry in allowed or included for item in _template(folder, entry, repo)
+        ]
+        errors = [] if allowed else list(filter(None, refusals.values()))
+        return namespaces.move(objects, namespace.name), errors
     if scan.calls_krmfn and labels.TEMPLATE in namespace.annotations:
         objects_or_none, findings = baseline.rebuild(namespace, repo.templates)
         if repo.root is not None:  # A repo has every allowed template, so any other is made up.

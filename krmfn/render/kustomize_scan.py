@@ -76,7 +76,9 @@ class Scan:
             self._refuse_urls(child)
 
     def _include(self, folder: str, entry: Field) -> None:
-        path = os.path.normpath(os.path.join(folder, entry.text))
+        path, tree = os.path.normpath(written := os.path.join(folder, entry.text)), self._tree
+        if tree.real(path) != tree.real(written):  # `..` leads up from where a link points.
+            path = os.path.relpath(tree.real(written), tree.real("."))
         if re.search(r"://|^git(@|::|hub\.com[/:])|^[\w.-]+@|\?", entry.text, re.IGNORECASE):
             if not entry.text.lower().startswith("http"):
                 self._outside(entry, f"{show(entry.text)} is remote")

@@ -1,6 +1,7 @@
 """Makes a kustomization build without its omitted parts, and notes what else may change those."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Any
 
 from krmfn.core.data import Data, dig_list, dig_text
@@ -124,6 +125,7 @@ def _content(job: Job, path: str) -> bytes:
     return job.snapshot.store.read(content) if isinstance(content, Blob) else content
 
 
+@lru_cache(maxsize=4096)  # Overlays share their bases.
 def _documents(raw: bytes) -> list[Any]:
     """kustomize itself reports a file that cannot be read."""
     try:

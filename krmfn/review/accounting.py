@@ -83,7 +83,7 @@ class Accounts:
     def _omitted(self) -> Iterator[tuple[str, str]]:
         """Yields the files that change a part which is left out, or a unit that fails."""
         pairing = self._pairing
-        for pair in pairing.changed:
+        for pair in (pair for pair in pairing.changed if not pairing.is_bystander(pair.unit)):
             old, new = pairing.states(pair)
             parts = [state.omissions if state else () for state in (old, new)]
             for part in _differing(*parts):

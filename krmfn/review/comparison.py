@@ -56,7 +56,8 @@ class Comparison:
         self._merged, self._built = self._evaluate(after, self.new, self.platform)
 
     def touches(self, path: str) -> bool:
-        return any(is_inside(changed, path) for changed in self.changed)
+        real = self.inventories[self.after].snapshot.resolve(path) or path
+        return any(is_inside(changed, path) or is_inside(changed, real) for changed in self.changed)
 
     def findings(self, changed_members: Collection[str]) -> list[Finding]:
         """Returns the findings after the merge. Those that the base has too are information."""

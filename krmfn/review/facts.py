@@ -31,7 +31,7 @@ def of_rendering(pairing: Pairing) -> Iterator[Finding]:
     )
     for pair in pairing.changed:
         old, new = pairing.states(pair)
-        if new:
+        if new and not pairing.is_bystander(new.unit):
             known = set(map(_essence, old.findings if old else ()))
             for finding in new.findings:
                 # A program stops at its first error, so a second says nothing about the change.

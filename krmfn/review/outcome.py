@@ -62,6 +62,7 @@ def _of_units(
 ) -> Iterator[Finding]:
     """Yields the findings about units outside the members' folder, and adds their effects."""
     changed = comparison.changed
+    steps = [step for step in steps if not pairing.is_bystander(step.unit)]
     yield from facts.of_rendering(pairing)
     yield from declared.findings(pairing, comparison, api)
     undeclared = [step for step in steps if not declared.is_declared(step.unit)]
@@ -104,5 +105,7 @@ def _assumptions(pairing: Pairing, steps: Sequence[Step]) -> Iterator[str]:
         yield from pairing.merge.inventory.context.origin.assumed.values()
     for pair in pairing.changed:
         yield from pair.unit.assumptions
-    for pair in pairing.unreferenced:
+    for pair in (
+        pair for pair in (*pairing.unreferenced, *pairing.bystanders) if pair in pairing.changed
+    ):
         yield f"{pair.unit.path} is deployed, though no deployer in the repo names it"

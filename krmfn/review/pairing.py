@@ -1,10 +1,11 @@
 """Pairs each unit before the merge with itself after it, and renders those that differ."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from krmfn.discovery.deployers import key_of
 from krmfn.discovery.inventory import Inventory
+from krmfn.files.snapshot import parent
 from krmfn.kube.api import KubeAPI
 from krmfn.render.deployed import Deployed, deployed
 from krmfn.render.job import Output
@@ -78,15 +79,19 @@ class Pairing:
         self.base, self.merge = base, merge
         old, new = ([*side.inventory.units, *side.inventory.bootstrap] for side in (base, merge))
         pairs = [pair for pair in _paired(old, new) if not self._is_scratch(pair, untracked)]
-        pairs = [pair for pair in pairs if pair.old or not self._is_bystander(pair.unit, changed)]
-        self.reads = base.inventory.reads(old) | merge.inventory.reads(
-            filter(None, (new for _, new in pairs))
-        )
-        self.unreferenced = self._edited_strays(set(changed) - self.reads)
+        pairs = [pair for pair in pairs if pair.old or not self._is_leftover(pair.unit, changed)]
+        deployed_later = [new for _, new in pairs if new]
+        self.reads = base.inventory.reads(old) | merge.inventory.reads(deployed_later)
+        # Units that no deployer names: those that the change is about, and those beside it.
+        unread = set(changed) - self.reads
+        self.unreferenced = self._strays(unread, lambda _: True)
+        homes = {parent(unit.path) for unit in new if unit.deployer}
+        beside = self._strays(set(changed), lambda unit: parent(unit.path) in homes)
+        self.bystanders = [pair for pair in beside if pair not in self.unreferenced]
         for pair in self.unreferenced:
             self.reads |= base.inventory.reads([pair.old or pair.unit])
             self.reads |= merge.inventory.reads([pair.unit])
-        self.pairs = [*pairs, *self.unreferenced]
+        self.pairs = [*pairs, *self.unreferenced, *self.bystanders]
         self._later = {key_of(old): new for old, new in self.pairs if old and new}
         self.changed: list[Pair] = []
         self.unchanged: list[Unit] = []
@@ -141,22 +146,25 @@ class Pairing:
             return False
         return all(path in untracked for path in inventory.reads([pair.unit]))
 
-    def _is_bystander(self, unit: Unit, changed: Collection[str]) -> bool:
+    def _is_leftover(self, unit: Unit, changed: Collection[str]) -> bool:
         """An inferred unit is not new just because a deployer no longer names its files."""
         inventory = self.merge.inventory
         is_inferred = inventory.is_guess(unit) and bool(unit.sources)
         return is_inferred and inventory.reads([unit]).isdisjoint(changed)
 
-    def _edited_strays(self, unread: set[str]) -> list[Pair]:
-        """A unit that no deployer names counts only for a change that no deployed unit reads."""
-        if not unread:
-            return []
+    def _strays(self, paths: set[str], is_wanted: Callable[[Unit], bool]) -> list[Pair]:
+        """Returns the unreferenced units of both revisions that read one of the paths."""
         base, merge = self.base.inventory, self.merge.inventory
         return [
             Pair(old, new)
-            for old, new in _paired(base.unreferenced, merge.unreferenced)
-            if old and new and not unread.isdisjoint(base.reads([old]) | merge.reads([new]))
+            for old, new in (_paired(base.unreferenced, merge.unreferenced) if paths else ())
+            if old and new and is_wanted(new)
+            if not paths.isdisjoint(base.reads([old]) | merge.reads([new]))
         ]
+
+    def is_bystander(self, unit: Unit) -> bool:
+        """Whether no deployer names it, and it only shares a changed file with a deployed unit."""
+        return any(unit is other for pair in self.bystanders for other in pair)
 
 
 def _paired(old: Sequence[Unit], new: Sequence[Unit]) -> list[Pair]:

@@ -45,7 +45,11 @@ def _of_unit(pair: Pair, pairing: Pairing) -> Iterator[Step]:
         yield from _applied(new, earlier, is_new=old is None or old.is_known)
         yield from _created_namespace(new, pairing)
     if old:
-        kept = {item.identity for item in new.objects} if new and is_same_cluster else set()
+        kept = (
+            {item.identity for item in (*new.objects, *new.skipped)}
+            if new and is_same_cluster
+            else set()
+        )
         for item in old.objects or _namespace_of_broken_member(old, new):
             if item.identity not in kept and (fate := pruning.fate(item, old.unit, pairing)):
                 yield Step(old.unit, item, fate.action, fate.reason, is_assumed=fate.is_assumed)

@@ -30,6 +30,8 @@ def fate(item: Resource, old: Unit | None, pairing: Pairing) -> Fate | None:
         is_gone = state.has_failed and not pairing.merge.inventory.has_path(new)
         return Fate("orphan", f"{new.deployer} has no files, and fails") if is_gone else None
     unit = new or old
+    if pairing.is_bystander(unit):
+        return Fate("orphan", "no deployer names its unit, so nothing prunes it")
     if unit.on_removal == "keep":
         return Fate("orphan", "the Platform says `onRemoval: keep`")
     if unit.on_removal or unit.deployer is None:

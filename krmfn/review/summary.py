@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 
 from krmfn.core import rules
-from krmfn.core.findings import Place, Rule
+from krmfn.core.findings import Finding, Place, Rule
 from krmfn.core.words import format_list
 from krmfn.files.tree import is_inside
 from krmfn.kube import diff, volumes
@@ -15,7 +15,8 @@ from krmfn.review.comparison import Comparison
 from krmfn.review.effects import Effect
 from krmfn.review.members import makes_no_namespace
 from krmfn.review.verdict import Affected, Change, Review
-from krmfn.tenancy import budget
+from krmfn.tenancy import budget, guards
+from krmfn.tenancy.tenant import Tenant
 
 
 def summarise(comparison: Comparison, deletes: Sequence[str]) -> Review:
@@ -32,7 +33,25 @@ def summarise(comparison: Comparison, deletes: Sequence[str]) -> Review:
     changed = tenants_of([rendered for rendered in comparison.new if rendered.unit.name in members])
     findings = comparison.findings([tenant.name for tenant in changed])
     pairs = [(old[tenant.name], tenant) for tenant in changed if tenant.name in old]
+    findings += [found for pair in pairs for found in _dropped_guards(*pair, comparison, findings)]
     return Review(findings, members, deletes, summary.effects, diffs, pairs)
+
+
+def _dropped_guards(
+    before: Tenant, after: Tenant, comparison: Comparison, known: Sequence[Finding]
+) -> list[Finding]:
+    """A member that leaves out one of its templates breaches none of those that it keeps."""
+    has_error = any(found.severity == "error" and found.member == after.name for found in known)
+    kept = {item.file for item in after.baseline or ()}
+    dropped = [item for item in before.baseline or () if item.file not in kept]
+    if has_error or not dropped or comparison.touches(os.path.dirname(dropped[0].file)):
+        return []
+    kinds = {item.kind for item in dropped} - {item.kind for item in after.baseline or ()}
+    lost = after._replace(baseline=[item for item in dropped if item.kind in kinds])
+    return [
+        rules.GUARD_WEAKENED.found(found.message, found.place)._replace(member=after.name)
+        for found in guards.weakened(lost)
+    ]
 
 
 class _Summary:

@@ -23,7 +23,7 @@ NOT_RENDERED = info_rule(
     "not-rendered",
     "krmfn runs no code from the repo, and uses no network unless asked to. A part that needs "
     "either is left out, and the rest is rendered.",
-    "for a remote base or chart, pass --fetch",
+    "review a change to that part by hand",
 )
 OUTSIDE_REPO = Rule(
     "outside-repo",
