@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from krmfn.core import limits
+from krmfn.core import rules
+from krmfn.core.errors import InputError
 from krmfn.core.findings import Place
 from krmfn.discovery import applicationset, argocd, flux, inference
 from krmfn.discovery.context import Context
@@ -48,13 +49,13 @@ class Deployers:
         sources = {*self.files, *context.mentioning("kind: GitRepository")}
         context.origin.expect({url for path in sources for url in _URL.findall(files.text(path))})
 
-    def roots(self, candidates: Sequence[Source], clusters: dict[str, str]) -> list[Root]:
-        """Returns those that no other leads to. `clusters` has the names that roots had before."""
-        seeds = list(self._seeds(candidates, clusters))
+    def roots(self, candidates: Sequence[Source], known: Mapping[str, Root]) -> list[Root]:
+        """Returns those that no other leads to. `known` are the base's, by their files."""
+        seeds = list(self._seeds(candidates, known))
         assumed = -1
         while assumed < (assumed := len(self._context.origin.assumed)):
             reached = {seed.file: self.follow([seed]) for seed in seeds}
-        reads = {file: self._reads(units) for file, units in reached.items()}
+        reads = {file: self._jobs.reads(units) for file, units in reached.items()}
         claimed = Counter(path for paths in reads.values() for path in paths & reads.keys())
         roots: list[Root] = []
         for seed in seeds:
@@ -63,7 +64,7 @@ class Deployers:
             is_below = any(other not in reads[file] for other in others if other != file)
             if not (is_below or any(file in reads[root.file] for root in roots)):
                 roots.append(self._self_managed(seed) if file in reads[file] else seed)
-        return _named(self._without_unlisted(roots, reached), reached, clusters)
+        return _named(self._without_unlisted(roots, reached), reached, known)
 
     def follow(self, roots: Sequence[Root]) -> list[Unit]:
         """Returns the units of the roots' deployers, and of all that those deploy in turn."""
@@ -76,8 +77,11 @@ class Deployers:
         while level:
             fresh = [unit for unit in level if found.setdefault(key_of(unit), unit) is unit]
             if len(found) > _MAX_UNITS:
-                raise limits.FILES.exceeded("the deployers make", Place(roots[0].file))
-            holders = [unit for unit in fresh if not self.files.isdisjoint(self._reads([unit]))]
+                message = f"the deployers make more than {_MAX_UNITS:,} units"
+                raise InputError(rules.RENDER_FAILED.found(message, Place(roots[0].file)))
+            holders = [
+                unit for unit in fresh if not self.files.isdisjoint(self._jobs.reads([unit]))
+            ]
             self._jobs.run_all(job for unit in holders for job in self._jobs.of(unit))
             level = [
                 child
@@ -86,22 +90,22 @@ class Deployers:
             ]
         return list(found.values())
 
-    def _seeds(self, candidates: Sequence[Source], known: Collection[str]) -> Iterator[Root]:
-        """One of the `known` roots stays a root if it breaks, so its units do not count as gone."""
-        units = [inference.units([source])[0] for source in candidates if self.files]
-        units = [unit for unit in units if not self.files.isdisjoint(self._reads([unit]))]
-        self._jobs.run_all(job for unit in units for job in self._jobs.of(unit))
-        for unit in units:
-            source = unit.sources[0]
-            file = (
-                source.files[0] if isinstance(source, Directory) else self._jobs.main_file(source)
-            )
-            output = self._jobs.output(self._jobs.of(unit)[0])
-            if any(map(is_deployer, output.objects)) or (output.has_failed and file in known):
-                path = file if isinstance(source, Directory) else unit.path
-                yield Root(
-                    file, unit._replace(name=path, path=path, cluster=IN_CLUSTER), output.objects
-                )
+    def _seeds(self, candidates: Sequence[Source], known: Mapping[str, Root]) -> Iterator[Root]:
+        jobs, units = self._jobs, {}
+        for source in candidates if self.files or known else ():
+            is_file = isinstance(source, Directory)
+            file = source.files[0] if isinstance(source, Directory) else jobs.main_file(source)
+            path = file if is_file else source.path
+            unit = inference.units([source])[0]._replace(name=path, path=path, cluster=IN_CLUSTER)
+            if file in known or not self.files.isdisjoint(jobs.reads([unit])):
+                units[file] = unit
+        jobs.run_all(job for unit in units.values() for job in jobs.of(unit))
+        for file, unit in units.items():
+            output = jobs.output(jobs.of(unit)[0])
+            if output.has_failed and file in known:  # The cluster keeps the deployers that it has.
+                yield Root(file, unit, known[file].objects)
+            elif any(map(is_deployer, output.objects)):
+                yield Root(file, unit, output.objects)
         for file, kustomization in flux.bootstraps(self._context):
             yield Root(file, None, [kustomization])
 
@@ -111,7 +115,7 @@ class Deployers:
         others = [item for item in seed.objects if not is_deployer(item)]
         for item in deployers:
             start = seed._replace(unit=None, objects=[item, *others])
-            if seed.file in self._reads(self.follow([start])):
+            if seed.file in self._jobs.reads(self.follow([start])):
                 return start
         return seed
 
@@ -121,12 +125,13 @@ class Deployers:
             unit.path: root.file
             for root in roots
             for unit in reached[root.file]
-            if unit.path != "." and not self.files.isdisjoint(self._reads([unit]))
+            if unit.path != "." and not self.files.isdisjoint(self._jobs.reads([unit]))
         }
         listing = {
             parent(file): root.file
             for root in roots
-            for file in self.files & self._reads([*reached[root.file], *filter(None, [root.unit])])
+            for file in self.files
+            & self._jobs.reads([*reached[root.file], *filter(None, [root.unit])])
             if self._context.snapshot.is_file(f"{parent(file)}/kustomization.yaml")
         }
 
@@ -158,9 +163,6 @@ class Deployers:
                 ):
                     yield unit._replace(assumptions=list(context.assumptions))
 
-    def _reads(self, units: Collection[Unit]) -> set[str]:
-        return {path for unit in units for job in self._jobs.of(unit) for path in job.reads}
-
 
 def is_deployer(item: Resource) -> bool:
     return (item.group, item.kind) in (
@@ -182,7 +184,7 @@ def key_of(unit: Unit) -> tuple[str, ...]:
 
 
 def _named(
-    roots: list[Root], reached: dict[str, list[Unit]], clusters: dict[str, str]
+    roots: list[Root], reached: dict[str, list[Unit]], known: Mapping[str, Root]
 ) -> list[Root]:
     """Roots that make the same deployer cannot be in one cluster, so each is named for its path."""
     counts = Counter(key_of(unit) for root in roots for unit in reached[root.file])
@@ -194,7 +196,7 @@ def _named(
             name = name or parent(root.file).removesuffix(f"/{flux.SYSTEM}")
         elif not is_flux:
             name = None
-        cluster = clusters.get(root.file) or name or IN_CLUSTER
+        cluster = known[root.file].cluster if root.file in known else name or IN_CLUSTER
         named.append(
             root._replace(cluster=cluster, unit=root.unit and root.unit._replace(cluster=cluster))
         )

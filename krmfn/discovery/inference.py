@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from krmfn.core.data import dig, dig_list, dig_text
 from krmfn.core.errors import InputError
 from krmfn.discovery.context import Context
-from krmfn.files.manifests import is_manifest
+from krmfn.discovery.scope import Scope
 from krmfn.files.snapshot import Snapshot, ancestors, join, parent
+from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.render import kustomization
 from krmfn.render.directory import is_encrypted
@@ -36,19 +38,16 @@ def is_object_file(snapshot: Snapshot, path: str) -> bool:
 
 
 class Inference:
-    """Looks below `context.root`, and not at the files that `is_skipped` accepts."""
+    """Looks below `context.root`. `loose` are the manifests that no kustomization reads."""
 
-    def __init__(self, context: Context, is_skipped: Callable[[str], bool]) -> None:
-        self._files = files = context.snapshot
+    def __init__(self, context: Context, scope: Scope) -> None:
+        self._files, self._scope = context.snapshot, scope
         self._included: set[str] = set()  # Files and folders that a kustomization or chart uses.
         self.kustomized: set[str] = set()
-        self._charts: set[str] = set()
-        wanted = (*KUSTOMIZATION_FILES, CHART_FILE)
-        context.manifests  # noqa: B018 - Loads them all at once.
-        paths = [
-            path for path in files.below(context.root) if is_manifest(path) or path.endswith(wanted)
-        ]
-        paths = [path for path in paths if not is_skipped(path)]
+        named = (path for path in self._files.blobs if path.endswith(KUSTOMIZATION_FILES))
+        paths = sorted({*context.manifests, *named})
+        paths = [path for path in paths if is_inside(path, context.root) or scope.is_own(path)]
+        paths = [path for path in paths if not scope.is_never_deployed(path)]
         self._charts = {parent(path) for path in paths if f"/{path}".endswith(f"/{CHART_FILE}")}
         if self._charts:
             paths = [path for path in paths if self._charts.isdisjoint(ancestors(path))]
@@ -56,13 +55,11 @@ class Inference:
         for path in paths:
             if path.rpartition("/")[2] in KUSTOMIZATION_FILES:
                 self._visit_kustomization(path)
-        # The manifests that no kustomization reads.
         self.loose = [
             path
-            for path in paths
-            if path not in self._included
-            and files.is_file(path)
-            and files.parse(path, is_object_file)
+            for path in filter(self._files.is_file, paths)
+            if not (path in self._included or scope.is_own(path))
+            and self._files.parse(path, is_object_file)
         ]
 
     def sources(self) -> list[Source]:
@@ -76,6 +73,7 @@ class Inference:
             *(chart_source(path) for path in charts if path not in self._included),
             *(Directory(path, files=names) for path, names in folders.items() if path not in used),
         ]
+        found = [source for source in found if not self._scope.is_own(source.path)]
         return sorted(found, key=lambda source: source.path)
 
     def _visit_kustomization(self, path: str) -> None:
@@ -137,8 +135,8 @@ def units(sources: Sequence[Source]) -> list[Unit]:
 
 def cluster_in(path: str) -> str | None:
     """Returns `prod` for a path such as `clusters/prod/apps` or `shop/overlays/prod`."""
-    parts = path.split("/")
-    return next((name for above, name in zip(parts, parts[1:]) if above in _CLUSTERS), None)  # noqa: B905, RUF007
+    steps = pairwise(path.split("/"))
+    return next((name for above, name in steps if above in _CLUSTERS), None)
 
 
 def _parallel_folders(sources: Sequence[Source]) -> dict[str, str]:

@@ -124,7 +124,8 @@ def _regex_replace(pattern: str, text: str, replacement: str) -> str:
 
 def _slugify(*arguments: Any) -> str:
     *settings, name = arguments
-    most, keeps_words = [*settings, *[50, True][len(settings) :]]
+    most = settings[0] if settings else 50
+    keeps_words = settings[1] if settings[1:] else True
     slug = re.sub("[^a-z0-9]+", "-", normalize(name)).strip("-")
     if len(slug) <= most:
         return slug

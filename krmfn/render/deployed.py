@@ -15,6 +15,8 @@ from krmfn.render.job import Omission, Output
 from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy.tenant import Tenant
 
+GUARDS = ("Namespace", "ResourceQuota", "LimitRange", "NetworkPolicy")
+
 # A guess for custom kinds whose CRD is not at hand.
 _CLUSTER_SCOPED = re.compile(
     r"Cluster(?!\.|Role|ServiceVersion|Log)|\w+Class\.|.*\.(?:constraints|templates)\.gatekeeper\.sh$|"
@@ -90,7 +92,7 @@ def tenant_of(name: str, objects: Iterable[Resource]) -> Tenant:
 
 
 def as_member(state: Deployed, baseline: list[Resource] | None = None) -> Rendered:
-    """For a unit with `member: true`. It has no template, so its `baseline` takes that place."""
+    """For a unit with `member: true`. It has no template, so `baseline` or its own guards stand in."""
     made = [item.name for item in state.objects if item.is_a("Namespace")]
     used = [item.namespace for item in state.objects if item.namespace]
     preferred = [name for name in made if name == state.unit.name]
@@ -99,8 +101,9 @@ def as_member(state: Deployed, baseline: list[Resource] | None = None) -> Render
     field = tenant_of(name, state.objects).name_field
     if field.spot is None and not made:
         field = next(item for item in state.objects if item.namespace).at("metadata", "namespace")
-    tenant = Tenant(name, field, state.objects, state.objects if baseline is None else baseline)
-    return Rendered(state.unit, tenant, state.findings)
+    if baseline is None:
+        baseline = [item for item in tenant_of(name, state.objects).objects if item.kind in GUARDS]
+    return Rendered(state.unit, Tenant(name, field, state.objects, baseline), state.findings)
 
 
 def is_encrypted(item: Resource) -> bool:

@@ -48,11 +48,8 @@ def stage(job: Job, source: Helm, place: Place, fetcher: Fetcher | None) -> None
         folder = job.find(".", source.path, place, job.snapshot)
         is_staged = folder is not None and charts.stage(job.snapshot, folder, "chart")
     if is_staged:
-        names = [
-            f"--name-template={source.release}",
-            f"--namespace={source.namespace or 'default'}",
-        ]
-        job.arguments = ["template", "chart", *names, *arguments, *source.flags]
+        flags = [f"--namespace={source.namespace or 'default'}", *arguments, *source.flags]
+        job.arguments = ["template", *flags, "--", source.release, "chart"]
 
 
 def _value_files(job: Job, entry: ValueFile, place: Place) -> Iterator[str]:

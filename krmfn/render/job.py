@@ -1,15 +1,19 @@
 """Everything that rendering one source depends on. Equal jobs give equal objects."""
 
 import json
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
 from krmfn.core import rules
+from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.files.snapshot import Blob, Snapshot, join
 from krmfn.kube.resource import Resource
 from krmfn.render.source import Source
+
+ADDED = ".krmfn-added"  # In the scratch folder, for files that are not where the repo has them.
 
 
 class Omission(NamedTuple):
@@ -64,6 +68,8 @@ class Job:
         if real is None:
             message = f"{path} leads out of the repo"
             self.findings.append(rules.OUTSIDE_REPO.found(message, place))
+        elif ADDED in real.split("/"):
+            self.fail(f"the name {ADDED} is reserved", place)
         elif real in files.submodules:
             self._reads(files).add(real)
             self.omit(f"the submodule {real}", place, [real], files.blobs[real].id)
@@ -91,6 +97,13 @@ class Job:
 
     def fail(self, message: str, place: Place) -> None:
         self.findings.append(rules.RENDER_FAILED.found(message, place))
+
+    @contextmanager
+    def recording_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.findings += error.findings
 
     def _reads(self, files: Snapshot) -> set[str]:
         return self.reads if files is self.snapshot else set()

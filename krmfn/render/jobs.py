@@ -13,6 +13,7 @@ from krmfn.kube import secrets, stream
 from krmfn.kube.resource import Resource
 from krmfn.render import directory, flux_kustomization, helm, kustomization, programs, staging
 from krmfn.render.job import Job, Omission, Output, as_text
+from krmfn.render.kustomize_charts import ENABLE_HELM
 from krmfn.render.kustomize_errors import secret_words, without_bytes
 from krmfn.render.source import Directory, Elsewhere, Helm, Kustomize, Source
 from krmfn.render.unit import Progress, Unit
@@ -52,9 +53,8 @@ class Jobs:
         place = unit.deployer.place if unit.deployer else Place(self.snapshot.label(unit.path))
         return [self.job(source, place) for source in unit.sources]
 
-    @property
-    def all(self) -> list[Job]:
-        return list(self._jobs.values())
+    def reads(self, units: Iterable[Unit]) -> set[str]:
+        return {path for unit in units for job in self.of(unit) for path in job.reads}
 
     @property
     def outputs(self) -> list[Output]:
@@ -135,9 +135,8 @@ def _main_file(source: Source, snapshot: Snapshot) -> str:
 
 def _kustomize(job: Job, source: Kustomize, place: Place) -> list[Resource]:
     command = [*programs.kustomize(place.file), *job.arguments]
-    if "--enable-helm" in command:
-        command.append(f"--helm-command={programs.helm(place.file)}")
-    raw = programs.run("kustomize", command, job, place)
+    helm_command = programs.helm(place.file) if ENABLE_HELM in command else ""
+    raw = programs.run("kustomize", command, job, place, helm_command)
     objects = _objects(raw, place)
     if (source.variables or source.lacks_variables) and b"$" in raw:
         objects = [new for old in objects for new in _substituted(old, source, place)]

@@ -85,7 +85,7 @@ def read(snapshot: Snapshot, path: str) -> Kustomization:
 def _respelled(value: Any) -> Any:
     if type(value) is not dict:
         return value
-    return {_KEYS.get(key.lower(), key): item for key, item in value.items()}
+    return {_KEYS.get(key.casefold(), key): item for key, item in value.items()}
 
 
 def as_patch(text: str) -> Data:

@@ -78,20 +78,13 @@ def _count_transforms(
             transforms = list(_transforms(job, folder, written.data, local, objects))
             files = {join(folder, dig_text(entry, "path")) for _, entry in transforms}
             settings += [*transforms, [_content(job, path) for path in sorted(files)]]
-            inputs.add(written.file)
-            inputs.update(job.reads & _patch_files(job, folder, written))
+            inputs.update(job.reads & files, [written.file])
     job.omissions[:] = [
         part._replace(inputs={*part.inputs, *inputs}, settings=as_text([part.settings, settings]))
         if part.repository
         else part
         for part in job.omissions
     ]
-
-
-def _patch_files(job: Job, folder: str, written: Kustomization) -> set[str]:
-    """Returns the files of the folder that are not listed as resources."""
-    resources = {join(folder, str(path)) for path in dig_list(written.data, "resources")}
-    return set(job.snapshot.below(folder)) - resources
 
 
 def _transforms(

@@ -36,9 +36,10 @@ def helm(purpose: str) -> str:
     raise UsageError(f"{purpose} needs helm on the PATH; see https://helm.sh/docs/intro/install/")
 
 
-def run(name: str, command: list[str], job: Job, place: Place) -> bytes:
+def run(name: str, command: list[str], job: Job, place: Place, helm_command: str = "") -> bytes:
     """Returns the program's output. Raises InputError with its reason if it fails."""
     store = job.snapshot.store
+    command = [*command, f"--helm-command={helm_command}"] if helm_command else command
     store.preload(content for content in job.files.values() if isinstance(content, Blob))
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
         top, home = (os.path.join(os.path.realpath(scratch), part) for part in ("repo", "home"))
@@ -48,7 +49,7 @@ def run(name: str, command: list[str], job: Job, place: Place) -> bytes:
             with open(f"{top}/{path}", "wb") as file:
                 file.write(store.read(content) if isinstance(content, Blob) else content)
         # A version manager's launcher needs the user's PATH and home to find the real program.
-        is_launcher = _is_script(command[0])
+        is_launcher = any(map(_is_script, filter(None, (command[0], helm_command))))
         environment = dict(os.environ) if is_launcher else {"PATH": home, "HOME": home}
         environment |= {**_NO_NETWORK, "NO_PROXY": "", "no_proxy": "", "KUBECONFIG": os.devnull}
         try:

@@ -1,7 +1,7 @@
 """Accounts for every changed file. One that may be deployed and was not followed is unexamined."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
@@ -11,12 +11,10 @@ from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, ancestors, join, parent
 from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
-from krmfn.render.deployed import Deployed, is_encrypted
 from krmfn.render.directory import read_objects
 from krmfn.render.helm import CHART_FILE
-from krmfn.render.job import Omission
 from krmfn.render.source import Kustomize
-from krmfn.render.unit import Unit
+from krmfn.review.blind_spots import blind_spots, text_of
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 from krmfn.review.verdict import Status
@@ -32,6 +30,7 @@ _CONFIGURES = re.compile(
     r"[^/]*values[^/]*\.ya?ml|values/.*\.ya?ml|[^/]*\.(?:jsonnet|libsonnet|cue)|\.gitmodules)"
 )
 _RENDERS = re.compile(r"apiVersion\W+(?:krmfn\.dev|kustomize\.config|builtin|viaduct)")
+_IS_READ = re.compile(r"(?i).*(?:\.ya?ml|\.json|\.k|kcl\.mod)")  # In a platform repo's own folders.
 _DOCS = re.compile(r"(?i).*\.(?:md|rst|adoc|txt|png|svg|jpe?g)|(?:.*/)?(?:README|LICENSE|OWNERS)")
 
 
@@ -45,11 +44,10 @@ class Accounts:
         changed: Collection[str],
         untracked: Collection[str],
     ) -> None:
-        self._pairing, self._changed = pairing, set(changed)
-        self._sides = (pairing.base, pairing.merge)
+        self._pairing, self._sides = pairing, (pairing.base, pairing.merge)
         self._inventory = pairing.merge.inventory
         self._read = pairing.reads.union(*(side.inventory.context.reads for side in self._sides))
-        self._doubts = dict((*self._omitted(), *self._encrypted(steps), *self._unlisted_units()))
+        self._doubts = blind_spots(pairing, steps, set(changed))
         self.files: dict[str, Status] = {}
         self.findings: list[Finding] = []
         for path in sorted(changed):
@@ -69,76 +67,16 @@ class Accounts:
             return "unexamined", why
         if path in self._read:
             return "examined", ""
-        is_own = any(f"{path}/".startswith(side.inventory.own_folders) for side in self._sides)
-        is_platform = path in (join(self._inventory.root, name) for name in layout.PLATFORM_FILES)
-        if is_own or (is_platform and any(side.inventory.has_platform for side in self._sides)):
-            return "unrelated" if _DOCS.fullmatch(path) else "examined", ""
-        if self._inventory.is_never_deployed(path):
+        inventories = [side.inventory for side in self._sides]
+        if self._inventory.scope.is_never_deployed(path):
             return "unrelated", ""
-        why = next(
-            filter(None, (_why_it_may_deploy(path, side.snapshot) for side in self._sides)), ""
-        )
-        return "unexamined" if why else "unrelated", why
-
-    def _omitted(self) -> Iterator[tuple[str, str]]:
-        """Yields the files that change a part which is left out, or a unit that fails."""
-        pairing = self._pairing
-        for pair in (pair for pair in pairing.changed if not pairing.is_bystander(pair.unit)):
-            old, new = pairing.states(pair)
-            parts = [state.omissions if state else () for state in (old, new)]
-            for part in _differing(*parts):
-                paths = self._changed.intersection(part.inputs) or self._deployer_files(pair.unit)
-                yield from ((path, f"it changes {part.what}, which is left out") for path in paths)
-            if new and new.has_failed and (old and old.has_failed) and new.unit.sources:
-                yield from (
-                    (path, f"{new.unit.name} cannot be rendered") for path in self._unrendered(new)
-                )
-        gaps = (list(side.inventory.context.gaps.values()) for side in self._sides)
-        for gap in _differing(*gaps):
-            paths = self._naming(gap.what.split()[2].rstrip(":")) or [gap.place.file]
-            yield from ((path, f"krmfn cannot follow {gap.what}") for path in paths)
-
-    def _unrendered(self, failed: Deployed) -> set[str]:
-        """Returns the changed files that no unit but the failed one reads."""
-        merge = self._pairing.merge
-        units = (new for _, new in self._pairing.changed if new and not merge.state(new).has_failed)
-        return (self._changed & merge.inventory.reads([failed.unit])) - merge.inventory.reads(units)
-
-    def _deployer_files(self, unit: Unit) -> Collection[str]:
-        """Returns the changed files that make the unit's deployer."""
-        if (deployer := unit.deployer) is None:
-            return self._changed & self._read
-        if deployer.place.line and deployer.place.file in self._changed:
-            return [deployer.place.file]
-        holders = [deployer.parent] if deployer.parent else []
-        reads = {path for side in self._sides for path in side.inventory.reads(holders)}
-        changed = self._changed & reads or self._changed & self._read
-        return (
-            changed.intersection(self._naming((deployer.generator or deployer.resource).name))
-            or changed
-        )
-
-    def _naming(self, word: str) -> list[str]:
-        return [
-            path
-            for path in self._changed & self._read
-            if any(word in _text(side.snapshot, path) for side in self._sides)
-        ]
-
-    def _encrypted(self, steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
-        for step in steps:
-            if is_encrypted(step.item) and not step.is_removal:
-                for path in self._changed & self._inventory.reads([step.unit]):
-                    if "ENC[" in _text(self._pairing.merge.snapshot, path):
-                        yield path, "its values are encrypted"
-
-    def _unlisted_units(self) -> Iterator[tuple[str, str]]:
-        """If the repo says where its units are, a new one elsewhere may be a misplaced request."""
-        inventory = self._inventory
-        for old, new in self._pairing.changed if inventory.lists_units else ():
-            if new and not old and inventory.is_guess(new):
-                for path in self._changed & inventory.reads([new]):
-                    yield path, "it is in no member's folder and no listed unit, so no rule applies"
+        is_own = any(one.scope.is_own(path) for one in inventories)
+        if (is_own and _IS_READ.fullmatch(path)) or any(
+            path in one.member_inputs for one in inventories
+        ):
+            return "examined", ""
+        whys = [why for one in inventories if (why := _why_it_may_deploy(path, one.snapshot))]
+        return ("unexamined", whys[0]) if whys else ("unrelated", "")
 
     def _doubt_in_platform_repo(self, path: str) -> str:
         side = (
@@ -147,7 +85,7 @@ class Accounts:
             else self._pairing.base
         )
         inventory, name = side.inventory, path.rpartition("/")[2]
-        if path in side.snapshot.submodules and not inventory.is_never_deployed(path):
+        if path in side.snapshot.submodules and not inventory.scope.is_never_deployed(path):
             return "it is a submodule, whose files are not in this repo"
         if inventory.members and is_inside(path, join(inventory.root, layout.RENDERED)):
             return "" if self._is_up_to_date(path) else "it is not what `krmfn build` writes"
@@ -181,13 +119,8 @@ class Accounts:
 
     def _guards_the_review(self, path: str) -> bool:
         if _PIPELINE.fullmatch(path):
-            return any("krmfn" in _text(side.snapshot, path) for side in self._sides)
+            return any("krmfn" in text_of(side.snapshot, path) for side in self._sides)
         return bool(_GUARDS_THE_REVIEW.fullmatch(path))
-
-
-def _differing(old: Sequence[Omission], new: Sequence[Omission]) -> list[Omission]:
-    shared = {part.fingerprint for part in old} & {part.fingerprint for part in new}
-    return [part for part in (*old, *new) if part.fingerprint not in shared]
 
 
 def _why_it_may_deploy(path: str, snapshot: Snapshot) -> str:
@@ -208,7 +141,3 @@ def _why_it_may_deploy(path: str, snapshot: Snapshot) -> str:
     if not _DOCS.fullmatch(path) and any(charts):
         return "it is part of a chart that no unit renders"
     return ""
-
-
-def _text(snapshot: Snapshot, path: str) -> str:
-    return snapshot.text(path) if snapshot.is_file(path) else ""

@@ -15,8 +15,7 @@ def extract(snapshot: Snapshot, paths: Iterable[str], folder: str, root: str) ->
     """Writes the files, none executable. Returns the links that it leaves out."""
     os.makedirs(os.path.join(folder, ".git"))  # Where the search for a repo's root ends.
     os.makedirs(os.path.join(folder, root), exist_ok=True)
-    safe = [path for path in paths if ".git" not in path.split("/")]
-    safe = [path for path in safe if path not in snapshot.submodules]
+    safe = [path for path in paths if path not in snapshot.submodules]
     snapshot.store.preload(snapshot.blobs[path] for path in safe)
     for parent in sorted({os.path.dirname(path) for path in safe}):
         os.makedirs(os.path.join(folder, parent), exist_ok=True)

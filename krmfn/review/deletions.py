@@ -35,11 +35,14 @@ def refusals(
             message = f"the namespace {name} would be deleted with all its data: {why}"
             yield rules.NAMESPACE_DELETED.found(message, place)._replace(member=name)
         else:
-            effect = Effect("Deletions", f"{_ORPHANED}: {step.reason}", rules.NAMESPACE_ORPHANED)
+            rule = rules.NAMESPACE_ORPHANED
             if (step.unit.is_member or name in members) and name not in agreed:
+                rule = rule._replace(severity="error")
                 message = f"the namespace {name} would stay in the cluster, unmanaged: {why}"
-                error = rules.NAMESPACE_ORPHANED.found(message, place)
-                yield error._replace(severity="error", member=name)
+                yield rule.found(message, place)._replace(
+                    member=name, rule=rules.NAMESPACE_ORPHANED
+                )
+            effect = Effect("Deletions", f"{_ORPHANED}: {step.reason}", rule)
         add(effects, effect, name, place)
 
 

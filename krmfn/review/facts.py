@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
+from krmfn.core.words import format_list
+from krmfn.discovery.flux import HELM_GROUP
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
@@ -23,11 +25,9 @@ _PLACEHOLDER = re.compile(r"\$\{|\$\(|\{\{|\$[A-Z_]{3}|^<[^<>]+>$|<path:|^ENC\["
 
 def of_rendering(pairing: Pairing) -> Iterator[Finding]:
     """Yields what keeps a unit or a deployer from rendering, and what was left out of a unit."""
-    base, merge = pairing.base.inventory.context, pairing.merge.inventory.context
+    known = set(map(_essence, pairing.base.inventory.context.findings))
     yield from (
-        finding
-        for finding in merge.findings
-        if _essence(finding) not in set(map(_essence, base.findings))
+        one for one in pairing.merge.inventory.context.findings if _essence(one) not in known
     )
     for pair in pairing.changed:
         old, new = pairing.states(pair)
@@ -38,6 +38,18 @@ def of_rendering(pairing: Pairing) -> Iterator[Finding]:
                 is_old = _essence(finding) in known or _was_broken(finding, old)
                 yield as_old(finding) if is_old else finding
             yield from new.notes
+
+
+def of_releases(steps: Sequence[Step], pairing: Pairing) -> Iterator[Finding]:
+    """A HelmRelease is an ordinary object, so the plan lacks what its remote chart makes."""
+    deployers = (pair.unit.deployer for pair in pairing.pairs)
+    rendered = {
+        one.resource.name for one in deployers if one and one.resource.kind == "HelmRelease"
+    }
+    releases = [step.item for step in steps if step.item.is_a("HelmRelease", HELM_GROUP)]
+    if names := sorted({item.name for item in releases} - rendered):
+        message = f"not rendered: the chart of the HelmRelease {format_list(names, 20)}"
+        yield rules.NOT_RENDERED.found(message, releases[0].place(), "pass --fetch to render it")
 
 
 def _essence(finding: Finding) -> object:

@@ -18,7 +18,7 @@ _IDENTITY = {
     f"GIT_{who}_{what}": "krmfn" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
 }
 _KINDS: dict[str, Literal["link", "submodule"]] = {"120000": "link", "160000": "submodule"}
-_UNSAFE = {"..", ""}  # Only a forged tree has such a name.
+_UNSAFE = {"..", ".", ".git", ""}  # Only a forged tree has such a name.
 _UNSHALLOW = (
     "fetch the whole history with `git fetch --unshallow`, or `fetch-depth: 0` in a workflow"
 )
@@ -105,7 +105,7 @@ class Git:
         for entry in filter(None, listing.split("\0")):
             header, path = entry.split("\t", 1)
             mode, _, blob = header.split()
-            if ".." not in path or _UNSAFE.isdisjoint(path.split("/")):
+            if _UNSAFE.isdisjoint(path.split("/")):
                 blobs[path] = Blob(blob, _KINDS.get(mode, "file"))
         return blobs
 

@@ -52,7 +52,7 @@ def review(
         old_paths, new_paths = (
             needed_for_members(one, root, is_platform_repo) for one in (old, new)
         )
-        if not (old.links or new.links):
+        if not (has_links := bool(old.links or new.links)):
             old_paths = needed_of_base(old_paths, new_paths, changed, root)
         before = _revision(old, old_paths, os.path.join(scratch, "base"), root, settings)
         after = _revision(new, new_paths, os.path.join(scratch, "merge"), root, settings)
@@ -62,13 +62,14 @@ def review(
         fetcher = Fetcher(settings) if request.fetches else None
         setting = Setting(root, origin, before.platform, {}, fetcher, progress)
         # The base's untouched members were not written out, and are the same as the merge's.
-        skipped = [
-            unit for unit in after.units if not any(is_inside(path, unit.path) for path in changed)
+        touched = {path for path in changed if is_inside(path, layout.members_path(root))}
+        same = [
+            unit for unit in after.units if not any(is_inside(path, unit.path) for path in touched)
         ]
-        members = list(
-            {(unit.path, unit.name): unit for unit in (*skipped, *before.units)}.values()
-        )
-        base = Inventory(old, setting, members if not (old.links or new.links) else before.units)
+        members = {
+            (unit.path, unit.name): unit for unit in (*(() if has_links else same), *before.units)
+        }
+        base = Inventory(old, setting, list(members.values()))
         merge = Inventory(new, setting, after.units, base)
         api = crds.of_platform(api, after.under(before.platform))
         comparison = Comparison(before, after, changed, (base, merge), api, progress)

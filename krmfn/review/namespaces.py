@@ -9,7 +9,7 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.namespaces import RBAC, namespace_of
 from krmfn.kube.resource import Resource
-from krmfn.render.deployed import tenant_of
+from krmfn.render.deployed import GUARDS, tenant_of
 from krmfn.review import effects, facts
 from krmfn.review.effects import Effect
 from krmfn.review.pairing import Pairing
@@ -19,7 +19,7 @@ from krmfn.tenancy import fit, guards
 from krmfn.tenancy.tenant import Tenant
 
 _ADMISSION = ("Namespace", "ResourceQuota", "LimitRange")
-_GUARDS = (*_ADMISSION, "NetworkPolicy", "Role", "RoleBinding")
+_GUARDS = (*GUARDS, "Role", "RoleBinding")
 
 
 class NamespaceChange:

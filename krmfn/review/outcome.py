@@ -64,6 +64,7 @@ def _of_units(
     changed = comparison.changed
     steps = [step for step in steps if not pairing.is_bystander(step.unit)]
     yield from facts.of_rendering(pairing)
+    yield from facts.of_releases(steps, pairing)
     yield from declared.findings(pairing, comparison, api)
     undeclared = [step for step in steps if not declared.is_declared(step.unit)]
     yield from facts.of_objects(undeclared, pairing, api, changed)

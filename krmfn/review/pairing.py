@@ -78,10 +78,16 @@ class Pairing:
     ) -> None:
         self.base, self.merge = base, merge
         old, new = ([*side.inventory.units, *side.inventory.bootstrap] for side in (base, merge))
-        pairs = [pair for pair in _paired(old, new) if not self._is_scratch(pair, untracked)]
-        pairs = [pair for pair in pairs if pair.old or not self._is_leftover(pair.unit, changed)]
-        deployed_later = [new for _, new in pairs if new]
-        self.reads = base.inventory.reads(old) | merge.inventory.reads(deployed_later)
+        read_later = merge.inventory.reads(new)
+        pairs = [
+            pair
+            for pair in _paired(old, new)
+            if not (pair.old is None and self._is_scratch(pair.unit, changed, untracked))
+            and not (pair.new is None and self._is_absorbed(pair.unit, read_later))
+        ]
+        self.reads = base.inventory.reads(old) | merge.inventory.reads(
+            new for _, new in pairs if new
+        )
         # Units that no deployer names: those that the change is about, and those beside it.
         unread = set(changed) - self.reads
         self.unreferenced = self._strays(unread, lambda _: True)
@@ -139,18 +145,18 @@ class Pairing:
             if state.unit.deployer or all(item.identity not in own for item in state.objects)
         ]
 
-    def _is_scratch(self, pair: Pair, untracked: Collection[str]) -> bool:
-        """Where the Platform says what the units are, an untracked file is not a new one."""
+    def _is_scratch(self, new: Unit, changed: Collection[str], untracked: Collection[str]) -> bool:
+        """An inferred unit is only new if its files are, and tracked where units are listed."""
         inventory = self.merge.inventory
-        if pair.old or not (inventory.is_guess(pair.unit) and inventory.lists_units):
-            return False
-        return all(path in untracked for path in inventory.reads([pair.unit]))
+        files = inventory.reads([new]).intersection(changed)
+        is_untracked = inventory.lists_units and files.issubset(untracked)
+        return inventory.is_guess(new) and (is_untracked or not files)
 
-    def _is_leftover(self, unit: Unit, changed: Collection[str]) -> bool:
-        """An inferred unit is not new just because a deployer no longer names its files."""
-        inventory = self.merge.inventory
-        is_inferred = inventory.is_guess(unit) and bool(unit.sources)
-        return is_inferred and inventory.reads([unit]).isdisjoint(changed)
+    def _is_absorbed(self, old: Unit, read_later: set[str]) -> bool:
+        """An inferred unit that another now includes was a base that waited for its overlay."""
+        inventory = self.base.inventory
+        files = (path for source in old.sources for path in inventory.entry_files(source))
+        return inventory.is_guess(old) and read_later.issuperset(files)
 
     def _strays(self, paths: set[str], is_wanted: Callable[[Unit], bool]) -> list[Pair]:
         """Returns the unreferenced units of both revisions that read one of the paths."""
@@ -161,6 +167,16 @@ class Pairing:
             if old and new and is_wanted(new)
             if not paths.isdisjoint(base.reads([old]) | merge.reads([new]))
         ]
+
+    def may_share_cluster(self, old: Unit, new: Unit) -> bool:
+        """An inferred unit's cluster is a guess from its path, and a path can be renamed."""
+        if old.cluster == new.cluster or not self.base.inventory.is_guess(old):
+            return old.cluster == new.cluster
+        before, after = (
+            {unit.cluster for unit in side.inventory.units} for side in (self.base, self.merge)
+        )
+        is_renamed = old.cluster not in after and new.cluster not in before
+        return is_renamed or None in (old.cluster, new.cluster) or new.deployer is not None
 
     def is_bystander(self, unit: Unit) -> bool:
         """Whether no deployer names it, and it only shares a changed file with a deployed unit."""

@@ -107,30 +107,26 @@ def _of_application(pair: Pair, pairing: Pairing) -> Iterator[Step]:
 
 def _with_moves(steps: list[Step], pairing: Pairing) -> list[Step]:
     """An object that leaves one unit for another stays, unless it goes with its deployer."""
-    created = {step.key for step in steps if step.action == "create"}
-
-    def is_move(step: Step) -> bool:
-        is_cascade = step.action == "delete" and step.unit.deployer and not pairing.later(step.unit)
-        return step.is_removal and step.key in created and not is_cascade
-
-    moved = {step.key: step for step in steps if is_move(step)}
-    result = []
-    for step in steps:
-        if (origin := moved.get(step.key)) is None:
-            result.append(step)
-        elif step.action == "create":
-            if step.unit.deployer or not same(origin.item.data, step.item.data):
-                prunes = origin.action == "delete" and origin.unit.deployer is not None
-                reason, leaves = (
-                    f"it moves here from {origin.unit.name}",
-                    origin.unit if prunes else None,
+    arrivals: dict[object, list[Step]] = {}
+    for step in (step for step in steps if step.action == "create"):
+        arrivals.setdefault(step.item.identity, []).append(step)
+    replaced: dict[int, Step | None] = {}
+    for step in (step for step in steps if step.is_removal):
+        is_pruned = step.action == "delete" and step.unit.deployer is not None
+        if is_pruned and not pairing.later(step.unit):
+            continue
+        for arrival in arrivals.get(step.item.identity, ()):
+            if pairing.may_share_cluster(step.unit, arrival.unit):
+                update = arrival._replace(
+                    action="update",
+                    reason=f"it moves here from {step.unit.name}",
+                    before=step.item,
+                    leaves=step.unit if is_pruned else None,
                 )
-                result.append(
-                    Step(step.unit, step.item, "update", reason, origin.item, leaves=leaves)
-                )
-        elif not step.is_removal:
-            result.append(step)
-    return result
+                # A deployer marks the objects that are its own.
+                changes = arrival.unit.deployer or not same(step.item.data, arrival.item.data)
+                replaced |= {id(step): None, id(arrival): update if changes else None}
+    return list(filter(None, (replaced.get(id(step), step) for step in steps)))
 
 
 def _with_namespace_contents(steps: list[Step], pairing: Pairing) -> list[Step]:

@@ -111,8 +111,10 @@ def test_what_keeps_the_data_is_accepted(before, after):
 
 
 def test_the_applications_replace_counts_and_its_force_does_not():
-    template = {"spec": {"source": {"plugin": {}}, "syncPolicy": {"syncOptions": ["Replace=true"]}}}
-    template["spec"]["syncPolicy"]["syncOptions"].append("Force=true")
+    options = {"syncOptions": ["Replace=true", "Force=true"]}
+    source = {"path": "{{path}}", "plugin": {}}
+    name = {"name": "{{path.basename}}"}
+    template = {"metadata": name, "spec": {"source": source, "syncPolicy": options}}
     spec = {"generators": [{"git": {"directories": [{"path": "members/*"}]}}], "template": template}
     write("apps.yaml", thing("ApplicationSet", api_version="argoproj.io/v1alpha1", spec=spec))
     answer = reviewed([claim(), claim("plain")], [forced(claim()), claim("plain")])

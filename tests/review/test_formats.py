@@ -46,6 +46,7 @@ def test_the_terminal_has_the_verdict_then_effects_findings_and_the_diff(nasty):
         "Access",
         "Quota",
         "Capacity",
+        "Assumed",
         "Findings",
         "Objects of cafe",
         "Objects of velo",

@@ -149,7 +149,8 @@ def test_the_application_set_deploys_each_member_and_is_watched(deploy):
     krmfn("member", "add", "cafe")
     assert review().json["verdict"] == "accept"
     Path("apps/members.yaml").unlink()
-    assert review().json["deletes"] == ["velo"]
+    answer = review().json
+    assert (answer["verdict"], answer["deletes"], answer["orphans"]) == ("reject", [], ["velo"])
 
 
 @pytest.mark.programs

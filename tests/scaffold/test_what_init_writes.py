@@ -189,8 +189,8 @@ def gitlab(tmp_path_factory):
 def test_a_merge_request_from_a_fork_is_compared_with_the_target(gitlab):
     job = fork_without_velo(gitlab)
     done = gitlab_review(job, f"file://{gitlab.folder}/origin", "fork")
-    assert (done.code, "[namespace-deleted]" in done.out) == (1, True), done.err
-    assert "namespace-deleted" in (job / "review.xml").read_text()
+    assert (done.code, "[namespace-orphaned]" in done.out) == (1, True), done.err
+    assert "namespace-orphaned" in (job / "review.xml").read_text()
     assert (gitlab.folder / "elsewhere").read_text() == "untouched"
 
 
@@ -202,7 +202,7 @@ def test_in_the_target_project_the_runners_own_remote_is_used(gitlab):
     git("commit", "--message=remove", cwd=job)
     git("switch", "--detach", "main", cwd=job)
     git("merge", "--no-ff", "--no-edit", "request", cwd=job)
-    assert "[namespace-deleted]" in gitlab_review(job, "out-of-reach", "out-of-reach").out
+    assert "[namespace-orphaned]" in gitlab_review(job, "out-of-reach", "out-of-reach").out
 
 
 def test_a_private_target_is_read_with_the_job_token_or_not_at_all(gitlab):
@@ -231,7 +231,7 @@ def test_a_private_target_is_read_with_the_job_token_or_not_at_all(gitlab):
         )
         server.shutdown()
     assert (refused.code, refused.out, "Nothing is reviewed" in refused.err) == (2, "", True)
-    assert ("not-listed" in refused.err, "[namespace-deleted]" in allowed.out) == (False, True)
+    assert ("not-listed" in refused.err, "[namespace-orphaned]" in allowed.out) == (False, True)
 
 
 @pytest.mark.parametrize("ci", ["github", "gitea"])
@@ -256,7 +256,7 @@ def test_no_tag_stands_for_the_base_and_no_file_of_a_pull_request_is_run(ci, tmp
         "GITHUB_STEP_SUMMARY": str(forge.folder / "summary"),
     }
     done = run("bash", "-e", "-c", step["run"], cwd=job, env=os.environ | variables)
-    assert (done.code, "namespace-deleted" in done.out) == (1, True), done.err
+    assert (done.code, "namespace-orphaned" in done.out) == (1, True), done.err
     assert not (forge.folder / "ran").exists()
 
 

@@ -1,0 +1,90 @@
+"""Changed files that a unit reads, and whose effect krmfn still cannot tell."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from krmfn.files.snapshot import Snapshot
+from krmfn.render.deployed import Deployed, is_encrypted
+from krmfn.render.job import Omission
+from krmfn.render.unit import Unit
+from krmfn.review.pairing import Pairing
+from krmfn.review.plan import Step
+
+Spot = tuple[Collection[str], str]  # Some files, and why they are unexamined.
+
+
+def blind_spots(pairing: Pairing, steps: Sequence[Step], changed: set[str]) -> dict[str, str]:
+    """Returns each such file with the reason."""
+    finder = _Finder(pairing, changed)
+    spots = (
+        *finder.of_units(),
+        *finder.of_generators(),
+        *finder.encrypted(steps),
+        *finder.unlisted(),
+    )
+    return {path: why for paths, why in spots for path in paths}
+
+
+def text_of(snapshot: Snapshot, path: str) -> str:
+    return snapshot.text(path) if snapshot.is_file(path) else ""
+
+
+class _Finder:
+    def __init__(self, pairing: Pairing, changed: set[str]) -> None:
+        self._pairing, self._changed = pairing, changed
+        self._inventories = (pairing.base.inventory, pairing.merge.inventory)
+        self._merge = pairing.merge.inventory
+
+    def of_units(self) -> Iterator[Spot]:
+        pairing = self._pairing
+        for pair in (pair for pair in pairing.changed if not pairing.is_bystander(pair.unit)):
+            old, new = pairing.states(pair)
+            for part in _differing(*(state.omissions if state else () for state in (old, new))):
+                paths = self._changed.intersection(part.inputs) or self._deployer_files(pair.unit)
+                yield paths, f"it changes {part.what}, which is not rendered"
+            if new and old and new.has_failed and old.has_failed and new.unit.sources:
+                yield self._unrendered(new), f"{new.unit.name} cannot be rendered"
+
+    def of_generators(self) -> Iterator[Spot]:
+        for gap in _differing(*(list(one.context.gaps.values()) for one in self._inventories)):
+            read = self._changed & self._pairing.reads
+            paths = {gap.place.file} & read or self._naming("ApplicationSet", read) or read
+            yield paths, f"krmfn cannot follow {gap.what}"
+
+    def encrypted(self, steps: Sequence[Step]) -> Iterator[Spot]:
+        for step in steps:
+            if is_encrypted(step.item) and not step.is_removal:
+                read = self._changed & self._merge.reads([step.unit])
+                yield self._naming("ENC[", read), "its values are encrypted"
+
+    def unlisted(self) -> Iterator[Spot]:
+        """If the repo says where its units are, a new one elsewhere may be a misplaced request."""
+        for old, new in self._pairing.changed if self._merge.lists_units else ():
+            if new and not old and self._merge.is_guess(new):
+                why = "it is in no member's folder and no listed unit, so no rule applies"
+                yield self._changed & self._merge.reads([new]), why
+
+    def _unrendered(self, failed: Deployed) -> set[str]:
+        """Returns the changed files that the failed unit reads, and no sound one."""
+        merge = self._pairing.merge
+        sound = (new for _, new in self._pairing.changed if new and not merge.state(new).has_failed)
+        return (self._changed & self._merge.reads([failed.unit])) - self._merge.reads(sound)
+
+    def _deployer_files(self, unit: Unit) -> set[str]:
+        """Returns the changed files that make the unit's deployer, or else the unit."""
+        deployer, everything = unit.deployer, self._changed & self._pairing.reads
+        if deployer and deployer.place.line and deployer.place.file in self._changed:
+            return {deployer.place.file}
+        holder = deployer.parent if deployer and deployer.parent else unit
+        read = everything & {path for one in self._inventories for path in one.reads([holder])}
+        name = (deployer.generator or deployer.resource).name if deployer else ""
+        contexts = {path for one in self._inventories for path in one.context.reads}
+        return self._naming(name, read) or read or everything or self._changed & contexts
+
+    def _naming(self, word: str, paths: set[str]) -> set[str]:
+        snapshots = [inventory.snapshot for inventory in self._inventories]
+        return {path for path in paths if any(word in text_of(one, path) for one in snapshots)}
+
+
+def _differing(old: Sequence[Omission], new: Sequence[Omission]) -> list[Omission]:
+    shared = {part.fingerprint for part in old} & {part.fingerprint for part in new}
+    return [part for part in (*old, *new) if part.fingerprint not in shared]
