@@ -13,6 +13,7 @@ from krmfn.discovery.context import Context
 from krmfn.discovery.generators import IN_CLUSTER
 from krmfn.files.snapshot import ancestors, parent
 from krmfn.kube.resource import Resource
+from krmfn.render import kustomization
 from krmfn.render.jobs import Jobs
 from krmfn.render.source import Directory, Source
 from krmfn.render.unit import Deployer, Unit
@@ -106,8 +107,8 @@ class Deployers:
                 yield Root(file, unit, known[file].objects)
             elif any(map(is_deployer, output.objects)):
                 yield Root(file, unit, output.objects)
-        for file, kustomization in flux.bootstraps(self._context):
-            yield Root(file, None, [kustomization])
+        for file, first in flux.bootstraps(self._context):
+            yield Root(file, None, [first])
 
     def _self_managed(self, seed: Root) -> Root:
         """Starts from the deployer that leads back to the seed, so the others have a parent."""
@@ -132,7 +133,7 @@ class Deployers:
             for root in roots
             for file in self.files
             & self._jobs.reads([*reached[root.file], *filter(None, [root.unit])])
-            if self._context.snapshot.is_file(f"{parent(file)}/kustomization.yaml")
+            if file != root.file and kustomization.file_in(self._context.snapshot, parent(file))
         }
 
         def is_unlisted(root: Root) -> bool:

@@ -172,12 +172,17 @@ class Generators:
 
     def _interpolated(self, generator: Any, parameters: Data) -> Any:
         """A generator's `values` are filled in later, with its own parameters."""
-        kind = kind_of(generator)
+        kind, generator = kind_of(generator), dig_map(generator)
         spec = dig_map(generator, kind)
         later = {key: spec[key] for key in ("values", "template") if key in spec}
         now = {key: value for key, value in spec.items() if key not in later}
-        filled = self._templating.fill({**generator, kind: now}, parameters)
-        return filled | {kind: filled[kind] | self._templating.fill_known(later, parameters)}
+        filled = self._templating.fill(now, parameters) | self._templating.fill_known(
+            later, parameters
+        )
+        return {
+            kind: filled,
+            "selector": self._templating.fill(generator.get("selector"), parameters),
+        }
 
     def _combined(self, left: Data, right: Data) -> Data:
         if self._is_go:

@@ -75,9 +75,10 @@ def require_rendered(findings: Iterable[Finding]) -> None:
 
 def trace(units: Sequence[Rendered], findings: Iterable[Finding]) -> list[Finding]:
     """Gives the findings about kustomize's output the file and line of its input."""
-    tracers = {
-        Place(tenant.objects[0].file): tracer for _, tenant, _, tracer in units if tenant and tracer
-    }
+    built = (
+        (tenant.objects if tenant else unit.objects, tracer) for unit, tenant, _, tracer in units
+    )
+    tracers = {Place(objects[0].file): tracer for objects, tracer in built if objects and tracer}
     return [
         tracers[finding.place](finding) if finding.place in tracers else finding
         for finding in findings

@@ -92,7 +92,7 @@ def tenant_of(name: str, objects: Iterable[Resource]) -> Tenant:
 
 
 def as_member(state: Deployed, baseline: list[Resource] | None = None) -> Rendered:
-    """For a unit with `member: true`. It has no template, so `baseline` or its own guards stand in."""
+    """For a unit with `member: true`. With no template, `baseline` or its own guards stand in."""
     made = [item.name for item in state.objects if item.is_a("Namespace")]
     used = [item.namespace for item in state.objects if item.namespace]
     preferred = [name for name in made if name == state.unit.name]

@@ -40,6 +40,8 @@ def run(name: str, command: list[str], job: Job, place: Place, helm_command: str
     """Returns the program's output. Raises InputError with its reason if it fails."""
     store = job.snapshot.store
     command = [*command, f"--helm-command={helm_command}"] if helm_command else command
+    if "\0" in "".join(command):
+        raise InputError(rules.RENDER_FAILED.found(f"an option for {name} has a NUL in it", place))
     store.preload(content for content in job.files.values() if isinstance(content, Blob))
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
         top, home = (os.path.join(os.path.realpath(scratch), part) for part in ("repo", "home"))

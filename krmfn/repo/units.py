@@ -18,6 +18,7 @@ from krmfn.kube.resource import Resource
 from krmfn.render.deployed import as_member, deployed, is_encrypted, tenant_of
 from krmfn.render.remote import Fetcher
 from krmfn.render.renderers import render_all
+from krmfn.render.tracing import tracer
 from krmfn.render.unit import Progress, Rendered, Unit, tenants_of
 from krmfn.repo.build import Build
 from krmfn.repo.working_tree import origin_of, snapshot_of
@@ -108,7 +109,7 @@ def _render(found: Inventory, units: Sequence[Unit]) -> Iterator[Rendered]:
         objects = [item for item in state.objects if not is_encrypted(item)]
         state = state._replace(objects=objects, findings=[*state.findings, *state.notes])
         plain = Rendered(unit._replace(objects=objects), None, state.findings)
-        yield as_member(state) if unit.is_member else plain
+        yield (as_member(state) if unit.is_member else plain)._replace(trace=tracer(state, jobs))
 
 
 def tolerant(built: Build) -> Build:

@@ -27,7 +27,11 @@ def findings(pairing: Pairing, comparison: Comparison, api: KubeAPI) -> Iterator
     for name in dict.fromkeys(pair.unit.cluster for pair in pairs):
         states = [pairing.states(pair) for pair in pairs if pair.unit.cluster == name]
         old = [as_member(old) for old, _ in states if old]
-        new = [_against_base(old, new) for old, new in states if new]
+        new = [
+            _against_base(old, new)._replace(trace=pairing.tracer(new.unit))
+            for old, new in states
+            if new
+        ]
         needs_others = platform.spec["capacity"] or platform.spec["policies"]
         others = _others(pairing, name) if needs_others else []
         cluster = Cluster(api, tenants_of(others))

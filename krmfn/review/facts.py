@@ -1,7 +1,7 @@
 """What the API server would refuse, in any repo. Only what the change brings in counts."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
@@ -10,9 +10,7 @@ from krmfn.discovery.flux import HELM_GROUP
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
-from krmfn.render import tracing
 from krmfn.render.deployed import Deployed, is_encrypted
-from krmfn.render.unit import Unit
 from krmfn.review.baseline import FindingBaseline, as_old
 from krmfn.review.pairing import Pairing, Side
 from krmfn.review.plan import Step
@@ -64,9 +62,7 @@ def _was_broken(finding: Finding, old: Deployed | None) -> bool:
     return bool(old and old.has_failed and not old.objects and finding.rule is rules.RENDER_FAILED)
 
 
-def of_objects(
-    steps: Sequence[Step], pairing: Pairing, api: KubeAPI, changed: Collection[str]
-) -> Iterator[Finding]:
+def of_objects(steps: Sequence[Step], pairing: Pairing, api: KubeAPI) -> Iterator[Finding]:
     """Validates each object that is applied, beside its version in the base."""
     apis: dict[int, KubeAPI] = {}
     unknown_kinds = set()
@@ -86,7 +82,7 @@ def of_objects(
                     yield finding._replace(severity="info")
             elif finding in new:
                 weighed = _weighed(finding, step, pairing.base)
-                yield traced(weighed, item, step.unit, pairing.merge, changed)
+                yield pairing.tracer(step.unit)(weighed)
             elif finding.severity == "error":
                 yield as_old(finding)
 
@@ -101,13 +97,6 @@ def compared(
     name = Resource({}).at()
     after = FindingBaseline(list(findings), [Tenant("", name, items, None)])
     return after.new_since(FindingBaseline(list(earlier), [Tenant("", name, earlier_items, None)]))
-
-
-def traced(
-    finding: Finding, item: Resource, unit: Unit, side: Side, changed: Collection[str]
-) -> Finding:
-    paths = sorted(side.inventory.reads([unit]), key=lambda path: (path not in changed, path))
-    return tracing.traced(finding, item, side.snapshot, paths)
 
 
 def _weighed(finding: Finding, step: Step, base: Side) -> Finding:

@@ -1,6 +1,6 @@
 """What a plan does inside namespaces that are no member's: to access, guards and workloads."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, has_errors
@@ -10,7 +10,7 @@ from krmfn.kube.checks import objects
 from krmfn.kube.namespaces import RBAC, namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.deployed import GUARDS, tenant_of
-from krmfn.review import effects, facts
+from krmfn.review import effects
 from krmfn.review.effects import Effect
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
@@ -58,7 +58,7 @@ class NamespaceChange:
             message = f"in {self._name}, {guards.about_the_base(finding).message}"
             yield rules.GUARD_WEAKENED.found(message, place)._replace(resource=finding.resource)
 
-    def admission(self, api: KubeAPI, changed: Collection[str]) -> Iterator[Finding]:
+    def admission(self, api: KubeAPI) -> Iterator[Finding]:
         """Yields the workloads that no longer fit."""
         if not any(item.kind in _ADMISSION for item in self.after.objects):
             return
@@ -69,11 +69,14 @@ class NamespaceChange:
         for finding in later:
             if (finding.rule, finding.resource) in refused or finding.rule is rules.ASSUMED:
                 continue
-            if finding.rule is rules.NO_HEADROOM:
-                finding = finding._replace(severity="warning")  # noqa: PLW2901
+            is_tight = finding.rule is rules.NO_HEADROOM
+            weighed = finding._replace(severity="warning") if is_tight else finding
             step = next((step for step in self._steps if step.item.ref == finding.resource), None)
-            merge = self._pairing.merge
-            yield facts.traced(finding, step.item, step.unit, merge, changed) if step else finding
+            yield (
+                self._pairing.tracer(step.unit)(weighed)
+                if step and not step.is_removal
+                else weighed
+            )
 
 
 def changes(steps: Sequence[Step], pairing: Pairing) -> Iterator[NamespaceChange]:

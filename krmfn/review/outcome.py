@@ -61,20 +61,19 @@ def _of_units(
     steps: Sequence[Step], pairing: Pairing, comparison: Comparison, api: KubeAPI, effects: Effects
 ) -> Iterator[Finding]:
     """Yields the findings about units outside the members' folder, and adds their effects."""
-    changed = comparison.changed
     steps = [step for step in steps if not pairing.is_bystander(step.unit)]
     yield from facts.of_rendering(pairing)
     yield from facts.of_releases(steps, pairing)
     yield from declared.findings(pairing, comparison, api)
     undeclared = [step for step in steps if not declared.is_declared(step.unit)]
-    yield from facts.of_objects(undeclared, pairing, api, changed)
+    yield from facts.of_objects(undeclared, pairing, api)
     deletions.add_data_losses(steps, effects)
     namespaces.add_cluster_access(steps, effects)
     for change in namespaces.changes(steps, pairing):
         change.add_effects(effects)
         if not change.is_members:
             yield from change.weakened_guards()
-            yield from change.admission(api, changed)
+            yield from change.admission(api)
 
 
 def _declared_members(pairing: Pairing, steps: Sequence[Step]) -> Iterator[tuple[str, Change]]:

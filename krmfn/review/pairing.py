@@ -3,10 +3,12 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from krmfn.core.findings import Finding
 from krmfn.discovery.deployers import key_of
 from krmfn.discovery.inventory import Inventory
 from krmfn.files.snapshot import parent
 from krmfn.kube.api import KubeAPI
+from krmfn.render import tracing
 from krmfn.render.deployed import Deployed, deployed
 from krmfn.render.job import Output
 from krmfn.render.source import Kustomize
@@ -76,7 +78,7 @@ class Pairing:
     def __init__(
         self, base: Side, merge: Side, changed: Collection[str], untracked: Collection[str]
     ) -> None:
-        self.base, self.merge = base, merge
+        self.base, self.merge, self._changed = base, merge, changed
         old, new = ([*side.inventory.units, *side.inventory.bootstrap] for side in (base, merge))
         read_later = merge.inventory.reads(new)
         pairs = [
@@ -114,6 +116,9 @@ class Pairing:
 
     def states(self, pair: Pair) -> tuple[Deployed | None, Deployed | None]:
         return pair.old and self.base.state(pair.old), pair.new and self.merge.state(pair.new)
+
+    def tracer(self, new: Unit) -> Callable[[Finding], Finding]:
+        return tracing.tracer(self.merge.state(new), self.merge.jobs, self._changed)
 
     def neighbours(
         self, cluster: str | None, namespace: str, own: Collection[object]

@@ -76,7 +76,7 @@ def run(name, *arguments, stdin="", **options):
 def krmfn(*arguments, **options):
     done = run(sys.executable, "-m", "krmfn", *arguments, **options)
     assert "Traceback" not in done.err, done.err
-    if (missing := re.search("needs (kustomize|git)", done.err)) and "env" not in options:
+    if (missing := re.search("needs (kustomize|git|helm)", done.err)) and "env" not in options:
         program(missing[1])
     return done
 

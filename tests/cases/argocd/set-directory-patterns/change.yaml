@@ -1,0 +1,1 @@
+teams/kiosk/deep/README.md: null

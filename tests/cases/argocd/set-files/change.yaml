@@ -1,0 +1,2 @@
+teams/a/config.json: |
+  {"team": {"name": "velo"}, "size": 4}

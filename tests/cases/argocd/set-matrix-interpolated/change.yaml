@@ -1,0 +1,4 @@
+teams/velo.yaml: |
+  name: velo
+  stages:
+  - stage: prod

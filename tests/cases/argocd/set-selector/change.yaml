@@ -1,0 +1,5 @@
+teams/velo.yaml: |
+  name: velo
+  stage:
+    name: dev
+  enabled: true
