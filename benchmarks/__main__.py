@@ -1,6 +1,7 @@
 """Times krmfn beside its peers, and prints Markdown tables.
 
-    python benchmarks [peers] [growth] [cluster] [--size 1000] [--rounds 5] [--chart FILE]
+    python benchmarks [peers] [growth] [repo] [cluster] [--size 1000] [--rounds 5] [--chart FILE]
+                      [--checkout FOLDER]
 
 Needs krmfn, kustomize, conftest and git on the PATH, and for `cluster` what the tests need.
 """
@@ -14,9 +15,10 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # For the control pla
 
 import chart
 import growth
+import large_repo
 import peers
 
-PARTS = ("peers", "growth", "cluster")
+PARTS = ("peers", "growth", "repo", "cluster")
 
 
 def main() -> None:
@@ -25,6 +27,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=1000, help="members or resources")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--chart", type=Path, help="draw the comparison with the peers as SVG")
+    parser.add_argument("--checkout", type=Path, help="for `repo`: review this clone's last commit")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
@@ -36,6 +39,9 @@ def main() -> None:
                 options.chart.write_text(chart.svg(rows), encoding="utf-8")
         if "growth" in parts:
             growth.run(Path(scratch, "growth"), options.size, options.rounds)
+        if "repo" in parts:
+            checkout = options.checkout or large_repo.generated(Path(scratch, "repo"), options.size)
+            large_repo.run(checkout, options.rounds)
         if "cluster" in parts:
             import in_cluster
 

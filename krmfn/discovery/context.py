@@ -1,7 +1,7 @@
 """What following one revision's deployers needs to know, and what it finds out on the way."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from krmfn.core.findings import Finding, Place
@@ -43,19 +43,17 @@ class Context:
         self.gaps[omission.fingerprint] = omission
 
     @cached_property
-    def manifests(self) -> list[str]:
+    def manifests(self) -> dict[str, bytes]:
+        """Each YAML and JSON file with its content, as UTF-8."""
         files = self.snapshot
         paths = [path for path in files.blobs if is_manifest(path) and files.is_file(path)]
         files.store.preload(files.blobs[path] for path in paths)
-        return paths
+        return {path: files.text(path).encode() for path in paths}
 
-    def mentioning(self, word: str) -> Iterator[str]:
-        """Yields the manifests that have the word in them, without parsing any."""
-        files, raw = self.snapshot, word.encode()
-        for path in self.manifests:
-            content = files.read(path)
-            if raw in content or (b"\0" in content[:4] and word in files.text(path)):
-                yield path
+    def mentioning(self, word: str) -> list[str]:
+        """Returns the manifests that have the word in them, without parsing any."""
+        raw = word.encode(errors="replace")
+        return [path for path, content in self.manifests.items() if raw in content]
 
     def written(self, kind: str, word: str) -> list[tuple[str, Resource]]:
         """Returns the objects of a kind, with their files, from the files that have the word."""

@@ -39,7 +39,7 @@ class Deployers:
         self._context, self._jobs = context, jobs
         self._fetches = jobs.options.fetcher is not None
         files = context.snapshot
-        argo = (path for path in context.mentioning(f"{ARGO_GROUP}/v1alpha1"))
+        argo = context.mentioning(f"{ARGO_GROUP}/v1alpha1")
         releases = context.mentioning(f"{flux.HELM_GROUP}/v")
         # Only a unit that reads one of these files is rendered to find deployers.
         self.files = {

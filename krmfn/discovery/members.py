@@ -1,16 +1,15 @@
 """Whether a repo has members and a Platform, and whether its deployers can take the members."""
 
-from collections.abc import Iterator
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.discovery.argocd import written_sources
 from krmfn.discovery.inventory import Inventory
 from krmfn.files.snapshot import Snapshot, join, parent
-from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.kube.resource import Field
 from krmfn.render.source import Directory
+from krmfn.render.unit import Deployer
 from krmfn.tenancy import layout
 
 
@@ -40,20 +39,27 @@ def has_members(snapshot: Snapshot, root: str) -> bool:
     )
 
 
-def cannot_expand(inventory: Inventory, path: str, field: Field) -> Iterator[Finding]:
-    """Reports each Application that hands the Member in `path` to an Argo CD with no plugin."""
+def stock_deployers(inventory: Inventory) -> dict[str, list[Deployer]]:
+    """Returns, by folder, the Applications that hand its files to an Argo CD with no plugin."""
+    found: dict[str, list[Deployer]] = {}
     for unit in inventory.units:
-        if not (unit.deployer and unit.deployer.is_argo and is_inside(path, unit.path or "/")):
-            continue
-        written = written_sources(unit.deployer.resource)
-        is_direct = any(join(source["path"].text) == path for source in written)
-        is_plain = any(isinstance(source, Directory) for source in unit.sources)
-        is_read = is_plain and any(is_inside(file, path) for file in inventory.reads([unit]))
-        if (is_direct or is_read) and not any(source["plugin"].is_set for source in written):
-            owner = unit.deployer.generator or unit.deployer.resource
-            message = (
-                f"the {owner.kind} {owner.name} ({unit.deployer.place.file}) hands "
-                f"{layout.members_path('', path.rpartition('/')[2])} to stock Argo CD, "
-                "which cannot expand a Member"
-            )
-            yield field.breaks(rules.STOCK_ARGO_CANNOT_EXPAND, message)
+        if unit.deployer and unit.deployer.is_argo:
+            written = written_sources(unit.deployer.resource)
+            paths = {join(source["path"].text) for source in written}
+            if any(isinstance(source, Directory) for source in unit.sources):
+                paths.update(
+                    name for file in inventory.reads([unit]) for name in (file, parent(file))
+                )
+            for path in () if any(source["plugin"].is_set for source in written) else paths:
+                found.setdefault(path, []).append(unit.deployer)
+    return found
+
+
+def cannot_expand(deployer: Deployer, path: str, field: Field) -> Finding:
+    owner = deployer.generator or deployer.resource
+    message = (
+        f"the {owner.kind} {owner.name} ({deployer.place.file}) hands "
+        f"{layout.members_path('', path.rpartition('/')[2])} to stock Argo CD, "
+        "which cannot expand a Member"
+    )
+    return field.breaks(rules.STOCK_ARGO_CANNOT_EXPAND, message)

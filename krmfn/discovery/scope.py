@@ -14,7 +14,7 @@ class Scope:
     def __init__(
         self, snapshot: Snapshot, root: str, platform: Platform, has_members: bool
     ) -> None:
-        spec, self._start = platform.spec, 0 if root == "." else len(root) + 1
+        spec, self._prefix = platform.spec, f"{root}/"
         self._ignored = [double_star(join(root, text)) for text in spec["ignore"].texts]
         names, cases = [*spec["crds"].texts, *spec["policies"].texts], []
         files = [join(root, name) for name in layout.PLATFORM_FILES]
@@ -37,7 +37,7 @@ class Scope:
     def is_never_deployed(self, path: str) -> bool:
         """Docs, pipelines, the cases of `krmfn test`, and what the Platform ignores."""
         return bool(
-            _NOT_DEPLOYED.match(path, self._start)
+            _NOT_DEPLOYED.match(path.removeprefix(self._prefix))
             or path.startswith(self._cases)
             or any(matches(name) for matches in self._ignored for name in (path, *ancestors(path)))
         )

@@ -1,6 +1,7 @@
 """The files of one revision of a repo. No path or link leads out of it."""
 
 import bisect
+import io
 import posixpath
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
@@ -34,7 +35,8 @@ class Store:
             self._contents.update(self._load(missing))
 
     def read(self, blob: Blob) -> bytes:
-        self.preload([blob])
+        if blob.id not in self._contents:
+            self.preload([blob])
         return self._contents[blob.id]
 
 
@@ -109,8 +111,8 @@ class Snapshot:
         return source.decode(self.read(path), "replace")
 
     def source(self, path: str) -> source.Source:
-        """Raises InputError if the file is not text."""
-        return source.from_bytes(self.read(path), self.label(path))
+        """Raises InputError if the file is not text, or is too large."""
+        return source.from_stream(io.BytesIO(self.read(path)), self.label(path))
 
     def parse(self, path: str, parser: Callable[["Snapshot", str], Result]) -> Result:
         """Returns `parser(self, path)`, which must depend on that one file alone."""

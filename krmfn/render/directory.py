@@ -57,7 +57,8 @@ def run(job: Job, source: Directory) -> Output:
         elif source.files or skip_marker.MARKER.encode() not in raw:
             items, problems = files.parse(path, read_objects)
             is_broken = any(problem.severity == "error" for problem in problems)
-            if is_broken and source.files and b"{{" in raw:
+            is_template = any("{{" in item.name + item.namespace for item in items)
+            if source.files and (is_template or (is_broken and b"{{" in raw)):
                 what = f"the template {path}"
                 omissions.append(Omission(what, place, [path], files.blobs[path].id))
             elif not is_broken or source.files or _looks_like_manifest(files.text(path)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.discovery.inventory import Inventory
-from krmfn.discovery.members import cannot_expand
+from krmfn.discovery.members import cannot_expand, stock_deployers
 from krmfn.render.unit import Rendered
 
 
@@ -13,6 +13,7 @@ def undeployable(members: Sequence[Rendered], inventory: Inventory) -> Iterator[
     """Reports the members that no deployer selects, or that stock Argo CD cannot expand."""
     passed_over = {unit.path for unit in inventory.undeployed_members}
     deployers = "no ApplicationSet" if inventory.context.sets else "nothing"
+    stock = stock_deployers(inventory)
     for unit, tenant, *_ in members:
         if tenant is None:
             continue
@@ -21,7 +22,8 @@ def undeployable(members: Sequence[Rendered], inventory: Inventory) -> Iterator[
             finding = tenant.name_field.breaks(rules.MEMBER_NOT_DEPLOYED, message)
             yield finding._replace(member=tenant.name)
         if (member := tenant.name_field.resource).kind == "Member":
-            for error in cannot_expand(inventory, unit.path, member.at("kind")):
+            for deployer in stock.get(unit.path, ()):
+                error = cannot_expand(deployer, unit.path, member.at("kind"))
                 yield error._replace(member=tenant.name)
 
 

@@ -94,12 +94,11 @@ class _Summary:
         for tenant in tenants_of(self._comparison.old):
             if tenant.name in deletes and (held := volumes.all_data_in(tenant.deployed)):
                 self._add(Effect("Deletions", f"its data is in {format_list(held)}"), tenant.name)
+        units = self._comparison.inventories[self._after].units
+        sync_options = {unit.path: unit.deployer.sync_options for unit in units if unit.deployer}
         for name, new in self._new.items():
             if name in members and name not in deletes:  # Only a member that changes is synced.
-                units = self._comparison.inventories[self._after].units
-                deployers = (unit.deployer for unit in units if unit.path == new.unit.path)
-                options = [text for one in deployers if one for text in one.sync_options]
-                old = self._old.get(name)
+                options, old = sync_options.get(new.unit.path, ()), self._old.get(name)
                 losses = data_loss.of_member(self._before, old, self._after, new, options)
                 for item, text in losses:
                     self._add(Effect("Deletions", text, rules.DATA_LOST), name, item.place())

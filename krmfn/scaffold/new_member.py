@@ -7,7 +7,7 @@ from krmfn.core.data import Data, show
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, has_errors
 from krmfn.discovery.convention import discover
-from krmfn.discovery.members import cannot_expand
+from krmfn.discovery.members import cannot_expand, stock_deployers
 from krmfn.engine.cluster import Cluster
 from krmfn.kube import names
 from krmfn.kube.api import KubeAPI
@@ -46,7 +46,9 @@ def add(
 def argo_warnings(repo: PlatformRepo, folder_name: str, tenant: Tenant) -> list[Finding]:
     """Warns if an ApplicationSet would hand the new Member to an Argo CD with no plugin."""
     found = inventory(repo.tree.on_disk(repo.root or "."), repo.platform)
-    errors = cannot_expand(found, layout.members_path(found.root, folder_name), tenant.name_field)
+    path = layout.members_path(found.root, folder_name)
+    deployers = stock_deployers(found).get(path, ())
+    errors = (cannot_expand(deployer, path, tenant.name_field) for deployer in deployers)
     return [error._replace(severity="warning") for error in errors]
 
 

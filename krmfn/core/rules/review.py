@@ -10,8 +10,7 @@ MERGE_CONFLICT = Rule(
 )
 NAMESPACE_DELETED = Rule(
     "namespace-deleted",
-    "When a member's folder is removed, renamed or no longer deployed, its namespace is deleted "
-    "with all its volumes.",
+    "A namespace that is pruned, or goes with its Application, takes all its volumes along.",
     "if that is intended, first merge the name into the Platform's `retire`, or pass "
     "--allow-delete",
 )
@@ -40,8 +39,7 @@ REVIEW_CHANGED = warning_rule(
 )
 MEMBER_NOT_DEPLOYED = warning_rule(
     "member-not-deployed",
-    "No ApplicationSet in the repo selects the member's folder, so its namespace will not be "
-    "created.",
+    "Nothing in the repo deploys the member's folder, so its namespace will not be created.",
     "add the folder to the ApplicationSet's directories",
 )
 DELETION_AGREED = warning_rule(
