@@ -7,8 +7,9 @@ from typing import Any
 from krmfn.core.data import Data, dig_map, merged
 from krmfn.core.errors import InputError
 from krmfn.discovery.context import Context
-from krmfn.discovery.generators import IN_CLUSTER, IN_CLUSTER_SERVER
+from krmfn.discovery.generators import IN_CLUSTER, IN_CLUSTER_SERVER, cluster_secrets
 from krmfn.files.snapshot import join
+from krmfn.kube import secrets
 from krmfn.kube.resource import Field, Resource
 from krmfn.render import kustomization
 from krmfn.render.helm import CHART_FILE
@@ -38,7 +39,7 @@ def unit(deployer: Deployer, context: Context) -> Unit:
     application = _Application(deployer.resource, context)
     sources = list(application.sources())
     name, destination = deployer.resource.name, deployer.resource.at("spec", "destination")
-    cluster = destination["name"].text or destination["server"].text
+    cluster = destination["name"].text or _cluster_name(destination["server"].text, context)
     first = next((source for source in sources if source.path), sources[0] if sources else None)
     return Unit(
         name,
@@ -52,9 +53,19 @@ def unit(deployer: Deployer, context: Context) -> Unit:
     )
 
 
+def _cluster_name(server: str, context: Context) -> str:
+    """A destination names its cluster or its server, and the cluster's Secret has both."""
+    known = (
+        item for _, item in cluster_secrets(context) if secrets.text_of(item, "server") == server
+    )
+    names = (secrets.text_of(item, "name") for item in known if server != IN_CLUSTER_SERVER)
+    return next(names, "") or without_password(server)
+
+
 def written_sources(application: Resource) -> list[Field]:
     spec = application.at("spec")
-    return list(spec["sources"]) or ([spec["source"]] if spec["source"] else [])
+    single = spec["source"] or spec["sourceHydrator"]["drySource"]
+    return list(spec["sources"]) or ([single] if single else [])
 
 
 class _Application:

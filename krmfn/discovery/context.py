@@ -32,6 +32,7 @@ class Context:
         self.findings: list[Finding] = []
         self.assumptions: dict[str, None] = {}
         self.reads: set[str] = set()  # Files that configure a deployer and are no unit's input.
+        self.secrets: set[str] = set()  # Values of Secrets that a deployer fills in.
         self._objects: dict[str, list[tuple[str, Resource]]] = {}
 
     def forget_findings(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from krmfn.core.data import Data, dig_map
 from krmfn.core.errors import InputError
 from krmfn.discovery.context import Context
+from krmfn.discovery.templating import flattened
 from krmfn.files.snapshot import join, parent
 from krmfn.kube import secrets
 from krmfn.kube.resource import Field, Resource
@@ -149,6 +150,8 @@ class _Reader:
                 what = f"{reference['kind'].text} {reference['name'].text}"
                 self._assume(f"the variables of the {what}, which cannot be read, are valid")
             variables |= plain
+            if holder and holder.kind == "Secret":
+                self._context.secrets.update(plain.values())
         variables |= {entry.key: entry.text for entry in self._spec["postBuild"]["substitute"]}
         return {key: text.replace("\n", "") for key, text in variables.items()}, lacks_some
 
@@ -161,7 +164,10 @@ class _Reader:
                 self._assume(f"the values in the {what}, which are not read, change nothing")
                 continue
             try:
-                yield from (dig_map(value.data) for value in lenient.documents(Text(text, key)))
+                for values in (dig_map(one.data) for one in lenient.documents(Text(text, key))):
+                    if reference["kind"].text == "Secret":
+                        self._context.secrets.update(flattened(values).values())
+                    yield values
             except InputError as error:
                 self._context.findings += (
                     one._replace(place=self._place) for one in error.findings

@@ -28,6 +28,11 @@ def kind_of(generator: Any) -> str:
     return next((key for key in dig_map(generator) if key != "selector"), "")
 
 
+def cluster_secrets(context: Context) -> list[tuple[str, Resource]]:
+    found = context.written("Secret", _SECRET_TYPE)
+    return [(path, item) for path, item in found if item.labels.get(_SECRET_TYPE) == "cluster"]
+
+
 class Generators:
     """Raises TemplateError where Argo CD fails, and UnsupportedError where krmfn cannot follow."""
 
@@ -130,8 +135,7 @@ class Generators:
     def _clusters(self, spec: Data) -> list[Data]:
         """Argo CD finds its clusters in Secrets, and not all of those need be in the repo."""
         context, selector = self._context, _selector(spec.get("selector"))
-        known = context.written("Secret", _SECRET_TYPE)
-        known = [(path, item) for path, item in known if item.labels.get(_SECRET_TYPE) == "cluster"]
+        known = cluster_secrets(context)
         if selector.requirements and not known:
             raise UnsupportedError(
                 "its clusters generator selects clusters that are not in the repo"

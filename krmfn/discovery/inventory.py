@@ -170,7 +170,8 @@ class Inventory:
         named = (source for unit in claimed if unit.deployer for source in unit.sources)
         folders = {source.path for source in named if isinstance(source, Directory)} - {"."}
         kept: list[Source] = []
-        for source in sources:
+        paths = {unit.path for unit in claimed}
+        for source in (source for source in sources if source.path not in paths):
             files = [path for path in self.entry_files(source) if path not in taken]
             if not files or re.search(r"(?:^|/)\.[^/]", source.path):
                 continue

@@ -1,6 +1,5 @@
 """Whether a repo has members and a Platform, and whether its deployers can take the members."""
 
-
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.discovery.argocd import written_sources

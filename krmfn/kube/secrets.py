@@ -7,8 +7,9 @@ wrongly indented key is hidden too.
 import base64
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial, reduce
 from itertools import takewhile
 from typing import Any
 
@@ -67,15 +68,15 @@ def values_in(objects: Iterable[Data]) -> set[str]:
     return {str(leaf) for value in held for leaf in _leaves(value)}
 
 
+def hider(values: set[str]) -> Callable[[str], str]:
+    """Returns a function that removes these values from a text."""
+    forms = {form for value in values for form in _forms(value) if len(form) >= _SHORTEST}
+    return partial(reduce, _without, sorted(forms, key=len, reverse=True))
+
+
 def without(findings: Iterable[Finding], values: set[str]) -> list[Finding]:
     """Returns the findings with these values removed, in any encoding or quoting."""
-    forms = {form for value in values for form in _forms(value) if len(form) >= _SHORTEST}
-    texts = sorted(forms, key=len, reverse=True)
-
-    def clean(message: str) -> str:
-        for text in texts:
-            message = _without(message, text)
-        return message
+    clean = hider(values)
 
     def is_harmless(step: str | int) -> bool:
         return isinstance(step, int) or step not in values or bool(_KEY.fullmatch(step))

@@ -6,6 +6,7 @@ from typing import Any
 
 from krmfn.core.data import Data, dig_list, dig_text
 from krmfn.core.errors import InputError
+from krmfn.core.findings import Place
 from krmfn.files.snapshot import Blob, join
 from krmfn.render.job import Job, as_text
 from krmfn.render.kustomization import GENERATORS, INCLUDES, Kustomization, as_patch
@@ -62,7 +63,7 @@ def _creating(entry: Any, key: str, generated: set[tuple[str, str]]) -> Any:
 def _count_transforms(
     job: Job, staged: dict[str, Kustomization], above_remote: Collection[str]
 ) -> None:
-    """Adds to each remote part the fields and files that may change its objects."""
+    """Notes the fields and files that may change a remote part, or an expanded member."""
     resources = [
         join(folder, str(path))
         for folder, written in staged.items()
@@ -77,8 +78,11 @@ def _count_transforms(
         if folder in above_remote or written.data.get("kind") == "Component":
             transforms = list(_transforms(job, folder, written.data, local, objects))
             files = {join(folder, dig_text(entry, "path")) for _, entry in transforms}
-            settings += [*transforms, [_content(job, path) for path in sorted(files)]]
+            settings += [*transforms, *(_content(job, path) for path in sorted(files))]
             inputs.update(job.reads & files, [written.file])
+    if job.members and any(settings):
+        place = Place(job.snapshot.label(min(inputs)))
+        job.omit("what the overlay does to its members", place, inputs, settings)
     job.omissions[:] = [
         part._replace(inputs={*part.inputs, *inputs}, settings=as_text([part.settings, settings]))
         if part.repository

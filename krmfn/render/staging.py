@@ -62,7 +62,7 @@ class _Staging:
     def __init__(self, job: Job, options: Options) -> None:
         self._job, self._options = job, options
         self.kustomizations: dict[str, Kustomization] = {}  # As staged, by their staged folder.
-        self.above_remote: set[str] = set()  # Those that may change an omitted remote part.
+        self.above_remote: set[str] = set()  # Those that may change a remote part or a member.
         self._open: set[str] = set()
 
     def visit(self, folder: Folder, written: Kustomization) -> None:
@@ -102,6 +102,7 @@ class _Staging:
             return folder.put(path, place)
         if folder.files is self._job.snapshot and self._options.needs_krmfn(path):
             self._job.members.append(path)
+            self.above_remote.add(folder.staged)
             return None
         return self._descend(folder._replace(path=path), folder, place)
 

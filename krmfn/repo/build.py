@@ -55,11 +55,12 @@ class Build(NamedTuple):
     def evaluate(self, cluster: Cluster) -> list[Finding]:
         """The members of one cluster share its capacity and its names."""
         repo, policies = self.repo, load_policies(self.repo)
-        cluster = cluster._replace(api=crds.of_platform(cluster.api, repo))
+        api, errors = crds.of_platform(cluster.api, repo)
+        cluster, shared = cluster._replace(api=api), [*self.repo_findings, *errors]
         return deduplicate(
             finding
             for units in self.clusters.values() or [[]]
-            for finding in evaluate(units, repo.platform, policies, cluster, self.repo_findings)
+            for finding in evaluate(units, repo.platform, policies, cluster, shared)
         )
 
 

@@ -12,8 +12,9 @@ from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
 from krmfn.render.deployed import Deployed, is_encrypted
 from krmfn.review.baseline import FindingBaseline, as_old
-from krmfn.review.pairing import Pairing, Side
+from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
+from krmfn.review.side import Side
 from krmfn.tenancy.labels import sync_options
 from krmfn.tenancy.tenant import Tenant
 

@@ -71,7 +71,7 @@ def review(
         }
         base = Inventory(old, setting, list(members.values()))
         merge = Inventory(new, setting, after.units, base)
-        api = crds.of_platform(api, after.under(before.platform))
+        api, _ = crds.of_platform(api, after.under(before.platform))
         comparison = Comparison(before, after, changed, (base, merge), api, progress)
         return outcome(comparison, api, request.may_delete, git.untracked)
 

@@ -28,15 +28,10 @@ class NamespaceChange:
     def __init__(self, name: str, steps: Sequence[Step], pairing: Pairing) -> None:
         self._name, self._steps, self._pairing = name, steps, pairing
         cluster = steps[0].unit.cluster
-        states = [pairing.base.state(old) for old, _ in pairing.changed if old]
-        own = tenant_of(
-            name, (item for one in states if one.unit.cluster == cluster for item in one.objects)
-        )
-        identities = {item.identity for item in (*own.objects, *(step.item for step in steps))}
-        others = (
-            item for one in pairing.neighbours(cluster, name, identities) for item in one.objects
-        )
-        before = {item.identity: item for item in (*tenant_of(name, others).objects, *own.objects)}
+        own = [item for _, item in pairing.earlier.get((cluster, name), ())]
+        identities = {item.identity for item in (*own, *(step.item for step in steps))}
+        others = [item for _, item in pairing.neighbours(cluster, name, identities)]
+        before = {item.identity: item for item in (*others, *own)}
         # What is orphaned stays in force.
         gone = {step.item.identity for step in steps if step.action == "delete"}
         after = {identity: item for identity, item in before.items() if identity not in gone}

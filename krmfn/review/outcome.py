@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from krmfn.core.findings import Finding, deduplicate
-from krmfn.kube import diff
+from krmfn.kube import diff, secrets
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.namespaces import namespace_of
 from krmfn.render.deployed import as_member
 from krmfn.render.unit import tenants_of
 from krmfn.review import declared, deletions, facts, namespaces
 from krmfn.review.accounting import Accounts
 from krmfn.review.comparison import Comparison
-from krmfn.review.pairing import Pairing, Side
+from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step, plan
+from krmfn.review.side import Side
 from krmfn.review.summary import summarise
 from krmfn.review.verdict import Change, Effects, Review
 
@@ -35,26 +35,39 @@ def outcome(
     # The members' folder has its own comparison, which knows their templates.
     of_members = summarise(comparison, deletes)
     effects |= of_members.effects
-    tenants = tenants_of([*comparison.old, *comparison.new])
-    covered = {tenant.name for tenant in tenants} & of_members.members.keys()
-    rest = [
-        step
-        for step in steps
-        if not (step.unit.is_member and not step.unit.sources)
-        and namespace_of(step.item) not in covered
-    ]
+    rest = _beyond_members(steps, comparison)
     findings += [*of_members.findings, *_of_units(rest, pairing, comparison, api, effects)]
     accounts = Accounts(pairing, steps, changed, untracked)
+    # A variable or a value that comes from a Secret can end up in any kind of object.
+    hidden = before.context.secrets | after.context.secrets
+    diffs = {secrets.hider(hidden)(text): names for text, names in _diffs(rest).items()}
     return of_members._replace(
-        findings=deduplicate([*findings, *accounts.findings]),
+        findings=secrets.without(deduplicate([*findings, *accounts.findings]), hidden),
         members=of_members.members | dict(_declared_members(pairing, steps)),
         effects=effects,
-        diffs=of_members.diffs | _diffs(rest),
+        diffs=of_members.diffs | diffs,
         plan=steps,
         files=accounts.files,
         orphans=deletions.namespaces(steps, "orphan"),
         assumptions=list(dict.fromkeys(_assumptions(pairing, steps))),
     )
+
+
+def _beyond_members(steps: Sequence[Step], comparison: Comparison) -> list[Step]:
+    """Leaves out what a member does by itself. What an overlay does to its objects stays."""
+    before, after = (
+        {item.identity: item.data for tenant in tenants_of(side) for item in tenant.deployed}
+        for side in (comparison.old, comparison.new)
+    )
+
+    def is_members_own(step: Step) -> bool:
+        identity = step.item.identity
+        if step.is_removal:
+            return identity in before and identity not in after
+        return after.get(identity) == step.item.data != before.get(identity)
+
+    in_other_units = (step for step in steps if step.unit.sources or not step.unit.is_member)
+    return [step for step in in_other_units if not is_members_own(step)]
 
 
 def _of_units(
@@ -105,7 +118,7 @@ def _assumptions(pairing: Pairing, steps: Sequence[Step]) -> Iterator[str]:
         yield from pairing.merge.inventory.context.origin.assumed.values()
     for pair in pairing.changed:
         yield from pair.unit.assumptions
-    for pair in (
-        pair for pair in (*pairing.unreferenced, *pairing.bystanders) if pair in pairing.changed
-    ):
-        yield f"{pair.unit.path} is deployed, though no deployer in the repo names it"
+    changed = set(map(id, pairing.changed))
+    for pair in (*pairing.unreferenced, *pairing.bystanders):
+        if id(pair) in changed:
+            yield f"{pair.unit.path} is deployed, though no deployer in the repo names it"

@@ -1,66 +1,18 @@
 """Pairs each unit before the merge with itself after it, and renders those that differ."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from krmfn.core.findings import Finding
 from krmfn.discovery.deployers import key_of
-from krmfn.discovery.inventory import Inventory
 from krmfn.files.snapshot import parent
-from krmfn.kube.api import KubeAPI
+from krmfn.kube.namespaces import namespace_of
+from krmfn.kube.resource import Resource
 from krmfn.render import tracing
-from krmfn.render.deployed import Deployed, deployed
-from krmfn.render.job import Output
-from krmfn.render.source import Kustomize
-from krmfn.render.unit import Rendered, Unit
-from krmfn.review.members import makes_no_namespace
-
-
-class Side:
-    """What one revision deploys. `members` are those of the members' folder, already rendered."""
-
-    def __init__(self, inventory: Inventory, members: Iterable[Rendered], api: KubeAPI) -> None:
-        self.inventory, self.jobs, self.snapshot = inventory, inventory.jobs, inventory.snapshot
-        self._api = api
-        self._members: dict[str, list[Rendered]] = {}
-        for rendered in members:
-            self._members.setdefault(rendered.unit.path, []).append(rendered)
-        self._states: dict[int, Deployed] = {}
-
-    def members_in(self, unit: Unit) -> list[Rendered]:
-        """Returns the members whose objects are part of the unit's."""
-        is_rebuilt = any(
-            isinstance(one, Kustomize) and one.path == unit.path for one in unit.sources
-        )
-        paths = [] if is_rebuilt else [unit.path]
-        paths += (path for job in self.jobs.of(unit) for path in job.members)
-        found = (rendered for path in paths for rendered in self._members.get(path, ()))
-        return [
-            rendered for rendered in found if not unit.member or rendered.unit.name == unit.name
-        ]
-
-    def fingerprint(self, unit: Unit) -> Hashable:
-        """Units with the same one deploy the same objects. An unaffected member is one object."""
-        keys = tuple(job.key for job in self.jobs.of(unit))
-        return keys, tuple(map(id, self.members_in(unit))), unit.cluster, unit.namespace
-
-    def render(self, units: Iterable[Unit]) -> None:
-        self.jobs.run_all(job for unit in units for job in self.jobs.of(unit))
-
-    def state(self, unit: Unit) -> Deployed:
-        if id(unit) not in self._states:
-            outputs = [self.jobs.output(job) for job in self.jobs.of(unit)]
-            outputs += (
-                Output(member.tenant.deployed)
-                if member.tenant
-                else Output(has_failed=not makes_no_namespace(member))
-                for member in self.members_in(unit)
-            )
-            self._states[id(unit)] = deployed(unit, outputs, self._api)
-        return self._states[id(unit)]
-
-    def is_in_members_folder(self, unit: Unit) -> bool:
-        return unit.path in self._members and not unit.sources
+from krmfn.render.deployed import Deployed
+from krmfn.render.unit import Unit
+from krmfn.review.side import Side
 
 
 class Pair(NamedTuple):
@@ -120,34 +72,31 @@ class Pairing:
     def tracer(self, new: Unit) -> Callable[[Finding], Finding]:
         return tracing.tracer(self.merge.state(new), self.merge.jobs, self._changed)
 
+    @cached_property
+    def earlier(self) -> dict[tuple[str | None, str], list[tuple[Unit, Resource]]]:
+        """The objects that the changed units had, by cluster and namespace."""
+        found: dict[tuple[str | None, str], list[tuple[Unit, Resource]]] = {}
+        for old in (old for old, _ in self.changed if old):
+            for item in self.base.state(old).objects:
+                found.setdefault((old.cluster, namespace_of(item)), []).append((old, item))
+        return found
+
     def neighbours(
         self, cluster: str | None, namespace: str, own: Collection[object]
-    ) -> list[Deployed]:
-        """Returns the unchanged units of a cluster that may have objects in the namespace.
+    ) -> list[tuple[Unit, Resource]]:
+        """Returns the objects that the unchanged units of a cluster have in the namespace.
 
         An inferred unit that has one of the `own` identities too must be for another cluster.
         """
-        merge, word = self.merge, namespace.encode()
-
-        def mentions(unit: Unit) -> bool:
-            if members := merge.members_in(unit):
-                return any(one.tenant and one.tenant.name == namespace for one in members)
-            paths = filter(merge.snapshot.is_file, merge.inventory.reads([unit]))
-            return (
-                unit.namespace == namespace
-                or any(namespace in str(source) for source in unit.sources if unit.deployer)
-                or any(word in merge.snapshot.read(path) for path in paths)
-            )
-
-        nearby = [unit for unit in self.unchanged if unit.cluster == cluster]
-        blobs, paths = merge.snapshot.blobs, merge.inventory.reads(nearby)
-        merge.snapshot.store.preload(blobs[path] for path in paths if merge.snapshot.is_file(path))
-        units = list(filter(mentions, nearby))
+        merge, nearby = self.merge, (unit for unit in self.unchanged if unit.cluster == cluster)
+        units = [unit for unit in nearby if merge.may_use(unit, namespace)]
         merge.render(units)
         return [
-            state
+            (state.unit, item)
             for state in map(merge.state, units)
             if state.unit.deployer or all(item.identity not in own for item in state.objects)
+            for item in state.objects
+            if namespace_of(item) == namespace
         ]
 
     def _is_scratch(self, new: Unit, changed: Collection[str], untracked: Collection[str]) -> bool:

@@ -138,12 +138,12 @@ def _with_namespace_contents(steps: list[Step], pairing: Pairing) -> list[Step]:
     }
     doomed: dict[object, Step] = {}
     for (cluster, name), cause in deleted.items():
-        states = [pairing.base.state(old) for old, _ in pairing.changed if old]
-        states += pairing.neighbours(cluster, name, {cause.item.identity})
-        for state in (state for state in states if state.unit.cluster == cluster):
-            for item in (item for item in state.objects if item.namespace == name):
-                step = Step(state.unit, item, "delete", "its namespace is deleted")
-                doomed[step.key] = step._replace(is_assumed=cause.is_assumed)
+        others = pairing.neighbours(cluster, name, {cause.item.identity})
+        for unit, item in (*pairing.earlier.get((cluster, name), ()), *others):
+            step = Step(
+                unit, item, "delete", "its namespace is deleted", is_assumed=cause.is_assumed
+            )
+            doomed[step.key] = step
     for step in steps:
         if step.action == "delete":
             doomed.pop(step.key, None)

@@ -8,8 +8,10 @@ from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.discovery.convention import discover
 from krmfn.files.tree import Tree, is_inside
+from krmfn.kube.api import BUNDLED_API
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Unit
+from krmfn.repo import crds
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -31,7 +33,11 @@ class Revision:
             self.repo = PlatformRepo(tree, root, settings, Platform())
             self.platform_errors = error.findings
         self.platform = self.repo.platform
-        self.errors = [*findings, *self.platform_errors]
+        self.errors = [
+            *findings,
+            *self.platform_errors,
+            *crds.of_platform(BUNDLED_API, self.repo)[1],
+        ]
         self.repo_findings = omissions.in_whole_repo(self.repo)
 
     def under(self, platform: Platform) -> PlatformRepo:

@@ -39,6 +39,7 @@ OFFLINE = [
     ("simulate members/velo", 0, None),
     ("simulate invalid.yaml", 1, None),
     ("capacity", 0, None),
+    ("units", 0, None),
     ("reach", 0, None),
     ("reach velo velo", 0, None),
     ("reach velp velo", 1, "assumed"),

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import config, member, thing, workload, write
+from support import CASES, config, json_patch, member, thing, workload, write
 from support.git import plain_repo, start
 from support.gitops import (
     URL,
@@ -140,3 +140,28 @@ def test_members_behind_a_link_are_checked(repo):
         "config/teams/velo/a.yaml", workload(container={"resources": {"limits": {"memory": "4i"}}})
     )
     assert "invalid-quantity" in problems(answer())
+
+
+def test_an_overlay_cannot_hide_its_patch_behind_a_members_change(repo):
+    shutil.rmtree("apps")
+    overlay = {"resources": ["../../members/velo"]}
+    patch = json_patch("ResourceQuota", ("remove", "/spec/hard/pods"))
+    base = own_kustomization() | {"clusters/prod/kustomization.yaml": overlay}
+    change = own_kustomization(resources=["a.yaml"]) | {"members/velo/a.yaml": thing("ConfigMap")}
+    change["clusters/prod/kustomization.yaml"] = overlay | {"patches": [patch]}
+    assert problems(reviewed(base, change)) == ["guard-weakened"]
+
+
+def test_an_overlays_patch_to_an_expanded_member_is_unexamined(repo):
+    shutil.rmtree("apps")
+    overlay = {"resources": ["../../members/velo"]}
+    base = {"members/velo/member.yaml": member(), "clusters/prod/kustomization.yaml": overlay}
+    change = {"clusters/prod/kustomization.yaml": overlay | {"namespace": "other"}}
+    assert statuses(reviewed(base, change)) == dict.fromkeys(change, "unexamined")
+
+
+def test_crds_may_go_together_with_their_entry():
+    base = platform(crds=["crds"]) | {"crds/a.yaml": (CASES / "workbench-crd.yaml").read_text()}
+    assert problems(reviewed(base, {"crds/a.yaml": None})) == ["invalid-platform"]
+    files(platform())
+    assert problems(answer()) == ["platform-changed"]

@@ -139,3 +139,14 @@ def test_git_is_not_needed_and_installed_packages_are_passed_over():
     files({"shop/a.yaml": settings(), "env/pyvenv.cfg": "", "env/lib/a.yaml": settings()})
     done = krmfn("units", "--format", "json", env=os.environ | {"PATH": ""})
     assert [unit["name"] for unit in done.json["units"]] == ["shop"]
+
+
+def test_a_clusters_secret_gives_its_server_a_name():
+    labels, server = {"argocd.argoproj.io/secret-type": "cluster"}, "https://east.example"
+    secret = thing(
+        "Secret", metadata={"labels": labels}, stringData={"name": "east", "server": server}
+    )
+    shop = application()
+    shop["spec"]["destination"]["server"] = server
+    files({"apps/a.yaml": [shop, secret], "shop/a.yaml": settings()})
+    assert units()["shop"]["cluster"] == "east"

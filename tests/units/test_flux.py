@@ -7,6 +7,7 @@ import yaml
 
 from krmfn.render.flux_kustomization import substitute
 from support import essence, json_patch, krmfn, run, thing, workload, write
+from support.git import review
 from support.gitops import chart, files, flux, messages, namespace, plan, reviewed, settings, units
 
 pytestmark = pytest.mark.programs
@@ -126,3 +127,10 @@ def test_what_sourceignore_lists_is_not_deployed():
     files({"clusters/shop.yaml": flux(), "shop/a.yaml": settings(), "shop/x/b.yaml": "a: b"})
     write(".sourceignore", "x/\n")
     assert [item["kind"] for item in yaml.safe_load_all(krmfn("build").out)] == ["ConfigMap"]
+
+
+def test_a_variable_from_a_secret_is_not_shown():
+    options = flux(postBuild={"substituteFrom": [{"kind": "Secret", "name": "a"}]})
+    base = {"clusters/a.yaml": [options, thing("Secret", stringData={"KEY": "hunter2"})]}
+    reviewed(base | {"shop/a.yaml": settings()}, {"shop/a.yaml": settings("key=${KEY}")})
+    assert "key=(hidden)" in review(form="text").out
