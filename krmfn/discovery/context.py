@@ -25,9 +25,7 @@ class Context:
         self.snapshot, self.origin, self.root = snapshot, origin, root
         self.members = {unit.path: unit for unit in members}
         self.gaps: dict[tuple[str, str], Omission] = {}  # Generators that are not followed.
-        self.stalled: set[tuple[str, ...]] = (
-            set()
-        )  # ApplicationSets whose Applications are unknown.
+        self.stalled: set[tuple[str, ...]] = set()  # ApplicationSets with unknown Applications.
         self.sets: dict[object, Resource] = {}  # ApplicationSets, by cluster and identity.
         self.findings: list[Finding] = []
         self.assumptions: dict[str, None] = {}

@@ -20,8 +20,8 @@ from krmfn.render.unit import Deployer, Unit
 
 ARGO_GROUP = "argoproj.io"
 
-_ARGO_KIND = re.compile(r"""kind["']?: *["']?Application(?:Set)?\b""")
-_URL = re.compile(r"""(?m)\b(?:repoURL|url)["']?: *["']?([^\s"',}]+)""")
+_ARGO_KIND = re.compile(r"kind\W+Application(?:Set)?\b")
+_URL = re.compile(r"""\b(?:repoURL|url)["']? *: *["']?([^\s"',}]+)""")
 _MAX_UNITS = 20_000
 
 
@@ -47,7 +47,7 @@ class Deployers:
             *context.mentioning(f"{flux.KUSTOMIZE_GROUP}/v"),
             *(path for path in releases if self._fetches or "GitRepository" in files.text(path)),
         }
-        sources = {*self.files, *context.mentioning("kind: GitRepository")}
+        sources = {*self.files, *context.mentioning("GitRepository")}
         context.origin.expect({url for path in sources for url in _URL.findall(files.text(path))})
 
     def roots(self, candidates: Sequence[Source], known: Mapping[str, Root]) -> list[Root]:

@@ -18,6 +18,7 @@ from krmfn.render.helm import CHART_FILE
 from krmfn.render.source import Directory, Helm, Kustomize, Source, renderer_of
 from krmfn.render.unit import Unit
 
+_KEYS = ("apiVersion", "kind", "metadata")
 _KEY = re.compile(r"""(?m)^(?:\{?\s{0,4}"|'|)(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*(.*)""")
 # Files of these tools have an apiVersion and a kind, and no cluster takes them.
 _TOOL = re.compile(
@@ -32,9 +33,24 @@ def is_object_file(snapshot: Snapshot, path: str) -> bool:
     """Two of the three keys are enough, so that a mistyped one is reported and hides nothing."""
     if is_encrypted(snapshot.read(path)):
         return True
-    keys = _KEY.findall(snapshot.text(path).lstrip("\ufeff"))
+    text = snapshot.text(path).lstrip("\ufeff")
+    # The pattern is quick and also sees into broken files. Only a parser knows every layout.
+    if _claim_an_object(_KEY.findall(text)):
+        return True
+    return sum(key in text for key in _KEYS) > 1 and _claim_an_object(_top_keys(snapshot, path))
+
+
+def _claim_an_object(keys: Sequence[tuple[str, str]]) -> bool:
     versions = [value for key, value in keys if key == "apiVersion"]
     return len(dict(keys)) > 1 and not (versions and all(map(_TOOL.match, versions)))
+
+
+def _top_keys(snapshot: Snapshot, path: str) -> list[tuple[str, str]]:
+    try:
+        documents = snapshot.documents(path)
+    except InputError:
+        return []
+    return [(key, top[key].text) for top in documents for key in _KEYS if top[key]]
 
 
 class Inference:

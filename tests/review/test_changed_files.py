@@ -1,8 +1,11 @@
 """Every changed file is examined, unrelated or unexamined, and the last is never accepted."""
 
+import json
 import os
+import textwrap
 
 import pytest
+import yaml
 
 from support import krmfn, member, write
 from support.git import commit, git, plain_repo, start
@@ -13,6 +16,7 @@ from support.gitops import (
     chart,
     files,
     namespace,
+    plan,
     problems,
     reviewed,
     settings,
@@ -58,6 +62,29 @@ def test_docs_terraform_and_pipelines_give_a_quiet_accept():
 def test_what_may_be_deployed_and_is_not_read_is_unexamined(path, content):
     report = committed({path: content})
     assert (report["verdict"], statuses(report)) == ("attention", {path: "unexamined"})
+
+
+LAYOUTS = {
+    "carriage returns": lambda data: yaml.safe_dump(data).replace("\n", "\r"),
+    "indented": lambda data: textwrap.indent(yaml.safe_dump(data), "  "),
+    "flow style": lambda data: yaml.safe_dump(data, default_flow_style=True),
+    "one line of JSON": lambda data: json.dumps(data, separators=(",", ":")),
+    "spacious JSON": lambda data: json.dumps(data, indent=8, separators=(",", " : ")),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_manifests_and_deployers_are_found_in_any_layout(layout):
+    saved = LAYOUTS[layout]
+    change = {"apps/web.yaml": saved(application("web")), "web/a.yaml": saved(settings())}
+    report = committed(change | {"elsewhere/a.yaml": saved(namespace())})
+    assert plan(report) == ["create Application argocd/web", "create ConfigMap web/settings"]
+    assert statuses(report)["elsewhere/a.yaml"] == "unexamined"
+
+
+def test_an_object_inside_a_tools_settings_is_no_manifest():
+    report = committed({"tool.yaml": {"example": settings()}})
+    assert statuses(report) == {"tool.yaml": "unrelated"}
 
 
 def test_a_charts_other_values_count_only_where_a_deployer_names_them():
