@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from krmfn.core.data import Data, dig_map
 from krmfn.core.errors import InputError
+from krmfn.discovery import flux_artifacts
 from krmfn.discovery.context import Context
 from krmfn.discovery.templating import flattened
 from krmfn.files.snapshot import join, parent
@@ -18,6 +19,7 @@ from krmfn.yaml.source import Source as Text
 
 KUSTOMIZE_GROUP, HELM_GROUP = "kustomize.toolkit.fluxcd.io", "helm.toolkit.fluxcd.io"
 SYSTEM = "flux-system"
+_ARTIFACT = "ExternalArtifact"
 
 
 def unit(
@@ -67,9 +69,14 @@ class _Reader:
 
     def kustomization(self) -> Source:
         spec = self._spec
-        path = join(spec["path"].text.lstrip("/"))
-        if what := self._elsewhere(spec["sourceRef"], path):
-            source = self._find(spec["sourceRef"])
+        reference, path = spec["sourceRef"], join(spec["path"].text.lstrip("/"))
+        if reference["kind"].text == _ARTIFACT:
+            copy = flux_artifacts.original(
+                reference["name"].text, path, self._siblings, self._context
+            )
+            reference, path = copy or (reference, path)
+        if what := self._elsewhere(reference, path):
+            source = self._find(reference)
             return Elsewhere(what, spec.mapping | {"source": source and source.data.get("spec")})
         keys = ("namePrefix", "nameSuffix", "components", "images", "patches")
         edits = {key: spec[key].value for key in keys} | {"namespace": spec["targetNamespace"].text}
@@ -121,15 +128,14 @@ class _Reader:
         """Describes a source that is not this revision of this repo."""
         context, name = self._context, reference["name"].text
         source, exists = self._find(reference), context.has_folder(path)
-        if reference["kind"].text != "GitRepository" and (source or not exists):
-            return f"{path} in the {reference['kind'].text} {name}"
+        kind = reference["kind"].text
+        if kind == _ARTIFACT or (kind != "GitRepository" and (source or not exists)):
+            return f"{path} in the {kind} {name}"
         if source is None:
             # `flux bootstrap` and the operator make this one, in the cluster.
             if name != SYSTEM and not context.origin.is_this_repo("", path, exists and path != "."):
                 return f"{path} in the GitRepository {name}"
-            self._assume(
-                f"the {reference['kind'].text} {name}, which no file defines, is this repo"
-            )
+            self._assume(f"the {kind} {name}, which no file defines, is this repo")
             return ""
         url, pin = source.at("spec", "url").text, source.at("spec", "ref")
         if not context.origin.is_this_repo(url, path, exists):

@@ -33,6 +33,8 @@ def is_object_file(snapshot: Snapshot, path: str) -> bool:
     """Two of the three keys are enough, so that a mistyped one is reported and hides nothing."""
     if is_encrypted(snapshot.read(path)):
         return True
+    if path.startswith(".") and "/" not in path:  # Where tools keep their settings.
+        return False
     text = snapshot.text(path).lstrip("\ufeff")
     # The pattern is quick and also sees into broken files. Only a parser knows every layout.
     if _claim_an_object(_KEY.findall(text)):

@@ -82,9 +82,12 @@ def test_manifests_and_deployers_are_found_in_any_layout(layout):
     assert statuses(report)["elsewhere/a.yaml"] == "unexamined"
 
 
-def test_an_object_inside_a_tools_settings_is_no_manifest():
-    report = committed({"tool.yaml": {"example": settings()}})
-    assert statuses(report) == {"tool.yaml": "unrelated"}
+def test_a_tools_settings_are_no_manifest():
+    change = {
+        "tool.yaml": {"example": settings()},
+        ".lint.yml": "apiVersion: a.example/v1\nkind: A",
+    }
+    assert statuses(committed(change)) == dict.fromkeys(change, "unrelated")
 
 
 def test_a_charts_other_values_count_only_where_a_deployer_names_them():

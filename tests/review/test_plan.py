@@ -84,6 +84,17 @@ def test_a_namespace_that_an_overlay_drops_goes_though_its_folder_stays():
     assert plan(report) == ["delete Namespace /shop"]
 
 
+def test_each_overlay_loses_what_it_has_in_a_deleted_namespace():
+    listing, names = "shop/kustomization.yaml", ["settings.yaml"]
+    base = SHOP | {listing: {"namespace": "shop", "resources": ["namespace.yaml", *names]}}
+    base |= {f"{name}/kustomization.yaml": {"resources": ["../shop"]} for name in "ab"}
+    report = reviewed(base, {listing: {"namespace": "shop", "resources": names}})
+    deleted = [
+        (step["unit"], step["kind"]) for step in report["plan"] if step["action"] == "delete"
+    ]
+    assert sorted(deleted) == [(unit, kind) for unit in "ab" for kind in ("ConfigMap", "Namespace")]
+
+
 def test_a_base_that_an_overlay_takes_up_is_not_deleted():
     base = SHOP | {"shop/kustomization.yaml": {"resources": ["namespace.yaml"]}}
     base["overlays/prod/kustomization.yaml"] = {"resources": []}

@@ -102,6 +102,33 @@ def test_the_objects_go_with_their_kustomization_by_its_policy(policy, action):
     )
 
 
+@pytest.mark.parametrize(
+    ("copies", "path", "folder"),
+    [
+        ({"apps/**": ""}, "prod", "apps/prod"),
+        ({"apps/prod/**": ""}, ".", "apps/prod"),
+        ({"apps/base/**": "base/", "apps/prod/**": "prod/"}, "prod", "apps/prod"),
+        ({"apps/prod/": ""}, "prod", "apps/prod"),
+        ({"**": ""}, "apps/prod", "apps/prod"),
+        ({"apps/prod/**": "prod/"}, ".", None),
+        ({"apps/prod/**": "live/"}, "live", None),
+        ({"apps/base/**": "", "apps/prod/**": ""}, ".", None),
+        ({"apps/prod/*.yaml": ""}, ".", None),
+    ],
+)
+def test_an_artifact_is_followed_if_it_is_a_plain_copy_of_this_repo(copies, path, folder):
+    copy = [{"from": f"@repo/{old}", "to": f"@artifact/{new}"} for old, new in copies.items()]
+    spec = {
+        "sources": [{"alias": "repo", "kind": "GitRepository", "name": "flux-system"}],
+        "artifacts": [{"name": "apps", "copy": copy}],
+    }
+    version = "source.extensions.fluxcd.io/v1beta1"
+    generator = thing("ArtifactGenerator", "all", "flux-system", version, spec=spec)
+    shop = flux(path=path, sourceRef={"kind": "ExternalArtifact", "name": "apps"})
+    files({"clusters/a.yaml": [generator, shop], "apps/prod/a.yaml": settings()})
+    assert (units()["shop"]["path"] or None) == folder
+
+
 def release(kind, name, **values):
     template = {"spec": {"chart": name, "sourceRef": {"kind": kind, "name": "flux-system"}}}
     spec = {"chart": template, "values": values}

@@ -1,0 +1,51 @@
+"""Where the files of an ExternalArtifact come from, if an ArtifactGenerator copies them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from krmfn.discovery.context import Context
+from krmfn.files.snapshot import join
+from krmfn.kube.resource import Field, Resource
+
+_KIND = "ArtifactGenerator"
+# As with `cp -r`, `a/` copies the folder and `a/**` what is in it.
+_FROM = re.compile(r"@([^/]+)/((?:[^*?\[{/]+/)*)(\*\*)?")
+_TO = re.compile(r"@artifact/((?:[^{/]+/)*)")
+
+
+def original(
+    name: str, path: str, siblings: Sequence[Resource], context: Context
+) -> tuple[Field, str] | None:
+    """Returns the source and its folder that `path` in the artifact is a copy of.
+
+    That is known if the copies are whole folders of one source, laid out as they were there.
+    """
+    beside = [("", item) for item in siblings if item.kind == _KIND]
+    found = [
+        (file, item.at("spec"), artifact)
+        for file, item in beside or context.written(_KIND, _KIND)
+        for artifact in item.at("spec", "artifacts")
+        if artifact["name"].text == name
+    ]
+    if len(found) != 1:
+        return None
+    file, spec, artifact = found[0]
+    context.reads.update(filter(None, [file]))
+    tops, is_copied = set(), False
+    for copy in artifact["copy"]:
+        old, new = _FROM.fullmatch(copy["from"].text), _TO.fullmatch(copy["to"].text)
+        if not (old and new) or copy["exclude"] or copy["strategy"].text not in ("", "Overwrite"):
+            return None
+        folder = PurePosixPath(old[2])
+        target = PurePosixPath(new[1], "" if old[3] else folder.name)
+        depth = len(folder.parts) - len(target.parts)
+        if folder.parts[depth:] != target.parts:
+            return None
+        tops.add((old[1], join(".", *folder.parts[:depth])))
+        is_copied |= PurePosixPath(path).is_relative_to(target)
+    if len(tops) != 1 or not is_copied:
+        return None
+    alias, top = tops.pop()
+    sources = (source for source in spec["sources"] if source["alias"].text == alias)
+    return next(((source, join(top, path)) for source in sources), None)
