@@ -50,6 +50,7 @@ def unit(deployer: Deployer, context: Context) -> Unit:
         cluster=deployer.cluster if cluster in ("", IN_CLUSTER, IN_CLUSTER_SERVER) else cluster,
         namespace=destination["namespace"].text,
         deployer=deployer,
+        plugins=application.plugins,
     )
 
 
@@ -74,6 +75,7 @@ class _Application:
         self._namespace = resource.at("spec", "destination", "namespace").text
         self._written = written_sources(resource)
         self._references = {source["ref"].text: source for source in self._written}
+        self.plugins: list[Data] = []
 
     def sources(self) -> Iterator[Source]:
         for written in self._written:
@@ -104,6 +106,7 @@ class _Application:
         if source["plugin"].is_set and source["plugin"]["name"].text != "krmfn":
             plugin = source["plugin"]["name"].text or "of the Application " + self._name
             self._context.assumptions[f"the Argo CD plugin {plugin} changes nothing"] = None
+            self.plugins.append(source["plugin"].mapping)
         if chosen == ["kustomize"] or (not chosen and kustomization.file_in(files, folder)):
             options = source["kustomize"]
             return Kustomize(path, _edits(options), bool(options["ignoreMissingComponents"]))

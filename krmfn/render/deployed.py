@@ -56,14 +56,23 @@ def deployed(unit: Unit, outputs: Sequence[Output], api: KubeAPI) -> Deployed:
     default = unit.namespace or (own[0] if len(own) == 1 and not unit.deployer else "default")
     placed = (_in_namespace(item, default, api) for item in items)
     unique = {item.identity if item.name else index: item for index, item in enumerate(placed)}
+    findings = [finding for output in outputs for finding in output.findings]
     return Deployed(
         unit,
         [item for item in unique.values() if not _is_skipped(item, unit)],
-        [finding for output in outputs for finding in output.findings],
+        list(map(_without_plugin, findings)) if unit.plugins else findings,
         [omission for output in outputs for omission in output.omissions],
         any(output.has_failed for output in outputs),
         [item for item in unique.values() if _is_skipped(item, unit)],
     )
+
+
+def _without_plugin(finding: Finding) -> Finding:
+    """The plugin may well make what is missing, so a failure here proves nothing."""
+    if finding.severity != "error":
+        return finding
+    message = f"not rendered without its Argo CD plugin: {finding.message}"
+    return rules.NOT_RENDERED.found(message, finding.place)
 
 
 def _is_skipped(item: Resource, unit: Unit) -> bool:

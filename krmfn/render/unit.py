@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from krmfn.core.data import Data
 from krmfn.core.findings import Finding, Place
 from krmfn.kube.resource import Resource
 from krmfn.render.source import Source
@@ -50,6 +51,7 @@ class Unit(NamedTuple):
     deployer: Deployer | None = None
     assumptions: Sequence[str] = ()  # What had to be assumed to render it.
     on_removal: str | None = None  # keep or delete, if the Platform lists the unit.
+    plugins: Sequence[Data] = ()  # Settings of Argo CD plugins, for which `sources` only stand in.
 
 
 class Rendered(NamedTuple):

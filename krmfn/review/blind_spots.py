@@ -17,6 +17,7 @@ def blind_spots(pairing: Pairing, steps: Sequence[Step], changed: set[str]) -> d
     finder = _Finder(pairing, changed)
     spots = (
         *finder.of_units(),
+        *finder.of_plugins(),
         *finder.of_generators(),
         *finder.encrypted(steps),
         *finder.unlisted(),
@@ -40,9 +41,20 @@ class _Finder:
             old, new = pairing.states(pair)
             for part in _differing(*(state.omissions if state else () for state in (old, new))):
                 paths = self._changed.intersection(part.inputs) or self._deployer_files(pair.unit)
-                yield paths, f"it changes {part.what}, which is not rendered"
-            if new and old and new.has_failed and old.has_failed and new.unit.sources:
+                yield paths, f"it may change {part.what}, which is not rendered"
+            if not (new and new.has_failed and new.unit.sources):
+                continue
+            if new.unit.plugins:
+                paths = self._unrendered(new) or self._deployer_files(new.unit)
+                yield paths, f"{new.unit.name} cannot be rendered without its Argo CD plugin"
+            elif old and old.has_failed:
                 yield self._unrendered(new), f"{new.unit.name} cannot be rendered"
+
+    def of_plugins(self) -> Iterator[Spot]:
+        for old, new in self._pairing.pairs:
+            if old and new and old.plugins != new.plugins:
+                why = f"it changes the Argo CD plugin of {new.name}, which is not run"
+                yield self._deployer_files(new), why
 
     def of_generators(self) -> Iterator[Spot]:
         for gap in _differing(*(list(one.context.gaps.values()) for one in self._inventories)):

@@ -105,6 +105,16 @@ def test_a_generator_that_krmfn_cannot_follow_is_unexamined_when_it_changes():
     assert statuses(committed(new, BASE | old)) == {"apps/set.yaml": "unexamined"}
 
 
+@pytest.mark.parametrize("last", ["apps/shop.yaml", "shop/kustomization.yaml"])
+def test_what_only_a_plugin_can_render_is_unexamined_and_no_error(last):
+    wanted = {
+        "apps/shop.yaml": application(plugin={"name": "helm-first"}),
+        "shop/kustomization.yaml": {"resources": ["a.yaml", "from-the-plugin.yaml"]},
+    }
+    report = committed({last: wanted.pop(last)}, BASE | wanted)
+    assert (report["verdict"], statuses(report)) == ("attention", {last: "unexamined"})
+
+
 def test_a_change_to_a_unit_that_was_broken_before_is_unexamined():
     base = BASE | {"shop/kustomization.yaml": {"resources": ["a.yaml", "absent.yaml"]}}
     assert problems(committed({"shop/a.yaml": settings("2")}, base)) == ["file-unexamined"]
