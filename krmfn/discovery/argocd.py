@@ -50,7 +50,7 @@ def unit(deployer: Deployer, context: Context) -> Unit:
         cluster=deployer.cluster if cluster in ("", IN_CLUSTER, IN_CLUSTER_SERVER) else cluster,
         namespace=destination["namespace"].text,
         deployer=deployer,
-        plugins=application.plugins,
+        plugins=tuple(application.plugins),
     )
 
 

@@ -51,7 +51,7 @@ class Unit(NamedTuple):
     deployer: Deployer | None = None
     assumptions: Sequence[str] = ()  # What had to be assumed to render it.
     on_removal: str | None = None  # keep or delete, if the Platform lists the unit.
-    plugins: Sequence[Data] = ()  # Settings of Argo CD plugins, for which `sources` only stand in.
+    plugins: tuple[Data, ...] = ()  # Settings of Argo CD plugins, which `sources` stand in for.
 
 
 class Rendered(NamedTuple):
