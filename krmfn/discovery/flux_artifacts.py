@@ -3,15 +3,23 @@
 import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from krmfn.discovery.context import Context
 from krmfn.files.snapshot import join
+from krmfn.files.tree import is_inside
 from krmfn.kube.resource import Field, Resource
 
 _KIND = "ArtifactGenerator"
 # As with `cp -r`, `a/` copies the folder and `a/**` what is in it.
 _FROM = re.compile(r"@([^/]+)/((?:[^*?\[{/]+/)*)(\*\*)?")
 _TO = re.compile(r"@artifact/((?:[^{/]+/)*)")
+
+
+class _Copy(NamedTuple):
+    alias: str
+    top: str  # The source's folder that the top of the artifact stands for.
+    target: str  # The folder in the artifact.
 
 
 def original(
@@ -32,20 +40,24 @@ def original(
         return None
     file, spec, artifact = found[0]
     context.reads.update(filter(None, [file]))
-    tops, is_copied = set(), False
-    for copy in artifact["copy"]:
-        old, new = _FROM.fullmatch(copy["from"].text), _TO.fullmatch(copy["to"].text)
-        if not (old and new) or copy["exclude"] or copy["strategy"].text not in ("", "Overwrite"):
-            return None
-        folder = PurePosixPath(old[2])
-        target = PurePosixPath(new[1], "" if old[3] else folder.name)
-        depth = len(folder.parts) - len(target.parts)
-        if folder.parts[depth:] != target.parts:
-            return None
-        tops.add((old[1], join(".", *folder.parts[:depth])))
-        is_copied |= PurePosixPath(path).is_relative_to(target)
-    if len(tops) != 1 or not is_copied:
+    copies = [_whole_folder(entry) for entry in artifact["copy"]]
+    tops = {(copy.alias, copy.top) for copy in copies if copy}
+    is_copied = any(is_inside(path, copy.target) for copy in copies if copy)
+    if not (all(copies) and len(tops) == 1 and is_copied):
         return None
     alias, top = tops.pop()
     sources = (source for source in spec["sources"] if source["alias"].text == alias)
     return next(((source, join(top, path)) for source in sources), None)
+
+
+def _whole_folder(entry: Field) -> _Copy | None:
+    """Returns None for a copy that picks, merges or renames files."""
+    old, new = _FROM.fullmatch(entry["from"].text), _TO.fullmatch(entry["to"].text)
+    if not (old and new) or entry["exclude"] or entry["strategy"].text not in ("", "Overwrite"):
+        return None
+    folder = PurePosixPath(old[2])
+    target = PurePosixPath(new[1], "" if old[3] else folder.name)
+    depth = len(folder.parts) - len(target.parts)
+    if folder.parts[depth:] != target.parts:
+        return None
+    return _Copy(old[1], join(".", *folder.parts[:depth]), str(target))

@@ -13,12 +13,11 @@ from krmfn.files.snapshot import Snapshot, ancestors, join, parent
 from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.render import kustomization
-from krmfn.render.directory import is_encrypted
+from krmfn.render.directory import OBJECT_KEYS, is_encrypted
 from krmfn.render.helm import CHART_FILE
 from krmfn.render.source import Directory, Helm, Kustomize, Source, renderer_of
 from krmfn.render.unit import Unit
 
-_KEYS = ("apiVersion", "kind", "metadata")
 _KEY = re.compile(r"""(?m)^(?:\{?\s{0,4}"|'|)(apiVersion|kind|metadata)["']?[ \t]*:[ \t]*(.*)""")
 # Files of these tools have an apiVersion and a kind, and no cluster takes them.
 _TOOL = re.compile(
@@ -39,7 +38,8 @@ def is_object_file(snapshot: Snapshot, path: str) -> bool:
     # The pattern is quick and also sees into broken files. Only a parser knows every layout.
     if _claim_an_object(_KEY.findall(text)):
         return True
-    return sum(key in text for key in _KEYS) > 1 and _claim_an_object(_top_keys(snapshot, path))
+    has_the_words = sum(key in text for key in OBJECT_KEYS) > 1
+    return has_the_words and _claim_an_object(_top_keys(snapshot, path))
 
 
 def _claim_an_object(keys: Sequence[tuple[str, str]]) -> bool:
@@ -52,7 +52,7 @@ def _top_keys(snapshot: Snapshot, path: str) -> list[tuple[str, str]]:
         documents = snapshot.documents(path)
     except InputError:
         return []
-    return [(key, top[key].text) for top in documents for key in _KEYS if top[key]]
+    return [(key, top[key].text) for top in documents for key in OBJECT_KEYS if top[key]]
 
 
 class Inference:

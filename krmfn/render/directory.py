@@ -13,6 +13,8 @@ from krmfn.render.source import Directory
 from krmfn.yaml import lenient
 from krmfn.yaml.source import Source
 
+OBJECT_KEYS = ("apiVersion", "kind", "metadata")
+
 _ENDINGS = (".yaml", ".yml", ".json", ".jsonnet")
 _GIT_CRYPT = b"\0GITCRYPT"
 
@@ -95,8 +97,8 @@ def read_leniently(source: Source) -> list[Resource]:
 
 def _objects(items: list[Resource]) -> list[Resource]:
     """Leaves out documents that make no claim to be an object, such as a tool's settings."""
-    return [item for item in items if item.data.keys() & {"apiVersion", "kind", "metadata"}]
+    return [item for item in items if item.data.keys() & OBJECT_KEYS]
 
 
 def _looks_like_manifest(text: str) -> bool:
-    return all(re.search(f'{key}"?:', text) for key in ("apiVersion", "kind", "metadata"))
+    return all(re.search(f'{key}"?:', text) for key in OBJECT_KEYS)

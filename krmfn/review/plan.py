@@ -24,7 +24,8 @@ class Step(NamedTuple):
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.unit.cluster, self.item.identity
+        """Overlays for clusters with no name each have their own copy of an object."""
+        return self.unit.cluster, self.unit.cluster or self.unit.path, self.item.identity
 
     @property
     def is_removal(self) -> bool:
@@ -131,11 +132,6 @@ def _with_moves(steps: list[Step], pairing: Pairing) -> list[Step]:
 
 def _with_namespace_contents(steps: list[Step], pairing: Pairing) -> list[Step]:
     """A namespace takes everything in it along, whoever deploys that."""
-
-    def key(step: Step) -> object:
-        # Overlays for clusters with no name each have their own copy of an object.
-        return step.key, step.unit.cluster or step.unit.path
-
     deleted = {
         (step.unit.cluster, step.item.name): step
         for step in steps
@@ -148,9 +144,9 @@ def _with_namespace_contents(steps: list[Step], pairing: Pairing) -> list[Step]:
             step = Step(
                 unit, item, "delete", "its namespace is deleted", is_assumed=cause.is_assumed
             )
-            doomed[key(step)] = step
+            doomed[step.key] = step
     for step in steps:
         if step.action == "delete":
-            doomed.pop(key(step), None)
-    kept = (step for step in steps if key(step) not in doomed or step.action == "create")
+            doomed.pop(step.key, None)
+    kept = (step for step in steps if step.key not in doomed or step.action == "create")
     return [*kept, *doomed.values()]
