@@ -2,6 +2,8 @@ import os
 import shutil
 import sysconfig
 from collections import defaultdict
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -78,6 +80,19 @@ def repo(tmp_path):
 def cluster(tmp_path_factory):
     with ControlPlane(tmp_path_factory.mktemp("cluster")) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def api_servers(tmp_path_factory):
+    """Gives the API server of a version, such as "1.31", with no controllers."""
+    with ExitStack() as running:
+
+        @cache
+        def start(version):
+            folder = tmp_path_factory.mktemp("api-server")
+            return running.enter_context(ControlPlane(folder, version=version, controllers=False))
+
+        yield start
 
 
 @pytest.fixture(scope="session")

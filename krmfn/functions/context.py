@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from krmfn.core.settings import Settings
 from krmfn.files.tree import PackageTree, Tree
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.before import Before
 from krmfn.kube.resource import Resource
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class RunContext(NamedTuple):
     tree: Tree = PackageTree()
     settings: Settings = Settings()
     api: KubeAPI = KubeAPI()
+    before: Before | None = None  # With it, the items are judged as updates.
     platform: Resource | None = None  # From --platform.
     units: "Sequence[Unit]" = ()  # The members' folders among the command's paths.
     is_whole_repo: bool = False  # Those are all the members of their repo.

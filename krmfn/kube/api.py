@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from krmfn.core.data import Data
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED, Schema
 
@@ -23,22 +22,21 @@ class CustomKind:
 class KubeAPI:
     """The API of one cluster. It never changes, so threads can share it.
 
-    It takes the CRDs among `objects`; of two for the same kind, the later one wins. `snapshot` is
-    from `openapi.snapshot`, and defaults to the bundled one.
+    It takes the CRDs among `objects`; of two for the same kind, the later one wins. `schema` is
+    a bundled version's or a cluster's.
     """
 
-    def __init__(self, objects: Iterable[Resource] = (), snapshot: Data | None = None) -> None:
-        self.schema = BUNDLED if snapshot is None else Schema(snapshot)
+    def __init__(self, objects: Iterable[Resource] = (), schema: Schema = BUNDLED) -> None:
+        self.schema = schema
         crd = ("CustomResourceDefinition", "apiextensions.k8s.io")
         self.crds = [item for item in objects if item.is_a(*crd)]
         self._custom = {(kind.group, kind.kind): kind for kind in map(CustomKind, self.crds)}
 
     def with_crds(self, objects: Iterable[Resource]) -> "KubeAPI":
         """Returns this API plus the CRDs among `objects`. The two share their caches."""
-        extended = KubeAPI(objects)
+        extended = KubeAPI(objects, self.schema)
         if not extended.crds:
             return self
-        extended.schema = self.schema
         extended.crds = self.crds + extended.crds
         extended._custom = self._custom | extended._custom
         return extended
@@ -47,6 +45,15 @@ class KubeAPI:
     def version(self) -> str:
         """The major and minor version, such as "1.34"."""
         return self.schema.version
+
+    @property
+    def minor(self) -> int:
+        """The minor version, such as 34."""
+        return int(self.version.partition(".")[2])
+
+    def has(self, gate: str) -> bool:
+        """Returns whether a feature gate is on."""
+        return self.schema.gates[gate]
 
     @property
     def served(self) -> list[tuple[str, str]]:

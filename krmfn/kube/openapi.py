@@ -1,15 +1,16 @@
 """Makes a schema snapshot of an API server's OpenAPI documents.
 
-Only facts are kept: field names, their types and choices, which are required, merge keys, and each
-kind's plural and scope.
+Only facts are kept: field names, their types, choices and defaults, which are required, how lists
+and maps merge, and each kind's plural and scope.
 """
 
+import re
 from collections.abc import Callable, Container
 from typing import Any
 
 from krmfn.core.data import Data
 
-SECTIONS = ("enums", "kinds", "merges", "required", "types")
+SECTIONS = ("defaults", "enums", "kinds", "merges", "required", "retains", "topology", "types")
 _LEAVES = {
     "Quantity": "quantity",
     "IntOrString": "int-or-string",
@@ -60,7 +61,13 @@ def _collect(full_name: str, definitions: Data, facts: Data) -> str:
             types[name][field] = _type_of(schema, definitions, facts)
             if choices := schema.get("items", schema).get("enum"):
                 facts["enums"].setdefault(name, {})[field] = choices
+            if "default" in schema:
+                facts["defaults"].setdefault(name, {})[field] = schema["default"]
+            if (topology := _topology(schema, definitions)) is not None:
+                facts["topology"].setdefault(name, {})[field] = topology
             strategies = schema.get("x-kubernetes-patch-strategy", "").split(",")
+            if "retainKeys" in strategies:
+                facts["retains"].setdefault(name, []).append(field)
             if "merge" in strategies:
                 merges.setdefault(name, {})[field] = _merge_keys(schema)
             elif "replace" in strategies:
@@ -82,8 +89,26 @@ def _type_of(schema: Data, definitions: Data, facts: Data) -> str:
     return by_format.get(schema.get("format", ""), schema["type"])
 
 
+def _topology(schema: Data, definitions: Data) -> list[str] | str | None:
+    """How server-side apply merges a field, unless it is an atomic list or a granular map."""
+    if schema.get("type") == "array":
+        is_merged = "merge" in schema.get("x-kubernetes-patch-strategy", "")
+        style = schema.get("x-kubernetes-list-type", "map" if is_merged else "atomic")
+        keys: list[str] = schema.get("x-kubernetes-list-map-keys") or _merge_keys(schema)
+        return {"map": keys, "set": []}.get(style)
+    target = schema.get("allOf", [schema])[0].get("$ref", "").rpartition("/")[2]
+    style = (definitions.get(target, {}) | schema).get("x-kubernetes-map-type")
+    return "atomic" if style == "atomic" else None
+
+
 def _merge_keys(schema: Data) -> list[str]:
     """The patch key first; none for a list of scalars."""
     first = schema.get("x-kubernetes-patch-merge-key")
     others = [key for key in schema.get("x-kubernetes-list-map-keys", []) if key != first]
     return [first, *others] if first else []
+
+
+def feature_gates(metrics: str) -> dict[str, bool]:
+    """Reads whether each feature gate is on from the text of the server's /metrics."""
+    lines = re.findall(r'(?m)^kubernetes_feature_enabled\{name="(\w+)".*\} ([01])$', metrics)
+    return {name: value == "1" for name, value in lines}

@@ -3,32 +3,28 @@
 A type is a leaf such as `string` or `quantity`, `[]TYPE`, `{}TYPE`, or the name of a struct.
 """
 
-import json
-import os
 from functools import cached_property
 from typing import Any
 
 from krmfn.core.data import Data
+from krmfn.kube import versions
 from krmfn.kube.resource import Resource
 
 OBJECT_META = "meta.v1.ObjectMeta"
 
 
 class Schema:
-    """A read-only view of one snapshot. Without one, it loads the bundled file on first use."""
+    """A read-only view of a snapshot, or of a bundled version, which is loaded on first use."""
 
-    def __init__(self, snapshot: Data | None = None) -> None:
-        if snapshot is not None:
-            self._snapshot = snapshot
+    def __init__(self, source: Data | str = versions.DEFAULT) -> None:
+        self._source = source
         # What the checks have computed from this snapshot.
-        self.field_rules: dict[str, Any] = {}
+        self.field_rules: dict[object, Any] = {}
         self.valid_quota_entries: set[tuple[str, str]] = set()
 
     @cached_property
     def _snapshot(self) -> Data:
-        with open(os.path.join(os.path.dirname(__file__), "schema.json"), "rb") as file:
-            snapshot: Data = json.load(file)
-        return snapshot
+        return versions.load(self._source) if isinstance(self._source, str) else self._source
 
     @property
     def version(self) -> str:
@@ -48,6 +44,16 @@ class Schema:
     @cached_property
     def required(self) -> dict[str, list[str]]:
         return dict(self._snapshot["required"])
+
+    @cached_property
+    def defaults(self) -> dict[str, Data]:
+        """The published defaults by struct. `""`, 0 and `{}` mark what Go always writes out."""
+        return dict(self._snapshot["defaults"])
+
+    @cached_property
+    def gates(self) -> dict[str, bool]:
+        """Whether each feature gate is on. One that has graduated and gone counts as on."""
+        return dict(self._snapshot["gates"])
 
     @cached_property
     def served(self) -> list[tuple[str, str]]:
@@ -89,6 +95,18 @@ class Schema:
     def merge_rule(self, struct: str, field: str) -> list[str] | str | None:
         """Returns a list's merge keys (empty for scalars), "replace", or None for the default."""
         return self._snapshot["merges"].get(struct, {}).get(field)  # type: ignore[no-any-return]
+
+    def retains_keys(self, struct: str, field: str) -> bool:
+        """Returns whether `kubectl apply` clears the keys of the field that it does not send."""
+        return field in self._snapshot["retains"].get(struct, ())
+
+    def topology(self, struct: str, field: str) -> list[str] | str | None:
+        """Returns how server-side apply merges a field.
+
+        That is a list's keys (empty for a set), "atomic" for a map or a struct, or None for the
+        default: an atomic list or a granular map.
+        """
+        return self._snapshot["topology"].get(struct, {}).get(field)  # type: ignore[no-any-return]
 
 
 # Rendering always uses this one, as kustomize does, so that output does not depend on a cluster.

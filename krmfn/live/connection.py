@@ -95,6 +95,11 @@ class Connection:
     def get(self, path: str, **query: Any) -> Any:
         return self.call("GET", path, **query)
 
+    def text(self, path: str) -> str:
+        """Fetches what is not JSON, such as /metrics."""
+        send = partial(self._open, "GET", path, None, "", {}, _TIMEOUT_SECONDS)
+        return self._read(_with_retries(send, self._retry_seconds)).decode(errors="replace")
+
     def call(
         self, method: str, path: str, body: Any = None, content_type: str = "", **query: Any
     ) -> Any:

@@ -6,6 +6,7 @@ from krmfn.kube import openapi, pods, quota
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
+from krmfn.kube.schema import BUNDLED, Schema
 from krmfn.live import ownership
 from krmfn.live.client import Client
 from krmfn.live.inventory import Inventory, owner_uids
@@ -23,7 +24,9 @@ def kube_api(client: Client) -> KubeAPI:
     services = client.all_of("apiregistration.k8s.io/v1", "APIService")
     aggregated = [service for service in services if service.at("spec", "service")]
     not_built_in = {item.at("spec", "group").text for item in (*crds, *aggregated)}
-    return KubeAPI(crds, openapi.snapshot(client.get, not_built_in))
+    return KubeAPI(
+        crds, Schema(openapi.snapshot(client.get, not_built_in) | {"gates": BUNDLED.gates})
+    )
 
 
 def nodes(client: Client) -> list[Resource]:

@@ -1,19 +1,19 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
 
+from krmfn.kube import versions
 from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
 from krmfn.kube.admission.simulation import Simulation
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.defaults import defaulted
 from krmfn.kube.resource import Resource
-from support import ROOT, thing, workload
+from krmfn.kube.schema import Schema
+from support import thing, workload
 from support.damage import DEFINITION
 
-BUNDLED = (ROOT / "krmfn" / "kube" / "schema.json").read_text()
 VERSION = KubeAPI().version
 CRON_JOB = Resource(workload("CronJob", namespace="shop"))
 QUOTA = Resource(thing("ResourceQuota", "q", "shop", spec={"hard": {"count/cronjobs.batch": "5"}}))
@@ -41,13 +41,13 @@ EXPECTED = {
 
 def api_of(version):
     """A fresh API. The older one lacks a kind, a field and an enum value."""
-    snapshot = json.loads(BUNDLED)
+    snapshot = versions.load(VERSION)
     if version != VERSION:
         snapshot["version"] = f"{version}.0"
         del snapshot["kinds"]["batch/v1 CronJob"]
         del snapshot["types"]["core.v1.PodSpec"]["hostUsers"]
         snapshot["enums"]["core.v1.PodSpec"]["dnsPolicy"].remove("Default")
-    return KubeAPI(snapshot=snapshot)
+    return KubeAPI(schema=Schema(snapshot))
 
 
 def evaluate(api):
@@ -68,10 +68,10 @@ def workbench(**spec):
     return Resource(thing("Workbench", api_version="example.com/v1", spec=spec))
 
 
-@pytest.mark.parametrize("versions", [(VERSION, "1.20"), ("1.20", VERSION)])
-def test_two_versions_give_their_own_results_in_either_order(versions):
-    apis = [api_of(version) for version in versions]
-    assert [evaluate(api) for api in apis * 2] == [EXPECTED[version] for version in versions * 2]
+@pytest.mark.parametrize("order", [(VERSION, "1.20"), ("1.20", VERSION)])
+def test_two_versions_give_their_own_results_in_either_order(order):
+    apis = [api_of(version) for version in order]
+    assert [evaluate(api) for api in apis * 2] == [EXPECTED[version] for version in order * 2]
     assert evaluate(KubeAPI()) == EXPECTED[VERSION]
 
 

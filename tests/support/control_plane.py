@@ -18,9 +18,14 @@ from support import program, remotes, run, thing, write
 class ControlPlane:
     PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "openssl")
 
-    def __init__(self, folder, *, own_accounts=False):
-        """With `own_accounts` each controller has its service account, as under kubeadm."""
+    def __init__(self, folder, *, version=None, controllers=True, own_accounts=False):
+        """`version` runs `kube-apiserver-VERSION`.
+
+        With `own_accounts` each controller has its service account, as under kubeadm.
+        """
         self.folder = folder
+        self._api_server = f"kube-apiserver-{version}" if version else "kube-apiserver"
+        self._controllers = controllers
         self._own_accounts = own_accounts
         self.kubeconfig = folder / "kubeconfig"
         self._token = secrets.token_hex(16)
@@ -32,7 +37,7 @@ class ControlPlane:
             self._port, *self._etcd_ports = (one.getsockname()[1] for one in sockets)
 
     def __enter__(self):
-        for name in self.PROGRAMS:
+        for name in (*self.PROGRAMS, self._api_server):
             program(name)
         try:
             self._start()
@@ -113,7 +118,7 @@ class ControlPlane:
         return self._write_kubeconfig(self.folder / f"{namespace}.{account}", token.out, namespace)
 
     def restart_api_server(self):
-        (index,) = (i for i, one in enumerate(self._processes) if one.args[0] == "kube-apiserver")
+        (index,) = (i for i, one in enumerate(self._processes) if one.args[0] == self._api_server)
         old = self._processes[index]
         old.kill()
         old.wait()
@@ -146,7 +151,7 @@ class ControlPlane:
             initial_cluster=f"default={peers}",
         )
         self._launch(
-            "kube-apiserver",
+            self._api_server,
             etcd_servers=clients,
             bind_address="127.0.0.1",
             advertise_address="127.0.0.1",
@@ -163,6 +168,12 @@ class ControlPlane:
             allow_privileged="true",
         )
         self.wait_for(lambda: self.request("GET", "/readyz")[0] == 200)
+        if self._controllers:
+            self._start_controllers(certificate, key)
+        else:
+            self.wait_for(lambda: self.create(thing("ServiceAccount", "default", "default"))[0])
+
+    def _start_controllers(self, certificate, key):
         self._launch(
             "kube-controller-manager",
             kubeconfig=self.kubeconfig,

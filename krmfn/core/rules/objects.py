@@ -26,8 +26,7 @@ SALT_SLOT = Rule(
 )
 UNKNOWN_KIND = waivable_warning_rule(
     "unknown-kind",
-    "Without its CustomResourceDefinition, krmfn cannot check a custom resource's fields or "
-    "scope. Even with it, krmfn does not evaluate the definition's CEL rules.",
+    "Without its CustomResourceDefinition, krmfn cannot check a custom resource's fields or scope.",
     "add the CustomResourceDefinition to the input, or pass it with --crds",
 )
 UNSERVED_KIND = waivable_rule(
@@ -163,6 +162,34 @@ INVALID_CUSTOM_RESOURCE = Rule(
     "invalid-custom-resource",
     "The API server checks a custom resource against the schema in its CustomResourceDefinition.",
     "correct the value",
+)
+UPDATE_REFUSED = Rule(
+    "update-refused",
+    "The API server could create the object, but rejects it as an update of the one that is "
+    "there: a field is immutable, or clashes with what stays from the old object.",
+    "keep the old value, or give the object a new name, or delete it first",
+)
+NEEDS_LIVE_STATE = waivable_warning_rule(
+    "needs-live-state",
+    "Whether the API server accepts this depends on state that is not in the input, such as "
+    "whether a claim is bound.",
+    "check it with `kubectl apply --dry-run=server`",
+)
+DEPRECATED_API = waivable_warning_rule(
+    "deprecated-api",
+    "The API server still serves this version of the kind, with a warning.",
+    "move to the replacement that the message names",
+)
+FIELD_DROPPED = waivable_warning_rule(
+    "field-dropped",
+    "The API server knows the field, but drops it because its feature gate is off.",
+    "remove it, or name the cluster's version with --kubernetes or --snapshot",
+)
+DUPLICATE_ENTRY = waivable_warning_rule(
+    "duplicate-entry",
+    "Two entries of a list have the same key. `kubectl apply` merges them, and server-side apply "
+    "rejects the object.",
+    "keep one",
 )
 NOT_ADMITTED = waivable_rule(
     "not-admitted",

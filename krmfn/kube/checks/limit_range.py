@@ -7,6 +7,7 @@ from krmfn.core.data import show
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import limit_range, names, pods, quota
 from krmfn.kube.checks import amounts
+from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, mistake
 from krmfn.kube.limit_range import Section
 from krmfn.kube.quantity import ONE, ZERO
@@ -92,3 +93,14 @@ def _ratios(sections: dict[str, Section]) -> Findings:
             message = f"the defaults for {name} break maxLimitRequestRatio, "
             message += "so a container that relies on them is refused"
             yield mistake(field, message, "bring default and defaultRequest closer")
+
+
+CHECKS = Checks(
+    structs={
+        "core.v1.LimitRangeSpec": spec,
+    },
+    not_required={
+        "LimitRangeSpec": "limits",
+    },
+    by_hand=("LimitRangeItem",),
+)

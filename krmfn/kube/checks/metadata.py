@@ -7,8 +7,10 @@ from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import names
+from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, invalid
 from krmfn.kube.resource import Field, Resource
+from krmfn.kube.schema import OBJECT_META
 
 POD_SECURITY = "pod-security.kubernetes.io/"
 POD_SECURITY_MODES = ("enforce", "audit", "warn")
@@ -147,3 +149,16 @@ def pod_security_labels(namespace: Field) -> Findings:
             hint = did_you_mean(label.text, POD_SECURITY_LEVELS)
             message = f"{label.key} is {show(label.value)}, which is not a level{hint}"
             yield label.breaks(rules.INVALID_POD_SECURITY_LABEL, message)
+
+
+CHECKS = Checks(
+    structs={
+        OBJECT_META: object_meta,
+        "meta.v1.LabelSelector": label_selector,
+        "core.v1.Namespace": pod_security_labels,
+    },
+    constraints=[
+        ("ObjectMeta", "finalizers", names.qualified_name),
+    ],
+    by_hand=("LabelSelectorRequirement",),
+)

@@ -3,6 +3,7 @@
 from krmfn.kube import names
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks import metadata, wording
+from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, mistake, one_of, required
 from krmfn.kube.resource import Field, Resource
 
@@ -161,3 +162,43 @@ def policy_peer(field: Field) -> Findings:
             continue
         if part.version != cidr.version or part == cidr or not part.subnet_of(cidr):
             yield invalid(excluded, "must be a strict subset of `cidr`")
+
+
+CHECKS = Checks(
+    structs={
+        "core.v1.ServiceSpec": service,
+        "networking.v1.IngressSpec": ingress,
+        "networking.v1.HTTPIngressPath": ingress_path,
+        "networking.v1.IngressBackend": ingress_backend,
+        "networking.v1.NetworkPolicySpec": policy,
+        "networking.v1.NetworkPolicyPort": policy_port,
+        "networking.v1.NetworkPolicyPeer": policy_peer,
+    },
+    constraints=[
+        ("ServiceBackendPort", "name", names.port_name),
+        ("NetworkPolicyPort", "port", must.port),
+        ("ServicePort", "port", must.port_number),
+        ("ServicePort", "name", names.dns_label),
+        ("ServicePort", "appProtocol", names.qualified_name),
+        ("ServiceSpec", "externalIPs", must.ip_address),
+        ("ServiceSpec", "loadBalancerClass", names.qualified_name),
+        ("ClientIPConfig", "timeoutSeconds", must.between(1, 86400)),
+        ("IngressSpec", "ingressClassName", names.dns_subdomain),
+        ("IngressRule", "host", must.host),
+        ("IngressTLS", "hosts", must.host),
+        ("IngressTLS", "secretName", names.dns_subdomain),
+        ("IngressServiceBackend", "name", names.dns_1035_label),
+        ("ServiceBackendPort", "number", must.port_or_zero),
+        ("NetworkPolicyPort", "endPort", must.port_number),
+        ("IPBlock", "cidr except", must.cidr),
+    ],
+    also_required={
+        "Service": "spec",
+        "Ingress": "spec",
+    },
+    not_required={
+        "EndpointSlice": "endpoints",
+    },
+    never_empty="port appProtocol ipFamilyPolicy internalTrafficPolicy loadBalancerClass "
+    "ingressClassName",
+)

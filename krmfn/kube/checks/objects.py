@@ -1,91 +1,35 @@
-"""Runs every check on an object. The table says which check belongs to which struct."""
+"""Runs every check on an object."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.api import BUNDLED_API, KubeAPI
-from krmfn.kube.checks import (
-    containers,
-    custom,
-    fields,
-    limit_range,
-    metadata,
-    networking,
-    pod_spec,
-    rbac,
-    resource_quota,
-    storage,
-    workloads,
-)
+from krmfn.kube.checks import families, fields, metadata, networking
 from krmfn.kube.checks.types import Decoder, mistyped
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import OBJECT_META
 from krmfn.yaml.scalars import is_ambiguous
 
-_CHECKS: dict[str, Callable[[Field], Iterator[Finding]]] = {
-    OBJECT_META: metadata.object_meta,
-    "meta.v1.LabelSelector": metadata.label_selector,
-    "core.v1.Namespace": metadata.pod_security_labels,
-    "core.v1.LimitRangeSpec": limit_range.spec,
-    "core.v1.PodSpec": pod_spec.spec,
-    "core.v1.Toleration": pod_spec.toleration,
-    "core.v1.NodeSelectorRequirement": pod_spec.node_requirement,
-    "core.v1.TopologySpreadConstraint": pod_spec.spread_constraint,
-    "core.v1.Container": containers.container,
-    "core.v1.EnvVar": containers.variable,
-    "core.v1.EnvFromSource": containers.variables_source,
-    "core.v1.DownwardAPIVolumeFile": containers.downward_file,
-    "core.v1.ResourceFieldSelector": containers.resource_reference,
-    "core.v1.ResourceRequirements": containers.resources,
-    "core.v1.Probe": containers.probe,
-    "core.v1.LifecycleHandler": containers.lifecycle_handler,
-    "core.v1.SecurityContext": containers.security_context,
-    "core.v1.SeccompProfile": containers.profile,
-    "core.v1.AppArmorProfile": containers.profile,
-    "core.v1.ReplicationControllerSpec": workloads.replication_controller,
-    "apps.v1.DeploymentSpec": workloads.deployment,
-    "apps.v1.ReplicaSetSpec": workloads.long_running,
-    "apps.v1.StatefulSetSpec": workloads.stateful_set,
-    "apps.v1.DaemonSetSpec": workloads.daemon_set,
-    "batch.v1.JobSpec": workloads.job,
-    "batch.v1.CronJobSpec": workloads.cron_job,
-    "autoscaling.v1.HorizontalPodAutoscalerSpec": workloads.autoscaler,
-    "autoscaling.v2.HorizontalPodAutoscalerSpec": workloads.autoscaler,
-    "autoscaling.v2.MetricSpec": workloads.metric,
-    "policy.v1.PodDisruptionBudgetSpec": workloads.disruption_budget,
-    "core.v1.ServiceSpec": networking.service,
-    "networking.v1.IngressSpec": networking.ingress,
-    "networking.v1.HTTPIngressPath": networking.ingress_path,
-    "networking.v1.IngressBackend": networking.ingress_backend,
-    "networking.v1.NetworkPolicySpec": networking.policy,
-    "networking.v1.NetworkPolicyPort": networking.policy_port,
-    "networking.v1.NetworkPolicyPeer": networking.policy_peer,
-    "rbac.v1.PolicyRule": rbac.rule,
-    "rbac.v1.RoleRef": rbac.role_ref,
-    "rbac.v1.Subject": rbac.subject,
-    "core.v1.PersistentVolumeClaimSpec": storage.claim,
-    "core.v1.ConfigMap": storage.config_map,
-    "core.v1.Secret": storage.secret,
-}
-_CHECKS_WITH_API: dict[str, Callable[[Field, KubeAPI], Iterator[Finding]]] = {
-    "core.v1.ResourceQuotaSpec": resource_quota.spec,
-    "core.v1.Volume": pod_spec.volume,
-}
 # These checks accept values of any type. The others run only on what the server could decode.
 _TOLERANT = (OBJECT_META, "core.v1.LimitRangeSpec", "core.v1.ResourceQuotaSpec")
 
 
 def check(
-    resource: Resource, api: KubeAPI = BUNDLED_API, known_valid: Resource | None = None
+    resource: Resource,
+    api: KubeAPI = BUNDLED_API,
+    known_valid: Resource | None = None,
+    *,
+    old: Resource | None = None,
 ) -> list[Finding]:
     """Returns what `api` would refuse in the object, and what is likely a mistake.
 
     `known_valid` is an object that has no findings with the same `api`. If the two share a spec,
-    that spec is not checked again.
+    that spec is not checked again. In an update, `old` is the stored object, and `resource` is what
+    the patch and the defaults have made of it.
     """
     if not (resource.api_version and resource.kind):
         return [_untyped(resource)]
@@ -99,6 +43,8 @@ def check(
         decoder.visit(resource.data, struct, ())
     else:
         if custom_kind := api.custom_kind(resource):
+            from krmfn.kube.checks import custom
+
             findings += custom.check(resource, custom_kind)
         else:
             findings.append(_unknown_kind(resource, api))
@@ -107,15 +53,16 @@ def check(
             findings.append(resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message))
         decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
     findings += metadata.identity(resource, built_in=resource.group in schema.groups)
+    checks, context = families.checks_of(resource.group, resource.kind), fields.Context(api, old)
     for kind, part in decoder.parts:
         if part.path not in decoder.undecodable:
-            findings += fields.check(kind, part, schema)
+            findings += fields.check(kind, part, schema, checks)
         elif kind not in _TOLERANT:
             continue
-        if kind in _CHECKS:
-            findings += _CHECKS[kind](part)
-        elif kind in _CHECKS_WITH_API:
-            findings += _CHECKS_WITH_API[kind](part, api)
+        if kind in checks.structs:
+            findings += checks.structs[kind](part)
+        elif kind in checks.contextual:
+            findings += checks.contextual[kind](part, context)
     if resource.spot and resource.spot.document.has_ambiguous_scalars:
         reported = {finding.field for finding in findings}
         findings += (finding for finding in _ambiguous(resource) if finding.field not in reported)

@@ -4,9 +4,9 @@ import re
 
 from krmfn.core.data import format_path
 from krmfn.kube import names, pods
-from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, wording
 from krmfn.kube.checks.containers import PROBES
+from krmfn.kube.checks.fields import Context
 from krmfn.kube.checks.wording import Findings, duplicates, forbidden, invalid, one_of, required
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
@@ -148,9 +148,9 @@ def _operating_system(pod: Field, all_containers: list[Field]) -> Findings:
                 yield forbidden(field, f"cannot be set for a {system} pod")
 
 
-def volume(field: Field, api: KubeAPI) -> Findings:
+def volume(field: Field, context: Context) -> Findings:
     """Checks a volume. One with no source is an emptyDir, which is valid."""
-    sources = (key for key in api.schema.structs["core.v1.Volume"] if key != "name")
+    sources = (key for key in context.api.schema.structs["core.v1.Volume"] if key != "name")
     yield from one_of(field, sources, "volume type", optional=True)
     size_limit = field["emptyDir"]["sizeLimit"]
     if (size := Quantity.parse(size_limit.value)) and size.nanos < 0:

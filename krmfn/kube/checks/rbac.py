@@ -2,6 +2,8 @@
 
 from krmfn.core.suggest import closest
 from krmfn.kube import names
+from krmfn.kube.checks import constraints as must
+from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, invalid, mistake, required, unsupported
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.resource import Field
@@ -47,3 +49,19 @@ def subject(field: Field) -> Findings:
             yield invalid(field["name"], error)
         if field.resource.kind == "ClusterRoleBinding" and not field["namespace"]:
             yield required(field["namespace"])
+
+
+CHECKS = Checks(
+    structs={
+        "rbac.v1.PolicyRule": rule,
+        "rbac.v1.RoleRef": role_ref,
+        "rbac.v1.Subject": subject,
+    },
+    constraints=[
+        ("RoleRef", "name", names.path_segment),
+        ("RoleRef", "apiGroup", must.among("rbac.authorization.k8s.io")),
+    ],
+    not_required={
+        "RoleRef": "apiGroup",
+    },
+)

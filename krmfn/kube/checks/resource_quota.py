@@ -6,6 +6,7 @@ from krmfn.core.suggest import did_you_mean
 from krmfn.kube import names, quota
 from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.checks import amounts
+from krmfn.kube.checks.fields import Checks, Context
 from krmfn.kube.checks.metadata import operator_error
 from krmfn.kube.checks.wording import Findings
 from krmfn.kube.quantity import Quantity
@@ -28,9 +29,9 @@ _MAX_CACHED_ENTRIES = 4096
 _SCOPES_WITH_VALUES = ("PriorityClass", "VolumeAttributesClass")
 
 
-def spec(field: Field, api: KubeAPI) -> Findings:
+def spec(field: Field, context: Context) -> Findings:
     hard = field["hard"]
-    yield from entries(hard, api)
+    yield from entries(hard, context.api)
     yield from _unreachable_amounts(hard)
     if len(field.mapping) == 1 and hard:
         return
@@ -125,3 +126,14 @@ def _scopes(scopes: list[Field], hard: Field) -> Findings:
         if f"Not{scope.text}" in named:
             message = f"the scopes {scope.text} and Not{scope.text} exclude each other"
             yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message, "keep one of the two")
+
+
+CHECKS = Checks(
+    contextual={
+        "core.v1.ResourceQuotaSpec": spec,
+    },
+    by_hand=(
+        "ResourceQuotaSpec",
+        "ScopedResourceSelectorRequirement",
+    ),
+)

@@ -5,6 +5,7 @@ import re
 from krmfn.core.findings import Finding
 from krmfn.kube import names, pods, selectors
 from krmfn.kube.checks import constraints as must
+from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, one_of, required, unsupported
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
@@ -188,3 +189,72 @@ def _mismatch(labels: Field) -> Finding:
 
 def _is_zero(field: Field) -> bool:
     return field.is_set and not str(field.value).strip("0%")
+
+
+CHECKS = Checks(
+    structs={
+        "core.v1.ReplicationControllerSpec": replication_controller,
+        "apps.v1.DeploymentSpec": deployment,
+        "apps.v1.ReplicaSetSpec": long_running,
+        "apps.v1.StatefulSetSpec": stateful_set,
+        "apps.v1.DaemonSetSpec": daemon_set,
+        "batch.v1.JobSpec": job,
+        "batch.v1.CronJobSpec": cron_job,
+        "autoscaling.v1.HorizontalPodAutoscalerSpec": autoscaler,
+        "autoscaling.v2.HorizontalPodAutoscalerSpec": autoscaler,
+        "autoscaling.v2.MetricSpec": metric,
+        "policy.v1.PodDisruptionBudgetSpec": disruption_budget,
+    },
+    constraints=[
+        ("DeploymentSpec StatefulSetSpec", "replicas minReadySeconds", must.not_negative),
+        ("ReplicaSetSpec ReplicationControllerSpec", "replicas minReadySeconds", must.not_negative),
+        ("DeploymentSpec", "revisionHistoryLimit progressDeadlineSeconds", must.not_negative),
+        ("RollingUpdateDeployment", "maxSurge", must.count_or_percent),
+        ("RollingUpdateDeployment", "maxUnavailable", must.count_or_share),
+        ("DaemonSetSpec", "minReadySeconds revisionHistoryLimit", must.not_negative),
+        ("StatefulSetSpec", "serviceName", names.dns_label),
+        ("StatefulSetOrdinals", "start", must.not_negative),
+        ("RollingUpdateStatefulSetStrategy", "partition", must.not_negative),
+        (
+            "StatefulSetPersistentVolumeClaimRetentionPolicy",
+            "whenDeleted whenScaled",
+            must.among("Retain", "Delete"),
+        ),
+        (
+            "JobSpec",
+            "parallelism completions activeDeadlineSeconds backoffLimit",
+            must.not_negative,
+        ),
+        (
+            "JobSpec",
+            "backoffLimitPerIndex maxFailedIndexes ttlSecondsAfterFinished",
+            must.not_negative,
+        ),
+        ("CronJobSpec", "startingDeadlineSeconds", must.not_negative),
+        ("CronJobSpec", "successfulJobsHistoryLimit failedJobsHistoryLimit", must.not_negative),
+        ("HorizontalPodAutoscalerSpec", "minReplicas maxReplicas", must.positive),
+        ("HorizontalPodAutoscalerSpec", "targetCPUUtilizationPercentage", must.positive),
+        ("CrossVersionObjectReference", "kind name", names.path_segment),
+        ("MetricIdentifier", "name", names.path_segment),
+        ("MetricTarget", "type", must.among("Utilization", "Value", "AverageValue")),
+        ("MetricTarget", "averageUtilization", must.positive),
+        ("HPAScalingRules", "selectPolicy", must.among("Max", "Min", "Disabled")),
+        ("HPAScalingRules", "stabilizationWindowSeconds", must.between(0, 3600)),
+        ("HPAScalingPolicy", "type", must.among("Pods", "Percent")),
+        ("HPAScalingPolicy", "value", must.positive),
+        ("HPAScalingPolicy", "periodSeconds", must.between(1, 1800)),
+        ("PodDisruptionBudgetSpec", "minAvailable maxUnavailable", must.count_or_share),
+    ],
+    also_required={
+        **dict.fromkeys(("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"), "spec"),
+        **dict.fromkeys(("ReplicationController", "Job", "CronJob", "JobTemplateSpec"), "spec"),
+        "HorizontalPodAutoscaler": "spec",
+        **dict.fromkeys(("ReplicaSetSpec", "ReplicationControllerSpec"), "template"),
+    },
+    not_required={
+        "PodFailurePolicy": "rules",
+        "PodFailurePolicyOnPodConditionsPattern": "status",
+    },
+    never_empty="completionMode podReplacementPolicy selectPolicy maxSurge maxUnavailable "
+    "minAvailable unhealthyPodEvictionPolicy",
+)

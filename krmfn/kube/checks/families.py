@@ -1,0 +1,44 @@
+"""Which modules check a kind. Each has a table `CHECKS`, and is imported only when it is needed."""
+
+from functools import cache
+from importlib import import_module
+
+from krmfn.kube.checks.fields import Checks, combined
+
+_PODS = "pods storage"
+# By API group, and for the core group by kind.
+_FAMILIES = {
+    "ConfigMap": "config",
+    "Secret": "config",
+    "LimitRange": "limit_range",
+    "ResourceQuota": "resource_quota",
+    "Service": "networking",
+    "Pod": _PODS,
+    "PodTemplate": _PODS,
+    "PersistentVolume": _PODS,
+    "PersistentVolumeClaim": "storage",
+    "ReplicationController": f"workloads {_PODS}",
+    "admissionregistration.k8s.io": "admission",
+    "apiextensions.k8s.io": "definitions",
+    "apps": f"workloads {_PODS}",
+    "autoscaling": "workloads",
+    "batch": f"workloads {_PODS}",
+    "discovery.k8s.io": "networking",
+    "networking.k8s.io": "networking",
+    "node.k8s.io": "cluster pods",
+    "policy": "workloads",
+    "rbac.authorization.k8s.io": "rbac",
+    "resource.k8s.io": "pods",
+    "scheduling.k8s.io": "cluster",
+    "storage.k8s.io": _PODS,
+}
+
+
+def checks_of(group: str, kind: str) -> Checks:
+    return _imported(_FAMILIES.get(group or kind, ""))
+
+
+@cache
+def _imported(names: str) -> Checks:
+    modules = (import_module(f"{__package__}.{name}") for name in ("metadata", *names.split()))
+    return combined([module.CHECKS for module in modules])

@@ -1,0 +1,22 @@
+"""The bundled versions of Kubernetes. An older one holds only its differences from the default."""
+
+import json
+import os
+
+from krmfn.core.data import Data
+
+BUNDLED = ("1.30", "1.31", "1.32", "1.33", "1.34")
+DEFAULT = "1.34"
+
+
+def load(version: str) -> Data:
+    """Returns a bundled version's snapshot, in the form of `openapi.snapshot`."""
+    with open(os.path.join(os.path.dirname(__file__), f"{version}.json"), "rb") as file:
+        snapshot: Data = json.load(file)
+    if version == DEFAULT:
+        return snapshot
+    for name, section in load(DEFAULT).items():
+        if isinstance(section, dict):
+            entries = (section | snapshot[name]).items()
+            snapshot[name] = {key: entry for key, entry in entries if entry is not None}
+    return snapshot
