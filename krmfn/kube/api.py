@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from krmfn.kube import versions
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED, Schema
 
@@ -49,7 +50,7 @@ class KubeAPI:
     @property
     def minor(self) -> int:
         """The minor version, such as 34."""
-        return int(self.version.partition(".")[2])
+        return versions.minor(self.version)
 
     def has(self, gate: str) -> bool:
         """Returns whether a feature gate is on."""

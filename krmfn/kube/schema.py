@@ -51,6 +51,14 @@ class Schema:
         return dict(self._snapshot["defaults"])
 
     @cached_property
+    def keyed_lists(self) -> dict[str, list[tuple[str, list[str]]]]:
+        """By struct, each field that is a map list or a set, with its keys."""
+        return {
+            struct: [(name, keys) for name, keys in fields.items() if keys != "atomic"]
+            for struct, fields in self._snapshot["topology"].items()
+        }
+
+    @cached_property
     def gates(self) -> dict[str, bool]:
         """Whether each feature gate is on. One that has graduated and gone counts as on."""
         return dict(self._snapshot["gates"])

@@ -4,10 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 
 from krmfn.core import rules
-from krmfn.core.findings import Finding
+from krmfn.core.data import format_path
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import did_you_mean
+from krmfn.kube import gates
 from krmfn.kube.api import BUNDLED_API, KubeAPI
-from krmfn.kube.checks import families, fields, metadata, networking
+from krmfn.kube.checks import families, fields, list_keys, metadata, networking, serving
 from krmfn.kube.checks.types import Decoder, mistyped
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.resource import Field, Resource
@@ -41,32 +43,43 @@ def check(
     findings = decoder.findings
     if struct:
         decoder.visit(resource.data, struct, ())
+        if dropped := list(gates.disabled(decoder.parts, api)):
+            findings += (_dropped(field, gate, api) for field, gate in dropped)
+            rest = gates.without(resource, (field for field, _ in dropped))
+            return deduplicate([*findings, *check(rest, api, old=old)])
+        if deprecation := serving.deprecation(resource, api):
+            findings.append(deprecation)
     else:
         if custom_kind := api.custom_kind(resource):
             from krmfn.kube.checks import custom
 
             findings += custom.check(resource, custom_kind)
         else:
-            findings.append(_unknown_kind(resource, api))
+            findings.append(serving.unknown_kind(resource, api))
         if "items" in resource.data:  # A patch may also have added it.
             message = f"kubectl and Argo CD take {resource.ref} for a list, and never apply it"
             findings.append(resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message))
         decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
     findings += metadata.identity(resource, built_in=resource.group in schema.groups)
-    checks, context = families.checks_of(resource.group, resource.kind), fields.Context(api, old)
-    for kind, part in decoder.parts:
-        if part.path not in decoder.undecodable:
-            findings += fields.check(kind, part, schema, checks)
-        elif kind not in _TOLERANT:
-            continue
-        if kind in checks.structs:
-            findings += checks.structs[kind](part)
-        elif kind in checks.contextual:
-            findings += checks.contextual[kind](part, context)
+    findings += _of_structs(resource, decoder, fields.Context(api, old))
+    findings += list(list_keys.duplicates(decoder.parts, schema, findings))
     if resource.spot and resource.spot.document.has_ambiguous_scalars:
         reported = {finding.field for finding in findings}
         findings += (finding for finding in _ambiguous(resource) if finding.field not in reported)
     return findings
+
+
+def _of_structs(resource: Resource, decoder: Decoder, context: fields.Context) -> Iterator[Finding]:
+    checks, schema = families.checks_of(resource.group, resource.kind), context.api.schema
+    for kind, part in decoder.parts:
+        if part.path not in decoder.undecodable:
+            yield from fields.check(kind, part, schema, checks)
+        elif kind not in _TOLERANT:
+            continue
+        if kind in checks.structs:
+            yield from checks.structs[kind](part)
+        elif kind in checks.contextual:
+            yield from checks.contextual[kind](part, context)
 
 
 def duplicates(resources: Iterable[Resource], *, by_folder: bool = False) -> Iterator[Finding]:
@@ -115,19 +128,9 @@ def _untyped(resource: Resource) -> Finding:
     return field.breaks(rules.NOT_AN_OBJECT, f"{field.key} is missing{near}")
 
 
-def _unknown_kind(resource: Resource, api: KubeAPI) -> Finding:
-    kind, version = resource.kind, resource.api_version
-    # A custom resource's group must have a dot.
-    if "." in resource.group and resource.group not in api.schema.groups:
-        message = f"cannot check {kind} of {version}: "
-        message += "it is not built in, and its definition is not in the input"
-        return resource.at("kind").breaks(rules.UNKNOWN_KIND, message)
-    message = f"Kubernetes {api.version} does not serve {kind} in {version}"
-    if versions := [served for served, name in api.served if name == kind]:
-        fix = f"use apiVersion {' or '.join(versions)}"
-        return resource.at("apiVersion").breaks(rules.UNSERVED_KIND, message, fix)
-    hint = did_you_mean(kind, (name for _, name in api.served))
-    return resource.at("kind").breaks(rules.UNSERVED_KIND, message + hint)
+def _dropped(field: Field, gate: str, api: KubeAPI) -> Finding:
+    message = f"Kubernetes {api.version} drops {format_path(field.path)}: "
+    return field.breaks(rules.FIELD_DROPPED, f"{message}the feature gate {gate} is off")
 
 
 def _ambiguous(resource: Resource) -> Iterator[Finding]:

@@ -9,6 +9,11 @@ BUNDLED = ("1.30", "1.31", "1.32", "1.33", "1.34")
 DEFAULT = "1.34"
 
 
+def minor(version: str) -> int:
+    """Returns 34 for "1.34"."""
+    return int(version.split(".")[1])
+
+
 def load(version: str) -> Data:
     """Returns a bundled version's snapshot, in the form of `openapi.snapshot`."""
     with open(os.path.join(os.path.dirname(__file__), f"{version}.json"), "rb") as file:

@@ -1,0 +1,133 @@
+"""Fields that the API server knows, but drops unchecked while their feature gate is off."""
+
+from collections.abc import Iterable, Iterator
+
+from krmfn.core.data import Path, drop, put
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.checks.types import Decoder
+from krmfn.kube.resource import Field, Resource
+
+_DEVICE_REQUEST = {"capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}
+# For each struct, its gated fields and their gates.
+_GATED = {
+    "apiextensions.v1.CustomResourceDefinitionVersion": {
+        "selectableFields": "CustomResourceFieldSelectors"
+    },
+    "apps.v1.RollingUpdateStatefulSetStrategy": {"maxUnavailable": "MaxUnavailableStatefulSet"},
+    "authorization.v1.ResourceAttributes": dict.fromkeys(
+        ("fieldSelector", "labelSelector"), "AuthorizeWithSelectors"
+    ),
+    "autoscaling.v2.HPAScalingRules": {"tolerance": "HPAConfigurableTolerance"},
+    "batch.v1.JobSpec": {"managedBy": "JobManagedBy", "successPolicy": "JobSuccessPolicy"},
+    "coordination.v1.LeaseSpec": dict.fromkeys(
+        ("preferredHolder", "strategy"), "CoordinatedLeaderElection"
+    ),
+    "core.v1.Container": {
+        "resizePolicy": "InPlacePodVerticalScaling",
+        "restartPolicyRules": "ContainerRestartRules",
+    },
+    "core.v1.EnvVarSource": {"fileKeyRef": "EnvFiles"},
+    "core.v1.Lifecycle": {"stopSignal": "ContainerStopSignals"},
+    "core.v1.PersistentVolumeClaimSpec": {
+        "dataSourceRef": "CrossNamespaceVolumeDataSource",
+        "volumeAttributesClassName": "VolumeAttributesClass",
+    },
+    "core.v1.PersistentVolumeSpec": {"volumeAttributesClassName": "VolumeAttributesClass"},
+    "core.v1.PodAffinityTerm": dict.fromkeys(
+        ("matchLabelKeys", "mismatchLabelKeys"), "MatchLabelKeysInPodAffinity"
+    ),
+    "core.v1.PodSecurityContext": {
+        "seLinuxChangePolicy": "SELinuxChangePolicy",
+        "supplementalGroupsPolicy": "SupplementalGroupsPolicy",
+    },
+    "core.v1.PodSpec": {
+        "hostUsers": "UserNamespacesSupport",
+        "hostnameOverride": "HostnameOverride",
+        "resourceClaims": "DynamicResourceAllocation",
+        "resources": "PodLevelResources",
+    },
+    "core.v1.ResourceRequirements": {"claims": "DynamicResourceAllocation"},
+    "core.v1.SecurityContext": {"procMount": "ProcMountType"},
+    "core.v1.ServiceSpec": {"trafficDistribution": "ServiceTrafficDistribution"},
+    "core.v1.Volume": {"image": "ImageVolume"},
+    "core.v1.VolumeMount": {"recursiveReadOnly": "RecursiveReadOnlyMounts"},
+    "core.v1.VolumeProjection": {
+        "clusterTrustBundle": "ClusterTrustBundleProjection",
+        "podCertificate": "PodCertificateRequest",
+    },
+    "discovery.v1.EndpointHints": {"forNodes": "PreferSameTrafficDistribution"},
+    "resource.v1.Device": {
+        **dict.fromkeys(
+            ("allNodes", "consumesCounters", "nodeName", "nodeSelector"), "DRAPartitionableDevices"
+        ),
+        **dict.fromkeys(
+            ("bindingConditions", "bindingFailureConditions", "bindsToNode"),
+            "DRADeviceBindingConditions",
+        ),
+        "allowMultipleAllocations": "DRAConsumableCapacity",
+        "taints": "DRADeviceTaints",
+    },
+    "resource.v1.DeviceCapacity": {"requestPolicy": "DRAConsumableCapacity"},
+    "resource.v1.DeviceClassSpec": {"extendedResourceName": "DRAExtendedResource"},
+    "resource.v1.DeviceConstraint": {"distinctAttribute": "DRAConsumableCapacity"},
+    "resource.v1.DeviceSubRequest": _DEVICE_REQUEST,
+    "resource.v1.ExactDeviceRequest": _DEVICE_REQUEST,
+    "resource.v1.ResourceSliceSpec": dict.fromkeys(
+        ("perDeviceNodeSelection", "sharedCounters"), "DRAPartitionableDevices"
+    ),
+    "storage.v1.CSIDriverSpec": {
+        "nodeAllocatableUpdatePeriodSeconds": "MutableCSINodeAllocatableCount"
+    },
+}
+# In a template of a Job or a claim, the fields stay.
+_NOT_IN_TEMPLATES = ("batch.v1.JobSpec", "core.v1.PersistentVolumeClaimSpec")
+
+
+def disabled(parts: Iterable[tuple[str, Field]], api: KubeAPI) -> Iterator[tuple[Field, str]]:
+    """Yields each field of the decoded structs that the server drops, with its gate."""
+    for struct, part in parts:
+        for key, gate in _GATED[struct].items() if struct in _GATED else ():
+            is_set = part.value.get(key) is not None
+            if is_set and key in api.schema.structs[struct] and not api.has(gate):
+                is_kept = struct in _NOT_IN_TEMPLATES and part.path != ("spec",)
+                if not is_kept and _uses_feature(part[key]):
+                    yield part[key], gate
+
+
+def _uses_feature(field: Field) -> bool:
+    if field.key == "dataSourceRef":
+        return bool(field["namespace"])
+    return (field.key, field.value) != ("procMount", "Default")
+
+
+def without(item: Resource, fields: Iterable[Field]) -> Resource:
+    """Returns the object as the server leaves it once it has dropped these fields."""
+    data, paths = item.data, set[Path]()
+    for field in fields:
+        parent = item.at(*field.path[:-1])
+        if field.key == "procMount":
+            data = put(data, field.path, "Default")
+        elif field.key == "image":
+            paths |= {parent.path, *_mounts_of(parent)}
+        else:
+            is_emptied = field.key == "stopSignal" and len(parent.mapping) == 1
+            paths.add(parent.path if is_emptied else field.path)
+    for path in sorted(paths, reverse=True):  # From the end, so that indexes stay valid.
+        data = drop(data, path)
+    return item.edited(data)
+
+
+def _mounts_of(volume: Field) -> Iterator[Path]:
+    pod = volume.resource.at(*volume.path[:-2])
+    for container in (*pod["containers"], *pod["initContainers"]):
+        for mount in container["volumeMounts"]:
+            if mount["name"].text == volume["name"].text:
+                yield mount.path
+
+
+def without_disabled(item: Resource, api: KubeAPI) -> Resource:
+    """Returns the object without the fields whose gate is off."""
+    decoder = Decoder(item, api.schema)
+    decoder.visit(item.data, api.schema.type_of(item) or "any", ())
+    fields = [field for field, _ in disabled(decoder.parts, api)]
+    return without(item, fields) if fields else item
