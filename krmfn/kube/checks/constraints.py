@@ -39,16 +39,38 @@ def matching(pattern: str, error: str) -> Constraint:
     return lambda text: None if re.fullmatch(pattern, text) else error
 
 
+def _like(pattern: str, rule: str, *examples: str) -> Constraint:
+    return matching(pattern, names.mismatch(rule, pattern, *examples))
+
+
 not_negative = at_least(0)
 positive = between(1, _INT32)
 user_id = between(0, _INT32)
 port_number = between(1, 65535)
 port_or_zero = between(0, 65535)
 variable_name = matching(
-    "[ -<>-~]+", "must consist only of printable ASCII characters other than '='"
+    "[ -<>-~]+",
+    "a valid environment variable name must consist only of printable ASCII characters other "
+    "than '='",
 )
-header_name = matching("[-A-Za-z0-9]+", "must consist of alphanumeric characters or '-'")
-_percent = matching("[0-9]+%", "must be a number, or a percentage such as 25%")
+header_name = _like(
+    "[-A-Za-z0-9]+",
+    "a valid HTTP header must consist of alphanumeric characters or '-'",
+    "X-Header-Name",
+)
+_key_characters = _like(
+    "[-._a-zA-Z0-9]+",
+    "a valid config key must consist of alphanumeric characters, '-', '_' or '.'",
+    "key.name",
+    "KEY_NAME",
+    "key-name",
+)
+_percent = _like(
+    "[0-9]+%",
+    "a valid percent string must be a numeric string followed by an ending '%'",
+    "1%",
+    "93%",
+)
 
 
 def file_mode(mode: int) -> str | None:
@@ -93,21 +115,23 @@ def base64(text: str) -> str | None:
 
 def data_key(key: str) -> str | None:
     """Checks a key of a ConfigMap or a Secret."""
-    if not re.fullmatch(r"[-._a-zA-Z0-9]{1,253}", key):
-        allowed = "alphanumeric characters, '-', '_' or '.'"
-        return f"a valid config key must consist of at most 253 {allowed}"
-    return "must not be '.' or start with '..'" if key == "." or key.startswith("..") else None
+    if len(key) > 253:
+        return "must be no more than 253 characters"
+    if key in (".", ".."):
+        return f"must not be '{key}'"
+    return _key_characters(key) or ("must not start with '..'" if key.startswith("..") else None)
 
 
 def sysctl_name(name: str) -> str | None:
     segment = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
-    is_valid = len(name) <= 253 and re.fullmatch(f"({segment}[./])*{segment}", name)
-    return None if is_valid else "must be a sysctl name such as net.core.somaxconn"
+    pattern = rf"^({segment}[\./])*{segment}$"
+    is_valid = len(name) <= 253 and re.fullmatch(pattern, name)
+    return None if is_valid else f"must have at most 253 characters and match regex {pattern}"
 
 
 def host(name: str) -> str | None:
     """Checks a DNS name, which may start with `*.`."""
-    return names.dns_subdomain(name.removeprefix("*.")) if len(name) <= 253 else "is too long"
+    return names.wildcard_subdomain(name) if "*" in name else names.dns_subdomain(name)
 
 
 def ip_address(text: str) -> str | None:
