@@ -5,6 +5,17 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+_GO_WORDS = {
+    "missing ]": "missing closing ]",
+    "missing )": "missing closing )",
+    "trailing \\": "trailing backslash at end of expression",
+    "no argument for repetition operator": "missing argument to repetition operator",
+    "invalid repetition size": "invalid repeat count",
+    "bad repetition operator": "invalid nested repetition operator",
+    "invalid perl operator": "invalid or unsupported Perl syntax",
+    "invalid named capture group": "invalid named capture",
+}
+
 
 def full_matcher(pattern: str) -> Callable[[str], object]:
     """Returns a test for whether a whole text matches. Raises ValueError for a bad pattern."""
@@ -14,9 +25,32 @@ def full_matcher(pattern: str) -> Callable[[str], object]:
     return matches
 
 
-def find_all(pattern: str, text: str) -> list[str]:
-    """Returns the text of each match. Raises ValueError for a bad pattern."""
-    return [match[0] for match in _compiled(pattern).finditer(text)]
+def search(pattern: str, text: str) -> bool:
+    """Whether any part of the text matches. Raises ValueError for a bad pattern."""
+    return _compiled(pattern).search(_encodable(text)) is not None
+
+
+def syntax_error(pattern: str) -> str | None:
+    """Why Go refuses the pattern, in its words."""
+    try:
+        _compiled(pattern)
+    except ValueError as error:
+        fault, _, part = str(error).partition(": ")
+        return f"error parsing regexp: {_GO_WORDS.get(fault, fault)}: `{part or pattern}`"
+    return None
+
+
+def find_all(pattern: str, text: str, limit: int = -1) -> list[str]:
+    """Returns the text of each match, up to a limit. Raises ValueError for a bad pattern."""
+    found: list[str] = []
+    end = -1
+    for match in _compiled(pattern).finditer(_encodable(text)):
+        if len(found) == limit:
+            break
+        if match.end() > end:  # Go skips an empty match that touches the one before.
+            found.append(match[0])
+        end = match.end()
+    return found
 
 
 def replace_all(pattern: str, text: str, replacement: Callable[[Any], str]) -> str:
@@ -24,13 +58,18 @@ def replace_all(pattern: str, text: str, replacement: Callable[[Any], str]) -> s
     return str(_compiled(pattern).sub(replacement, text))
 
 
-@lru_cache(maxsize=256)
+def _encodable(text: str) -> str:
+    """JSON can spell half a surrogate pair, which UTF-8 cannot."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+@lru_cache(maxsize=1024)
 def _compiled(pattern: str) -> Any:
     import re2
 
     options = re2.Options()
     options.log_errors = False
     try:
-        return re2.compile(pattern, options)
+        return re2.compile(_encodable(pattern), options)
     except re2.error as error:
         raise ValueError(error.args[0].decode(errors="replace")) from None

@@ -1,0 +1,43 @@
+"""Regular expressions, in Go's syntax."""
+
+from typing import Any
+
+from krmfn.core import patterns
+from krmfn.kube.cel import types
+from krmfn.kube.cel.errors import EvaluationError, no_overload
+from krmfn.kube.cel.meter import spend, spend_on_text
+from krmfn.kube.cel.overloads import Library, Unguarded
+from krmfn.kube.cel.values import type_of
+
+
+def check(pattern: str, prefix: str = "") -> None:
+    """Raises EvaluationError for a bad pattern."""
+    if error := patterns.syntax_error(pattern):
+        raise EvaluationError(prefix + error)
+
+
+def _matches(text: Any, pattern: Any) -> bool:
+    if (kind := type_of(text)) is not types.STRING:
+        raise no_overload("" if kind.kind in ("duration", "timestamp") else "matches")
+    if type_of(pattern) is not types.STRING:
+        raise no_overload()
+    spend_on_text(len(text) + len(pattern))
+    check(pattern)
+    return patterns.search(pattern, text)
+
+
+def _find_all(text: str, pattern: str, limit: int = -1) -> list[str]:
+    spend_on_text(len(text) + len(pattern))
+    check(pattern, "Illegal regex: ")
+    found = patterns.find_all(pattern, text, limit)
+    spend(10 * len(found))
+    return found
+
+
+FUNCTIONS: Library = {
+    "matches(string, string) -> bool": Unguarded(_matches),
+    "string. matches(string) -> bool": Unguarded(_matches),
+    "string. find(string) -> string": lambda text, pattern: "".join(_find_all(text, pattern, 1)),
+    "string. findAll(string) -> list(string)": _find_all,
+    "string. findAll(string, int) -> list(string)": _find_all,
+}
