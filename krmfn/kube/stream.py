@@ -30,12 +30,21 @@ def generated_by(item: Resource, name: str) -> Resource:
 
 
 def unwrap(value: Any, spot: NodeRef | None) -> Iterator[Resource]:
-    """Yields the object itself, or the items of a list."""
+    """Yields the object itself, or the items of a list.
+
+    Raises InputError for one that is meant for a cluster, if kubectl cannot read its text.
+    """
     resource = as_resource(value, spot)
+    if spot and (obstacle := spot.document.obstacle) and _is_for_kubectl(resource):
+        raise InputError(obstacle)
     if (items := _items_of(resource)) is None:
         yield resource
     for index, item in enumerate(items or ()):
         yield from unwrap(item, spot and spot.at("items", index))
+
+
+def _is_for_kubectl(resource: Resource) -> bool:
+    return krm_annotations.is_deployable(resource) and not krm_annotations.is_krmfn_kind(resource)
 
 
 def _items_of(resource: Resource) -> list[Any] | None:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Path
-from krmfn.core.findings import Place
+from krmfn.core.findings import Finding, Place
 from krmfn.yaml.source import Source
 
 
@@ -31,6 +31,12 @@ class Node:
         self.start = start
         self.end = end
 
+    @property
+    def entries(self) -> "list[Node]":
+        """The values of a mapping or a sequence."""
+        children = self.children or ()
+        return list(children.values() if isinstance(children, dict) else children)
+
 
 class Document:
     """One document of a source. Its span runs from its `---`, if any, to the next one."""
@@ -40,6 +46,7 @@ class Document:
     has_ambiguous_scalars = False
     has_brackets_over_lines = False
     is_json = False
+    obstacle: Finding | None = None  # Why kubectl cannot read it as it is written.
     # The comments of empty documents before and after this one.
     comments_before = ""
     comments_after = ""

@@ -9,7 +9,7 @@ from krmfn.yaml import emitter
 from krmfn.yaml.alignment import align
 from krmfn.yaml.document import Document, Node
 
-_BLANKS = re.compile(r"(?:\s+|#.*)*")
+_BLANKS = re.compile(r"(?:\s+|#.*)*", re.ASCII)
 _ANCHOR = re.compile(r"^((?:!\S*\s+)?)&[^\s,\[\]{}]+[ \t]*")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 _MISSING: Any = object()
@@ -84,7 +84,7 @@ class Editor:
 
     def _entry_spans(self, node: Node) -> dict[Node, tuple[int, int, int]]:
         spans, position = {}, node.body
-        for child in _children(node):
+        for child in node.entries:
             end = self.line_end(child)
             spans[child], position = (position, _skip_blanks(self._text, position), end), end
         return spans
@@ -100,7 +100,7 @@ class Editor:
             if ends_line and node.value == value and value not in self._blocks.quoted:
                 return head + self._kept(node)
         elif node.start == node.end and value is None:
-            return head + self._rest_of_line(node)
+            return head if head.endswith("\n") else head + self._rest_of_line(node)
         elif self._stays_inline(node, value):
             return head + self._inline(node, value, in_flow=False) + self._rest_of_line(node)
         return self._reshaped_entry(node, value, start, column)
@@ -121,7 +121,8 @@ class Editor:
         if text[indicator : indicator + 1] in ("-", ":") and indicator < max(node.start, start + 1):
             head = text[start : indicator + 1]
         else:
-            head = f"{text[start : node.key_end]}\n{' ' * column}:"  # `? key`, with no value
+            key = text[start : node.key_end].removesuffix("\n")  # `? key`, with no value
+            head = f"{key}\n{' ' * column}:"
         if _is_block(node):
             line = text[indicator : node.body]
         elif node.style in ("|", ">"):
@@ -149,7 +150,7 @@ class Editor:
 
     def _flow(self, node: Node, value: Any) -> str:
         text = self._text
-        old_entries = list(_children(node))
+        old_entries = node.entries
         starts = {old: self._flow_entry_start(old) for old in old_entries}
         ends = [node.body + 1, *(old.end for old in old_entries)]
         gaps = {old: text[end : starts[old]] for old, end in zip(old_entries, ends, strict=False)}
@@ -167,7 +168,7 @@ class Editor:
                 entry = text[starts[old] : old.end]
                 if item is not None:
                     entry = f"{text[starts[old] : old.key_end]}: {emitter.flow(item)}"
-                if entry.endswith(":"):
+                if item is None and old.end > old.key_end and entry.endswith(":"):
                     entry += " "
                 parts += (gaps.get(old, "," + indent), entry)
         parts[0] = opening
@@ -260,10 +261,6 @@ def _is_block(node: Node) -> bool:
 def _is_editable(node: Node, value: Any) -> bool:
     """Whether the collection can be edited entry by entry."""
     return type(value) is type(node.value) and bool(value) and bool(node.children)
-
-
-def _children(node: Node) -> Iterator[Node]:
-    return iter(node.children.values() if isinstance(node.children, dict) else node.children)
 
 
 def _skip_blanks(text: str, position: int) -> int:

@@ -3,7 +3,7 @@
 import json
 import re
 
-_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_START = re.compile(r'\s*(?:\[\s*)?\{\s*"', re.ASCII)
 # Escaped surrogate pairs, and characters that JSON allows unescaped but YAML rejects or folds.
 _PAIR = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 _RAW = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
@@ -22,11 +22,22 @@ def is_json(text: str) -> bool:
     return True
 
 
+def has_more(text: str) -> bool:
+    """Returns whether the text starts with a JSON object, and goes on, as with a comment."""
+    if not _START.match(text):
+        return False
+    try:
+        end = json.JSONDecoder().raw_decode(text := text.strip())[1]
+    except (ValueError, RecursionError):
+        return False
+    return end < len(text)
+
+
 def split_values(text: str) -> str | None:
     """Inserts `---` between top-level values, as from `jq -c`. Returns None if it is not JSON."""
     if not _START.match(text):
         return None
-    decoder, blanks = json.JSONDecoder(), re.compile(r"\s*")
+    decoder, blanks = json.JSONDecoder(), re.compile(r"[ \t\r\n]*")
     parts: list[str] = []
     done = 0
     while (start := blanks.match(text, done).end()) < len(text):  # type: ignore[union-attr]
@@ -38,7 +49,7 @@ def split_values(text: str) -> str | None:
         gap = f"{lines or chr(10)}--- " if parts else text[:start]
         parts += (gap, text[start:end])
         done = end
-    return "".join(parts) + text[done:]
+    return "".join(parts) + text[done:].replace("\t", "")
 
 
 def masked(text: str) -> str:
@@ -51,7 +62,8 @@ def masked(text: str) -> str:
 
 def as_yaml(text: str) -> str:
     """Returns equivalent JSON that is valid as one document of a YAML stream."""
-    return escaped(re.sub(_PAIR, lambda pair: str(json.loads(f'"{pair[0]}"')), text))
+    pattern = rf"(\\\\)|{_PAIR}|\\/"
+    return escaped(re.sub(pattern, lambda found: found[1] or json.loads(f'"{found[0]}"'), text))
 
 
 def escaped(text: str) -> str:

@@ -12,6 +12,7 @@ WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL"), None),
 }
 NUMBER_STARTS = frozenset("+-.0123456789")
+CORE_TAGS = "tag:yaml.org,2002:"
 
 _AMBIGUOUS_WORDS = frozenset(_TRUE_WORDS + _FALSE_WORDS)
 _INTEGER = re.compile(
@@ -21,7 +22,8 @@ _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
 _NOT_FINITE = r"[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
 _LONGEST_INTEGER = 400  # Digits. Anything longer is beyond a float64 too.
 _INT64 = 2**63
-_CORE_TAGS = "tag:yaml.org,2002:"
+_TIME = r"(?:[01]?\d|2[0-3])(?::[0-5]?\d){2}(?:[.,]\d+)?"
+_TIMESTAMP = rf"(\d{{4}})-(\d\d?)-(\d\d?)(?:(?:[Tt]{_TIME}(?:Z|[-+]\d\d:\d\d))| +{_TIME})?"
 
 
 def plain(text: str) -> Any:
@@ -51,25 +53,72 @@ def plain(text: str) -> Any:
 
 def tagged(text: str, tag: str) -> Any:
     """Returns the value of a scalar such as `!!str 12`. An unknown tag gives a string."""
-    name = tag.removeprefix(_CORE_TAGS)
+    name = tag.removeprefix(CORE_TAGS) if tag.startswith(CORE_TAGS) else ""
     if name == "binary":
-        import base64
-
-        return base64.b64decode("".join(text.split()), validate=True).decode()
-    types = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
+        return _binary(text)
+    if name == "timestamp" and not _is_timestamp(text):
+        raise ValueError(f"{text!r} is not a !!{name}")
+    types = {"int": (int, float), "float": (int, float), "bool": (bool,), "null": (type(None),)}
     if name not in types:
         return text
     value = plain(text)
-    if type(value) not in types[name]:
+    if type(value) not in types[name] or (name == "int" and _is_real(text)):
         raise ValueError(f"{text!r} is not a !!{name}")
     return value
 
 
-def as_key(value: Any) -> str:
-    """Converts a resolved key to a string: `on:` is "true" and `1.10:` is "1.1"."""
+def _binary(text: str) -> str:
+    """JSON holds only text, so each byte that is not valid UTF-8 becomes U+FFFD."""
+    import base64
+
+    raw = base64.b64decode(re.sub("[\r\n]", "", text), validate=True)
+    return re.sub("[\udc80-\udcff]", "\ufffd", raw.decode(errors="surrogateescape"))
+
+
+def _is_timestamp(text: str) -> bool:
+    import calendar
+
+    if not (match := re.fullmatch(_TIMESTAMP, text, re.ASCII)):
+        return False
+    year, month, day = map(int, match.groups())
+    return 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]
+
+
+def _is_real(number: str) -> bool:
+    """Returns whether kubectl parses this number as a float, as it does `1.0` and `0815`."""
+    return not _INTEGER.fullmatch(number.replace("_", "")) or abs(plain(number)) > 2 * _INT64
+
+
+def is_merge(tag: str | None, style: str) -> bool:
+    """Returns whether a key `<<` that is written so merges mappings."""
+    return tag in ("!", CORE_TAGS + "merge") if tag else not style
+
+
+def as_key(value: Any, text: str = "") -> str:
+    """Converts a key, resolved from `text`, to a string: `on:` is "true" and `1.10:` is "1.1"."""
     if value is None or isinstance(value, dict | list):
         raise ValueError("a key must be a string")
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str) or not _is_real(text or str(value)):
+        if isinstance(value, float):
+            raise ValueError("this key is too large a number")
+        return str(value)
+    return _short_float(value)
+
+
+def _short_float(number: float) -> str:
+    """The shortest text that gives the same float32, with an exponent from a million on."""
+    from array import array
+
+    rounded = array("f", [number])[0]
+    if abs(rounded) == float("inf"):
+        return ".inf" if rounded > 0 else "-.inf"
+    texts = (f"{rounded:.{decimals}e}" for decimals in range(9))
+    shortest = next(text for text in texts if array("f", [float(text)])[0] == rounded)
+    if -4 <= int(shortest.partition("e")[2]) < 6:
+        return repr(float(shortest)).removesuffix(".0")
+    return shortest
 
 
 def is_ambiguous(text: str) -> bool:

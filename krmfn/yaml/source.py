@@ -31,6 +31,7 @@ class Source:
         self.name = name
         self.placeholders = placeholders
         self.newline = "\n"
+        self.is_embedded = pinned or first_line != 1
         self._first_line = first_line
         self._pinned = pinned
         self._last_count = (0, 0)
@@ -38,7 +39,7 @@ class Source:
             # Joining files with `cat` leaves a byte order mark at the start of each.
             text = re.sub(r"(?m)(\A|^---[ \t]*\r?\n)\ufeff+|^\ufeff(?=---)", r"\1", text)
         if "\r" in text:
-            text = re.sub(r"\r(?!\n)", "\n", text)
+            text = re.sub(r"\r(?!\n)", "\n", text.replace("\r\r\n", "\r\n"))
             if text.count("\r\n") == text.count("\n"):
                 text, self.newline = text.replace("\r\n", "\n"), "\r\n"
         self.text = text

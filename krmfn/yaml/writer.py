@@ -18,7 +18,7 @@ from krmfn.yaml.source import Source
 _COMPLEX_SYNTAX = re.compile(r"[|>&*!?%<]|#(?<=[^ \n]#)|[^\n -~\u00a1-\u1fff]")
 # kubectl stops at such a line, which YAML allows inside quotes.
 _FALSE_SEPARATOR = r"(?m)^---\S"
-_STARTS_DOCUMENT = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n|%.*\n)*---(?:\s|$)")
+_STARTS_DOCUMENT = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n)*---(?:\s|$)")
 
 
 def write(value: Any, spot: NodeRef | None, parts: Mapping[int, NodeRef] | None = None) -> str:
@@ -27,7 +27,7 @@ def write(value: Any, spot: NodeRef | None, parts: Mapping[int, NodeRef] | None 
     `parts` maps the `id` of list entries inside `value` to where they come from. Entries from other
     documents keep their comments. Raises InputError if the edit cannot be made safely.
     """
-    if spot is None:
+    if spot is None or spot.document.obstacle:
         return emitter.Blocks().document(value)
     document = spot.document
     whole = spot.node is document.root
@@ -48,13 +48,20 @@ def join(documents: Iterable[str]) -> str:
     """Joins documents from `write` into one stream."""
     texts = list(documents)
     # kubectl reads a stream that starts with a brace as JSON, and then fails at `---`.
-    starts_as_json = len(texts) > 1 and texts[0].lstrip().startswith("{")
+    starts_as_json = bool(texts) and (
+        texts[0].lstrip().startswith("{") if len(texts) > 1 else jsontext.has_more(texts[0])
+    )
     parts = []
     for index, text in enumerate(texts):
         if (index or starts_as_json) and not _STARTS_DOCUMENT.match(text):
             parts.append("---\r\n" if text.endswith("\r\n") else "---\n")
-        parts.append(jsontext.as_yaml(text) if len(texts) > 1 and jsontext.is_json(text) else text)
+        parts.append(_as_part(text) if len(texts) > 1 or starts_as_json else text)
     return "".join(parts)
+
+
+def _as_part(text: str) -> str:
+    """In a stream, JSON is parsed as YAML."""
+    return jsontext.as_yaml(text) if jsontext.is_json(text) or jsontext.has_more(text) else text
 
 
 def _edit_if_plain(value: Any, document: Document, original: str) -> str | None:
@@ -90,16 +97,19 @@ def _edit(value: Any, document: Document, parts: Mapping[int, NodeRef], quoted: 
 def _finish_document(document: Document, text: str) -> str:
     if document.is_json and document.start:
         text = jsontext.as_yaml(text)
+    if text.startswith("%"):
+        # kubectl passes over a directive only at the end of another document.
+        text = text[text.index("\n---") + 1 :]
     if document.root.flow:
         # kubectl rejects `--- {`, and kpt silently drops the document.
-        text = re.sub(r"(?m)^--- +(?=[^\s#])", "---\n", text, count=1)
+        text = re.sub(r"(?m)^---[ \t]+(?=[^\s#])", "---\n", text, count=1)
     return document.comments_before + _with_newline(text) + _with_newline(document.comments_after)
 
 
 def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
     """The text of a node at the left margin, without markers or anchors, so it can go anywhere."""
     document, node = spot.document, spot.node
-    if node.children is None or document.is_json:
+    if node.children is None or document.is_json or document.obstacle:
         return emitter.Blocks(quoted=quoted).document(value)
     text, editor = document.source.text, Editor(document, quoted=quoted, detach=True)
     body = editor.root(node, value).lstrip()
@@ -147,6 +157,9 @@ def _edit_and_verify(value: Any, spot: NodeRef, parts: Mapping[int, NodeRef]) ->
         text = attempt(quoted)
         if same(_read_back(text, placeholders), value):
             return text
+    # The editor takes only `\n` for a line break.
+    if re.search("[\x85\u2028\u2029]", text + spot.text):
+        return emitter.Blocks().document(value)
     message = "this document cannot be edited without changing its meaning"
     raise InputError(rules.YAML_UNEDITABLE.found(message, spot.place))
 
