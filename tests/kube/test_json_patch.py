@@ -39,6 +39,18 @@ def test_move_takes_a_value_elsewhere():
     assert done.objects[0]["spec"] == {"hard": QUOTA["spec"]["hard"] | {"-": "A"}, "scopes": []}
 
 
+@pytest.mark.parametrize("operations", ["[]", []])
+def test_no_operations_change_nothing(operations):
+    done = mutate(config("Patch", patches=[{"target": {}, "patch": operations}]), QUOTA)
+    assert (done.objects, done.rules) == ([QUOTA], [])
+
+
+def test_an_operation_with_two_ops_is_refused():
+    text = '[{"op": "add", "path": "/a", "value": 1, "op": "move", "from": "/spec"}]'
+    done = mutate(config("Patch", patches=[{"target": {}, "patch": text}]), QUOTA)
+    assert done.rules == ["error yaml-duplicate-key"]
+
+
 def test_it_does_what_it_says_each_time():
     patch = config("Patch", patches=[json_patch("ResourceQuota", ("add", "/spec/scopes/-", "B"))])
     twice = mutate(patch, mutate(patch, QUOTA).out)

@@ -101,7 +101,8 @@ def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
         bodies = [(document.value, document.spot) for document in reader.read(source)]
     else:
         bodies = [(text.value, text.spot)]
-    if not any(body for body, _ in bodies):
+    # RFC 6902 allows a list of no operations.
+    if not any(body or body == [] for body, _ in bodies):
         finding = entry.breaks(rules.INVALID_PATCH, "the patch is empty", "remove the entry")
         raise InputError(finding)
     target = None if entry["target"].value is None else Target(entry["target"])
