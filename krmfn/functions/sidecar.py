@@ -2,8 +2,9 @@
 
 from krmfn.config import kinds
 from krmfn.core import rules
-from krmfn.core.data import Data, type_name
+from krmfn.core.data import Data, same, type_name
 from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding
 from krmfn.functions.mutators import raise_on_errors
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import pods
@@ -22,10 +23,10 @@ def inject_sidecar(resource_list: ResourceList) -> ResourceList:
     api = resource_list.context.api
     for before, after in zip(resource_list.items, items, strict=True):
         if after is not before:
-            known = {(finding.rule, finding.field) for finding in objects.check(before, api)}
+            known = {_subject(finding, before) for finding in objects.check(before, api)}
             findings = objects.check(after, api)
             raise_on_errors(
-                finding for finding in findings if (finding.rule, finding.field) not in known
+                finding for finding in findings if _subject(finding, after) not in known
             )
     return resource_list.answer(items)
 
@@ -41,6 +42,15 @@ def is_missing(resource_list: ResourceList, item: Resource) -> bool:
 
 def untargeted(resource_list: ResourceList) -> ResourceList:
     return resource_list._replace(config=resource_list.spec.resource.put(("spec", "target"), {}))
+
+
+def _subject(finding: Finding, item: Resource) -> tuple[object, ...]:
+    """What a finding is about. An entry of a list goes by its name, since it may have moved."""
+    names = (
+        item.at(*finding.field[:depth], "name").text if type(step) is int else ""
+        for depth, step in enumerate(finding.field, 1)
+    )
+    return (finding.rule, *(name or step for name, step in zip(names, finding.field, strict=True)))
 
 
 def _injected(item: Resource, spec: Field) -> Resource:
@@ -70,8 +80,21 @@ def _with_entry(entries: Field, entry: Data, setting: Field) -> Resource:
     if not (isinstance(entries.value, list | None) and item.at(*entries.path[:-1]).mapping):
         message = f"{entries.key} must be a list in a pod's spec, not {type_name(entries.value)}"
         raise InputError(entries.breaks(rules.FIELD_TYPE, message))
-    present = [existing.value for existing in entries]
+    others = [existing for existing in entries if existing["name"].text != entry["name"]]
     names = [existing["name"].text for existing in entries]
-    index = names.index(entry["name"]) if entry["name"] in names else len(names)
-    changed = [*present[:index], entry, *present[index + 1 :]]
-    return item.put(entries.path, changed, setting.cause((*entries.path, index)))
+    index = names.index(entry["name"]) if entry["name"] in names else None
+    if entries.key == "initContainers":
+        # They start in order, and any ordinary one may need the sidecar.
+        is_late = index is None or not all(other["restartPolicy"] for other in others[:index])
+        index = 0 if is_late else index
+    origins = others.copy()
+    origins.insert(len(others) if index is None else index, setting)
+    values = [entry if origin is setting else origin.value for origin in origins]
+    if same(values, entries.value):
+        return item
+    # One by one, so that a finding in an entry that has moved still names its own line.
+    item = item.put(entries.path, [{}] * len(values))
+    for position, (origin, value) in enumerate(zip(origins, values, strict=True)):
+        path = (*entries.path, position)
+        item = item.put(path, value, origin.cause(path))
+    return item
