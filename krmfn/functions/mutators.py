@@ -7,7 +7,7 @@ from krmfn.core.data import Path
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, has_errors
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import krm_annotations, names, namespaces, quota
+from krmfn.kube import krm_annotations, names, namespaces, quota, references
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
@@ -51,9 +51,10 @@ def set_namespace(resource_list: ResourceList) -> ResourceList:
             fix = "add its CustomResourceDefinition to the input, or give the object a namespace"
             warnings.append(item.at("kind").breaks(rules.UNKNOWN_KIND, message, fix))
     keep = bool(resource_list.spec["keepExplicit"])
-    moved = namespaces.move(
-        resource_list.items, namespace.text, namespace.cause(), api=api, keep_explicit=keep
-    )
+    items, cause = resource_list.items, namespace.cause()
+    moved = namespaces.move(items, namespace.text, cause, api=api, keep_explicit=keep)
+    if not keep:
+        moved = references.updated(items, moved, namespace.text, cause)
     return resource_list.answer(moved, warnings)
 
 
