@@ -108,6 +108,38 @@ def _parse(text: str) -> Quantity | None:
     return Quantity(-nanos if sign == "-" else nanos, style)
 
 
+def canonical(value: Any, *, is_rounded: bool = False) -> str | None:
+    """Returns a quantity as the API server writes it, or None if it is not one.
+
+    With `is_rounded` it is a resource amount, which is rounded up to thousandths.
+    """
+    return _canonical(str(value), is_rounded) if type(value) in (str, int, float) else None
+
+
+@lru_cache(maxsize=1024)
+def _canonical(text: str, is_rounded: bool) -> str | None:
+    if (amount := _parse(text)) is None:
+        return None
+    if is_rounded and amount != amount.stored():
+        return str(amount.stored())
+    text = text.strip(" ")
+    return text if _looks_canonical(text) else str(amount)
+
+
+def _looks_canonical(text: str) -> bool:
+    """The server keeps a text that passes a quick test, as `+1`, `1.500` and `1E3` do."""
+    match = _FORM.fullmatch(text)
+    assert match
+    _, whole, fraction, decimal, binary, power = (group or "" for group in match.groups())
+    digits = (whole.lstrip("0") or "0") + fraction
+    if binary:
+        is_short = len(digits) + 3 * _BINARY.index(binary) <= 14
+        return is_short and not fraction and int(digits) % 8 != 0
+    scale = int(power or _DECIMAL[decimal]) - len(fraction)
+    is_short = len(digits) <= 18 and scale >= -9
+    return is_short and scale % 3 == 0 and digits[0] != "0" and not digits.endswith("000")
+
+
 def suggest_quantity(text: str) -> str | None:
     """Guesses what an invalid quantity means: 1Gi for `1GiB`, 1G for `1 GB`."""
     form = r"\s*([0-9]+(?:[.,][0-9]+)?)\s*(?:([kmgtp])(i?)b?|cores?|cpus?)?\s*"

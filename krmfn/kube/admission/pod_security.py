@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 
 from krmfn.kube import pods
-from krmfn.kube.admission.pod import APPARMOR_ANNOTATION
 from krmfn.kube.checks.containers import PROBES
 from krmfn.kube.checks.metadata import POD_SECURITY
+from krmfn.kube.defaults.pods import APPARMOR_ANNOTATION
 from krmfn.kube.resource import Field, Resource
 
 _LATEST = 10**6

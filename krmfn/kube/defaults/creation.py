@@ -1,0 +1,153 @@
+"""What the API server does to a new object between decoding it and validating admission.
+
+That is the work of the default mutating plugins that need no state, and of each kind's registry.
+"""
+
+from collections.abc import Callable
+
+from krmfn.core.data import Data, dig, dig_list, dig_map
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.defaults import assigned, derived, new_pod, services, workloads
+from krmfn.kube.defaults.codec import Codec
+from krmfn.kube.defaults.edits import patched, without
+from krmfn.kube.resource import Resource
+
+_SERVER_FIELDS = ("deletionGracePeriodSeconds", "deletionTimestamp", "selfLink")
+_NAME_LIMIT = 63
+_WITH_GENERATION = """
+    CronJob CustomResourceDefinition DaemonSet Deployment DeviceClass EndpointSlice FlowSchema
+    Ingress IngressClass Job MutatingWebhookConfiguration NetworkPolicy PodDisruptionBudget
+    PodTemplate PriorityClass PriorityLevelConfiguration ReplicaSet ReplicationController
+    ResourceSlice StatefulSet ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
+    ValidatingWebhookConfiguration
+"""
+_CLAIM_SOURCES = (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot"))
+
+
+def prepared(item: Resource, api: KubeAPI) -> Data:
+    """Returns a defaulted object as validating admission sees it."""
+    if struct := api.schema.type_of(item):
+        if item.kind.endswith("Review"):  # A question to the server, which stores nothing.
+            return item.data
+        data = _with_identity(item, api)
+        status = api.schema.structs[struct].get("status")
+        if status and item.kind != "Node":
+            data["status"] = Codec.of(api).struct({}, status)
+        return _BY_KIND[item.kind](data, api) if item.kind in _BY_KIND else data
+    if kind := api.custom_kind(item):
+        name = item.api_version.rpartition("/")[2]
+        versions = (entry for entry in kind.spec["versions"] if entry["name"].text == name)
+        has_status = any(entry["subresources"]["status"].is_set for entry in versions)
+        return without(_with_identity(item, api), ("status",) if has_status else ())
+    return item.data
+
+
+def _with_identity(item: Resource, api: KubeAPI) -> Data:
+    metadata = without(dig_map(item.data, "metadata"), _SERVER_FIELDS)
+    metadata |= {"uid": assigned.UID, "creationTimestamp": assigned.TIMESTAMP}
+    if not api.is_namespaced(item):
+        metadata.pop("namespace", None)
+    if not item.name and (prefix := item.at("metadata", "generateName").text):
+        metadata["name"] = prefix[: _NAME_LIMIT - len(assigned.NAME_SUFFIX)] + assigned.NAME_SUFFIX
+    if owners := dig_list(metadata, "ownerReferences"):
+        metadata["ownerReferences"] = list({repr(owner): owner for owner in owners}.values())
+    is_counted = item.kind in _WITH_GENERATION.split() or (item.kind == "Pod" and api.minor >= 33)
+    if is_counted or api.defines(item):
+        metadata["generation"] = 1
+    return item.data | {"metadata": metadata}
+
+
+def _protected(item: Data, finalizer: str) -> Data:
+    return _including(item, "metadata", "finalizers", f"kubernetes.io/{finalizer}-protection")
+
+
+def _including(item: Data, part: str, field: str, entry: object) -> Data:
+    entries = item[part].get(field, [])
+    return item if entry in entries else patched(item, {part: {field: [*entries, entry]}})
+
+
+def _api_service(service: Data, _: KubeAPI) -> Data:
+    if "service" in service["spec"]:
+        return service
+    condition = {
+        "type": "Available",
+        "status": "True",
+        "reason": "Local",
+        "message": "Local APIServices are always available",
+        "lastTransitionTime": assigned.TIMESTAMP,
+    }
+    return service | {"status": {"conditions": [condition]}}
+
+
+def _certificate_request(request: Data, _: KubeAPI) -> Data:
+    requester = {"username": assigned.USERNAME, "groups": [assigned.USERNAME], "uid": assigned.UID}
+    return request | {"spec": without(request["spec"], ("extra",)) | requester}
+
+
+def _claim(claim: Data, _: KubeAPI) -> Data:
+    """Each field for a data source fills in the other. The older one ignores most kinds."""
+    spec = claim["spec"]
+    source, reference = spec.get("dataSource"), spec.get("dataSourceRef")
+    if source and not reference:
+        is_known = (source["apiGroup"] or "", source["kind"]) in _CLAIM_SOURCES
+        spec = spec | {"dataSourceRef": source} if is_known else without(spec, ("dataSource",))
+    elif reference and not source and not reference.get("namespace"):
+        spec = spec | {"dataSource": without(reference, ("namespace",))}
+    return _protected(claim, "pvc") | {"spec": spec, "status": {}}
+
+
+def _daemon_set(given: Data, _: KubeAPI) -> Data:
+    stated = dig(given, "metadata", "annotations", workloads.TEMPLATE_GENERATION)
+    if stated.strip("0") and not stated.startswith("-"):
+        return given
+    return patched(given, {"metadata": {"annotations": {workloads.TEMPLATE_GENERATION: "1"}}})
+
+
+def _endpoint_slice(given: Data, _: KubeAPI) -> Data:
+    endpoints = [without(entry, ("deprecatedTopology",)) for entry in given["endpoints"] or ()]
+    return given | {"endpoints": endpoints} if endpoints else given
+
+
+def _job(job: Data, _: KubeAPI) -> Data:
+    labels = job["metadata"].get("labels")
+    is_shared = labels is not None and labels is dig(job, "spec", "template", "metadata", "labels")
+    return workloads.with_generated_selector(job, shares_labels=is_shared)
+
+
+def _namespace(namespace: Data, api: KubeAPI) -> Data:
+    return _including(derived.namespace(namespace, api), "spec", "finalizers", "kubernetes")
+
+
+def _node(node: Data, _: KubeAPI) -> Data:
+    node = node | {"spec": without(node["spec"], ("configSource",))}
+    taint = {"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}
+    is_tainted = any(taint.items() <= entry.items() for entry in node["spec"].get("taints", ()))
+    return node if is_tainted else _including(node, "spec", "taints", taint)
+
+
+def _service_account(account: Data, _: KubeAPI) -> Data:
+    secrets = [{"name": ref["name"]} if "name" in ref else {} for ref in account.get("secrets", ())]
+    return account | {"secrets": secrets} if secrets else account
+
+
+def _volume(volume: Data, _: KubeAPI) -> Data:
+    status = {"status": {"lastPhaseTransitionTime": assigned.TIMESTAMP}}
+    return patched(_protected(volume, "pv"), status)
+
+
+_BY_KIND: dict[str, Callable[[Data, KubeAPI], Data]] = {
+    "APIService": _api_service,
+    "CertificateSigningRequest": _certificate_request,
+    "CustomResourceDefinition": derived.BY_STRUCT["apiextensions.v1.CustomResourceDefinition"],
+    "DaemonSet": _daemon_set,
+    "EndpointSlice": _endpoint_slice,
+    "Job": _job,
+    "Namespace": _namespace,
+    "Node": _node,
+    "PersistentVolume": _volume,
+    "PersistentVolumeClaim": _claim,
+    "Pod": new_pod.prepared,
+    "Service": lambda service, _: services.allocated(service),
+    "ServiceAccount": _service_account,
+    "VolumeAttributesClass": lambda given, _: _protected(given, "vac"),
+}
