@@ -5,7 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+_MEMORY = 64 << 20  # RE2 spells out a class such as `\pL` at each repeat, and Go does not.
 _GO_WORDS = {
+    "pattern too large - compile failed": "expression too large",
     "missing ]": "missing closing ]",
     "missing )": "missing closing )",
     "trailing \\": "trailing backslash at end of expression",
@@ -35,8 +37,7 @@ def syntax_error(pattern: str) -> str | None:
     try:
         _compiled(pattern)
     except ValueError as error:
-        fault, _, part = str(error).partition(": ")
-        return f"error parsing regexp: {_GO_WORDS.get(fault, fault)}: `{part or pattern}`"
+        return f"error parsing regexp: {error}"
     return None
 
 
@@ -67,9 +68,26 @@ def _encodable(text: str) -> str:
 def _compiled(pattern: str) -> Any:
     import re2
 
+    if fault := _refused_only_by_go(pattern):
+        raise ValueError(fault)
     options = re2.Options()
     options.log_errors = False
+    options.max_mem = _MEMORY
     try:
         return re2.compile(_encodable(pattern), options)
     except re2.error as error:
-        raise ValueError(error.args[0].decode(errors="replace")) from None
+        fault, _, part = error.args[0].decode(errors="replace").partition(": ")
+        part = part or ("" if fault == "trailing \\" else pattern)
+        raise ValueError(f"{_GO_WORDS.get(fault, fault)}: `{part}`") from None
+
+
+def _refused_only_by_go(pattern: str) -> str | None:
+    if not re.search(r"\\C|\(\?P?<", pattern):
+        return None
+    in_class = r"\[\^?\]?(?:\[:\w*:\]|\\.|[^\]])*+\]?"
+    for token in re.findall(rf"(?s)\\Q.*?(?:\\E|\Z)|\\.|{in_class}|\(\?P?<[^>]*>?", pattern):
+        if token == r"\C":
+            return f"invalid escape sequence: `{token}`"
+        if token[0] == "(" and not re.fullmatch(r"(?a)\(\?P?<\w+>", token):
+            return f"invalid named capture: `{token}`"
+    return None

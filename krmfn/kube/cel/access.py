@@ -7,20 +7,11 @@ from krmfn.kube.cel import types
 from krmfn.kube.cel.comparison import ABSENT, find
 from krmfn.kube.cel.errors import EvaluationError, UnknownError
 from krmfn.kube.cel.meter import Frame, Step
-from krmfn.kube.cel.printing import print_value
+from krmfn.kube.cel.printing import go_type, print_value
 from krmfn.kube.cel.values import NONE, Optional, Unknown, known, type_of
 
 _KEY_KINDS = ("string", "int", "uint", "double", "bool")
-_GO_TYPES = {
-    "null": "types.Null",
-    "bytes": "types.Bytes",
-    "duration": "types.Duration",
-    "timestamp": "types.Timestamp",
-    "list": "*types.baseList",
-    "map": "*types.baseMap",
-    "type": "*types.Type",
-    "opaque": "*types.Optional",
-}
+_AS_DATA = {"null": "<nil>", "list": "[]interface {}", "map": "map[string]interface {}"}
 
 
 class Link(NamedTuple):
@@ -58,7 +49,7 @@ def _follow(frame: Frame, value: Any, links: Sequence[Link], is_test: bool) -> A
     left = len(links)
     for link in links:
         left -= 1
-        key = link.key if isinstance(link.key, str) else _check_key(link.key(frame))
+        key = link.key if isinstance(link.key, str) else check_key(link.key(frame))
         is_optional |= link.is_optional
         found = value.get(key, ABSENT) if type(value) is dict else _look_up(value, key)
         if is_test and not left:
@@ -74,10 +65,11 @@ def _follow(frame: Frame, value: Any, links: Sequence[Link], is_test: bool) -> A
     return Optional(value) if is_optional else known(value)
 
 
-def _check_key(key: Any) -> Any:
-    kind = type_of(key)
-    if kind.kind not in _KEY_KINDS:
-        raise EvaluationError(f"invalid qualifier type: {_GO_TYPES.get(kind.kind, kind.name)}")
+def check_key(key: Any, *, is_constant: bool = False) -> Any:
+    kind = type_of(key).kind
+    if kind not in _KEY_KINDS:
+        name = go_type(key) if is_constant else _AS_DATA.get(kind) or go_type(key)
+        raise EvaluationError(f"invalid qualifier type: {name}")
     return key
 
 

@@ -20,9 +20,17 @@ from krmfn.kube.cel.syntax import (
     Problem,
     Select,
     dotted_name,
+    walk,
 )
 from krmfn.kube.cel.types import BOOL, DYN, ERROR, Type
 from krmfn.kube.cel.values import type_of
+
+_DYNAMIC = ("dyn", "variable", "!error!")
+_WRAPPED = ("", "Bool", "Bytes", "Double", "Float", "Int32", "Int64", "UInt32", "UInt64", "String")
+_MESSAGES = {
+    *(f"google.protobuf.{name}Value" for name in (*_WRAPPED, "List")),
+    *(f"google.protobuf.{name}" for name in ("Any", "Duration", "Empty", "Struct", "Timestamp")),
+}
 
 
 class Checker:
@@ -60,7 +68,7 @@ class Checker:
             case Loop():
                 node.type = self._loop(node)
             case Binding():
-                node.type = self._within({node.name: self._check(node.value)}, node.body)
+                node.type = self._binding(node)
         self.nodes[node] = None
         return node.type
 
@@ -176,8 +184,11 @@ class Checker:
         return most_general(so_far, kind) if self._inference.unify([so_far], [kind]) else DYN
 
     def _message(self, node: Message) -> Type:
-        if node.kind in self._variables or node.kind in self._locals:
-            kind = self._locals.get(node.kind) or self._variables[node.kind]
+        if node.kind in _MESSAGES:
+            for entry in node.entries:
+                self._check(entry.value)
+            return self._language.types.get(node.kind, DYN)
+        if kind := self._locals.get(node.kind) or self._variables.get(node.kind):
             return self._refuse(node, f"'{kind.name}' is not a type")
         if node.kind in self._language.types:
             return self._refuse(node, f"'{node.kind}' is not a message type")
@@ -200,12 +211,19 @@ class Checker:
         self._require(node.fold.step, start)
         return self._within({ACCUMULATOR: start}, node.fold.result)
 
+    def _binding(self, node: Binding) -> Type:
+        value = self._check(node.value)
+        if self._language.minor < 32:
+            # The server checks the receiver of `optMap` twice, and its new variables then differ.
+            for part in walk([node.value]):
+                is_new = part.type.is_open and isinstance(part, Call | Collection)
+                if is_new or isinstance(part, Binding):
+                    self._refuse(part, "incompatible type already exists for expression")
+        return self._within({node.name: value}, node.body)
+
     def _within(self, names: Mapping[str, Type], node: Node) -> Type:
         outer = self._locals
         self._locals = {**outer, **names}
         kind = self._check(node)
         self._locals = outer
         return self._inference.resolve(kind)
-
-
-_DYNAMIC = ("dyn", "variable", "!error!")

@@ -10,7 +10,7 @@ from krmfn.kube.cel.literals import check_literals
 from krmfn.kube.cel.meter import RUNNING, Frame
 from krmfn.kube.cel.parser import parse
 from krmfn.kube.cel.planner import Planner
-from krmfn.kube.cel.syntax import Node, refuse
+from krmfn.kube.cel.syntax import Node, Problem, refuse
 from krmfn.kube.cel.types import Type
 
 
@@ -73,10 +73,16 @@ class Environment:
         return self._programs[text]
 
     def _compile(self, text: str) -> Program:
+        minor = self._language.minor
         tree = parse(text, self._language.macro_forms)
         checker = Checker(self._variables, self._language)
         checker.check_all(tree)
-        if problems := checker.problems or check_literals(checker.nodes):
+        if problems := checker.problems or check_literals(checker.nodes, minor):
+            if minor < 31:
+                problems = [
+                    Problem(at, said.replace("optional_type(", "optional("))
+                    for at, said in problems
+                ]
             raise refuse(text, problems)
         try:
             return Program(tree, frozenset(checker.names), self._language)

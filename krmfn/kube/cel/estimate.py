@@ -45,14 +45,18 @@ class _Estimator:
     def __init__(self, max_size: Callable[[_Path], int | None], minor: int) -> None:
         self._max_size = max_size
         self._minor = minor
+        # Before 1.33 the server does not follow sizes into the variables of macros.
+        self._follows = minor >= 33
         self._locals: dict[str, _Facts] = {}
         self._studied: dict[Node, _Facts] = {}
 
     def study(self, node: Node) -> _Facts:
         if node not in self._studied:
             facts = self._study(node)
-            size = facts.size or self._size_at(facts.path) or _size_by_type(node.type)
-            if size is None and isinstance(node, Name) and node.name in self._locals:
+            size = facts.size or self._size_at(facts.path) or self._size_of(node.type)
+            if not self._follows:
+                facts = facts._replace(entries=None)
+            elif size is None and isinstance(node, Name) and node.name in self._locals:
                 size = self._locals[node.name].size
             self._studied[node] = facts._replace(size=size)
         return self._studied[node]
@@ -60,6 +64,11 @@ class _Estimator:
     def _size_at(self, path: _Path) -> Size | None:
         largest = self._max_size(path) if path else None
         return None if largest is None else Size(0, largest)
+
+    def _size_of(self, kind: Type) -> Size | None:
+        if self._follows and kind.name == "optional_type" and kind.parameters:
+            return self._size_of(kind.parameters[0])
+        return _ONE if kind.kind in _SCALARS else None
 
     def _study(self, node: Node) -> _Facts:
         match node:
@@ -79,9 +88,14 @@ class _Estimator:
             case Loop():
                 return self._loop(node)
         assert isinstance(node, Binding)
+        return self._binding(node)
+
+    def _binding(self, node: Binding) -> _Facts:
         value = self.study(node.value)
-        (body,) = self._within({node.name: value}, node.body)
-        return body._replace(cost=10 + value.cost + body.cost, path=())
+        named = value if self._follows else self._locals.get(node.name, _Facts(1, (node.name,)))
+        (body,) = self._within({node.name: named}, node.body)
+        cost = 10 + value.cost + body.cost
+        return body._replace(cost=cost, path=()) if self._follows else _Facts(cost, size=Size(0, 0))
 
     def _select(self, node: Select) -> _Facts:
         operand = self.study(node.operand)
@@ -95,7 +109,7 @@ class _Estimator:
         total = sum(part.cost for part in parts)
         if node.name in ("_&&_", "_||_"):
             return _Facts(total)
-        if node.name == "dyn":
+        if node.name == "dyn" and self._follows:
             return parts[0]._replace(cost=total + 1, path=())
         if node.name == "_?_:_":
             condition, *branches = parts
@@ -103,7 +117,9 @@ class _Estimator:
             cost = condition.cost + max(branch.cost for branch in branches)
             return _Facts(cost, size=size, entries=_merge(branches))
         operands = [self._operand(*pair) for pair in zip(node.arguments, parts, strict=True)]
-        cost, size, path = 0, None, ()
+        cost = 0
+        size: Size | None = None
+        path: _Path = ()
         for overload in node.overloads:
             price, result = price_call(overload, operands, self._minor)
             cost = max(cost, price)
@@ -112,7 +128,8 @@ class _Estimator:
                 is_list = overload.parameters[0].kind == "list"
                 path = (*parts[0].path, "@items" if is_list else "@values")
                 size = parts[0].entries and parts[0].entries.values
-            size = size or self._size_at(path) or _size_by_type(node.type)
+            if self._follows:
+                size = size or self._size_at(path) or self._size_of(node.type)
         return _Facts(total + cost, path, size, _merge(parts) if node.name == "_+_" else None)
 
     def _operand(self, node: Node, facts: _Facts) -> Operand:
@@ -135,12 +152,14 @@ class _Estimator:
         key_size, value_size = source.entries or (None, None)
         key = _Facts(1, (*source.path, "@indices" if is_list else "@keys"), key_size)
         value = _Facts(1, (*source.path, "@items" if is_list else "@values"), value_size)
+        if not self._follows and node.source.type.kind not in ("list", "map"):
+            key = _Facts(1)
         variables = [value] if is_list and len(node.names) == 1 else [key, value]
         names = {ACCUMULATOR: start, **dict(zip(node.names, variables, strict=False))}
         condition, step, result = self._within(names, *node.fold[1:])
         count = source.size or ANY_SIZE
         cost = source.cost + start.cost + result.cost + count.most * (condition.cost + step.cost)
-        if isinstance(node.fold.start, Literal):
+        if self._follows and isinstance(node.fold.start, Literal):
             return _Facts(cost, size=_ONE)
         return _Facts(cost, size=count, entries=step.entries)
 
@@ -150,12 +169,6 @@ class _Estimator:
         facts = [self.study(node) for node in nodes]
         self._locals = outer
         return facts
-
-
-def _size_by_type(kind: Type) -> Size | None:
-    if kind.name == "optional_type" and kind.parameters:
-        return _size_by_type(kind.parameters[0])
-    return _ONE if kind.kind in _SCALARS else None
 
 
 def _union(sizes: Sequence[Size]) -> Size:

@@ -5,24 +5,26 @@ from collections.abc import Iterator
 
 from krmfn.kube.cel.errors import EvaluationError
 from krmfn.kube.cel.libraries import formatting, regexes
-from krmfn.kube.cel.syntax import Call, Collection, Literal, Node, Problem
+from krmfn.kube.cel.syntax import Call, Collection, Literal, Node, Problem, walk
 from krmfn.kube.cel.types import Type
 
 
-def check_literals(nodes: Nodes[Node]) -> list[Problem]:
+def check_literals(nodes: Nodes[Node], minor: int) -> list[Problem]:
     calls = [node for node in nodes if isinstance(node, Call)]
     # The arguments of `format` are of mixed types by nature.
-    exempt = {part for call in calls if call.name == "format" for part in call.walk()}
+    formats = [call for call in calls if call.name == "format"]
+    arguments = [argument for call in formats for argument in call.arguments]
+    exempt = walk(arguments, Node if minor >= 31 else Collection)
     problems = [problem for call in calls for problem in _check_call(call)]
+    for call in formats if minor >= 31 else ():
+        problems += formatting.check_call(call)
     for node in nodes:
-        if isinstance(node, Collection) and len(node.entries) > 1 and node not in exempt:
+        if type(node) is Collection and node not in exempt:
             problems += _check_entries(node)
     return problems
 
 
 def _check_call(call: Call) -> Iterator[Problem]:
-    if call.name == "format":
-        yield from formatting.check_call(call)
     if call.name not in ("duration", "timestamp", "matches"):
         return
     # For `matches(text, pattern)` the server takes the text for the pattern.
@@ -38,7 +40,11 @@ def _check_call(call: Call) -> Iterator[Problem]:
 def _check_entries(node: Collection) -> Iterator[Problem]:
     first: dict[str, Type] = {}
     for key, value, is_optional in node.entries:
-        kind = value.type.parameters[0] if is_optional and value.type.parameters else value.type
+        if is_optional and not value.type.parameters:
+            # The server's own check breaks here, and it drops the request without an answer.
+            yield Problem(value.offset, "expected an optional value after '?' but found 'dyn'")
+            return
+        kind = value.type.parameters[0] if is_optional else value.type
         parts = [("key", key, key.type)] if key else []
         for role, part, found in [*parts, ("value", value, kind)]:
             if (expected := first.setdefault(role, found)) != found:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from krmfn.kube.cel import types
 from krmfn.kube.cel.errors import CostError, EvaluationError, UnknownError, WorkError, no_overload
 from krmfn.kube.cel.meter import COST_LIMIT, Frame, Step
-from krmfn.kube.cel.printing import print_value
+from krmfn.kube.cel.printing import go_type, print_value
 from krmfn.kube.cel.values import make_map, type_of
 
 
@@ -36,7 +36,7 @@ def decide(frame: Frame, terms: Iterable[Step], decisive: bool) -> bool:
 def truth(value: Any) -> bool:
     if type(value) is not bool:
         raise no_overload()
-    return value
+    return value is True
 
 
 class Plan(NamedTuple):
@@ -50,7 +50,9 @@ class Plan(NamedTuple):
         source = self.source(frame)
         kind = type_of(source)
         if kind is not types.LIST and kind is not types.MAP:
-            raise EvaluationError(f"got '{kind.name}', expected iterable type")
+            if len(self.slots) == 2:
+                raise EvaluationError(f"unsupported comprehension range type: {go_type(source)}")
+            raise EvaluationError(f"got '{go_type(source)}', expected iterable type")
         frame.cost += 1
         return self._visit(frame, source, cost)
 
@@ -69,10 +71,19 @@ class Plan(NamedTuple):
 
     def chosen(self, frame: Frame, cost: int) -> Iterator[Any]:
         """Yields the transform of each item that passes the test. `cost` is for each of those."""
+        failure = None
         for test in self.rounds(frame, 0):
-            if truth(test(frame)):
-                frame.cost += cost
-                yield self.transform(frame)
+            try:
+                if truth(test(frame)) and not failure:
+                    frame.cost += cost
+                    yield self.transform(frame)
+            except CostError:
+                raise
+            except EvaluationError as error:
+                # The server goes on, and reports the last test that fails.
+                failure = error
+        if failure:
+            raise failure
 
 
 def plan_loop(macro: str, plan: Plan) -> Step:

@@ -1,8 +1,7 @@
 """Reads an expression into a tree. A syntax error ends it, where the server would go on."""
 
 import math
-from collections.abc import Callable
-from collections.abc import Collection as Names
+from collections.abc import Callable, Set
 from typing import TypeVar
 
 from krmfn.kube.cel import macros
@@ -42,7 +41,8 @@ _RESERVED = {
     *("loop", "package", "namespace", "return", "var", "void", "while"),
 }
 _LITERALS = ("true", "false", "null", "DOUBLE", "INT", "UINT", "STRING", "BYTES")
-_STARTS = ("[", "{", "(", ".", "-", "!", *_LITERALS, "NAME")
+_STARTS = frozenset(("[", "{", "(", ".", "-", "!", *_LITERALS, "NAME"))
+_ORDER = (*"[]{}().,-!?:", *_LITERALS, "NAME", END)  # As the server lists what it expects.
 _SHOWN = {"DOUBLE": "NUM_FLOAT", "INT": "NUM_INT", "UINT": "NUM_UINT", "NAME": "IDENTIFIER"}
 
 
@@ -50,7 +50,7 @@ class _StopError(Exception):
     pass
 
 
-def parse(text: str, macro_forms: Names[tuple[str, int]]) -> Node:
+def parse(text: str, macro_forms: Set[tuple[str, int]]) -> Node:
     """Raises CompileError."""
     problems: list[Problem] = []
     if len(text) > MAX_LENGTH:
@@ -68,7 +68,7 @@ def parse(text: str, macro_forms: Names[tuple[str, int]]) -> Node:
 
 class _Parser:
     def __init__(
-        self, tokens: list[Token], macro_forms: Names[tuple[str, int]], problems: list[Problem]
+        self, tokens: list[Token], macro_forms: Set[tuple[str, int]], problems: list[Problem]
     ) -> None:
         self._rest = tokens[::-1]
         self._next = self._rest.pop()
@@ -94,19 +94,24 @@ class _Parser:
         return self._rest[-1].kind if self._rest else END
 
     def _expect(self, kind: str) -> Token:
-        if self._next.kind != kind:
-            raise self._unexpected((kind,))
-        return self._take()
+        if self._next.kind == kind:
+            return self._take()
+        could_follow = _STARTS if kind == ":" else (END,) * (kind in ")]}" and self._nesting == 1)
+        if self._next.kind in could_follow and self._after_next() != kind:
+            raise self._syntax_error(self._next, f"missing '{kind}' at '{self._next.text}'")
+        raise self._unexpected({kind})
 
-    def _unexpected(self, kinds: tuple[str, ...]) -> _StopError:
-        names = [_SHOWN.get(kind, kind if kind.isupper() else f"'{kind}'") for kind in kinds]
+    def _look_for(self, kinds: Set[str]) -> None:
+        if self._next.kind not in kinds:
+            raise self._unexpected(kinds)
+
+    def _unexpected(self, kinds: Set[str]) -> _StopError:
+        names = [_SHOWN.get(kind, kind if kind.isupper() else f"'{kind}'") for kind in _ORDER]
+        names = [name for name, kind in zip(names, _ORDER, strict=True) if kind in kinds]
         wanted = names[0] if len(names) == 1 else f"{{{', '.join(names)}}}"
         found = self._next.text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t")
-        if self._next.kind != END and self._after_next() in kinds:
-            return self._syntax_error(self._next, f"extraneous input '{found}' expecting {wanted}")
-        if kinds in ((")",), ("]",)) and self._next.kind == END and self._nesting == 1:
-            return self._syntax_error(self._next, f"missing {wanted} at '{found}'")
-        return self._syntax_error(self._next, f"mismatched input '{found}' expecting {wanted}")
+        fault = "extraneous" if self._after_next() in kinds else "mismatched"
+        return self._syntax_error(self._next, f"{fault} input '{found}' expecting {wanted}")
 
     def _syntax_error(self, token: Token, message: str) -> _StopError:
         return self._stop(token.offset, f"Syntax error: {message}")
@@ -163,6 +168,7 @@ class _Parser:
             if mark := self._accept("."):
                 node = self._selection(node, mark)
             elif mark := self._accept("["):
+                self._look_for(_STARTS | {"?"})
                 name = "_[?_]" if self._accept("?") else "_[_]"
                 parts = (node, self._expression())
                 self._expect("]")
@@ -190,6 +196,7 @@ class _Parser:
 
     def _call(self, name: str, *receiver: Node) -> Node:
         offset = self._take().offset
+        self._look_for(_STARTS | {")"})
         arguments = [] if self._next.kind == ")" else [self._expression()]
         while self._accept(","):
             arguments.append(self._expression())
@@ -229,11 +236,12 @@ class _Parser:
 
     def _items(self, read: Callable[[], _Item], closer: str) -> list[_Item]:
         items = []
+        self._look_for(_STARTS | {closer, ",", "?"})
         if not self._accept(","):
-            while self._next.kind != closer:
+            while self._next.kind in _STARTS or self._next.kind == "?":
                 items.append(read())
-                if not self._accept(","):
-                    break
+                self._look_for({closer, ","})
+                self._accept(",")
         self._expect(closer)
         return items
 

@@ -4,17 +4,27 @@ from collections.abc import Sequence
 from typing import Any
 
 from krmfn.kube.cel import types
-from krmfn.kube.cel.access import Link, plan_chain
+from krmfn.kube.cel.access import Link, check_key, plan_chain
 from krmfn.kube.cel.calls import plan_call
 from krmfn.kube.cel.comparison import has_item
-from krmfn.kube.cel.errors import EvaluationError, UnknownError
+from krmfn.kube.cel.errors import EvaluationError, UnknownError, no_overload
 from krmfn.kube.cel.libraries import Language, regexes
 from krmfn.kube.cel.libraries.conversions import CONVERTIBLE
 from krmfn.kube.cel.loops import Plan, decide, plan_loop, truth
 from krmfn.kube.cel.meter import Frame, Step
 from krmfn.kube.cel.printing import print_value
-from krmfn.kube.cel.syntax import Binding, Call, Collection, Literal, Loop, Name, Node, Select
-from krmfn.kube.cel.values import NONE, Optional, Unknown, make_map, type_of
+from krmfn.kube.cel.syntax import (
+    Binding,
+    Call,
+    Collection,
+    Literal,
+    Loop,
+    Message,
+    Name,
+    Node,
+    Select,
+)
+from krmfn.kube.cel.values import NONE, Optional, Unknown, known, make_map, type_of
 
 _CONVERSIONS = {*CONVERTIBLE, "dyn", "type"}
 
@@ -84,7 +94,7 @@ class Planner:
         if isinstance(key, str):
             return key
         step = self.plan(key)
-        constant = self._constants.get(step)
+        constant = check_key(self._constants.get(step, 0), is_constant=True)
         return constant if isinstance(constant, str) else step
 
     def _call(self, node: Call) -> Step:
@@ -100,6 +110,7 @@ class Planner:
         second: Any = self._constants.get(parts[1]) if len(parts) > 1 else None
         if node.name in ("matches", "find", "findAll") and isinstance(second, str):
             regexes.check(second)
+            parts[0] = _plan_text(parts[0])
         if node.name == "@in" and len(node.overloads) == 1 and _is_plain_list(second):
             return _plan_membership(parts[0], second)
         step = plan_call(node, parts, self._language)
@@ -111,6 +122,8 @@ class Planner:
             for key, value, is_optional in node.entries
         ]
         is_list = node.kind == "list"
+        if isinstance(node, Message):
+            return lambda _: known(Unknown(f"krmfn cannot make a {node.kind}"))
 
         def build(frame: Frame) -> Any:
             frame.cost += 10 if is_list else 30
@@ -192,6 +205,17 @@ def _plan_fallback(first: Step, second: Step, *, unwraps: bool) -> Step:
         return value.get() if unwraps and type(value) is Optional else value
 
     return choose
+
+
+def _plan_text(step: Step) -> Step:
+    """With a constant pattern, the server has shorter words for what is not a string."""
+
+    def read(frame: Frame) -> Any:
+        if type_of(text := step(frame)) is not types.STRING:
+            raise no_overload()
+        return text
+
+    return read
 
 
 def _is_plain_list(value: Any) -> bool:

@@ -34,6 +34,8 @@ _Price = tuple[int, Size | None]
 
 def price_call(overload: Overload, operands: Sequence[Operand], minor: int) -> _Price:
     price = _PRICES.get(overload.signature) or _PRICES.get(overload.name)
+    if minor < 32:
+        price = {"_==_": _compare, "url": _scan}.get(overload.name, price)
     cost, size = price(*operands) if price else (1, None)
     return cost, size and Size(min(size.least, MAX), min(size.most, MAX))
 

@@ -38,6 +38,17 @@ def print_double(number: float) -> str:
     return f"{exact:f}" if -4 <= exponent < 6 else f"{exact.scaleb(-exponent):f}e{exponent:+03}"
 
 
+def go_type(value: Any) -> str:
+    """Go's %T."""
+    kind = type_of(value)
+    pointers = {"list": "baseList", "map": "baseMap", "type": "Type", "optional_type": "Optional"}
+    if kind.kind in ("object", "opaque") and kind is not types.OPTIONAL:
+        return f"cel.{kind.name.partition('.')[2].removeprefix('Named')}"
+    return (
+        f"*types.{pointers[kind.name]}" if kind.name in pointers else f"types.{kind.kind.title()}"
+    )
+
+
 def print_value(value: Any) -> str:
     """Go's %v."""
     spend(1)

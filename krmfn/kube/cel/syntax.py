@@ -1,6 +1,6 @@
 """The tree of an expression, and errors that point into its text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from krmfn.kube.cel import types
@@ -23,15 +23,15 @@ class Node:
     def children(self) -> "Sequence[Node]":
         return ()
 
-    def walk(self) -> "Iterator[Node]":
-        """Yields each node once, though a macro may use it twice."""
-        seen, waiting = set(), [self]
-        while waiting:
-            node = waiting.pop()
-            if node not in seen:
-                seen.add(node)
-                yield node
-                waiting.extend(node.children())
+
+def walk(roots: Sequence[Node], through: type[Node] = Node) -> set[Node]:
+    """The nodes and all their parts. A macro may use a part twice, so it is not quite a tree."""
+    seen, waiting = set(), list(roots)
+    while waiting:
+        if (node := waiting.pop()) not in seen:
+            seen.add(node)
+            waiting += node.children() if isinstance(node, through) else ()
+    return seen
 
 
 class Literal(Node):
@@ -103,7 +103,7 @@ class Collection(Node):
 
 
 class Message(Collection):
-    """`Type{field: value}`, with the type's name as `kind`. Only mutating policies have any."""
+    """`Type{field: value}`, with the type's name as `kind`. The only such types are protobuf's."""
 
 
 class Fold(NamedTuple):

@@ -1,7 +1,8 @@
 """The functions, macros and type names that each version of the server offers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from krmfn.kube.cel import macros, types
@@ -45,22 +46,27 @@ class Language(NamedTuple):
 def language_of(minor: int, is_stored: bool) -> Language:
     level = minor if is_stored else minor - 1
     functions: dict[str, list[Overload]] = {}
-    for library in _libraries(minor, level):
-        for signature, function in library.items():
-            overload = Overload(signature, function)
-            functions.setdefault(overload.name, []).append(overload)
+    for signature, function in reduce(or_, _libraries(minor, level)).items():
+        overload = Overload(signature, function)
+        functions.setdefault(overload.name, []).append(overload)
     forms = frozenset(form for form, since in macros.FORMS.items() if since <= level)
     named = (*_TYPES, *((types.IP, types.CIDR) if level >= 30 else ()))
     return Language(minor, functions, forms, {kind.name: kind for kind in named})
 
 
 def _libraries(minor: int, level: int) -> Iterator[Library]:
-    """Kubernetes turns a library on by `level`. What came with cel-go itself goes by `minor`."""
+    """Kubernetes turns a library on by `level`. What came with cel-go itself goes by `minor`.
+
+    A later library replaces a function of the same signature.
+    """
     yield from (operators.FUNCTIONS, conversions.FUNCTIONS, calendar.FUNCTIONS, urls.FUNCTIONS)
     yield from (regexes.FUNCTIONS, lists.FUNCTIONS, authorizer.FUNCTIONS, optionals.FUNCTIONS)
     yield from (quantities.FUNCTIONS, strings.FUNCTIONS, formatting.FUNCTIONS, lists.SETS)
     gated = [
+        (minor < 34, strings.BEFORE_1_34),
+        (minor < 32, strings.BEFORE_1_32),
         (minor >= 33, optionals.OF_LISTS),
+        (minor >= 34, urls.FROM_1_34),
         (level >= 30, addresses.FUNCTIONS),
         (level >= 31, formats.FUNCTIONS),
         (level >= 31, authorizer.SELECTORS),

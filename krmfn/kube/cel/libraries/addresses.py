@@ -55,7 +55,7 @@ class _Network(Opaque):
         return other.address in self._range and other.length >= self.length
 
 
-def _read(text: str) -> IPv4Address | IPv6Address:
+def read_address(text: str) -> IPv4Address | IPv6Address:
     """Raises ValueError in Go's words."""
     spend(20)
     spend_on_text(len(text))
@@ -146,7 +146,7 @@ def _refuse_mapped(address: IPv4Address | IPv6Address, text: str) -> None:
 
 def _parse_address(text: str) -> _Address:
     try:
-        address = _read(text)
+        address = read_address(text)
     except ValueError as error:
         raise EvaluationError(f"IP Address {quote(text)} {_CONVERSION}: {error}") from None
     if "%" in text:
@@ -159,7 +159,7 @@ def _read_network(text: str) -> _Network:
     start, slash, bits = text.rpartition("/")
     if not slash:
         raise ValueError("no '/'")
-    address = _read(start)
+    address = read_address(start)
     if "%" in start:
         raise ValueError("IPv6 zones cannot be present in a prefix")
     if not re.fullmatch("0|[1-9][0-9]{0,17}", bits):

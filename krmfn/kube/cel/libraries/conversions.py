@@ -44,6 +44,8 @@ def _read_double(text: str) -> float:
     spend_on_text(len(text))
     if re.fullmatch(r"(?ai)[-+]?inf(?:inity)?|nan", text):
         return float(text)
+    digit = "[0-9a-fA-F]" if "x" in text.lower() else "[0-9]"
+    text = re.sub(f"(?:(?<={digit})|(?<=0[xX]))_(?={digit})", "", text)
     try:
         if re.fullmatch(_HEXADECIMAL, text, re.A | re.I):
             return float.fromhex(text)
@@ -54,7 +56,7 @@ def _read_double(text: str) -> float:
     raise _refuse("string", "double")
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     spend_on_text(len(data))
     try:
         return data.decode()
@@ -94,7 +96,7 @@ FUNCTIONS: Library = {
     "int(timestamp) -> int": lambda time: time.nanos // SECOND,
     "int(uint) -> int": lambda number: as_int(int(number)),
     "string(bool) -> string": print_value,
-    "string(bytes) -> string": _decode,
+    "string(bytes) -> string": decode,
     "string(double) -> string": print_value,
     **{f"string({kind}) -> string": str for kind in ("duration", "int", "timestamp", "uint")},
     "timestamp(int) -> timestamp": lambda seconds: Timestamp(seconds * SECOND),

@@ -7,6 +7,7 @@ from typing import Any
 
 from krmfn.kube.cel import types
 from krmfn.kube.cel.errors import EvaluationError
+from krmfn.kube.cel.libraries.conversions import decode
 from krmfn.kube.cel.meter import spend, spend_on_text
 from krmfn.kube.cel.overloads import Library
 from krmfn.kube.cel.printing import print_double, print_value, quote, utf8
@@ -105,7 +106,7 @@ def _write_double(letter: str, precision: int, number: float) -> str:
         text = f"{number + 0.0:,.{precision}f}"
     else:
         digits, _, exponent = f"{number + 0.0:e}".partition("e")
-        text = f"{digits}\u202f\u00d7\u202f10{exponent.translate(_SUPERSCRIPTS)}"
+        text = f"{digits}\u00d710{exponent.translate(_SUPERSCRIPTS)}"
     return text.rjust(precision) if letter == "e" else text
 
 
@@ -122,8 +123,10 @@ def _write_plainly(value: Any) -> str:
         case types.TYPE:
             return str(value.name)
         case types.BYTES:
-            spend_on_text(len(value))
-            return str(value.decode(errors="replace"))
+            try:
+                return decode(value)
+            except EvaluationError as error:
+                raise _ClauseError(f'could not convert argument "{error}" to string') from None
         case types.STRING:
             spend_on_text(len(value))
     return print_value(value)

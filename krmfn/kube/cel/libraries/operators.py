@@ -50,6 +50,11 @@ def _remainder(left: int, right: int) -> int:
     return left - right * (as_int(-left) if right == -1 else divide(left, right))
 
 
+def refuse_operand(name: str, first: Any) -> EvaluationError:
+    """The server names the operator, unless the value is of a type that has methods."""
+    return no_overload("" if type_of(first).kind in ("string", "duration", "timestamp") else name)
+
+
 def _divide_doubles(left: float, right: float) -> float:
     return left / right if right else left * math.copysign(math.inf, right)
 
@@ -85,7 +90,9 @@ def _arithmetic(name: str, operations: dict[str, _Binary]) -> Library:
         kinds = type_of(left).kind, type_of(right).kind
         if operation := by_kinds.get(kinds):
             return operation(left, right)
-        raise no_overload("" if any(kinds[0] == first for first, _ in by_kinds) else name)
+        if any(kinds[0] == first for first, _ in by_kinds):
+            raise no_overload()
+        raise refuse_operand(name, left)
 
     signatures = (f"{name}({signature.replace(' ->', ') ->')}" for signature in operations)
     return dict.fromkeys(signatures, Unguarded(calculate))
@@ -119,7 +126,7 @@ def _negate(value: Any) -> Any:
             return -value
         case types.DURATION:
             return Duration(as_int(-value.nanos))
-    raise no_overload("" if type(value) is bool else "-_")
+    raise no_overload() if type(value) is bool else refuse_operand("-_", value)
 
 
 def _is_in(wanted: Any, container: Any) -> bool:
@@ -133,7 +140,7 @@ def _is_in(wanted: Any, container: Any) -> bool:
 
 def _size(value: Any) -> int:
     if type_of(value).kind not in ("string", "list", "map", "bytes"):
-        raise no_overload("" if type_of(value).kind in ("duration", "timestamp") else "size")
+        raise refuse_operand("size", value)
     return len(value)
 
 

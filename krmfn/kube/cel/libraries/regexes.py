@@ -5,6 +5,7 @@ from typing import Any
 from krmfn.core import patterns
 from krmfn.kube.cel import types
 from krmfn.kube.cel.errors import EvaluationError, no_overload
+from krmfn.kube.cel.libraries.operators import refuse_operand
 from krmfn.kube.cel.meter import spend, spend_on_text
 from krmfn.kube.cel.overloads import Library, Unguarded
 from krmfn.kube.cel.values import type_of
@@ -17,8 +18,8 @@ def check(pattern: str, prefix: str = "") -> None:
 
 
 def _matches(text: Any, pattern: Any) -> bool:
-    if (kind := type_of(text)) is not types.STRING:
-        raise no_overload("" if kind.kind in ("duration", "timestamp") else "matches")
+    if type_of(text) is not types.STRING:
+        raise refuse_operand("matches", text)
     if type_of(pattern) is not types.STRING:
         raise no_overload()
     spend_on_text(len(text) + len(pattern))

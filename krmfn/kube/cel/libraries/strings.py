@@ -2,6 +2,8 @@
 
 import string
 from collections.abc import Callable
+from functools import partial
+from math import inf
 from typing import Any
 
 from krmfn.kube.cel import types
@@ -32,18 +34,20 @@ def _within(index: int, last: float) -> int:
     return index
 
 
-def _index_of(text: str, part: str, start: int = 0) -> int:
-    return text.find(part, _within(start, float("inf"))) if part else start
+def _index_of(text: str, part: str, start: int = 0, *, is_strict: bool = False) -> int:
+    """With `is_strict`, to start beyond the text is an error, even in an empty text."""
+    return text.find(part, _within(start, len(text) - 1 if is_strict else inf)) if part else start
 
 
-def _last_index_of(text: str, part: str, start: int | None = None) -> int:
-    if start is None:
-        return text.rfind(part)
+def _last_index_of(text: str, part: str, start: int, *, is_strict: bool = False) -> int:
     if not part:
         return start
-    return (
-        text.rfind(part, 0, start + len(part)) if _within(start, float("inf")) < len(text) else -1
-    )
+    _within(start, len(text) - 1 if is_strict else inf)
+    return text.rfind(part, 0, start + len(part)) if start < len(text) else -1
+
+
+def _last_index_from_end(text: str, part: str) -> int:
+    return _last_index_of(text, part, len(text) - bool(part))
 
 
 def _substring(text: str, start: int, end: int | None = None) -> str:
@@ -91,7 +95,7 @@ _LOWER, _UPPER = string.ascii_lowercase, string.ascii_uppercase
 _SCANNING: dict[str, Function] = {
     "string. indexOf(string) -> int": _index_of,
     "string. indexOf(string, int) -> int": _index_of,
-    "string. lastIndexOf(string) -> int": _last_index_of,
+    "string. lastIndexOf(string) -> int": str.rfind,
     "string. lastIndexOf(string, int) -> int": _last_index_of,
     "string. lowerAscii() -> string": _translator(str.maketrans(_UPPER, _LOWER)),
     "string. upperAscii() -> string": _translator(str.maketrans(_LOWER, _UPPER)),
@@ -112,4 +116,10 @@ FUNCTIONS: Library = {
     "list(string). join() -> string": _join,
     "list(string). join(string) -> string": _join,
     **{signature: _metered(function) for signature, function in _SCANNING.items()},
+}
+BEFORE_1_34: Library = {"string. lastIndexOf(string) -> int": _metered(_last_index_from_end)}
+BEFORE_1_32: Library = {
+    "string. indexOf(string) -> int": _metered(partial(_index_of, is_strict=True)),
+    "string. indexOf(string, int) -> int": _metered(partial(_index_of, is_strict=True)),
+    "string. lastIndexOf(string, int) -> int": _metered(partial(_last_index_of, is_strict=True)),
 }

@@ -6,6 +6,7 @@ from urllib.parse import unquote, unquote_plus, unquote_to_bytes
 
 from krmfn.kube.cel import types
 from krmfn.kube.cel.errors import EvaluationError
+from krmfn.kube.cel.libraries.addresses import read_address
 from krmfn.kube.cel.meter import spend
 from krmfn.kube.cel.overloads import Library
 from krmfn.kube.cel.printing import quote, utf8
@@ -20,10 +21,10 @@ class _Url(Opaque):
 
     TYPE = types.URL
 
-    def __init__(self, text: str, *, is_request: bool) -> None:
+    def __init__(self, text: str, *, is_request: bool, checks_address: bool) -> None:
         spend(20 + len(text) // 10)
         self.scheme = self.host = self._path = self._query = self._user = self._opaque = ""
-        self._is_request = is_request
+        self._is_request, self._checks_address = is_request, checks_address
         rest, _, self._fragment = (text, "", "") if is_request else text.partition("#")
         try:
             self._read(rest)
@@ -55,7 +56,7 @@ class _Url(Opaque):
 
     def _read_authority(self, authority: str) -> None:
         user, at, host = authority.rpartition("@")
-        self.host = _read_host(host)
+        self.host = _read_host(host, self._checks_address)
         if not re.fullmatch(r"(?a)[-\w.:~!$&'()*+,;=%@]*", user):
             raise ValueError("net/url: invalid userinfo")
         self._user = "//" + unquote(_check_escapes(user)) + at
@@ -94,8 +95,10 @@ def _check_escapes(text: str, form: str = _BAD_ESCAPE) -> str:
     return text
 
 
-def _read_host(host: str) -> str:
-    if host.startswith("["):
+def _read_host(host: str, checks_address: bool) -> str:
+    """With `checks_address`, what is in brackets must be an IPv6 address."""
+    has_address = "[" in host if checks_address else host.startswith("[")
+    if has_address:
         if "]" not in host:
             raise ValueError("missing ']' in host")
         port = host[host.rindex("]") + 1 :]
@@ -109,22 +112,34 @@ def _read_host(host: str) -> str:
         raise ValueError(f"invalid URL escape {quote(bad[0])}")
     if bad:
         raise ValueError(f"invalid character {quote(bad[0])} in host name")
+    if has_address and checks_address:
+        host = host[host.rindex("[") :]
+        _check_address(unquote(host[1:].rpartition("]")[0]))
     return unquote(host)
 
 
-def explain_url(text: str) -> str | None:
+def _check_address(text: str) -> None:
+    try:
+        version = read_address(text).version
+    except ValueError as error:
+        raise ValueError(f"invalid host: {error}") from None
+    if version == 4:
+        raise ValueError("invalid IP-literal")
+
+
+def explain_url(text: str, checks_address: bool = False) -> str | None:
     """Why the text is not the URL of a request."""
     try:
-        _Url(text, is_request=True)
+        _Url(text, is_request=True, checks_address=checks_address)
     except ValueError as error:
         return str(error)
     return None
 
 
-def _parse(text: str) -> _Url:
+def _parse(text: str, checks_address: bool = False) -> _Url:
     try:
-        _Url(text, is_request=True)
-        return _Url(text, is_request=False)
+        _Url(text, is_request=True, checks_address=checks_address)
+        return _Url(text, is_request=False, checks_address=checks_address)
     except ValueError as error:
         raise EvaluationError(f"URL parse error during conversion from string: {error}") from None
 
@@ -138,4 +153,8 @@ FUNCTIONS: Library = {
     "url. getPort() -> string": lambda url: url.split_host()[1],
     "url. getEscapedPath() -> string": _Url.escaped_path,
     "url. getQuery() -> map(string, list(string))": _Url.query,
+}
+FROM_1_34: Library = {
+    "url(string) -> url": lambda text: _parse(text, checks_address=True),
+    "isURL(string) -> bool": lambda text: explain_url(text, checks_address=True) is None,
 }
