@@ -126,14 +126,16 @@ class Comparison:
 
     def ask(self, label, manifest):
         accepted, answer = self.server.create(manifest, dry_run=True)
+        ours = errors(manifest, self.api)
+        if accepted and any("odePort: Invalid value" in found.message for found in ours):
+            accepted, answer = self.server.create(manifest)  # A dry run allocates no node port.
         if not accepted and any(text in answer["message"] for text in self.ignored):
             return
         self.verdicts[accepted] += 1
-        ours = errors(manifest, self.api)
         if accepted == bool(ours):
             said = f"krmfn: {ours[0].message}" if ours else f"server: {answer['message']}"
             self.differences[label] = said
-        elif ours:
+        elif ours and answer.get("reason") == "Invalid":  # Else it stopped before validation.
             theirs = causes(answer)
             for message in (found.message for found in ours if found.rule.id in self.WORDED):
                 self.messages += 1

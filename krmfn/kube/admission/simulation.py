@@ -9,7 +9,7 @@ from krmfn.kube.admission.ledger import Ledger
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState, NamespaceState, validate
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.checks.networking import NODE_PORTS, PORT_ALLOCATED, explicit_node_ports
+from krmfn.kube.checks.node_ports import NODE_PORTS, PORT_ALLOCATED, explicit_node_ports
 from krmfn.kube.checks.types import Decoder
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.entries import with_entries

@@ -4,7 +4,7 @@ import json
 
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.fields import Checks
-from krmfn.kube.checks.wording import Findings, forbidden, invalid, required
+from krmfn.kube.checks.wording import Findings, invalid, required, too_long
 from krmfn.kube.resource import Field
 
 _MAX_BYTES = 1024 * 1024
@@ -22,10 +22,10 @@ def config_map(field: Field) -> Findings:
     text, binary = field["data"], field["binaryData"]
     yield from _keys(text, binary)
     for key in text.mapping.keys() & binary.mapping.keys():
-        yield invalid(text[key], "duplicate of key present in binaryData", key)
+        yield invalid(text[key], "duplicate of key present in binaryData", key, f"data[{key}]")
     size = sum(len(entry.text.encode()) for entry in text)
     if size + sum(len(_decoded(entry)) for entry in binary) > _MAX_BYTES:
-        yield forbidden(text, f"may not be more than {_MAX_BYTES} bytes")
+        yield too_long(text, _MAX_BYTES)
 
 
 def secret(field: Field) -> Findings:
@@ -33,12 +33,12 @@ def secret(field: Field) -> Findings:
     content = {entry.key: _decoded(entry) for entry in field["data"]}
     content |= {entry.key: entry.text.encode() for entry in field["stringData"]}
     if sum(map(len, content.values())) > _MAX_BYTES:
-        yield forbidden(field["data"], f"may not be more than {_MAX_BYTES} bytes")
+        yield too_long(field["data"], _MAX_BYTES)
     kind = field["type"].text
     for keys in _SECRET_KEYS.get(kind, ()):
         entry = field["data"][keys[0]]
         if not any(key in content for key in keys) or ("ssh" in kind and not content[keys[0]]):
-            yield required(entry)
+            yield from (required(field["data"][key], path=f"data[{key}]") for key in keys)
         elif "docker" in kind and not _is_json_object(content[keys[0]]):
             yield invalid(entry, "must be a JSON object", "<secret contents redacted>")
     account = field["metadata"]["annotations"]["kubernetes.io/service-account.name"]
@@ -49,18 +49,22 @@ def secret(field: Field) -> Findings:
 def _keys(*mappings: Field) -> Findings:
     for entry in (entry for mapping in mappings for entry in mapping):
         if error := must.data_key(entry.key):
-            yield invalid(entry, error, entry.key)
+            # The server has moved a Secret's stringData into its data.
+            section = "binaryData" if entry.path[0] == "binaryData" else "data"
+            yield invalid(entry, error, entry.key, f"{section}[{entry.key}]")
 
 
 def _decoded(entry: Field) -> bytes:
     from base64 import b64decode
 
-    return b64decode(entry.text)
+    return bytes(entry.value) if type(entry.value) is list else b64decode(entry.text)
 
 
 def _is_json_object(raw: bytes) -> bool:
     try:
-        return isinstance(json.loads(raw), dict | None)
+        # Go knows neither NaN nor UTF-16, and has no limit on digits.
+        content = json.loads(raw.decode(errors="replace"), parse_int=len, parse_constant=int)
+        return isinstance(content, dict | None)
     except (ValueError, RecursionError):
         return False
 

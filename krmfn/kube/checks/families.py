@@ -6,13 +6,14 @@ from importlib import import_module
 from krmfn.kube.checks.fields import Checks, combined
 
 _PODS = "pods storage"
-# By API group, and for the core group by kind.
+# By API group, for the core group by kind, or by both.
 _FAMILIES = {
     "ConfigMap": "config",
     "Secret": "config",
     "LimitRange": "limit_range",
     "ResourceQuota": "resource_quota",
-    "Service": "networking",
+    "Service": "services",
+    "Endpoints": "endpoints",
     "Pod": _PODS,
     "PodTemplate": _PODS,
     "PersistentVolume": _PODS,
@@ -23,8 +24,9 @@ _FAMILIES = {
     "apps": f"workloads {_PODS}",
     "autoscaling": "workloads",
     "batch": f"workloads {_PODS}",
-    "discovery.k8s.io": "networking",
-    "networking.k8s.io": "networking",
+    "discovery.k8s.io": "endpoints",
+    "networking.k8s.io": "ingress addresses",
+    "NetworkPolicy.networking.k8s.io": "network_policy",
     "node.k8s.io": "cluster pods",
     "policy": "workloads",
     "rbac.authorization.k8s.io": "rbac",
@@ -35,7 +37,7 @@ _FAMILIES = {
 
 
 def checks_of(group: str, kind: str) -> Checks:
-    return _imported(_FAMILIES.get(group or kind, ""))
+    return _imported(_FAMILIES.get(f"{kind}.{group}") or _FAMILIES.get(group or kind, ""))
 
 
 @cache

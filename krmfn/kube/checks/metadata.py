@@ -1,12 +1,12 @@
 """Checks names, labels and annotations."""
 
 import re
-from collections.abc import Callable
 
 from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import names
+from krmfn.kube.checks.constraints import Constraint
 from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, invalid
 from krmfn.kube.resource import Field, Resource
@@ -19,47 +19,67 @@ POD_SECURITY_LEVELS = ("privileged", "baseline", "restricted")
 _POD_SECURITY_KEYS = [
     POD_SECURITY + mode + tail for tail in ("", "-version") for mode in POD_SECURITY_MODES
 ]
-_STANDARD_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 _MAX_ANNOTATION_BYTES = 256 * 1024
 _ANY_SEGMENT = (
-    "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding CSIDriver Event "
-    "IPAddress PodDisruptionBudget Role RoleBinding"
+    "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding IPAddress "
+    "PodDisruptionBudget Role RoleBinding"
 )
-_NAME_RULES: dict[str, Callable[[str], str | None]] = {
+_NAME_RULES: dict[str, Constraint] = {
     **dict.fromkeys(_ANY_SEGMENT.split(), names.path_segment),
     "Namespace": names.dns_label,
     "StatefulSet": names.dns_label,
     "Service": names.dns_1035_label,
-    # A CronJob's name gets 11 more characters and then, like a Job's, becomes a label.
-    "CronJob": lambda name: names.dns_subdomain(name, 52),
-    "Job": lambda name: names.dns_subdomain(name, 63),
 }
+_RARE = frozenset({"generateName", "finalizers", "ownerReferences", "generation"})
+_NOT_STORED = ("authentication.k8s.io", "authorization.k8s.io")
 
 
 def identity(resource: Resource, *, built_in: bool) -> Findings:
-    """Checks an object's name, generateName and namespace."""
-    rule = _NAME_RULES.get(resource.kind, names.dns_subdomain) if built_in else names.dns_subdomain
+    """Checks the metadata that only a whole object has, such as its name and its owners."""
+    rule = _name_rule(resource) if built_in else names.dns_subdomain
     is_valid = resource.name and not rule(resource.name)
     has_valid_namespace = not (resource.namespace and names.dns_label(resource.namespace))
-    if is_valid and has_valid_namespace and "generateName" not in resource.data["metadata"]:
+    is_usual = is_valid and has_valid_namespace and _RARE.isdisjoint(resource.data["metadata"])
+    if is_usual or resource.group in _NOT_STORED:
         return
+    from krmfn.kube.checks import ownership
+
     metadata = resource.at("metadata")
+    is_unnamed = metadata["name"].value in (None, "") and not metadata["generateName"]
     if resource.name:
         yield from name(metadata["name"], rule, f"the {resource.kind} name")
-    elif metadata["name"].value in (None, "") and not metadata["generateName"]:
-        if resource.kind == "LimitRange":
-            return  # The server generates a name.
+    elif is_unnamed and resource.kind != "LimitRange":  # The server generates that one's name.
         fix = "give the object a name"
         yield metadata.breaks(rules.INVALID_NAME, "metadata.name is missing", fix)
-    if prefix := metadata["generateName"].text:
-        masked = re.sub(r".-$", "a", prefix)  # As the server does, since five characters follow.
-        if error := rule(masked):
-            yield invalid(metadata["generateName"], error)
+    if metadata["generateName"].text:
+        yield from _prefix(metadata["generateName"], rule)
     if resource.namespace:
         yield from name(metadata["namespace"], names.dns_label, "the namespace")
+    yield from ownership.check(resource, built_in=built_in)
 
 
-def name(field: Field, rule: Callable[[str], str | None], what: str) -> Findings:
+def _name_rule(resource: Resource) -> Constraint:
+    kind = resource.kind
+    if kind in _NAME_RULES:
+        return _NAME_RULES[kind]
+    # A CronJob's name gets 11 more characters and then, like a Job's, becomes a label.
+    if kind == "CronJob" or (kind == "Job" and not resource.at("spec", "manualSelector")):
+        return lambda name: names.dns_subdomain(name, 52 if kind == "CronJob" else 63)
+    return names.path_segment if resource.is_a("Event") else names.dns_subdomain
+
+
+def _prefix(field: Field, rule: Constraint) -> Findings:
+    """The server checks the prefix with its last dash masked, and the name that it makes of it."""
+    if rule is names.path_segment:
+        error = rule(f"{field.text}x")
+    else:
+        unshortened = rule if rule in _NAME_RULES.values() else names.dns_subdomain
+        error = unshortened(re.sub(r".-$", "a", field.text))
+    if error := error or (not field.resource.name and rule(f"{field.text[:58]}xxxxx")):
+        yield invalid(field, error)
+
+
+def name(field: Field, rule: Constraint, what: str) -> Findings:
     """Checks a name against `rule`. `what` starts the message, such as "the namespace"."""
     if error := rule(field.text):
         nearest = names.as_dns_label(field.text)
@@ -70,18 +90,10 @@ def name(field: Field, rule: Callable[[str], str | None], what: str) -> Findings
 def object_meta(metadata: Field) -> Findings:
     if metadata.path[-2:] == ("jobTemplate", "metadata"):
         return  # The server checks this only on the Jobs.
-    checks = {"labels": labels, "annotations": annotations, "finalizers": _finalizers}
+    checks = {"labels": labels, "annotations": annotations}
     for key in metadata.mapping:
         if key in checks:
             yield from checks[key](metadata[key])
-
-
-def _finalizers(field: Field) -> Findings:
-    if field.resource.api_version == "v1" and len(field.path) == 2:
-        for finalizer in field:
-            if "/" not in finalizer.text and finalizer.text not in _STANDARD_FINALIZERS:
-                detail = "name is neither a standard finalizer name nor is it fully qualified"
-                yield invalid(finalizer, detail)
 
 
 def labels(field: Field) -> Findings:
@@ -132,6 +144,14 @@ def operator_error(expression: Field) -> str | None:
     return None
 
 
+def namespace_spec(spec: Field) -> Findings:
+    from krmfn.kube.checks.ownership import finalizer_domain
+
+    for entry in spec["finalizers"]:
+        if error := names.qualified_name(entry.text) or finalizer_domain(entry.text):
+            yield invalid(entry, error, entry.text, "spec.finalizers")
+
+
 def pod_security_labels(namespace: Field) -> Findings:
     for label in namespace["metadata"]["labels"]:
         if not label.key.startswith(POD_SECURITY):
@@ -156,9 +176,7 @@ CHECKS = Checks(
         OBJECT_META: object_meta,
         "meta.v1.LabelSelector": label_selector,
         "core.v1.Namespace": pod_security_labels,
+        "core.v1.NamespaceSpec": namespace_spec,
     },
-    constraints=[
-        ("ObjectMeta", "finalizers", names.qualified_name),
-    ],
-    by_hand=("LabelSelectorRequirement",),
+    by_hand=("LabelSelectorRequirement", "OwnerReference"),
 )

@@ -9,7 +9,8 @@ from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import gates
 from krmfn.kube.api import BUNDLED_API, KubeAPI
-from krmfn.kube.checks import families, fields, list_keys, metadata, networking, serving
+from krmfn.kube.checks import families, fields, list_keys, metadata, serving
+from krmfn.kube.checks.node_ports import PORT_ALLOCATED, explicit_node_ports
 from krmfn.kube.checks.types import Decoder, mistyped
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.resource import Field, Resource
@@ -102,7 +103,7 @@ def node_port_conflicts(resources: Iterable[Resource]) -> Iterator[Finding]:
     """
     by_port: dict[int, dict[str, list[Field]]] = {}
     for resource in resources:
-        for field in networking.explicit_node_ports(resource):
+        for field in explicit_node_ports(resource):
             by_namespace = by_port.setdefault(field.number, {})
             by_namespace.setdefault(resource.namespace or "default", []).append(field)
     for port, by_namespace in by_port.items():
@@ -112,7 +113,7 @@ def node_port_conflicts(resources: Iterable[Resource]) -> Iterator[Finding]:
         for namespace, node_ports in by_namespace.items():
             other = by_namespace[second if namespace == first else first][0].resource
             for field in node_ports:
-                yield invalid(field, f"{networking.PORT_ALLOCATED} to {other.ref}")._replace(
+                yield invalid(field, f"{PORT_ALLOCATED} to {other.ref}")._replace(
                     rule=rules.NOT_ADMITTED,
                     fix="choose another nodePort, or leave it out",
                     cause="node port",

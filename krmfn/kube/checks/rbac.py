@@ -2,7 +2,6 @@
 
 from krmfn.core.suggest import closest
 from krmfn.kube import names
-from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, invalid, mistake, required, unsupported
 from krmfn.kube.namespaces import RBAC
@@ -13,6 +12,8 @@ _VERBS = ["get", "list", "watch", "create", "update", "patch", "delete", "delete
 
 
 def rule(field: Field) -> Findings:
+    if not field["verbs"]:
+        yield required(field["verbs"], "verbs must contain at least one value")
     if urls := field["nonResourceURLs"]:
         if field.resource.kind == "Role":
             yield invalid(urls, "namespaced rules cannot apply to non-resource URLs")
@@ -32,18 +33,26 @@ def rule(field: Field) -> Findings:
             yield mistake(resource, message, "use the lower-case plural")
 
 
+def aggregation_rule(field: Field) -> Findings:
+    if not field["clusterRoleSelectors"]:
+        detail = "at least one clusterRoleSelector required if aggregationRule is non-nil"
+        yield required(field["clusterRoleSelectors"], detail)
+
+
 def role_ref(field: Field) -> Findings:
-    kinds = ["ClusterRole", "Role"] if field.resource.kind == "RoleBinding" else ["ClusterRole"]
-    if field["kind"] and field["kind"].text not in kinds:
+    kinds = ["Role", "ClusterRole"] if field.resource.kind == "RoleBinding" else ["ClusterRole"]
+    if field["kind"].text not in kinds:
         yield unsupported(field["kind"], kinds)
+    if field["apiGroup"].text not in ("", RBAC):
+        yield unsupported(field["apiGroup"], [RBAC])
 
 
 def subject(field: Field) -> Findings:
     kind = field["kind"].text
-    if kind and kind not in _GROUPS:
+    if kind not in _GROUPS:
         yield unsupported(field["kind"], _GROUPS)
-    elif kind and field["apiGroup"].text not in ("", _GROUPS[kind]):
-        yield invalid(field["apiGroup"], f'must be "{_GROUPS[kind]}" for a {kind}')
+    elif field["apiGroup"].text not in ("", _GROUPS[kind]):
+        yield unsupported(field["apiGroup"], [_GROUPS[kind]])
     if kind == "ServiceAccount":
         if field["name"] and (error := names.dns_subdomain(field["name"].text)):
             yield invalid(field["name"], error)
@@ -54,14 +63,16 @@ def subject(field: Field) -> Findings:
 CHECKS = Checks(
     structs={
         "rbac.v1.PolicyRule": rule,
+        "rbac.v1.AggregationRule": aggregation_rule,
         "rbac.v1.RoleRef": role_ref,
         "rbac.v1.Subject": subject,
     },
     constraints=[
         ("RoleRef", "name", names.path_segment),
-        ("RoleRef", "apiGroup", must.among("rbac.authorization.k8s.io")),
     ],
     not_required={
-        "RoleRef": "apiGroup",
+        "PolicyRule": "verbs",
+        "RoleRef": "apiGroup kind",
+        "Subject": "kind",
     },
 )

@@ -65,9 +65,16 @@ def too_many(field: Field, most: int, count: int | None = None, path: str = "") 
     return _refused(field, path, "Too many", str(count), detail)
 
 
+def at_most(field: Field, most: int) -> Findings:
+    """Limits the length of a list or a mapping."""
+    if field and len(field.value) > most:
+        yield too_many(field, most)
+
+
 def unsupported(field: Field, choices: Iterable[str], value: Any = None, path: str = "") -> Finding:
-    """An empty choice is not listed."""
-    choices = [choice for choice in choices if choice]
+    """An empty choice is not listed beside others."""
+    choices = list(choices)
+    choices = [choice for choice in choices if choice] or choices
     listed = f"supported values: {', '.join(map(quoted, choices))}" if choices else ""
     shown = _shown(field, "" if value is None and not field.is_set else value)
     finding = _refused(field, path, "Unsupported value", shown, listed)
