@@ -1,11 +1,14 @@
 """What one API server knows: its version, its built-in kinds and its custom kinds."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from krmfn.kube import versions
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED, Schema
+
+if TYPE_CHECKING:
+    from krmfn.kube.custom.version import Version
 
 
 class CustomKind:
@@ -18,6 +21,7 @@ class CustomKind:
         self.plural = spec["names"]["plural"].text
         self.is_namespaced = spec["scope"].text != "Cluster"
         self.validators: dict[str, Any] = {}  # By apiVersion, compiled on first use.
+        self.versions: dict[str, Version | None] = {}  # By name, read on first use.
 
 
 class KubeAPI:

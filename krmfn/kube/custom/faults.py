@@ -1,0 +1,107 @@
+"""What is wrong with a definition or a custom resource, and how each version of the server says it."""
+
+import json
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from krmfn.core import rules
+from krmfn.core.data import Path
+from krmfn.core.findings import Finding, Rule
+from krmfn.kube.checks.wording import OMITTED, quoted, with_closest
+from krmfn.kube.resource import Resource
+
+_LONGEST_VALUE = 300
+
+
+class Site(NamedTuple):
+    """A field: where it is, and its name in the server's messages, which may differ."""
+
+    path: Path = ()
+    name: str = ""
+
+    def child(self, key: str, alias: str = "") -> "Site":
+        return Site((*self.path, key), f"{self.name}{self.name and '.'}{alias or key}")
+
+    def entry(self, key: str | int) -> "Site":
+        return Site((*self.path, key), f"{self.name}[{key}]")
+
+    def invalid(self, value: Any, detail: str) -> "Fault":
+        return Fault(self, "Invalid value", value, detail)
+
+    def required(self, detail: str = "") -> "Fault":
+        return Fault(self, "Required value", OMITTED, detail)
+
+    def forbidden(self, detail: str) -> "Fault":
+        return Fault(self, "Forbidden", OMITTED, detail)
+
+    def duplicate(self, value: Any) -> "Fault":
+        return Fault(self, "Duplicate value", value)
+
+    def unsupported(self, value: Any, choices: Iterable[str]) -> "Fault":
+        choices = tuple(choices)
+        detail = f"supported values: {', '.join(map(quoted, choices))}"
+        return Fault(self, "Unsupported value", value, detail, choices)
+
+    def too_long(self, most: int, minor: int) -> "Fault":
+        limit = f"longer than {most}" if minor < 32 else f"more than {_count(most, 'byte', minor)}"
+        return Fault(self, "Too long", OMITTED, f"may not be {limit}")
+
+    def too_many(self, count: int, most: int, minor: int) -> "Fault":
+        return Fault(self, "Too many", count, f"must have at most {_count(most, 'item', minor)}")
+
+
+class Fault(NamedTuple):
+    site: Site
+    reason: str
+    value: Any
+    detail: str = ""
+    choices: tuple[str, ...] = ()
+    is_mistyped: bool = False
+
+    def text(self, minor: int) -> str:
+        value = "" if self.value is OMITTED else _print(self.value, minor)[:_LONGEST_VALUE]
+        return ": ".join(filter(None, (self.site.name or "<nil>", self.reason, value, self.detail)))
+
+    def under(self, parent: Site) -> "Fault":
+        """Returns this fault of a value that is itself a field."""
+        name = ".".join(filter(None, (parent.name, self.site.name)))
+        return self._replace(site=Site(parent.path + self.site.path, name))
+
+    def finding(self, resource: Resource, rule: Rule, minor: int) -> Finding:
+        rule = rules.REQUIRED_FIELD if self.reason == "Required value" else rule
+        finding = resource.at(*self.site.path).breaks(rule, self.text(minor))
+        is_misspelt = self.choices and type(self.value) is str
+        return with_closest(finding, self.value, self.choices) if is_misspelt else finding
+
+
+Faults = Iterator[Fault]
+
+
+def print_number(number: float) -> str:
+    """Prints as Go's `%v` does."""
+    if type(number) is int:
+        return str(number)
+    exact = Decimal(repr(number)).normalize()
+    if -4 <= exact.adjusted() < 21:
+        return f"{exact:f}"
+    digits, _, exponent = f"{exact:e}".partition("e")
+    return f"{digits}e{int(exponent):+03}"
+
+
+def print_json(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    return text.translate({ord(mark): f"\\u{ord(mark):04x}" for mark in "<>&"})
+
+
+def _count(count: int, noun: str, minor: int) -> str:
+    return f"{count} {noun}{'s' * (count != 1 or minor < 34)}"
+
+
+def _print(value: Any, minor: int) -> str:
+    if value is None and minor < 34:
+        return '"null"'
+    if type(value) is str:
+        return quoted(value[:_LONGEST_VALUE])
+    # Before 1.34 the server prints lists and maps in Go's syntax, which helps nobody.
+    return print_number(value) if type(value) is float else print_json(value)

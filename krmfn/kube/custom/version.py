@@ -1,0 +1,27 @@
+"""One version of a custom kind. It is kept with the kind, so its schema is read only once."""
+
+from krmfn.kube.api import CustomKind
+from krmfn.kube.custom.faults import Site
+from krmfn.kube.custom.node import KEEPS_UNKNOWN, Node
+from krmfn.kube.resource import Field
+
+
+class Version:
+    def __init__(self, entry: Field, kind: CustomKind) -> None:
+        self.entry = entry
+        self.has_status = entry["subresources"]["status"].is_set
+        schema = entry["schema"]["openAPIV3Schema"].mapping
+        self.has_schema = bool(schema)
+        if not schema or kind.spec["preserveUnknownFields"].value is True:
+            schema = {"type": "object", **schema, KEEPS_UNKNOWN: True}
+        self.root = Node(schema, Site().child("openAPIV3Schema"))
+
+
+def version_of(api_version: str, kind: CustomKind) -> Version | None:
+    """Returns None if the definition does not list the version."""
+    name = api_version.rpartition("/")[2]
+    if name not in kind.versions:
+        entries = (entry for entry in kind.spec["versions"] if entry["name"].text == name)
+        entry = next(entries, None)
+        kind.versions[name] = None if entry is None else Version(entry, kind)
+    return kind.versions[name]
