@@ -69,6 +69,21 @@ properties:
     description: Files and folders with the CRDs that custom objects are validated against.
     type: array
     items: {type: string, minLength: 1}
+  clusters:
+    description: The clusters that the repo deploys to. A unit that names none is validated for each.
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string, minLength: 1, description: "As a unit's cluster, an Argo CD destination or --cluster names it."}
+        server: {type: string, minLength: 1, description: "Its address, where an Argo CD destination gives that."}
+        kubernetes: {type: string, description: 'Its version, in quotes: "1.30" to "1.34". The default is 1.34.'}
+        snapshot: {type: string, minLength: 1, description: "What `krmfn snapshot` printed for it, as a path relative to this file."}
+        capacity:
+          description: Its resources, in place of the Platform's `capacity`.
+          $ref: "#/$defs/amounts"
   rules: {$ref: "#/$defs/rules"}
   policies:
     description: >-

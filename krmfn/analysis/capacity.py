@@ -8,6 +8,7 @@ from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.pods import Amounts, added, as_strings
 from krmfn.tenancy import budget
@@ -18,22 +19,22 @@ from krmfn.tenancy.tenant import Tenant
 
 class ClusterFacts(NamedTuple):
     allocatable: Amounts  # Summed over the schedulable nodes.
-    used: dict[str, Amounts]  # By namespace.
+    used: dict[str, Amounts] | None  # By namespace. A snapshot does not have it.
 
 
 class Capacity(NamedTuple):
     quotas: dict[str, Amounts]  # By member.
     totals: Amounts
     loads: list[Load]
-    available: Data  # The Platform's `capacity`, updated from the nodes if they are known.
+    available: Data | None  # The Platform's `capacity`, updated from the nodes, if those are known.
     used: dict[str, Amounts] | None  # None without facts from a cluster.
     findings: list[Finding]
 
 
-def validate_quotas(tenants: Sequence[Tenant]) -> list[Finding]:
+def validate_quotas(tenants: Sequence[Tenant], api: KubeAPI) -> list[Finding]:
     """Validates the tenants' ResourceQuotas, since invalid ones cannot be added up."""
     quotas = (item for tenant in tenants for item in tenant.objects if item.is_a("ResourceQuota"))
-    return [finding for quota in quotas for finding in objects.check(quota)]
+    return [finding for quota in quotas for finding in objects.check(quota, api)]
 
 
 def compare(
@@ -46,7 +47,7 @@ def compare(
         platform = _with_allocatable(platform, facts.allocatable)
     loads = list(budget.loads(totals, platform))
     findings = [*budget.check_capacity(quotas, platform), *_check_loads(loads, quotas)]
-    available = platform.spec["capacity"].mapping
+    available = platform.spec["capacity"].mapping if facts else None
     return Capacity(quotas, totals, loads, available, facts.used if facts else None, findings)
 
 

@@ -8,7 +8,6 @@ from krmfn.core.findings import Finding, deduplicate
 from krmfn.kube.admission import headroom
 from krmfn.kube.admission.ledger import QuotaUsage
 from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
-from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects as object_checks
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
@@ -29,22 +28,10 @@ class Prediction(NamedTuple):
     findings: list[Finding]
 
 
-def simulate(
-    objects: Sequence[Resource],
-    api: KubeAPI,
-    tenants: Sequence[Tenant] = (),
-    *,
-    nodes: int | None = None,
-    namespace: str = "default",
-    existing: Sequence[Resource] = (),
-) -> Prediction:
-    """Applies the objects in order to a model of a cluster that already holds `existing`.
-
-    `nodes` is the number of pods of a DaemonSet, and `namespace` is for objects that have none.
-    """
-    simulation = Simulation(objects, api, nodes=nodes, namespace=namespace, existing=existing)
-    cluster = simulation.cluster
-    checked = (finding for item in objects for finding in object_checks.check(item, api))
+def predict(simulation: Simulation, tenants: Sequence[Tenant] = ()) -> Prediction:
+    cluster, api, before = simulation.cluster, simulation.api, simulation.before
+    check = before.check if before else object_checks.check
+    checked = (found for outcome in simulation.outcomes for found in check(outcome.resource, api))
     findings = [
         *headroom.findings(simulation),
         *(finding for finding in checked if finding.severity != "error"),

@@ -1,29 +1,27 @@
 """`krmfn build`."""
 
-from collections.abc import Sequence
-
-from krmfn.cli import console, inputs
-from krmfn.cli.options import RepoOptions
+from krmfn.cli import clusters, console, inputs
+from krmfn.cli.options import ModelOptions, RepoOptions
 from krmfn.core.findings import has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
-from krmfn.engine.cluster import Cluster
+from krmfn.functions.clusters import Clusters
 from krmfn.repo import losses, output
 
 
-class BuildOptions(RepoOptions):
+class BuildOptions(RepoOptions, ModelOptions):
     out: str | None = None
     check: bool = False
-    crds: Sequence[str] = ()
     format: str = "yaml"
 
 
 def run(options: BuildOptions) -> int:
     built = inputs.build_any(options) if options.out is None else inputs.build(options)
-    findings = built.evaluate(Cluster(inputs.kube_api(options.crds)))
-    findings = console.apply_strict(findings, options.strict)
+    cluster = clusters.given(options, [options.dir])
+    findings = console.apply_strict(built.evaluate(cluster), options.strict)
     if options.out is None:
-        return console.print_objects(options, findings, built.objects)
+        objects = built.on(Clusters(built.repo, cluster)).objects
+        return console.print_objects(options, findings, objects)
 
     findings += losses.in_output(built, options.out)
     pending = output.changes(built, findings, options.out)

@@ -1,15 +1,17 @@
 """`krmfn capacity`."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from krmfn.analysis.capacity import Capacity, ClusterFacts, compare, validate_quotas
-from krmfn.cli import console, inputs
-from krmfn.cli.options import LiveOptions, RepoOptions
+from krmfn.cli import clusters, console, inputs
+from krmfn.cli.options import LiveOptions, ModelOptions, RepoOptions
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
 from krmfn.engine.evaluate import require_rendered, trace
+from krmfn.functions.clusters import Clusters
 from krmfn.kube.pods import Amounts, as_strings
 from krmfn.repo import units
 from krmfn.repo.build import Build
@@ -17,26 +19,39 @@ from krmfn.report.model import Report
 from krmfn.report.tables import bar, table
 from krmfn.tenancy.budget import Load
 
+if TYPE_CHECKING:
+    from krmfn.live.client import Client
+
 _ALWAYS_SHOWN = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory", "pods")
 
 
-class CapacityOptions(RepoOptions, LiveOptions):
+class CapacityOptions(RepoOptions, LiveOptions, ModelOptions):
     """All of its flags are shared ones."""
 
 
 def run(options: CapacityOptions) -> int:
-    built = units.tolerant(inputs.build_any(options))
+    built, client = units.tolerant(inputs.build_any(options)), inputs.connect_if_live(options)
+    listed = Clusters(built.repo, clusters.given(options, (), client))
+    built, cluster = built.on(listed), listed.all[0]
     tenants = units.namespaces(built)
-    require_rendered(built.render_findings + trace(built.units, validate_quotas(tenants)))
-    cluster = None
-    if options.live:
-        client = inputs.connect(options)
-        from krmfn.live import facts
-
-        cluster = ClusterFacts(facts.allocatable(client), facts.usage(client))
-    capacity = compare(tenants, built.repo.platform, cluster)
+    invalid = trace(built.units, validate_quotas(tenants, cluster.api))
+    require_rendered([*listed.errors, *built.render_findings, *invalid])
+    platform, state, facts = built.repo.platform.on(cluster.name), cluster.api.state, None
+    # What a cluster's entry says of its capacity wins over the nodes in its snapshot.
+    if state and (cluster.is_given or (state.nodes and platform is built.repo.platform)):
+        facts = ClusterFacts(state.allocatable, _usage(client))
+    capacity = compare(tenants, platform, facts)
+    capacity.findings.extend(clusters.assumptions(listed))
     capacity.findings.extend(_caveats(built))
     return console.print_report(options, _report(capacity), strict=options.strict)
+
+
+def _usage(client: "Client | None") -> dict[str, Amounts] | None:
+    if client is None:
+        return None
+    from krmfn.live import facts
+
+    return facts.usage(client)
 
 
 def _caveats(built: Build) -> Iterator[Finding]:
@@ -52,8 +67,9 @@ def _report(capacity: Capacity) -> Report:
         {"name": name, "quota": as_strings(quota)} for name, quota in capacity.quotas.items()
     ]
     data: Data = {"totals": as_strings(capacity.totals), "members": members}
-    if capacity.used is not None:
+    if capacity.available is not None:
         data["allocatable"] = capacity.available
+    if capacity.used is not None:
         for member in members:
             member["used"] = as_strings(capacity.used.get(member["name"], {}))
     return Report(capacity.findings, data, list(_lines(capacity)))

@@ -2,6 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from krmfn.core.errors import UsageError
+from krmfn.kube import versions
+
 
 class Flag(NamedTuple):
     names: tuple[str, ...]
@@ -54,6 +57,12 @@ def duration(text: str) -> int:
     return count(text[:-1]) * factor if factor else count(text)
 
 
+def kubernetes(text: str) -> str:
+    if error := versions.why_unknown(text):
+        raise UsageError(f"{error}; for any other version, use `krmfn snapshot` and --snapshot")
+    return versions.parse(text)
+
+
 PATHS = flag("paths", "files or folders (default: stdin)", "PATH", nargs="*")
 DIR = flag("dir", "default: the working directory", "DIR", nargs="?")
 NAME = flag("name", "the member's name", "NAME")
@@ -75,7 +84,23 @@ OBJECT_FORMAT = formats(
     "yaml", "salt", *REPORT_FORMATS, help=f"salt: states; json: `results` and `items`; {_OTHERS}"
 )
 
-VALIDATION = (CRDS, PLATFORM, STRICT, OFFLINE)
+MODEL = (
+    CRDS,
+    flag(
+        "--kubernetes",
+        f"{versions.BUNDLED[0]} to {versions.BUNDLED[-1]} (default: {versions.DEFAULT})",
+        "VERSION",
+        type=kubernetes,
+    ),
+    flag("--snapshot", "what `krmfn snapshot` printed for a cluster", "FILE"),
+    flag("--cluster", "one of the Platform's `clusters`", "NAME"),
+)
+BEFORE = (
+    repeated("--before", "what is already applied; the input updates it", "PATH"),
+    flag("--server-side", "with --before: as `kubectl apply --server-side`"),
+)
+PRUNE = flag("--prune", "with --before: delete what the input no longer has")
+VALIDATION = (*MODEL, PLATFORM, STRICT, OFFLINE)
 FILTERING = (*VALIDATION, TRUST_KCL)
 REPORTING = (STRICT, OFFLINE, REPORT_FORMAT)
 
@@ -99,6 +124,7 @@ PLANNING = (
     flag("--adopt", "take over a namespace that krmfn did not create"),
     flag("--prune", "delete objects that krmfn applied and the input no longer has"),
     PLATFORM,
+    *MODEL,
 )
 WRITING = (
     flag("--dry-run", "show what would be done"),
@@ -146,8 +172,9 @@ _FUNCTIONS = {
     "validate": Command(
         "function.run",
         "report what the API server or the Platform would reject",
-        (PATHS, CONFIG, *FILTERING, *LIVE, FILTER_FORMAT),
+        (PATHS, CONFIG, *FILTERING, *BEFORE, PRUNE, *LIVE, FILTER_FORMAT),
         "krmfn validate manifests/ --strict",
+        "krmfn validate new.yaml --before old.yaml --kubernetes 1.32",
         "kustomize build . | krmfn validate | kubectl apply -f -",
     ),
     "post-render": Command(
@@ -236,7 +263,7 @@ _REPO = {
             flag("--base", "the branch to merge into; its rules apply", "REF", required=True),
             repeated("--allow-delete", "allow deleting this namespace", "NAME"),
             flag("--strict", "also exit with 1 if the verdict is attention"),
-            CRDS,
+            *MODEL,
             FETCH,
             OFFLINE,
             *LIVE,
@@ -258,7 +285,8 @@ _ANALYSIS = {
             PATHS,
             flag("--nodes", "the number of nodes, for DaemonSets", "N", type=count),
             NAMESPACE,
-            CRDS,
+            *MODEL,
+            *BEFORE,
             *LIVE,
             *REPORTING,
             TRUST_KCL,
@@ -270,7 +298,13 @@ _ANALYSIS = {
     "capacity": Command(
         "capacity.run",
         "compare the members' quotas with the cluster",
-        (DIR, flag("--platform", "the Platform with the capacity", "FILE"), *LIVE, *REPORTING),
+        (
+            DIR,
+            flag("--platform", "the Platform with the capacity", "FILE"),
+            *MODEL,
+            *LIVE,
+            *REPORTING,
+        ),
         "krmfn capacity",
         "krmfn capacity --format json",
     ),
@@ -325,6 +359,12 @@ _LIVE = {
         "check that each member is deployed, in sync, and limited by its quota",
         (DIR, PLATFORM, *CONNECTION, *REPORTING),
         "krmfn check",
+    ),
+    "snapshot": Command(
+        "snapshot.run",
+        "print what --snapshot needs to stand in for the cluster",
+        CONNECTION,
+        "krmfn snapshot --context prod > clusters/prod.yaml",
     ),
 }
 

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Sequence
 from typing import get_args
 
-from krmfn.cli import console, inputs
-from krmfn.cli.options import LiveOptions, ReportOptions
+from krmfn.cli import clusters, console, inputs
+from krmfn.cli.options import BeforeOptions, LiveOptions, ModelOptions, ReportOptions
 from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data
-from krmfn.core.errors import InputError
+from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN, Finding, Place, has_errors
-from krmfn.core.words import pluralize
+from krmfn.core.words import format_list, pluralize
 from krmfn.files.tree import DiskTree
 from krmfn.functions import registry
 from krmfn.functions.context import RunContext
@@ -24,10 +24,10 @@ from krmfn.kube.resource import Resource
 _MAY_NEED_NO_INPUT = ("Member", "WebService", "Pipeline", "KCLRun", "ConfigMap")
 
 
-class FunctionOptions(ReportOptions, LiveOptions):
+class FunctionOptions(ReportOptions, LiveOptions, ModelOptions, BeforeOptions):
     paths: Sequence[str] = ()
     config: str | None = None
-    crds: Sequence[str] = ()
+    prune: bool = False
     platform: str | None = None
     trust_kcl: bool = False
     function: registry.Run | None = None  # Passed to `krmfn.run`; it has no flag.
@@ -63,17 +63,17 @@ def _validate_units(folder: str, options: FunctionOptions) -> int | None:
     """Returns None unless the folder is a repo whose units are not members' folders."""
     if not os.path.isdir(folder):
         return None
-    from krmfn.engine.cluster import Cluster
     from krmfn.repo.units import build_units
 
     settings, platform = inputs.settings(offline=options.offline), inputs.platform(options.platform)
     if not (built := build_units(folder, settings, platform, console.progress_bar())):
         return None
-    api = inputs.kube_api(options.crds, inputs.connect(options) if options.live else None)
-    findings = console.apply_strict(built.evaluate(Cluster(api)), options.strict)
+    context = _with_cluster(
+        RunContext(settings=settings, platform=platform), built.objects, options
+    )
+    findings = console.apply_strict(built.evaluate(context.cluster), options.strict)
     if not findings and options.format == "yaml":
-        count = pluralize(len(built.units), "unit")
-        console.note(f"{count} checked for Kubernetes {api.version}, no findings")
+        _note_checked(pluralize(len(built.units), "unit"), context, options)
     return console.print_objects(options, findings)
 
 
@@ -115,9 +115,39 @@ def _run_on_objects(
         counts = [pluralize(len(context.units), "member")] if context.units else []
         if items or not counts:
             counts.append(pluralize(len(items), "object"))
-        version = answer.context.api.version
-        console.note(f"{' and '.join(counts)} checked for Kubernetes {version}, no findings")
+        _note_checked(" and ".join(counts), answer.context, options)
     return code
+
+
+def _note_checked(what: str, context: RunContext, options: FunctionOptions) -> None:
+    listed = clusters.listed(context, options.paths).all if options.paths else []
+    versions = sorted({cluster.api.version for cluster in listed} or {context.api.version})
+    console.note(f"{what} checked for Kubernetes {format_list(versions)}, no findings")
+
+
+def _with_cluster(
+    context: RunContext, items: Sequence[Resource], options: FunctionOptions
+) -> RunContext:
+    files = [path for path in options.paths if path != "-"]
+    context = context._replace(
+        cluster=clusters.given(options, files, inputs.connect_if_live(options))
+    )
+    if options.cluster:
+        context = clusters.chosen(context, clusters.listed(context, files))
+    before = clusters.before(options, context, builds=not files)
+    if options.prune:
+        if before is None:
+            raise UsageError("--prune needs --before PATH")
+        from krmfn.repo.desired_state import load_desired_state
+
+        now = (
+            [*items, *load_desired_state(files, (), context, evaluates=False).objects]
+            if context.units
+            else items
+        )
+        kept = {before.of(item, context.api) for item in now}
+        before = before.removing([item for item in before.objects if item not in kept])
+    return context._replace(cluster=context.cluster._replace(before=before))
 
 
 def _makes_objects(config: Resource | None, options: FunctionOptions) -> bool:
@@ -129,9 +159,9 @@ def call(
 ) -> ResourceList:
     context = context._replace(
         platform=inputs.platform(options.platform),
-        api=inputs.kube_api(options.crds, inputs.connect(options) if options.live else None),
         settings=inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl),
     )
+    context = _with_cluster(context, items, options)
     asked = ResourceList(items, next(iter(configs), None), options.mode, (), context, configs[1:])
     answer = registry.run(asked, options.function)
     return answer._replace(results=tuple(console.apply_strict(answer.results, options.strict)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from krmfn.cli import console
-from krmfn.cli.options import ClusterOptions, RepoOptions
+from krmfn.cli.options import ClusterOptions, LiveOptions, RepoOptions
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
@@ -14,7 +14,6 @@ from krmfn.files.tree import DiskTree
 from krmfn.functions.context import RunContext
 from krmfn.functions.registry import config_first
 from krmfn.kube import stream
-from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.yaml import reader, source
 from krmfn.yaml.document import Document
@@ -77,6 +76,10 @@ def connect(options: ClusterOptions, retry_seconds: int | None = None) -> "Clien
     return Client(options.kubeconfig, options.context, retry_seconds=retry_seconds)
 
 
+def connect_if_live(options: LiveOptions) -> "Client | None":
+    return connect(options) if options.live else None
+
+
 def desired_state(named: Sequence[str], context: RunContext, *, evaluates: bool) -> "DesiredState":
     """Returns what the named paths, or else stdin, would put into a cluster."""
     from krmfn.repo.desired_state import load_desired_state
@@ -88,22 +91,6 @@ def desired_state(named: Sequence[str], context: RunContext, *, evaluates: bool)
     if not loaded.objects:
         raise InputError(*loaded.findings, rules.EMPTY_INPUT.found("the input holds no objects"))
     return loaded
-
-
-def kube_api(crd_paths: Sequence[str], client: "Client | None" = None) -> KubeAPI:
-    """Returns the cluster's API or else the bundled one, with the CRDs in the paths over it."""
-    api = KubeAPI()
-    if client:
-        from krmfn.live import facts
-
-        api = facts.kube_api(client)
-    if not crd_paths:
-        return api
-    from krmfn.discovery.paths import read_paths
-
-    if not (crds := KubeAPI(read_paths(DiskTree(), crd_paths)).crds):
-        raise UsageError(f"there is no CustomResourceDefinition in {', '.join(crd_paths)}")
-    return api.with_crds(crds)
 
 
 def objects_of(documents: Sequence[Document]) -> list[Resource]:

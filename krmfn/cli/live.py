@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Iterator, Sequence
 
-from krmfn.cli import console, inputs
-from krmfn.cli.options import ClusterOptions, RepoOptions, ReportOptions
+from krmfn.cli import clusters, console, inputs
+from krmfn.cli.options import ClusterOptions, ModelOptions, RepoOptions, ReportOptions
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
@@ -40,7 +40,7 @@ class TargetFlags(ReportOptions, ClusterOptions):
     trust_kcl: bool = False
 
 
-class PlanFlags(TargetFlags):
+class PlanFlags(TargetFlags, ModelOptions):
     """The options of `diff`."""
 
     create_namespace: bool = False
@@ -183,6 +183,8 @@ def _load(options: TargetFlags) -> tuple[Client, TargetedObjects, list[Finding]]
     settings = inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl)
     platform = inputs.platform(plan_flags.platform) if plan_flags else None
     context = RunContext("files", DiskTree(placeholders=True), settings, platform=platform)
+    if plan_flags:
+        context = context._replace(cluster=clusters.given(plan_flags))
     paths = [*options.paths, *options.filename]
     loaded = inputs.desired_state(paths, context, evaluates=plan_flags is not None)
     if has_errors(findings := console.apply_strict(loaded.findings, options.strict)):

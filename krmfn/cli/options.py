@@ -3,6 +3,8 @@
 A command's options are a class with one typed field for each flag, set to the flag's default.
 """
 
+from collections.abc import Sequence
+
 
 class Options:
     def __init__(self, **values: object) -> None:
@@ -31,3 +33,15 @@ class ClusterOptions(Options):
 
 class LiveOptions(ClusterOptions):
     live: bool = False
+
+
+class ModelOptions(Options):
+    crds: Sequence[str] = ()
+    kubernetes: str | None = None
+    snapshot: str | None = None
+    cluster: str | None = None
+
+
+class BeforeOptions(Options):
+    before: Sequence[str] = ()
+    server_side: bool = False

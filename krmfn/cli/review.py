@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from krmfn.cli import console, inputs
-from krmfn.cli.options import LiveOptions, ReportOptions
+from krmfn.cli import clusters, console, inputs
+from krmfn.cli.options import LiveOptions, ModelOptions, ReportOptions
 from krmfn.core.data import Data
 from krmfn.core.words import format_list, pluralize
 from krmfn.kube.namespaces import namespace_of
@@ -15,26 +15,25 @@ from krmfn.review.merge import Request, review
 from krmfn.review.plan import Action, Step
 from krmfn.review.verdict import Review, headline
 
-_ORDER: tuple[Action, ...] = ("delete", "orphan", "update", "create")
+_ORDER: tuple[Action, ...] = ("fail", "delete", "replace", "orphan", "update", "create")
 _MAX_STEPS = 40
 
 
-class ReviewOptions(ReportOptions, LiveOptions):
+class ReviewOptions(ReportOptions, LiveOptions, ModelOptions):
     dir: str = "."
     base: str = ""
     allow_delete: Sequence[str] = ()
-    crds: Sequence[str] = ()
     fetch: bool = False
 
 
 def run(options: ReviewOptions) -> int:
-    client = inputs.connect(options) if options.live else None
-    api = inputs.kube_api(options.crds, client)
+    client = inputs.connect_if_live(options)
+    cluster = clusters.given(options, (), client)
     settings = (inputs.settings_to_fetch if options.fetch else inputs.settings)(
         offline=options.offline
     )
     request = Request(options.dir, options.base, options.allow_delete, options.fetch)
-    outcome = review(request, api, settings, console.progress_bar())
+    outcome = review(request, cluster, settings, console.progress_bar())
     if client:
         from krmfn.review.live import with_live_effects
 

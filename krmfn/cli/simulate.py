@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from krmfn.analysis.simulation import NamespaceUsage, Prediction, simulate
-from krmfn.cli import console, inputs
-from krmfn.cli.options import LiveOptions, ReportOptions
+from krmfn.analysis.simulation import NamespaceUsage, Prediction, predict
+from krmfn.cli import clusters, console, inputs
+from krmfn.cli.options import BeforeOptions, LiveOptions, ModelOptions, ReportOptions
 from krmfn.core.data import Data
 from krmfn.core.findings import deduplicate
 from krmfn.core.words import pluralize
@@ -12,7 +12,7 @@ from krmfn.files.tree import DiskTree
 from krmfn.functions.context import RunContext
 from krmfn.kube.admission.headroom import Room
 from krmfn.kube.admission.ledger import QuotaUsage
-from krmfn.kube.admission.simulation import GUARDS, Outcome
+from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
 from krmfn.kube.pods import Amounts, as_strings
 from krmfn.repo.desired_state import of_units
 from krmfn.report.model import Report
@@ -20,33 +20,37 @@ from krmfn.report.tables import bar, table
 from krmfn.yaml.emitter import scalar
 
 
-class SimulateOptions(ReportOptions, LiveOptions):
+class SimulateOptions(ReportOptions, LiveOptions, ModelOptions, BeforeOptions):
     paths: Sequence[str] = ()
     nodes: int | None = None
     namespace: str | None = None
-    crds: Sequence[str] = ()
     trust_kcl: bool = False
 
 
 def run(options: SimulateOptions) -> int:
     settings = inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl)
-    context = RunContext("files", DiskTree(), settings)
+    client, files = inputs.connect_if_live(options), [path for path in options.paths if path != "-"]
+    context = RunContext("files", DiskTree(), settings, clusters.given(options, files, client))
+    listed = clusters.listed(context, files)
+    context = clusters.chosen(context, listed)
     loaded = of_units(options.paths, context)
     loaded = loaded or inputs.desired_state(options.paths, context, evaluates=False)
-    client = inputs.connect(options) if options.live else None
-    api = inputs.kube_api(options.crds, client).with_crds(loaded.objects)
+    before = clusters.before(options, context, builds=True)
+    api = context.cluster.api_for(loaded.objects)
+    api = api.with_crds([*(before.objects if before else ()), *loaded.objects])
     nodes, namespace, existing = options.nodes, options.namespace or "default", []
+    if nodes is None and api.state and api.state.has_all("Node"):
+        nodes = api.state.nodes
     if client:
         from krmfn.live import facts
 
         namespace = options.namespace or client.namespace
         existing = facts.around(client, loaded.objects, namespace)
-        if nodes is None and any(item.kind == "DaemonSet" for item in loaded.objects):
-            nodes = len(facts.nodes(client))
-    prediction = simulate(
-        loaded.objects, api, loaded.tenants, nodes=nodes, namespace=namespace, existing=existing
+    simulation = Simulation(
+        loaded.objects, api, nodes=nodes, namespace=namespace, existing=existing, before=before
     )
-    findings = deduplicate([*loaded.findings, *prediction.findings])
+    prediction = predict(simulation, loaded.tenants)
+    findings = deduplicate([*loaded.findings, *prediction.findings, *clusters.assumptions(listed)])
     report = Report(findings, _data(prediction), list(_lines(prediction)))
     return console.print_report(options, report, strict=options.strict)
 

@@ -6,6 +6,7 @@ from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 
 API_VERSION = "krmfn.dev/v1alpha1"
+SNAPSHOT = "ClusterSnapshot"  # Of that version too, but no config.
 
 Mode = Literal["generate", "mutate", "validate"]
 MODES: tuple[Mode, ...] = ("generate", "mutate", "validate")
@@ -61,3 +62,11 @@ def api_version_of(kind: str) -> str:
 def find_kind(word: str) -> str | None:
     """Finds a kind regardless of case and hyphens: `SetLabels` for `set-labels`."""
     return next((kind for kind in KINDS if kind.lower() == word.lower().replace("-", "")), None)
+
+
+def is_snapshot(text: str) -> bool:
+    """Tells by its first lines whether a file is what `krmfn snapshot` prints."""
+    head = text[:300]
+    return SNAPSHOT in head and {f"apiVersion: {API_VERSION}", f"kind: {SNAPSHOT}"} <= set(
+        head.splitlines()
+    )

@@ -8,7 +8,7 @@ from typing import Any
 import jsonschema_rs
 
 from krmfn.config import extensions
-from krmfn.config.kinds import KINDS
+from krmfn.config.kinds import KINDS, SNAPSHOT
 from krmfn.core import rules
 from krmfn.core.bundled import CATALOG
 from krmfn.core.data import Data, show
@@ -67,7 +67,7 @@ def resolve_ref(part: Data) -> Data:
 def check(config: Resource) -> list[Finding]:
     """Validates a config against the schema of its kind."""
     if config.kind not in KINDS:
-        if config.kind in extensions.names(extensions.FUNCTIONS):
+        if config.kind == SNAPSHOT or config.kind in extensions.names(extensions.FUNCTIONS):
             return []
         message = f"krmfn has no function {show(config.kind)}{did_you_mean(config.kind, KINDS)}"
         return [config.at("kind").breaks(rules.UNKNOWN_FUNCTION, message)]

@@ -7,7 +7,7 @@ from typing import Any
 from krmfn.core.data import Data, dig_map, merged
 from krmfn.core.errors import InputError
 from krmfn.discovery.context import Context
-from krmfn.discovery.generators import IN_CLUSTER, IN_CLUSTER_SERVER, cluster_secrets
+from krmfn.discovery.generators import cluster_secrets
 from krmfn.files.snapshot import join
 from krmfn.kube import secrets
 from krmfn.kube.resource import Field, Resource
@@ -24,7 +24,7 @@ from krmfn.render.source import (
     ValueFile,
     renderer_of,
 )
-from krmfn.render.unit import Deployer, Unit
+from krmfn.render.unit import IN_CLUSTER, IN_CLUSTER_SERVER, Deployer, Unit
 from krmfn.sources.address import without_password
 from krmfn.yaml import lenient
 from krmfn.yaml.source import Source as Text
@@ -55,7 +55,9 @@ def unit(deployer: Deployer, context: Context) -> Unit:
 
 
 def _cluster_name(server: str, context: Context) -> str:
-    """A destination names its cluster or its server, and the cluster's Secret has both."""
+    """A destination names its cluster or its server, and the Platform or a Secret has both."""
+    if server != IN_CLUSTER_SERVER and (name := context.cluster_names.get(server.rstrip("/"))):
+        return name
     known = (
         item for _, item in cluster_secrets(context) if secrets.text_of(item, "server") == server
     )

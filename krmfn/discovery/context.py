@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from krmfn.config.kinds import is_snapshot
 from krmfn.core.findings import Finding, Place
 from krmfn.discovery.origin import Origin
 from krmfn.files.manifests import is_manifest
@@ -14,16 +15,24 @@ from krmfn.render.directory import read_objects
 from krmfn.render.job import Omission, as_text
 from krmfn.render.unit import Unit
 from krmfn.tenancy import layout
+from krmfn.tenancy.platform import Platform
 
 
 class Context:
     """`members` are the units in the members' folder of the platform repo at `root`."""
 
     def __init__(
-        self, snapshot: Snapshot, origin: Origin, root: str, members: Sequence[Unit]
+        self,
+        snapshot: Snapshot,
+        origin: Origin,
+        root: str,
+        members: Sequence[Unit],
+        platform: Platform,
     ) -> None:
         self.snapshot, self.origin, self.root = snapshot, origin, root
         self.members = {unit.path: unit for unit in members}
+        servers = ((entry["server"].text, name) for name, entry in platform.clusters.items())
+        self.cluster_names = {server.rstrip("/"): name for server, name in servers if server}
         self.gaps: dict[tuple[str, str], Omission] = {}  # Generators that are not followed.
         self.stalled: set[tuple[str, ...]] = set()  # ApplicationSets with unknown Applications.
         self.sets: dict[object, Resource] = {}  # ApplicationSets, by cluster and identity.
@@ -43,11 +52,12 @@ class Context:
 
     @cached_property
     def manifests(self) -> dict[str, bytes]:
-        """Each YAML and JSON file with its content, as UTF-8."""
+        """Each YAML and JSON file with its content, as UTF-8. A cluster's snapshot is none."""
         files = self.snapshot
         paths = [path for path in files.blobs if is_manifest(path) and files.is_file(path)]
         files.store.preload(files.blobs[path] for path in paths)
-        return {path: files.text(path).encode() for path in paths}
+        texts = ((path, files.text(path)) for path in paths)
+        return {path: text.encode() for path, text in texts if not is_snapshot(text)}
 
     def mentioning(self, word: str) -> list[str]:
         """Returns the manifests that have the word in them, without parsing any."""

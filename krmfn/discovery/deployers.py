@@ -10,13 +10,12 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Place
 from krmfn.discovery import applicationset, argocd, flux, inference
 from krmfn.discovery.context import Context
-from krmfn.discovery.generators import IN_CLUSTER
 from krmfn.files.snapshot import ancestors, parent
 from krmfn.kube.resource import Resource
 from krmfn.render import kustomization
 from krmfn.render.jobs import Jobs
 from krmfn.render.source import Directory, Source
-from krmfn.render.unit import Deployer, Unit
+from krmfn.render.unit import IN_CLUSTER, Deployer, Unit
 
 ARGO_GROUP = "argoproj.io"
 

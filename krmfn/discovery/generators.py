@@ -14,12 +14,11 @@ from krmfn.gotemplate.values import TemplateError, UnsupportedError
 from krmfn.kube import secrets, selectors
 from krmfn.kube.resource import Resource
 from krmfn.render.job import as_text
+from krmfn.render.unit import IN_CLUSTER, IN_CLUSTER_SERVER
 from krmfn.sources.address import without_password
 from krmfn.tenancy import layout
 from krmfn.yaml import lenient
 from krmfn.yaml.source import Source
-
-IN_CLUSTER, IN_CLUSTER_SERVER = "in-cluster", "https://kubernetes.default.svc"
 
 _SECRET_TYPE = "argocd.argoproj.io/secret-type"
 

@@ -53,7 +53,9 @@ class Inventory:
         self.snapshot, self.root, self.members = snapshot, setting.root, members
         self._entries, self._base = setting.platform.spec["units"], base
         self.scope = Scope(snapshot, self.root, setting.platform, bool(members))
-        self.context = context = Context(snapshot, setting.origin, self.root, members)
+        self.context = context = Context(
+            snapshot, setting.origin, self.root, members, setting.platform
+        )
         fetcher = setting.fetcher
         if base and fetcher:
             fetcher = fetcher.restricted(base.repositories)

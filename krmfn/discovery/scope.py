@@ -16,7 +16,7 @@ class Scope:
     ) -> None:
         spec, self._prefix = platform.spec, f"{root}/"
         self._ignored = [double_star(join(root, text)) for text in spec["ignore"].texts]
-        names, cases = [*spec["crds"].texts, *spec["policies"].texts], []
+        names, cases = platform.paths, []
         files = [join(root, name) for name in layout.PLATFORM_FILES]
         is_named = any("krmfn" in snapshot.text(file) for file in filter(snapshot.is_file, files))
         if has_members or is_named or platform.has_config:

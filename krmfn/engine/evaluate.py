@@ -1,20 +1,21 @@
 """From rendered units to findings: validation, admission, the Platform, policies, exceptions."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place, deduplicate
 from krmfn.engine import exceptions, tenants
-from krmfn.engine.cluster import Cluster
+from krmfn.engine.cluster import ANY_CLUSTER, Cluster
 from krmfn.engine.validation import validate
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, tenants_of
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.tenant import Tenant
 
-# Takes the members to check, and the others in their cluster.
-Policy = Callable[[Sequence[Tenant], Sequence[Tenant]], Iterable[Finding]]
+# Takes the members to check, and their cluster.
+Policy = Callable[[Sequence[Tenant], Cluster], Iterable[Finding]]
 
 
 def evaluate(
@@ -28,11 +29,19 @@ def evaluate(
 
     `repo_findings` are about no single unit, such as a template's empty file.
     """
-    members = tenants_of(units)
+    members, platform = tenants_of(units), platform.on(cluster.name)
+    others = [rendered.unit for rendered in units if not rendered.unit.is_member]
+    if cluster.find_crds:
+        deployed = (*(member.objects for member in members), *(unit.objects for unit in others))
+        cluster = cluster._replace(api=cluster.api_for(list(chain(*deployed))))
     findings = [*render_findings(units, repo_findings), *tenants.check(members, platform, cluster)]
-    findings += (finding for policy in policies for finding in policy(members, cluster.tenants))
-    for unit in (rendered.unit for rendered in units if not rendered.unit.is_member):
-        findings += validate(unit.objects, cluster.api)
+    findings += (finding for policy in policies for finding in policy(members, cluster))
+    for unit in others:
+        findings += validate(unit.objects, cluster.api.with_crds(unit.objects), cluster.before)
+    if cluster.api.state and cluster.before and cluster.before.removed:
+        from krmfn.engine import admission
+
+        findings += admission.deletions(cluster.before.removed, cluster.api)
     names = {member.name for member in members}
     return deduplicate(exceptions.apply(trace(units, findings), platform, names))
 
@@ -50,7 +59,7 @@ def evaluate_live(
     policy that cannot run counts in full; one that names no object can only warn.
     """
     findings, refs = list(findings), {item.ref for item in subjects}
-    for finding in (finding for policy in policies for finding in policy([tenant], ())):
+    for finding in (finding for policy in policies for finding in policy([tenant], ANY_CLUSTER)):
         if finding.resource in refs or finding.rule is rules.POLICY_NOT_EVALUATED:
             findings.append(finding)
         elif finding.resource is None and finding.severity == "error":

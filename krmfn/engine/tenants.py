@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from krmfn.core import rules
 from krmfn.core.findings import Finding, has_errors
 from krmfn.engine.cluster import Cluster
+from krmfn.engine.validation import admitted
 from krmfn.kube import krm_annotations, names
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, objects
@@ -23,6 +24,7 @@ _ERRORS_FOR_MEMBERS = (
     rules.TAKEN_FOR_A_LIST,
     rules.UNLIKELY_UNIT,
 )
+_OF_UPDATES = (rules.UPDATE_REFUSED, rules.NEEDS_LIVE_STATE)
 
 
 def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> list[Finding]:
@@ -30,7 +32,7 @@ def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> li
     findings: list[Finding] = []
     valid_copies: dict[Resource, Resource] = {}
     for tenant in tenants:
-        of_tenant = list(_validate(tenant, cluster.api, valid_copies))
+        of_tenant = list(_validate(tenant, cluster, valid_copies))
         if not has_errors(of_tenant):
             of_tenant += _admit(tenant, cluster.api)
         of_tenant += _apply_platform(tenant, platform, cluster.api)
@@ -43,20 +45,26 @@ def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> li
 
 
 def _validate(
-    tenant: Tenant, api: KubeAPI, valid_copies: dict[Resource, Resource]
+    tenant: Tenant, cluster: Cluster, valid_copies: dict[Resource, Resource]
 ) -> Iterator[Finding]:
     """`valid_copies` has a checked copy of each template object, whose spec need not be again."""
     bad_name = list(metadata.name(tenant.name_field, names.dns_label, "the namespace"))
     yield from bad_name
+    api, before, checked = cluster.api, cluster.before, {}
     for item in tenant.deployed:
         original = item.original
         findings = objects.check(item, api, valid_copies.get(original))
         if not findings and item.data.get("spec") is original.data.get("spec"):
             valid_copies[original] = item
+        # A member must be valid from scratch too, or it could not be built.
+        if before and before.of(item, api) and not before.is_unchanged(item, api):
+            findings += (found for found in before.check(item, api) if found.rule in _OF_UPDATES)
+        checked[item] = findings
         for finding in findings:
             # A bad name is on every object, and is reported once.
             if not bad_name or (item.at(*finding.field).value or "") != tenant.name:
                 yield finding
+    yield from admitted(checked, api, before, with_pods=False)
 
 
 def _admit(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:

@@ -1,22 +1,39 @@
 """Validates objects that are no member's: as the API server would, and configs by their schema."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from krmfn.config import schemas
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, has_errors
 from krmfn.kube import krm_annotations
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.before import Before
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
 
 
-def validate(items: Sequence[Resource], api: KubeAPI) -> list[Finding]:
-    deployed = deployable(items)
+def validate(
+    items: Sequence[Resource], api: KubeAPI, before: Before | None = None
+) -> list[Finding]:
+    check = before.check if before else objects.check
+    checked = {item: check(item, api) for item in deployable(items)}
     return [
         *(finding for item in items if _has_schema(item) for finding in schemas.check(item)),
-        *(finding for item in deployed for finding in objects.check(item, api)),
-        *objects.duplicates(deployed, by_folder=True),
+        *(finding for findings in checked.values() for finding in findings),
+        *objects.duplicates(checked, by_folder=True),
+        *admitted(checked, api, before, with_pods=True),
     ]
+
+
+def admitted(
+    checked: dict[Resource, list[Finding]], api: KubeAPI, before: Before | None, *, with_pods: bool
+) -> Iterable[Finding]:
+    """Returns what the cluster's own policies and guards say to those that are valid."""
+    if api.state is None:
+        return ()
+    from krmfn.engine import admission
+
+    valid = [item for item, findings in checked.items() if not has_errors(findings)]
+    return admission.admit(valid, api, before, with_pods=with_pods)
 
 
 def deployable(items: Sequence[Resource]) -> list[Resource]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from krmfn.core.settings import Settings
+from krmfn.engine.cluster import ANY_CLUSTER, Cluster
 from krmfn.files.tree import PackageTree, Tree
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.before import Before
@@ -20,8 +21,7 @@ class RunContext(NamedTuple):
     route: Route = "pipe"
     tree: Tree = PackageTree()
     settings: Settings = Settings()
-    api: KubeAPI = KubeAPI()
-    before: Before | None = None  # With it, the items are judged as updates.
+    cluster: Cluster = ANY_CLUSTER
     platform: Resource | None = None  # From --platform.
     units: "Sequence[Unit]" = ()  # The members' folders among the command's paths.
     is_whole_repo: bool = False  # Those are all the members of their repo.
@@ -29,6 +29,14 @@ class RunContext(NamedTuple):
     mount: str | None = None  # In a container: the folder that stands for the repo.
     admission: "AdmissionRequest | None" = None  # In the webhook.
     is_config_from_input: bool = False  # The caller did not name the config.
+
+    @property
+    def api(self) -> KubeAPI:
+        return self.cluster.api
+
+    @property
+    def before(self) -> Before | None:
+        return self.cluster.before
 
     @property
     def confines_kcl(self) -> bool:

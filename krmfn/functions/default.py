@@ -21,7 +21,8 @@ def run_default(resource_list: ResourceList) -> ResourceList:
         answer = _run_in_turn(resource_list, programs)
         if mode != "validate":
             return answer
-        return answer.answer(resource_list.items, validate(resource_list.items, resource_list.api))
+        items, before = resource_list.items, resource_list.context.before
+        return answer.answer(items, validate(items, resource_list.api, before))
     if mode == "mutate":
         raise UsageError("mutate needs a config; give one with --config FILE")
     if mode != "validate" and not is_package:

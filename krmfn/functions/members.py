@@ -8,6 +8,7 @@ from krmfn.discovery.stream import Discovery, StreamOptions, discover_objects
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
+from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.functions.mutators import check_quota, raise_on_errors
 from krmfn.functions.nearest_platform import find_platform_repo
 from krmfn.functions.resource_list import ResourceList
@@ -33,12 +34,21 @@ class Expansion(NamedTuple):
     def evaluate(self, others: Sequence[Resource] = ()) -> list[Finding]:
         """Evaluates the members, and validates `others` too."""
         rest = Rendered(self.discovery.units[-1]._replace(objects=others), None)
-        cluster, policies = Cluster(self.resource_list.api), load_policies(self.repo)
+        repo, context, items = self.repo, self.resource_list.context, self.resource_list.items
+        policies = load_policies(repo)
+        # Under kustomize and kpt, the Platform's files may be out of reach.
+        crds, errors = crds_of(repo) if context.route == "files" else ([], [])
+        clusters, shared = (
+            Clusters(repo, context.cluster, crds),
+            [*self.discovery.findings, *errors],
+        )
 
         def findings_of(members: list[Rendered]) -> list[Finding]:
-            return evaluate(
-                [*members, rest], self.repo.platform, policies, cluster, self.discovery.findings
-            )
+            def on(cluster: Cluster) -> list[Finding]:
+                cluster = cluster._replace(api=cluster.api.with_crds(items))
+                return evaluate([*members, rest], repo.platform, policies, cluster, shared)
+
+            return clusters.evaluate(None, on)
 
         if not (self.resource_list.mode == "validate" and self.discovery.generated):
             return findings_of(self.members)

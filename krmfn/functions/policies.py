@@ -11,8 +11,9 @@ from krmfn.config import extensions, kinds
 from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding, Place
+from krmfn.core.findings import Finding, Place, deduplicate
 from krmfn.core.suggest import did_you_mean
+from krmfn.engine.cluster import Cluster
 from krmfn.files.manifests import manifests_below, objects_in
 from krmfn.files.tree import DiskTree, is_inside
 from krmfn.functions import optional_rules, registry
@@ -20,6 +21,7 @@ from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.admission.policy_evaluator import is_binding, is_policy
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Field, Resource
 from krmfn.sources import address
 from krmfn.tenancy import layout
@@ -38,10 +40,11 @@ class OptionalRules:
     def __init__(self, platform: Platform) -> None:
         self._settings = platform.spec["rules"]
 
-    def __call__(self, tenants: Sequence[Tenant], others: Sequence[Tenant]) -> Iterator[Finding]:
+    def __call__(self, tenants: Sequence[Tenant], cluster: Cluster) -> Iterator[Finding]:
         if not self._settings:
             return
-        owners = {item: tenant.name for tenant in (*others, *tenants) for item in tenant.deployed}
+        everyone = (*cluster.tenants, *tenants)
+        owners = {item: tenant.name for tenant in everyone for item in tenant.deployed}
         try:
             findings = optional_rules.findings(optional_rules.enabled(self._settings), list(owners))
         except InputError as error:
@@ -72,10 +75,10 @@ class PolicySet:
         except InputError as error:
             self._load_findings += map(_not_evaluated, error.findings)
 
-    def __call__(self, tenants: Sequence[Tenant], _: Sequence[Tenant]) -> Iterator[Finding]:
+    def __call__(self, tenants: Sequence[Tenant], cluster: Cluster) -> Iterator[Finding]:
         yield from self._load_findings
         for policy in self._policies:
-            yield from _run(policy, tenants)
+            yield from _run(policy, tenants, cluster)
 
     def _read(self, entry: Field) -> list[Resource]:
         tree = self._tree
@@ -188,26 +191,48 @@ def _rule_id(policy: ResourceList) -> str:
     return rules.POLICY_PREFIX + (config.name or config.kind.lower())
 
 
-def _run(policy: ResourceList, tenants: Sequence[Tenant]) -> Iterator[Finding]:
+def _run(policy: ResourceList, tenants: Sequence[Tenant], cluster: Cluster) -> Iterator[Finding]:
     """A policy that cannot run at all is tried once, and not for a thousand members."""
-    for tenant in tenants:
+    inputs = [(tenant.name, tenant.deployed) for tenant in tenants]
+    removed: dict[str, list[Resource]] = {}
+    if cluster.before and is_policy(policy.spec.resource):
+        for item in cluster.before.removed:
+            removed.setdefault(namespace_of(item), []).append(item)
+        inputs += ((name, []) for name in removed.keys() - {tenant.name for tenant in tenants})
+    for name, items in inputs:
+        before = cluster.before and cluster.before.removing(removed.get(name, ()))
         try:
-            results = registry.call(policy._replace(items=tenant.deployed)).results
+            results = _results(policy._replace(items=items), Cluster(cluster.api, before=before))
         except InputError as error:
             yield from map(_not_evaluated, error.findings)
             return
         for finding in results:
             if finding.rule in _FAILURES and finding.severity == "error":
-                yield _not_evaluated(finding)._replace(member=tenant.name)
+                yield _not_evaluated(finding)._replace(member=name)
             elif finding.rule in _NOTES:
                 yield finding
             else:
                 yield finding._replace(
                     rule=finding.rule._replace(id=_rule_id(policy), waivable=True),
                     severity="error" if finding.rule is rules.PODS_DENIED else finding.severity,
-                    member=tenant.name,
+                    member=name,
                     place=finding.place or Place(policy.spec.resource.file),
                 )
+
+
+def _results(policy: ResourceList, cluster: Cluster) -> list[Finding]:
+    """An admission policy sees the changes, and also each object as new, as it does in a build."""
+
+    def run(cluster: Cluster) -> Sequence[Finding]:
+        return registry.call(
+            policy._replace(context=policy.context._replace(cluster=cluster))
+        ).results
+
+    as_new, config = run(cluster._replace(before=None)), policy.spec.resource
+    if not (cluster.before and is_policy(config)):
+        return list(as_new)
+    about_objects = (finding for finding in as_new if finding.resource != config.ref)
+    return deduplicate([*about_objects, *run(cluster)])
 
 
 def _unusable(field: Field, message: str, fix: str = "") -> InputError:

@@ -29,7 +29,7 @@ class ResourceList(NamedTuple):
 
     @property
     def api(self) -> KubeAPI:
-        return self.context.api.with_crds(self.items)
+        return self.context.cluster.api_for(self.items).with_crds(self.items)
 
     def answer(
         self, items: Iterable[Resource | Data], findings: Iterable[Finding] = ()

@@ -1,4 +1,4 @@
-"""What one API server knows: its version, its built-in kinds and its custom kinds."""
+"""What one API server knows: its version, its built-in and custom kinds, and its state."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from krmfn.kube.schema import BUNDLED, Schema
 
 if TYPE_CHECKING:
     from krmfn.kube.custom.version import Version
+    from krmfn.kube.state import ClusterState
 
 
 class CustomKind:
@@ -35,6 +36,7 @@ class KubeAPI:
         self.schema = schema
         crd = ("CustomResourceDefinition", "apiextensions.k8s.io")
         self.crds = [item for item in objects if item.is_a(*crd)]
+        self.state: ClusterState | None = None  # Only a snapshot or a live cluster has one.
         self._custom = {(kind.group, kind.kind): kind for kind in map(CustomKind, self.crds)}
 
     def with_crds(self, objects: Iterable[Resource]) -> "KubeAPI":
@@ -42,8 +44,15 @@ class KubeAPI:
         extended = KubeAPI(objects, self.schema)
         if not extended.crds:
             return self
+        extended.state = self.state
         extended.crds = self.crds + extended.crds
         extended._custom = self._custom | extended._custom
+        return extended
+
+    def with_state(self, state: "ClusterState") -> "KubeAPI":
+        """Returns this API with the objects that configure its admission."""
+        extended = KubeAPI((), self.schema)
+        extended.crds, extended._custom, extended.state = self.crds, self._custom, state
         return extended
 
     @property

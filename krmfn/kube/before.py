@@ -1,15 +1,26 @@
 """The objects that were applied earlier, over which the input is applied."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from itertools import takewhile
+from typing import TYPE_CHECKING
 
+from krmfn.core.data import same
+from krmfn.core.findings import Finding
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.checks import objects as checks
 from krmfn.kube.resource import Resource
+
+if TYPE_CHECKING:
+    from krmfn.kube.updates import Update
 
 
 class Before:
     """Holds manifests as they were applied, not as the server stored them.
 
-    `removed` are those of them that are now deleted. `server_side` says how both sides are applied.
+    `removed` are those of them that are now deleted. `server_side` says that all, or which of
+    them, are applied with server-side apply.
     """
 
     def __init__(
@@ -17,7 +28,7 @@ class Before:
         objects: Iterable[Resource],
         *,
         removed: Sequence[Resource] = (),
-        server_side: bool = False,
+        server_side: bool | Collection[Resource] = False,
     ) -> None:
         self.objects = list(objects)
         self.removed = removed
@@ -25,12 +36,50 @@ class Before:
         self._by_name: dict[tuple[str, str, str], list[Resource]] = {}
         for item in self.objects:
             self._by_name.setdefault((item.group, item.kind, item.name), []).append(item)
+        self._updates: dict[tuple[Resource, KubeAPI], Update] = {}
 
     def of(self, item: Resource, api: KubeAPI) -> Resource | None:
-        """Returns the earlier version of the object, or None if the object is new."""
-        is_namespaced = api.is_namespaced(item) is not False
-        for old in reversed(self._by_name.get((item.group, item.kind, item.name), ())):
-            is_beside = (old.namespace or "default") == (item.namespace or "default")
-            if item.name and (is_beside or not is_namespaced):
-                return old
-        return None
+        """Returns the earlier version of the object, or None if the object is new.
+
+        Overlays can each have the object, so the one with the most similar path is taken.
+        """
+        named = self._by_name.get((item.group, item.kind, item.name), []) if item.name else []
+        if named and api.is_namespaced(item) is not False:
+            named = [old for old in named if _namespace(old) == _namespace(item)]
+        return max(reversed(named), key=lambda old: _shared_end(old, item), default=None)
+
+    def is_unchanged(self, item: Resource, api: KubeAPI) -> bool:
+        old = self.of(item, api)
+        return old is not None and same(old.data, item.data)
+
+    def update(self, item: Resource, api: KubeAPI) -> "Update | None":
+        """Returns what applying the object over its earlier version gives, if it has one."""
+        if (item, api) not in self._updates and (old := self.of(item, api)):
+            from krmfn.kube import updates
+
+            chosen = self.server_side
+            server_side = chosen if isinstance(chosen, bool) else old in chosen
+            self._updates[item, api] = updates.apply(item, old, api, server_side=server_side)
+        return self._updates.get((item, api))
+
+    def check(self, item: Resource, api: KubeAPI) -> list[Finding]:
+        """As `objects.check`, and for an object that was there before, as an update."""
+        is_as_created = self.is_unchanged(item, api) and not api.defines(item)  # No ratcheting.
+        update = None if is_as_created else self.update(item, api)
+        return update.findings if update else checks.check(item, api)
+
+    def removing(self, removed: Sequence[Resource]) -> "Before":
+        """Returns it with other objects as the removed ones."""
+        other = copy(self)
+        other.removed = removed
+        return other
+
+
+def _namespace(item: Resource) -> str:
+    return item.namespace or "default"
+
+
+def _shared_end(old: Resource, new: Resource) -> int:
+    """Counts the folders and the name that end the paths of both files."""
+    pairs = zip(reversed(old.file.split(os.sep)), reversed(new.file.split(os.sep)), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

@@ -29,7 +29,7 @@ class Schema:
     @property
     def version(self) -> str:
         """The major and minor version, such as "1.34"."""
-        return ".".join(self._snapshot["version"].split(".")[:2])
+        return versions.parse(self._snapshot["version"])
 
     @cached_property
     def structs(self) -> dict[str, dict[str, str]]:

@@ -9,6 +9,9 @@ from krmfn.kube.resource import Resource
 from krmfn.render.source import Source
 from krmfn.tenancy.tenant import Tenant
 
+# The cluster in which the deployer itself runs.
+IN_CLUSTER, IN_CLUSTER_SERVER = "in-cluster", "https://kubernetes.default.svc"
+
 # member: a Member and its workloads. manifests: objects that came with the input, as they are.
 Renderer = Literal["member", "kustomize", "helm", "directory", "manifests"]
 Progress = Callable[[int, int], None]  # Takes how many are done, and the total.

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding, deduplicate
@@ -12,15 +13,18 @@ from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import evaluate, render_findings, trace
 from krmfn.files.manifests import kustomization_in
 from krmfn.files.tree import Tree
+from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.functions.members import load_policies
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render_all
 from krmfn.render.unit import Progress, Rendered, tenants_of
-from krmfn.repo import crds
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import Tenant
+
+if TYPE_CHECKING:
+    from krmfn.discovery.definitions import Definitions
 
 
 class Build(NamedTuple):
@@ -28,6 +32,7 @@ class Build(NamedTuple):
     units: Sequence[Rendered]
     repo_findings: Sequence[Finding]  # About the Platform, the templates and the repo's top.
     is_whole_repo: bool = False
+    definitions: "Definitions | None" = None
 
     @property
     def tenants(self) -> list[Tenant]:
@@ -55,13 +60,24 @@ class Build(NamedTuple):
     def evaluate(self, cluster: Cluster) -> list[Finding]:
         """The members of one cluster share its capacity and its names."""
         repo, policies = self.repo, load_policies(self.repo)
-        api, errors = crds.of_platform(cluster.api, repo)
-        cluster, shared = cluster._replace(api=api), [*self.repo_findings, *errors]
+        crds, errors = crds_of(repo)
+        clusters, shared = Clusters(repo, cluster, crds), [*self.repo_findings, *errors]
+
+        def on(name: str | None, units: Sequence[Rendered], cluster: Cluster) -> list[Finding]:
+            if self.definitions:
+                cluster = cluster._replace(find_crds=partial(self.definitions.of, cluster=name))
+            return evaluate(units, repo.platform, policies, cluster, shared)
+
         return deduplicate(
             finding
-            for units in self.clusters.values() or [[]]
-            for finding in evaluate(units, repo.platform, policies, cluster, shared)
+            for name, units in (self.on(clusters).clusters or {None: []}).items()
+            for finding in clusters.evaluate(name, partial(on, name, units))
         )
+
+    def on(self, clusters: Clusters) -> "Build":
+        """Leaves out the units of other clusters than the chosen one."""
+        chosen = [rendered for rendered in self.units if clusters.is_chosen(rendered.unit.cluster)]
+        return self._replace(units=chosen)
 
 
 def build(

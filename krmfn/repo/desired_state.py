@@ -6,11 +6,11 @@ from typing import NamedTuple
 from krmfn.config import schemas
 from krmfn.core.findings import Finding
 from krmfn.discovery.paths import discover_paths, misnamed_files
-from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import render_findings, require_rendered
 from krmfn.engine.validation import deployable
 from krmfn.files.manifests import kustomization_in
 from krmfn.functions import default
+from krmfn.functions.clusters import Clusters
 from krmfn.functions.context import RunContext
 from krmfn.functions.members import expand_items
 from krmfn.functions.resource_list import ResourceList
@@ -43,7 +43,7 @@ def load_desired_state(
                 item for tenant in built.tenants for item in fit.in_apply_order(tenant.objects)
             )
             result.findings.extend(
-                built.evaluate(Cluster(context.api))
+                built.evaluate(context.cluster)
                 if evaluates
                 else omissions.only_omissions(built.render_findings)
             )
@@ -64,9 +64,10 @@ def of_units(paths: Sequence[str], context: RunContext) -> DesiredState | None:
     """Returns what the units of a repo deploy, if the one path is a repo that has no members."""
     if len(paths) != 1 or not (built := build_units(paths[0], context.settings, context.platform)):
         return None
+    built = built.on(Clusters(built.repo, context.cluster))
     findings = tolerant(built).render_findings
     require_rendered(findings)
-    # The clusters of a repo are not told apart here, so each object is kept once.
+    # Without --cluster, the clusters are not told apart, so each object is kept once.
     objects = {item.identity: item for item in built.objects}
     return DesiredState(fit.in_apply_order(list(objects.values())), built.tenants, findings)
 

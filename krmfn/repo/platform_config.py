@@ -10,12 +10,11 @@ from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
-from krmfn.engine.cluster import Cluster
+from krmfn.engine.cluster import ANY_CLUSTER
 from krmfn.engine.evaluate import evaluate
 from krmfn.files.manifests import MANIFEST_ENDINGS
 from krmfn.files.tree import DiskTree, Tree
 from krmfn.functions.members import load_policies
-from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render
 from krmfn.render.unit import Unit
@@ -44,7 +43,7 @@ class PlatformConfig:
         platform = Platform(read_platform(tree, platform_file)) if platform_file else None
         self.repo = PlatformRepo(tree, self.root, settings, platform, is_mounted=True)
         self.platform, self.policies = self.repo.platform, load_policies(self.repo)
-        loaded = (finding for policy in self.policies for finding in policy((), ()))
+        loaded = (finding for policy in self.policies for finding in policy((), ANY_CLUSTER))
         if errors := [finding for finding in loaded if finding.severity == "error"]:
             raise InputError(*errors)
         self.warnings = omissions.in_repo(self.repo)
@@ -69,8 +68,7 @@ class PlatformConfig:
         if refusal := self._refusal(member, own_namespace):
             return None, [refusal]
         rendered = render(Unit(member.name, "", "member", member=member), self.repo)
-        cluster = Cluster(KubeAPI())
-        findings = evaluate([rendered], self.platform, self.policies, cluster, self.warnings)
+        findings = evaluate([rendered], self.platform, self.policies, ANY_CLUSTER, self.warnings)
         tenant = rendered.tenant and rendered.tenant._replace(objects=rendered.tenant.deployed)
         return tenant, [finding for finding in findings if finding.rule is not rules.OVER_CAPACITY]
 

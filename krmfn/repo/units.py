@@ -8,11 +8,12 @@ from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.discovery import convention, members
+from krmfn.discovery.definitions import Definitions, may_define
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.files.manifests import kustomization_in
 from krmfn.files.snapshot import join
 from krmfn.files.tree import DiskTree, is_inside
-from krmfn.kube.api import BUNDLED_API
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.deployed import as_member, deployed, is_encrypted, tenant_of
@@ -21,7 +22,7 @@ from krmfn.render.renderers import render_all
 from krmfn.render.tracing import tracer
 from krmfn.render.unit import Progress, Rendered, Unit, tenants_of
 from krmfn.repo.build import Build
-from krmfn.repo.working_tree import origin_of, snapshot_of
+from krmfn.repo.working_tree import checkout_of, origin_of, snapshot_of
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
@@ -90,9 +91,18 @@ def build_units(
     others = [
         unit for unit in found.units if unit.sources and unit.path not in found.context.members
     ]
-    rendered = [*render_all(own, repo, progress), *_render(found, others)]
+    definitions = Definitions(found)
+    rendered = [*render_all(own, repo, progress), *_render(found, others, definitions)]
     findings = [*(omissions.in_whole_repo(repo) if own else ()), *found.context.findings]
-    return Build(repo, rendered, findings, is_whole_repo=True)
+    return Build(repo, rendered, findings, is_whole_repo=True, definitions=definitions)
+
+
+def crds_near(path: str, objects: Sequence[Resource]) -> list[Resource]:
+    """Returns the objects' CRDs from the units of the Git checkout that has the path."""
+    top = checkout_of(path if os.path.isdir(path) else os.path.dirname(path) or ".")
+    if not (top and may_define(snapshot_of(top)[0], objects)):
+        return []
+    return Definitions(inventory(os.path.relpath(top))).of(objects)
 
 
 def _is_for_members(tree: DiskTree, folder: str) -> bool:
@@ -101,11 +111,14 @@ def _is_for_members(tree: DiskTree, folder: str) -> bool:
     return bool(is_one or is_many)
 
 
-def _render(found: Inventory, units: Sequence[Unit]) -> Iterator[Rendered]:
+def _render(
+    found: Inventory, units: Sequence[Unit], definitions: Definitions
+) -> Iterator[Rendered]:
     jobs = found.jobs
     jobs.run_all(job for unit in units for job in jobs.of(unit))
     for unit in units:
-        state = deployed(unit, [jobs.output(job) for job in jobs.of(unit)], BUNDLED_API)
+        api = KubeAPI(definitions.of(jobs.objects(unit), unit.cluster))
+        state = deployed(unit, [jobs.output(job) for job in jobs.of(unit)], api)
         objects = [item for item in state.objects if not is_encrypted(item)]
         state = state._replace(objects=objects, findings=[*state.findings, *state.notes])
         plain = Rendered(unit._replace(objects=objects), None, state.findings)

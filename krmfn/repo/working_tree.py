@@ -10,13 +10,18 @@ from krmfn.discovery.origin import Origin
 from krmfn.files.snapshot import Blob, Blobs, Snapshot, Store, ancestors
 
 
+def checkout_of(folder: str) -> str:
+    """Returns the top of the folder's Git checkout; nothing if there is none, or it is ignored."""
+    top = _git(folder, "rev-parse", "--show-toplevel").rstrip("\n")
+    return "" if top and _git(folder, "check-ignore", ".") else top
+
+
 def snapshot_of(folder: str) -> tuple[Snapshot, str]:
     """Returns the files of the checkout that has the folder, and the folder's path among them."""
-    top = _git(folder, "rev-parse", "--show-toplevel").rstrip("\n")
-    if not top or _git(folder, "check-ignore", "."):
-        top, paths = os.path.realpath(folder), _walk(folder)
-    else:
+    if top := checkout_of(folder):
         paths = _listed(top)
+    else:
+        top, paths = os.path.realpath(folder), _walk(folder)
     blobs: Blobs = {}
     for path in paths:
         file = os.path.join(top, path)

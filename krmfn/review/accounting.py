@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from krmfn.config.kinds import is_snapshot
 from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
 from krmfn.discovery import inference
@@ -129,6 +130,8 @@ def _why_it_may_deploy(path: str, snapshot: Snapshot) -> str:
         is_harmless = target and snapshot.is_file(target) and not is_manifest(path)
         return "" if is_harmless or _DOCS.fullmatch(path) else "no unit follows this link"
     if not snapshot.is_file(path):
+        return ""
+    if is_manifest(path) and is_snapshot(snapshot.text(path)):
         return ""
     if _CONFIGURES.fullmatch(path):
         return "it configures a deployment, and no unit reads it"

@@ -8,7 +8,9 @@ from krmfn.discovery.members import platform_file
 from krmfn.files.snapshot import Snapshot, join
 from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
+from krmfn.kube.resource import Resource
 from krmfn.tenancy import layout
+from krmfn.tenancy.platform import paths_in
 
 
 def extract(snapshot: Snapshot, paths: Iterable[str], folder: str, root: str) -> list[str]:
@@ -45,7 +47,9 @@ def needed_for_members(snapshot: Snapshot, root: str, has_members: bool) -> list
         specs = [document["spec"] for document in snapshot.documents(file)]
     except InputError:
         specs = []
-    entries = (entry.text for spec in specs for key in ("policies", "crds") for entry in spec[key])
+    entries = (
+        path for spec in specs for path in paths_in(Resource({"spec": spec.data}).at("spec"))
+    )
     named = tuple(f"{join(root, entry)}/" for entry in (*entries, layout.TEMPLATES))
     programs = (".k", "kcl.mod")  # A program can import any other.
     return [

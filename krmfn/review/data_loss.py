@@ -7,13 +7,11 @@ from krmfn.core.data import Data
 from krmfn.files.manifests import manifests_below, read_files
 from krmfn.files.tree import Tree
 from krmfn.kube import pods, volumes
-from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Field, Resource
 from krmfn.render.unit import Rendered
 from krmfn.review.revision import Revision
-from krmfn.tenancy.labels import sync_options
+from krmfn.tenancy.labels import is_hook, sync_options
 
-_HOOK, _HELM_HOOK = "argocd.argoproj.io/hook", "helm.sh/hook"
 _IMMUTABLE_DEFAULTS = {"selector": None, "serviceName": "", "podManagementPolicy": "OrderedReady"}
 
 
@@ -74,7 +72,7 @@ def is_never_pruned(live: Resource) -> bool:
 def _why_deleted(old: Resource | None, new: Resource, shared_options: Collection[str]) -> str:
     """Argo CD takes a sync option from either object. Force on the Application has no effect."""
     options = {*sync_options(new), *(sync_options(old) if old else ())}
-    if _is_hook(new):
+    if is_hook(new):
         return "it is a hook"
     if new.is_a("Namespace"):  # Argo CD never replaces one.
         return ""
@@ -85,13 +83,6 @@ def _why_deleted(old: Resource | None, new: Resource, shared_options: Collection
     if (owners := _owners(new)) and owners != (_owners(old) if old else set()):
         return "the garbage collector deletes it when its owner is gone"
     return ""
-
-
-def _is_hook(item: Resource) -> bool:
-    annotations = item.at(*ANNOTATIONS)
-    if annotations[_HOOK].is_set:
-        return annotations[_HOOK].text.strip() != "Skip"
-    return annotations[_HELM_HOOK].is_set and annotations[_HELM_HOOK].text != "crd-install"
 
 
 def _owners(item: Resource) -> set[str]:

@@ -1,17 +1,22 @@
 """Applies the Platform to the units with `member: true`. Their own base is their template."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from krmfn.core.findings import Finding
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import evaluate
 from krmfn.functions.policies import OptionalRules
-from krmfn.kube.api import KubeAPI
+from krmfn.kube.before import Before
 from krmfn.render.deployed import Deployed, as_member
 from krmfn.render.unit import Rendered, Unit, tenants_of
+from krmfn.review import applying
 from krmfn.review.baseline import FindingBaseline
 from krmfn.review.comparison import Comparison
+from krmfn.review.destinations import Destinations
 from krmfn.review.pairing import Pairing
+from krmfn.review.plan import Step
 from krmfn.tenancy import guards
 
 
@@ -19,11 +24,11 @@ def is_declared(unit: Unit) -> bool:
     return unit.is_member and bool(unit.sources)
 
 
-def findings(pairing: Pairing, comparison: Comparison, api: KubeAPI) -> Iterator[Finding]:
+def findings(
+    pairing: Pairing, comparison: Comparison, destinations: Destinations, steps: Sequence[Step]
+) -> Iterator[Finding]:
     """Yields the new findings. The members of one cluster share its capacity."""
     pairs = [pair for pair in pairing.changed if is_declared(pair.unit)]
-    platform = comparison.platform
-    policies = (OptionalRules(platform), comparison.policies)
     for name in dict.fromkeys(pair.unit.cluster for pair in pairs):
         states = [pairing.states(pair) for pair in pairs if pair.unit.cluster == name]
         old = [as_member(old) for old, _ in states if old]
@@ -32,17 +37,38 @@ def findings(pairing: Pairing, comparison: Comparison, api: KubeAPI) -> Iterator
             for old, new in states
             if new
         ]
-        needs_others = platform.spec["capacity"] or platform.spec["policies"]
-        others = _others(pairing, name) if needs_others else []
-        cluster = Cluster(api, tenants_of(others))
-        before, after = (
-            FindingBaseline(
-                evaluate([one._replace(findings=()) for one in side], platform, policies, cluster),
-                tenants_of([*others, *side]),
-            )
-            for side in (old, new)
-        )
-        yield from map(guards.about_the_base, after.new_since(before))
+        spec = comparison.platform.spec
+        has_capacity = spec["capacity"] or any(entry["capacity"] for entry in spec["clusters"])
+        others = _others(pairing, name) if has_capacity or spec["policies"] else []
+        own = [step for step in steps if is_declared(step.unit) and step.unit.cluster == name]
+        on = partial(_new_findings, comparison, _Members(old, new, others), own)
+        yield from destinations.evaluate(name, (), on)
+
+
+class _Members(NamedTuple):
+    old: Sequence[Rendered]
+    new: Sequence[Rendered]
+    others: Sequence[Rendered]
+
+
+def _new_findings(
+    comparison: Comparison, members: _Members, steps: Sequence[Step], cluster: Cluster
+) -> Iterator[Finding]:
+    platform, others = comparison.platform, members.others
+    policies = (OptionalRules(platform), comparison.policies)
+
+    def baseline(units: Sequence[Rendered], before: Before) -> FindingBaseline:
+        rendered = [unit._replace(findings=()) for unit in units]
+        holding = cluster._replace(tenants=tenants_of(others), before=before)
+        found = evaluate(rendered, platform, policies, holding)
+        return FindingBaseline(found, tenants_of([*others, *units]))
+
+    earlier = [item for tenant in tenants_of(members.old) for item in tenant.deployed]
+    after = baseline(members.new, applying.before(steps, earlier))
+    by_ref: dict[object, Step] = {step.item.ref: step for step in steps}
+    for finding in after.new_since(baseline(members.old, Before(earlier))):
+        step = by_ref.get(finding.resource)
+        yield guards.about_the_base(applying.weighed(finding, step) if step else finding)
 
 
 def _against_base(old: Deployed | None, new: Deployed) -> Rendered:

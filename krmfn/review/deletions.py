@@ -65,6 +65,20 @@ def add_data_losses(steps: Sequence[Step], effects: Effects) -> None:
             add(effects, effect, namespace_of(item) or step.unit.name, item.place())
 
 
+def add_replacements(steps: Sequence[Step], effects: Effects) -> None:
+    """Adds what Flux's `force` loses. `data_loss` knows Argo CD's options."""
+    for step in (step for step in steps if step.action == "replace"):
+        item, deployer = step.item, step.unit.deployer
+        if (
+            deployer
+            and not deployer.is_argo
+            and (data := volumes.data_lost_with(step.before or item))
+        ):
+            text = f"{item.kind} {item.name} is deleted and made anew, without {data}"
+            effect = Effect("Deletions", f"{text}: {step.reason}", rules.DATA_LOST)
+            add(effects, effect, namespace_of(item) or step.unit.name, item.place())
+
+
 def _namespace_steps(steps: Sequence[Step]) -> list[Step]:
     return [step for step in steps if step.is_removal and step.item.is_a("Namespace")]
 

@@ -7,10 +7,14 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
 from krmfn.discovery.flux import HELM_GROUP
-from krmfn.kube.api import KubeAPI
+from krmfn.engine import admission
+from krmfn.engine.cluster import Cluster
+from krmfn.engine.validation import admitted
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
+from krmfn.kube.schema import BUNDLED
 from krmfn.render.deployed import Deployed, is_encrypted
+from krmfn.review import applying
 from krmfn.review.baseline import FindingBaseline, as_old
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
@@ -63,29 +67,42 @@ def _was_broken(finding: Finding, old: Deployed | None) -> bool:
     return bool(old and old.has_failed and not old.objects and finding.rule is rules.RENDER_FAILED)
 
 
-def of_objects(steps: Sequence[Step], pairing: Pairing, api: KubeAPI) -> Iterator[Finding]:
-    """Validates each object that is applied, beside its version in the base."""
-    apis: dict[int, KubeAPI] = {}
-    unknown_kinds = set()
-    for step in steps:
-        if step.is_removal or step.item.spot is None or is_encrypted(step.item):
-            continue
-        if id(step.unit) not in apis:
-            apis[id(step.unit)] = api.with_crds(pairing.merge.state(step.unit).objects)
-        item, known = step.item, apis[id(step.unit)]
-        findings = objects.check(item, known)
-        earlier = objects.check(step.before, known) if step.before and findings else []
+def of_objects(steps: Sequence[Step], pairing: Pairing, cluster: Cluster) -> Iterator[Finding]:
+    """Sends each step of one unit to the model of the API server."""
+    unit, before = steps[0].unit, applying.before(steps)
+    applied = {
+        step.item: step
+        for step in steps
+        if not (step.is_removal or step.item.spot is None or is_encrypted(step.item))
+    }
+    api, checked, is_default = cluster.api, {}, cluster.api.schema is BUNDLED
+    if applied:
+        api = cluster.api_for(list(applied)).with_crds(pairing.merge.state(unit).objects)
+    for item, step in applied.items():
+        checked[item] = findings = before.check(item, api)
+        earlier = objects.check(step.before, api) if step.before and findings else []
         new = compared(findings, [item], earlier, [step.before] if step.before else [])
         for finding in findings:
             if finding.rule is rules.UNKNOWN_KIND:
-                if (item.api_version, item.kind) not in unknown_kinds:
-                    unknown_kinds.add((item.api_version, item.kind))
-                    yield finding._replace(severity="info")
-            elif finding in new:
-                weighed = _weighed(finding, step, pairing.base)
-                yield pairing.tracer(step.unit)(weighed)
+                yield finding._replace(severity="info")
+            elif finding in new or finding.rule is rules.UPDATE_REFUSED:
+                yield pairing.tracer(unit)(_weighed(finding, step, pairing.base, is_default))
             elif finding.severity == "error":
                 yield as_old(finding)
+    for finding in admitted(checked, api, before, with_pods=False):
+        yield pairing.tracer(unit)(finding)
+    if api.state and before.removed:
+        yield from admission.deletions(before.removed, api)
+
+
+def once_for_each_kind(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Says only once that a kind is unknown."""
+    unknown = set()
+    for finding in findings:
+        if finding.rule is not rules.UNKNOWN_KIND or finding.message not in unknown:
+            yield finding
+        if finding.rule is rules.UNKNOWN_KIND:
+            unknown.add(finding.message)
 
 
 def compared(
@@ -100,20 +117,23 @@ def compared(
     return after.new_since(FindingBaseline(list(earlier), [Tenant("", name, earlier_items, None)]))
 
 
-def _weighed(finding: Finding, step: Step, base: Side) -> Finding:
-    """Only what the cluster is sure to refuse is an error."""
+def _weighed(finding: Finding, step: Step, base: Side, is_default: bool) -> Finding:
+    """Only what the cluster is sure to refuse is an error. `is_default` is about its version."""
     item, deployer = step.item, step.unit.deployer
     options = [*sync_options(item), *(deployer.sync_options if deployer else ())]
     doubt = ""
-    if _PLACEHOLDER.search(item.at(*finding.field).text):
+    versions = (item, step.before) if finding.rule is rules.UPDATE_REFUSED else (item,)
+    if any(_PLACEHOLDER.search(version.at(*finding.field).text) for version in versions if version):
         doubt = "unless something fills it in first"
     elif finding.rule is rules.UNKNOWN_FIELD and "Validate=false" in options:
         doubt = "with Validate=false it is dropped"
-    elif finding.rule is rules.UNSERVED_KIND and _is_in_use(item, base):
+    elif finding.rule is rules.UNSERVED_KIND and is_default and _is_in_use(item, base):
         doubt = "the base uses it too, so this cluster may be older"
     if doubt:
         return finding._replace(severity="info", message=f"{finding.message} ({doubt})")
-    return finding if finding.severity == "error" else finding._replace(severity="info")
+    if finding.severity == "error" or finding.rule is rules.NEEDS_LIVE_STATE:
+        return applying.weighed(finding, step)
+    return finding._replace(severity="info")
 
 
 def _is_in_use(item: Resource, base: Side) -> bool:

@@ -12,15 +12,16 @@ from krmfn.core.findings import Place
 from krmfn.core.settings import Settings
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.discovery.members import has_members
+from krmfn.engine.cluster import Cluster
 from krmfn.files.snapshot import Snapshot, Store
 from krmfn.files.tree import DiskTree, is_inside
-from krmfn.kube.api import KubeAPI
+from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.render.remote import Fetcher
 from krmfn.render.unit import Progress
-from krmfn.repo import crds
 from krmfn.repo.working_tree import origin_of
 from krmfn.review.checkout import extract, needed_for_members, needed_of_base
 from krmfn.review.comparison import Comparison
+from krmfn.review.destinations import Destinations
 from krmfn.review.git import Git
 from krmfn.review.outcome import outcome
 from krmfn.review.revision import Revision
@@ -36,7 +37,7 @@ class Request(NamedTuple):
 
 
 def review(
-    request: Request, api: KubeAPI, settings: Settings, progress: Progress | None = None
+    request: Request, cluster: Cluster, settings: Settings, progress: Progress | None = None
 ) -> Review:
     """The checkout is left as it is."""
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
@@ -71,9 +72,11 @@ def review(
         }
         base = Inventory(old, setting, list(members.values()))
         merge = Inventory(new, setting, after.units, base)
-        api, _ = crds.of_platform(api, after.under(before.platform))
-        comparison = Comparison(before, after, changed, (base, merge), api, progress)
-        return outcome(comparison, api, request.may_delete, git.untracked)
+        # The base's snapshots count, so that no change can loosen its own check.
+        clusters = Clusters(before.repo, cluster, crds_of(after.under(before.platform))[0])
+        comparison = Comparison(before, after, changed, (base, merge), progress)
+        destinations = Destinations(clusters, base, merge)
+        return outcome(comparison, destinations, request.may_delete, git.untracked)
 
 
 def _revision(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding, has_errors
+from krmfn.engine.cluster import Cluster
 from krmfn.kube import pods
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
@@ -26,8 +27,8 @@ class NamespaceChange:
     """One namespace of one cluster, before and after its `steps`."""
 
     def __init__(self, name: str, steps: Sequence[Step], pairing: Pairing) -> None:
-        self._name, self._steps, self._pairing = name, steps, pairing
-        cluster = steps[0].unit.cluster
+        self.name, self._steps, self._pairing = name, steps, pairing
+        self.cluster = cluster = steps[0].unit.cluster
         own = [item for _, item in pairing.earlier.get((cluster, name), ())]
         identities = {item.identity for item in (*own, *(step.item for step in steps))}
         others = [item for _, item in pairing.neighbours(cluster, name, identities)]
@@ -45,17 +46,18 @@ class NamespaceChange:
         """A new namespace needs owners, so only access to an existing one needs attention."""
         place = next(filter(None, (step.item.place() for step in self._steps)), None)
         for effect in () if self.is_new else effects.on_namespace(self.before, self.after):
-            add(found, effect, self._name, place)
+            add(found, effect, self.name, place)
 
     def weakened_guards(self) -> Iterator[Finding]:
         for finding in guards.weakened(self.after._replace(baseline=self.before.objects)):
             place = finding.place or next((step.item.place() for step in self._steps), None)
-            message = f"in {self._name}, {guards.about_the_base(finding).message}"
+            message = f"in {self.name}, {guards.about_the_base(finding).message}"
             yield rules.GUARD_WEAKENED.found(message, place)._replace(resource=finding.resource)
 
-    def admission(self, api: KubeAPI) -> Iterator[Finding]:
+    def admission(self, cluster: Cluster) -> Iterator[Finding]:
         """Yields the workloads that no longer fit."""
-        if not any(item.kind in _ADMISSION for item in self.after.objects):
+        api = cluster.api
+        if not (api.state or any(item.kind in _ADMISSION for item in self.after.objects)):
             return
         before, after = (_valid(tenant, api) for tenant in (self.before, self.after))
         earlier, later = (list(fit.admission(tenant, api)) for tenant in (before, after))

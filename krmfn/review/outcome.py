@@ -1,15 +1,19 @@
 """Puts a review together: the plan, the facts, the members' verdict and the changed files."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from krmfn.core.findings import Finding, deduplicate
 from krmfn.kube import diff, secrets
-from krmfn.kube.api import KubeAPI
+from krmfn.kube.namespaces import namespace_of
 from krmfn.render.deployed import as_member
 from krmfn.render.unit import tenants_of
-from krmfn.review import declared, deletions, facts, namespaces
+from krmfn.review import applying, declared, deletions, facts, namespaces
 from krmfn.review.accounting import Accounts
+from krmfn.review.applying import Refusals
 from krmfn.review.comparison import Comparison
+from krmfn.review.destinations import Destinations
+from krmfn.review.member_findings import MemberFindings
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step, plan
 from krmfn.review.side import Side
@@ -20,33 +24,54 @@ _ASSUMED_DELETION = "what leaves Git is deleted, as the repo does not say who de
 
 
 def outcome(
-    comparison: Comparison, api: KubeAPI, may_delete: Collection[str], untracked: Collection[str]
+    comparison: Comparison,
+    destinations: Destinations,
+    may_delete: Collection[str],
+    untracked: Collection[str],
 ) -> Review:
     changed, (before, after) = comparison.changed, comparison.inventories.values()
-    base = Side(before, [*comparison.unaffected, *comparison.old], api)
-    merge = Side(after, [*comparison.unaffected, *comparison.new], api)
+    base = Side(before, [*comparison.unaffected, *comparison.old], destinations)
+    merge = Side(after, [*comparison.unaffected, *comparison.new], destinations)
     pairing = Pairing(base, merge, changed, untracked)
     steps = plan(pairing)
+    destinations.add_classes(
+        (step.unit.cluster, step.item) for step in steps if not step.is_removal
+    )
     deletes = deletions.namespaces(steps, "delete")
     effects: Effects = {}
     agreed = {*may_delete, *comparison.platform.spec["retire"].texts}
     findings = list(deletions.refusals(steps, pairing, agreed, effects))
 
     # The members' folder has its own comparison, which knows their templates.
-    of_members = summarise(comparison, deletes)
-    effects |= of_members.effects
     rest = _beyond_members(steps, comparison)
-    findings += [*of_members.findings, *_of_units(rest, pairing, comparison, api, effects)]
+    beyond = set(map(id, rest))
+    own = [step for step in steps if id(step) not in beyond]
+    of_members = summarise(comparison, MemberFindings(comparison, destinations, own), deletes)
+    effects |= of_members.effects
+    deployed = [step for step in rest if not pairing.is_bystander(step.unit)]
+    of_declared = list(declared.findings(pairing, comparison, destinations, deployed))
+    refusals = Refusals([*of_members.findings, *of_declared])
+    findings += [
+        *of_members.findings,
+        *facts.of_rendering(pairing),
+        *facts.of_releases(deployed, pairing),
+        *of_declared,
+        *facts.once_for_each_kind(_of_objects(deployed, pairing, destinations, refusals)),
+        *_of_namespaces(deployed, pairing, destinations, effects),
+    ]
+    steps = [_concluded(step, destinations, refusals) for step in steps]
+    deletions.add_replacements(steps, effects)
     accounts = Accounts(pairing, steps, changed, untracked)
     # A variable or a value that comes from a Secret can end up in any kind of object.
     hidden = before.context.secrets | after.context.secrets
-    diffs = {secrets.hider(hidden)(text): names for text, names in _diffs(rest).items()}
+    hide = secrets.hider(hidden)
+    diffs = {hide(text): names for text, names in _diffs(rest).items()}
     return of_members._replace(
         findings=secrets.without(deduplicate([*findings, *accounts.findings]), hidden),
         members=of_members.members | dict(_declared_members(pairing, steps)),
         effects=effects,
         diffs=of_members.diffs | diffs,
-        plan=steps,
+        plan=[step._replace(reason=hide(step.reason)) for step in steps],
         files=accounts.files,
         orphans=deletions.namespaces(steps, "orphan"),
         assumptions=list(dict.fromkeys(_assumptions(pairing, steps))),
@@ -70,23 +95,37 @@ def _beyond_members(steps: Sequence[Step], comparison: Comparison) -> list[Step]
     return [step for step in in_other_units if not is_members_own(step)]
 
 
-def _of_units(
-    steps: Sequence[Step], pairing: Pairing, comparison: Comparison, api: KubeAPI, effects: Effects
+def _of_objects(
+    steps: Sequence[Step], pairing: Pairing, destinations: Destinations, refusals: Refusals
 ) -> Iterator[Finding]:
-    """Yields the findings about units outside the members' folder, and adds their effects."""
-    steps = [step for step in steps if not pairing.is_bystander(step.unit)]
-    yield from facts.of_rendering(pairing)
-    yield from facts.of_releases(steps, pairing)
-    yield from declared.findings(pairing, comparison, api)
-    undeclared = [step for step in steps if not declared.is_declared(step.unit)]
-    yield from facts.of_objects(undeclared, pairing, api)
+    by_unit: dict[int, list[Step]] = {}
+    for step in (step for step in steps if not declared.is_declared(step.unit)):
+        by_unit.setdefault(id(step.unit), []).append(step)
+    for own in by_unit.values():
+        names, unit = (namespace_of(step.item) for step in own), own[0].unit
+        on = partial(facts.of_objects, own, pairing)
+        findings = destinations.evaluate(unit.cluster, names, on)
+        refusals.add(findings, unit)
+        yield from findings
+
+
+def _of_namespaces(
+    steps: Sequence[Step], pairing: Pairing, destinations: Destinations, effects: Effects
+) -> Iterator[Finding]:
+    """Yields the findings about guards and workloads, and adds the effects of the steps."""
     deletions.add_data_losses(steps, effects)
     namespaces.add_cluster_access(steps, effects)
     for change in namespaces.changes(steps, pairing):
         change.add_effects(effects)
         if not change.is_members:
             yield from change.weakened_guards()
-            yield from change.admission(api)
+            yield from destinations.evaluate(change.cluster, [change.name], change.admission)
+
+
+def _concluded(step: Step, destinations: Destinations, refusals: Refusals) -> Step:
+    if applying.is_forced(step):
+        step = applying.as_replaced(step, destinations.api(step.unit.cluster, [step.item]))
+    return refusals.applied_to(step)
 
 
 def _declared_members(pairing: Pairing, steps: Sequence[Step]) -> Iterator[tuple[str, Change]]:

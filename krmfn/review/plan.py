@@ -10,7 +10,7 @@ from krmfn.render.unit import Unit
 from krmfn.review import pruning
 from krmfn.review.pairing import Pair, Pairing
 
-Action = Literal["create", "update", "delete", "orphan"]
+Action = Literal["create", "update", "replace", "delete", "orphan", "fail"]
 
 
 class Step(NamedTuple):

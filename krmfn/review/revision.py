@@ -8,10 +8,9 @@ from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.discovery.convention import discover
 from krmfn.files.tree import Tree, is_inside
-from krmfn.kube.api import BUNDLED_API
+from krmfn.functions.clusters import crds_of
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Unit
-from krmfn.repo import crds
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -36,7 +35,7 @@ class Revision:
         self.errors = [
             *findings,
             *self.platform_errors,
-            *crds.of_platform(BUNDLED_API, self.repo)[1],
+            *crds_of(self.repo)[1],
         ]
         self.repo_findings = omissions.in_whole_repo(self.repo)
 

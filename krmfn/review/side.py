@@ -3,20 +3,22 @@
 from collections.abc import Hashable, Iterable
 
 from krmfn.discovery.inventory import Inventory
-from krmfn.kube.api import KubeAPI
 from krmfn.render.deployed import Deployed, deployed
 from krmfn.render.job import Output, as_text
 from krmfn.render.source import Kustomize
 from krmfn.render.unit import Rendered, Unit
+from krmfn.review.destinations import Destinations
 from krmfn.review.members import makes_no_namespace
 
 
 class Side:
     """`members` are those of the members' folder, already rendered."""
 
-    def __init__(self, inventory: Inventory, members: Iterable[Rendered], api: KubeAPI) -> None:
+    def __init__(
+        self, inventory: Inventory, members: Iterable[Rendered], destinations: Destinations
+    ) -> None:
         self.inventory, self.jobs, self.snapshot = inventory, inventory.jobs, inventory.snapshot
-        self._api = api
+        self._destinations = destinations
         self._members: dict[str, list[Rendered]] = {}
         for rendered in members:
             self._members.setdefault(rendered.unit.path, []).append(rendered)
@@ -52,7 +54,9 @@ class Side:
                 else Output(has_failed=not makes_no_namespace(member))
                 for member in self.members_in(unit)
             )
-            self._states[id(unit)] = deployed(unit, outputs, self._api)
+            objects = [item for output in outputs for item in output.objects]
+            api = self._destinations.api(unit.cluster, objects)
+            self._states[id(unit)] = deployed(unit, outputs, api)
         return self._states[id(unit)]
 
     def may_use(self, unit: Unit, namespace: str) -> bool:

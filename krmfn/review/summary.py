@@ -13,25 +13,26 @@ from krmfn.render.unit import Rendered, tenants_of
 from krmfn.review import data_loss, effects
 from krmfn.review.comparison import Comparison
 from krmfn.review.effects import Effect
+from krmfn.review.member_findings import MemberFindings
 from krmfn.review.members import makes_no_namespace
 from krmfn.review.verdict import Affected, Change, Review
 from krmfn.tenancy import budget, guards
 from krmfn.tenancy.tenant import Tenant
 
 
-def summarise(comparison: Comparison, deletes: Sequence[str]) -> Review:
+def summarise(comparison: Comparison, evaluated: MemberFindings, deletes: Sequence[str]) -> Review:
     """`deletes` are the namespaces that the merge deletes."""
     summary = _Summary(comparison)
     members, diffs = summary.members()
     summary.policy_changes()
     summary.data_losses(members, deletes)
     summary.template_changes(members)
-    summary.platform_change()
+    summary.platform_change(evaluated)
     summary.application_changes()
     summary.capacity()
     old = {tenant.name: tenant for tenant in tenants_of(comparison.old)}
     changed = tenants_of([rendered for rendered in comparison.new if rendered.unit.name in members])
-    findings = comparison.findings([tenant.name for tenant in changed])
+    findings = evaluated.findings([tenant.name for tenant in changed])
     pairs = [(old[tenant.name], tenant) for tenant in changed if tenant.name in old]
     findings += [found for pair in pairs for found in _dropped_guards(*pair, comparison, findings)]
     return Review(findings, members, deletes, summary.effects, diffs, pairs)
@@ -132,14 +133,14 @@ class _Summary:
             text = f"a policy changes ({format_list(files, 3)})"
             self._note(text, rules.PLATFORM_CHANGED, sorted(self._new), files[0])
 
-    def platform_change(self) -> None:
+    def platform_change(self, evaluated: MemberFindings) -> None:
         """It affects the members to whom the new Platform gives other findings."""
         before, after = self._before, self._after
         if not (self._comparison.platform_changes or before.platform_errors):
             return
         old, new = before.platform.spec.mapping, after.platform.spec.mapping
         fields = ", ".join(key for key in old | new if old.get(key) != new.get(key))
-        gained, lost = self._comparison.platform_effects()
+        gained, lost = evaluated.platform_effects()
         text = f"the Platform changes ({fields or 'it could not be read before'})"
         if broken := sorted({finding.rule.id for finding in gained if finding.severity == "error"}):
             text += f", and after the merge refuses {', '.join(broken)}"

@@ -24,6 +24,7 @@ def admission(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
         is_workload = finding.resource and finding.resource.kind != "HorizontalPodAutoscaler"
         is_error = finding.rule is rules.NO_HEADROOM and is_workload
         yield finding._replace(severity="error") if is_error else finding
+    yield from simulation.cluster.policy_findings
     for what in dict.fromkeys(simulation.cluster.assumed):
         message = f"pods need the {what}, which is assumed to exist"
         note = tenant.name_field.breaks(rules.ASSUMED, message, "make sure that the cluster has it")

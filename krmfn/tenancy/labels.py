@@ -15,6 +15,7 @@ TIER = "krmfn.dev/tier"
 ALLOW = "krmfn.dev/allow"
 DESCRIPTION = "kubernetes.io/description"
 SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
+_HOOKS = ("argocd.argoproj.io/hook", "helm.sh/hook")
 DELETION_GUARDS = ("Prune", "Delete")
 
 
@@ -60,6 +61,14 @@ def recorded_member(namespace: Resource) -> Resource:
 def sync_options(resource: Resource) -> list[str]:
     text = resource.at(*ANNOTATIONS, SYNC_OPTIONS).text
     return [option.strip() for option in text.split(",") if option.strip()]
+
+
+def is_hook(resource: Resource) -> bool:
+    """Whether Argo CD or Helm deletes the object and makes it anew at each sync."""
+    argo, helm = (resource.at(*ANNOTATIONS, key) for key in _HOOKS)
+    return (
+        argo.text.strip() != "Skip" if argo.is_set else helm.is_set and helm.text != "crd-install"
+    )
 
 
 def _with_deletion_guards(namespace: Resource) -> str:

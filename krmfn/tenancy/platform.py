@@ -11,7 +11,7 @@ from krmfn.core.data import show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import quota
+from krmfn.kube import quota, versions
 from krmfn.kube.checks import amounts, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
 from krmfn.kube.quantity import Quantity
@@ -47,9 +47,28 @@ class Platform:
             for entry in self.spec["ceilings"]
             if (ceiling := Quantity.parse(entry.value)) is not None
         }
+        self.clusters = {entry["name"].text: entry for entry in self.spec["clusters"]}
+
+    @property
+    def paths(self) -> list[str]:
+        """The files and folders that it names for krmfn to read, besides the templates."""
+        return paths_in(self.spec)
+
+    def on(self, cluster: str) -> "Platform":
+        """Returns it with the settings that one of its `clusters` has of its own."""
+        if not (capacity := self.clusters.get(cluster, self.spec["clusters"])["capacity"]):
+            return self
+        path = ("spec", "capacity")
+        config = self.spec.resource.put(path, capacity.value, capacity.cause(path))
+        return Platform(config, is_trusted=self.is_trusted)
 
     def _texts(self, key: str) -> list[str]:
         return self.spec[key].texts if key in self.spec.mapping else _DEFAULTS[key]
+
+
+def paths_in(spec: Field) -> list[str]:
+    snapshots = (entry["snapshot"].text for entry in spec["clusters"])
+    return [*spec["crds"].texts, *spec["policies"].texts, *filter(None, snapshots)]
 
 
 def capacity_key(name: str) -> str:
@@ -70,7 +89,8 @@ def last_day(exception: Field) -> str | None:
 
 
 def _check_spec(spec: Field) -> Iterator[Finding]:
-    for entry in (*spec["ceilings"], *spec["capacity"]):
+    of_clusters = (entry for cluster in spec["clusters"] for entry in cluster["capacity"])
+    for entry in (*spec["ceilings"], *spec["capacity"], *of_clusters):
         if Quantity.parse(entry.value) is None:
             yield not_a_quantity(entry)
         yield from amounts.amount(entry)
@@ -80,6 +100,22 @@ def _check_spec(spec: Field) -> Iterator[Finding]:
         yield from resource_quota.key(key, key.text)
     for exception in spec["exceptions"]:
         yield from _check_exception(exception)
+    yield from _check_clusters(spec["clusters"])
+
+
+def _check_clusters(clusters: Field) -> Iterator[Finding]:
+    for key in ("name", "server"):
+        seen = set()
+        for field in filter(None, (entry[key] for entry in clusters)):
+            if field.text in seen:
+                message = f"two clusters have the {key} {field.text}"
+                yield field.breaks(rules.INVALID_PLATFORM, message, "keep one")
+            seen.add(field.text)
+    for entry in clusters:
+        version = entry["kubernetes"]
+        if version and not entry["snapshot"] and (error := versions.why_unknown(version.text)):
+            fix = "choose one of those, or give the cluster a `snapshot`"
+            yield version.breaks(rules.INVALID_PLATFORM, error, fix)
 
 
 def _check_exception(exception: Field) -> Iterator[Finding]:

@@ -25,7 +25,7 @@ SCRIPTS = {
     if (script := "".join(re.findall(r"(?s)```sh\n(.*?)```", page.read_text("utf-8"))))
 }
 PROGRAMS = ("kustomize", "kpt", "helm", "kubectl", "openssl", "uv", "poe")
-WITH_A_CLUSTER = ("live-cluster.md", "operating.md", "development.md")
+WITH_A_CLUSTER = ("live-cluster.md", "operating.md", "your-cluster.md")
 # These would wait for input, start this test again, or take minutes.
 SHORTENED = {
     "uv run --isolated bash": "",

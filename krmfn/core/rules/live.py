@@ -71,3 +71,9 @@ LIMIT_NOT_ENFORCED = Rule(
     "The API server admitted a dry run that exceeds the member's quota.",
     "check that the ResourceQuota admission plugin is enabled",
 )
+INVALID_SNAPSHOT = Rule(
+    "invalid-snapshot",
+    "A snapshot stands in for a cluster, so one that is damaged or of an unknown format is not "
+    "used.",
+    "make it anew with `krmfn snapshot`",
+)

@@ -1,5 +1,8 @@
 """The state of the simulated API server, and the admission plugins for pods and claims."""
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from krmfn.core import rules
 from krmfn.core.data import Path, put
 from krmfn.core.findings import Finding
@@ -12,8 +15,12 @@ from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
 from krmfn.kube.admission.refusal import RefusedError, aggregate
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
+from krmfn.kube.entries import with_entries
 from krmfn.kube.namespaces import IN_EVERY_NAMESPACE
 from krmfn.kube.resource import Resource
+
+if TYPE_CHECKING:
+    from krmfn.kube.updates import Update
 
 _SYSTEM_PRIORITIES = {"system-cluster-critical": 2000000000, "system-node-critical": 2000001000}
 # The order in which the server validates a pod's spec.
@@ -29,14 +36,17 @@ class NamespaceState:
         self.limit_ranges: dict[str, Resource] = {}
         self.service_accounts = {"default"}
         self.ledger = Ledger(api)
+        self.stored: set[tuple[str, ...]] = set()  # Each object that the ledger has counted.
         for kind, object_name in IN_EVERY_NAMESPACE:
-            self.ledger.add(("", kind, name, object_name), charges.counted(f"{kind.lower()}s"))
+            self.stored.add(identity := ("", kind, name, object_name))
+            self.ledger.add(identity, charges.counted(f"{kind.lower()}s"))
 
 
 class APIServerState:
     """The objects that the simulated API server has stored so far.
 
-    With `is_partial`, a ServiceAccount or a class that is missing is assumed to exist.
+    With `is_partial`, a missing ServiceAccount is assumed to exist, and so is a missing class
+    unless the cluster's classes are known.
     """
 
     def __init__(self, api: KubeAPI, *, is_partial: bool = False) -> None:
@@ -54,6 +64,39 @@ class APIServerState:
         if name not in self.namespaces:
             self.namespaces[name] = NamespaceState(name, self.api)
         return self.namespaces[name]
+
+    def in_namespace(self, item: Resource, default: str) -> Resource:
+        """Returns the object with a namespace if its kind has one, and else without."""
+        is_namespaced = self.api.is_namespaced(item) is not False
+        if is_namespaced == bool(item.namespace) or not item.at("metadata").mapping:
+            return item
+        return with_entries(item, ("metadata",), {"namespace": default if is_namespaced else None})
+
+    def load(self, namespaces: Iterable[str], running: Iterable[Resource] = ()) -> None:
+        """Stores what the cluster holds for these namespaces, and `running`, without admission."""
+        state = self.api.state
+        for item in (*(state.around(namespaces) if state else ()), *running):
+            if item.namespace and item.identity not in self.namespace(item.namespace).stored:
+                charge = charges.of(item, self.api.plural(item) or "")
+                self.namespace(item.namespace).ledger.add(item.identity, charge)
+            self.store(item)
+
+    def store(self, item: Resource) -> None:
+        """Lets an admitted object act on later ones. The caller charges it."""
+        self.policy_evaluator.add(item)
+        if item.is_a("Namespace"):
+            self.namespace(item.name).resource = item
+        elif not item.namespace:
+            self.classes[item.kind, item.name] = item
+        else:
+            namespace = self.namespace(item.namespace)
+            namespace.stored.add(item.identity)
+            if item.is_a("ResourceQuota"):
+                namespace.ledger.open(item)
+            elif item.is_a("LimitRange"):
+                namespace.limit_ranges[item.name] = item
+            elif item.is_a("ServiceAccount"):
+                namespace.service_accounts.add(item.name)
 
     def admit_pod(self, pod: Resource, *, secured: bool = True) -> Charge:
         """Runs the admission plugins that precede the quota, and returns the pod's charge.
@@ -74,8 +117,8 @@ class APIServerState:
             self.enforce_policies(pod)
         return charges.of(pod, "pods")
 
-    def admit_claim(self, claim: Resource) -> Charge:
-        """Like `admit_pod`, for a PersistentVolumeClaim."""
+    def admit_claim(self, claim: Resource, *, is_update: bool = False) -> Charge:
+        """Like `admit_pod`, for a PersistentVolumeClaim. The caller judges an update itself."""
         if not charges.storage_class(claim).is_set:
             default_keys = (
                 "storageclass.kubernetes.io/is-default-class",
@@ -86,13 +129,17 @@ class APIServerState:
                     claim = Resource(put(claim.data, ("spec", "storageClassName"), item.name))
         validate(claim, self.api)
         bounds.enforce(claim, list(self.namespace(claim.namespace).limit_ranges.values()))
-        self.enforce_policies(claim)
+        if not is_update:
+            self.enforce_policies(claim)
         return charges.of(claim, "persistentvolumeclaims")
 
-    def enforce_policies(self, item: Resource) -> None:
+    def enforce_policies(self, item: Resource, update: "Update | None" = None) -> None:
         """Raises RefusedError with the first denial."""
         evaluator = self.policy_evaluator
-        for finding in evaluator.findings(evaluator.request(item)) if evaluator.is_bound else ():
+        if not evaluator.is_bound:
+            return
+        request = evaluator.update_request(update) if update else evaluator.request(item)
+        for finding in evaluator.findings(request):
             if finding.rule is rules.POLICY_DENIED and finding.severity == "error":
                 raise RefusedError("policy", finding.message)
             self.policy_findings.append(finding)
@@ -144,7 +191,8 @@ class APIServerState:
             raise RefusedError("overhead", f"pod rejected: {reason}")
 
     def _missing(self, what: str, reason: str) -> None:
-        if not self._is_partial:
+        kind, state = what.split(maxsplit=1)[0], self.api.state
+        if not self._is_partial or (kind != "ServiceAccount" and state and state.has_all(kind)):
             raise RefusedError("missing object", reason)
         self.assumed.append(what)
 
@@ -154,8 +202,12 @@ class APIServerState:
 
 def validate(item: Resource, api: KubeAPI) -> None:
     """Raises RefusedError if `krmfn validate` finds an error."""
-    errors = [finding for finding in objects.check(item, api) if finding.severity == "error"]
-    if errors:
+    refuse(objects.check(item, api))
+
+
+def refuse(findings: Iterable[Finding]) -> None:
+    """Raises RefusedError if any of the findings is an error."""
+    if errors := [finding for finding in findings if finding.severity == "error"]:
         errors.sort(key=lambda finding: _validation_order(finding.field))
         message = aggregate(finding.message for finding in errors)
         raise RefusedError("invalid", message, errors[0].field)

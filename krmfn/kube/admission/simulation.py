@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from krmfn.kube import pods
+from krmfn.core.data import same
+from krmfn.kube import order, pods
 from krmfn.kube.admission import charges, controllers
 from krmfn.kube.admission.ledger import Ledger
 from krmfn.kube.admission.refusal import Refusal, RefusedError
-from krmfn.kube.admission.server import APIServerState, NamespaceState, validate
+from krmfn.kube.admission.server import APIServerState, NamespaceState, refuse, validate
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.before import Before
 from krmfn.kube.checks.node_ports import NODE_PORTS, PORT_ALLOCATED, explicit_node_ports
 from krmfn.kube.checks.types import Decoder
 from krmfn.kube.checks.wording import invalid
-from krmfn.kube.entries import with_entries
-from krmfn.kube.namespaces import IN_EVERY_NAMESPACE
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 
 GUARDS = ("Namespace", "ResourceQuota", "LimitRange")
@@ -41,10 +42,12 @@ class Outcome(NamedTuple):
 class Simulation:
     """Applies `resources` on top of `existing`, and keeps an outcome for each.
 
-    `nodes` is how many pods a DaemonSet wants; with None it counts as one object.
+    `existing` are objects as a cluster has them, and `before` manifests that were applied earlier.
+    `nodes` is how many pods a DaemonSet wants; with None it counts as one object. With
+    `is_partial`, the caller has validated the objects and run the policies on them.
     """
 
-    def __init__(
+    def __init__(  # noqa: PLR0913
         self,
         resources: Sequence[Resource],
         api: KubeAPI,
@@ -53,43 +56,28 @@ class Simulation:
         namespace: str = "default",
         is_partial: bool = False,
         existing: Sequence[Resource] = (),
+        before: Before | None = None,
     ) -> None:
-        self.api = api
-        self.cluster = APIServerState(api, is_partial=is_partial)
-        self.nodes = nodes
-        self.existing = existing
-        self._pending_namespaces = {item.name for item in resources if item.is_a("Namespace")}
-        self._applied: dict[tuple[str, ...], Resource] = {}
-        for item in existing:
-            self._add_existing(item)
-        self.outcomes = [self._apply(self._with_namespace(item, namespace)) for item in resources]
-
-    def _add_existing(self, item: Resource) -> None:
-        """Stores an object that is already in the cluster, without admission."""
-        self.cluster.policy_evaluator.add(item)
-        if not item.namespace:
-            self._store_cluster_scoped(item)
-        elif (item.kind, item.name) not in IN_EVERY_NAMESPACE:
-            namespace = self.cluster.namespace(item.namespace)
-            namespace.ledger.add(item.identity, charges.of(item, self.api.plural(item) or ""))
-            self._applied[item.identity] = item
-            _register(item, namespace)
-
-    def _store_cluster_scoped(self, item: Resource) -> None:
-        if item.is_a("Namespace"):
-            self._pending_namespaces.discard(item.name)
-            self.cluster.namespace(item.name).resource = item
-        else:
-            self.cluster.classes[item.kind, item.name] = item
-
-    def _with_namespace(self, item: Resource, namespace: str) -> Resource:
-        is_namespaced = self.api.is_namespaced(item) is not False
-        if is_namespaced == bool(item.namespace) or not item.at("metadata").mapping:
-            return item
-        entries = {"namespace": namespace if is_namespaced else None}
-        return with_entries(item, ("metadata",), entries)
+        self.api, self.nodes, self.existing, self._is_partial = api, nodes, existing, is_partial
+        self.cluster = server = APIServerState(api, is_partial=is_partial)
+        items = [server.in_namespace(item, namespace) for item in resources]
+        earlier = (
+            [server.in_namespace(item, namespace) for item in before.objects] if before else []
+        )
+        server.load(map(namespace_of, (*earlier, *items)), existing)
+        self.before: Before | None = None
+        self._pending_namespaces: set[str] = set()
+        self._earlier = {item: self._apply(item) for item in sorted(earlier, key=order.stage)}
+        if before:
+            self.before = Before(earlier, server_side=bool(before.server_side))
+        there = {name for name, state in server.namespaces.items() if state.resource.data}
+        self._pending_namespaces = {item.name for item in items if item.is_a("Namespace")} - there
+        self.outcomes = [self._apply(item) for item in items]
 
     def _apply(self, item: Resource) -> Outcome:
+        old = self.before.of(item, self.api) if self.before else None
+        if old and same(old.data, item.data) and self._earlier[old].exists:
+            return self._earlier[old]._replace(resource=item)  # Nothing is sent.
         is_workload = pods.template(item) is not None
         if is_workload and item.kind in _POD_CONTROLLERS:
             wanted, counts_pods = controllers.wanted_pods(item), True
@@ -125,34 +113,36 @@ class Simulation:
         if item.namespace in self._pending_namespaces and item.namespace != "default":
             message = f'namespaces "{item.namespace}" not found'
             raise RefusedError("missing object", message, ("metadata", "namespace"))
-        if not item.is_a("Pod") or not _is_decodable(item, self.api):
-            validate(item, self.api)
-        if not (item.is_a("Pod") or item.is_a("PersistentVolumeClaim")):
-            self.cluster.enforce_policies(item)  # Those two get their defaults first.
-        if item.is_a("Namespace") or not item.namespace:
-            self._store_cluster_scoped(item)
-        else:
-            self._store(item, self.cluster.namespace(item.namespace))
-        self.cluster.policy_evaluator.add(item)
+        if update := self.before and self.before.update(item, self.api):
+            refuse(update.findings)
+            self.cluster.enforce_policies(item, update)
+        elif not self._is_partial:
+            if not item.is_a("Pod") or not _is_decodable(item, self.api):
+                validate(item, self.api)
+            if not (item.is_a("Pod") or item.is_a("PersistentVolumeClaim")):
+                self.cluster.enforce_policies(item)  # Those two get their defaults first.
+        if item.is_a("Namespace"):
+            self._pending_namespaces.discard(item.name)
+        elif item.namespace and not (update and item.is_a("Pod")):  # A pod's charge is fixed.
+            self._charge(item, self.cluster.namespace(item.namespace), is_update=bool(update))
+        self.cluster.store(item)
 
-    def _store(self, item: Resource, namespace: NamespaceState) -> None:
+    def _charge(self, item: Resource, namespace: NamespaceState, *, is_update: bool) -> None:
         if item.is_a("Pod"):
             charge = self.cluster.admit_pod(item)
         elif item.is_a("PersistentVolumeClaim"):
-            charge = self.cluster.admit_claim(item)
+            charge = self.cluster.admit_claim(item, is_update=is_update)
         else:
             charge = charges.of(item, self.api.plural(item) or "")
         node_ports = self._node_ports(item)
-        is_built_in = (item.kind, item.name) in IN_EVERY_NAMESPACE
-        exists = item.name and (item.identity in self._applied or is_built_in)
+        exists = item.name and item.identity in namespace.stored
         ledger = namespace.ledger.copy(without=item.identity) if exists else namespace.ledger
         if refusal := ledger.refusal(charge):
             raise RefusedError(*refusal)
         ledger.add(item.identity, charge)
-        namespace.ledger, self._applied[item.identity] = ledger, item
+        namespace.ledger = ledger
         self.cluster.node_ports |= dict.fromkeys(node_ports, item.identity)
 
-        _register(item, namespace)
         spec = item.at("spec")
         if item.is_a("Service") and spec["selector"] and spec["type"].text != "ExternalName":
             for endpoints in map(charges.counted, ("endpoints", "endpointslices.discovery.k8s.io")):
@@ -171,15 +161,6 @@ class Simulation:
                 continue
             raise RefusedError("node port", invalid(field, detail).message, field.path)
         return [field.number for field in fields]
-
-
-def _register(item: Resource, namespace: NamespaceState) -> None:
-    if item.is_a("ResourceQuota"):
-        namespace.ledger.open(item)
-    elif item.is_a("LimitRange"):
-        namespace.limit_ranges[item.name] = item
-    elif item.is_a("ServiceAccount"):
-        namespace.service_accounts.add(item.name)
 
 
 def _is_decodable(item: Resource, api: KubeAPI) -> bool:

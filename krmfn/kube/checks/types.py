@@ -27,7 +27,7 @@ def _is_base64(value: Any) -> bool:
     return type(value) is str and not must.base64(value)
 
 
-_LEAVES: dict[str, tuple[str, Callable[[Any], bool]]] = {
+LEAVES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "any": ("anything", lambda _: True),
     "base64": ("a base64 string", _is_base64),
     "boolean": ("true or false", lambda value: type(value) is bool),
@@ -61,8 +61,8 @@ class Decoder:
     def visit(self, value: Any, kind: str, path: Path) -> None:
         if value is None or value is self._known_valid:
             return
-        if kind in _LEAVES:
-            if not _LEAVES[kind][1](value):
+        if kind in LEAVES:
+            if not LEAVES[kind][1](value):
                 self._mistyped(value, kind, path)
         elif type(value) is not _CONTAINERS.get(kind[0], dict):
             self._mistyped(value, kind, path)
@@ -101,7 +101,7 @@ class Decoder:
             self.findings.append(not_a_quantity(field))
         else:
             container = "a list" if kind[0] == "[" else "a mapping"
-            wanted = _LEAVES[kind][0] if kind in _LEAVES else container
+            wanted = LEAVES[kind][0] if kind in LEAVES else container
             self.findings.append(field.breaks(rules.FIELD_TYPE, *mistyped(field, wanted)))
 
 

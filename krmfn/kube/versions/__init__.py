@@ -3,7 +3,7 @@
 import json
 import os
 
-from krmfn.core.data import Data
+from krmfn.core.data import Data, show
 
 BUNDLED = ("1.30", "1.31", "1.32", "1.33", "1.34")
 DEFAULT = "1.34"
@@ -12,6 +12,21 @@ DEFAULT = "1.34"
 def minor(version: str) -> int:
     """Returns 34 for "1.34"."""
     return int(version.split(".")[1])
+
+
+def parse(text: str) -> str:
+    """Returns "1.33" for a version as people write it, such as v1.33.4."""
+    return ".".join(text.strip().lower().removeprefix("v").split(".")[:2])
+
+
+def why_unknown(text: str) -> str | None:
+    if parse(text) in BUNDLED:
+        return None
+    return f"krmfn has Kubernetes {BUNDLED[0]} to {BUNDLED[-1]}, not {show(text)}"
+
+
+def nearest(version: str) -> str:
+    return min(BUNDLED, key=lambda bundled: abs(minor(bundled) - minor(version)))
 
 
 def load(version: str) -> Data:

@@ -1,0 +1,127 @@
+"""Reads the flags that say which cluster to model, and what it holds already."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from krmfn.cli import console
+from krmfn.cli.options import BeforeOptions, ModelOptions
+from krmfn.core import rules
+from krmfn.core.errors import InputError, UsageError
+from krmfn.core.findings import Finding
+from krmfn.core.text import printable
+from krmfn.core.words import format_list
+from krmfn.engine.cluster import Cluster
+from krmfn.files.manifests import kustomization_in, objects_in
+from krmfn.files.tree import DiskTree
+from krmfn.functions.context import RunContext
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.before import Before
+from krmfn.kube.resource import Resource
+from krmfn.kube.schema import Schema
+
+if TYPE_CHECKING:
+    from krmfn.functions.clusters import Clusters
+    from krmfn.live.client import Client
+
+
+def given(
+    options: ModelOptions, paths: Sequence[str] = (), client: "Client | None" = None
+) -> Cluster:
+    """Returns the cluster that the flags name. CRDs are also sought in the repo of `paths`."""
+    sources = {"--kubernetes": options.kubernetes, "--snapshot": options.snapshot, "--live": client}
+    if len(flags := [flag for flag, value in sources.items() if value is not None]) > 1:
+        raise UsageError(f"{' and '.join(flags)} each say which Kubernetes it is; give one")
+    api = _api(options, client).with_crds(_crds(options.crds))
+
+    def find_crds(objects: Sequence[Resource]) -> Sequence[Resource]:
+        if not any("." in item.group and api.is_namespaced(item) is None for item in objects):
+            return ()
+        from krmfn.repo.units import crds_near
+
+        return crds_near(paths[0], objects)
+
+    finder = find_crds if paths else None
+    return Cluster(api, name=options.cluster or "", is_given=bool(flags), find_crds=finder)
+
+
+def _api(options: ModelOptions, client: "Client | None") -> KubeAPI:
+    if client is None and options.snapshot is None:
+        return KubeAPI(schema=Schema(options.kubernetes)) if options.kubernetes else KubeAPI()
+    from krmfn.config import cluster_snapshot
+
+    if client:
+        from krmfn.live.snapshot import Snapshot
+
+        snapshot = Snapshot(client)
+        if kinds := format_list(snapshot.forbidden, 20):
+            console.note(printable(f"you may not list {kinds}, so the cluster's are left out"))
+        return cluster_snapshot.api_of(Resource({"spec": snapshot.spec}).at("spec"))
+    if not (path := options.snapshot) or not os.path.exists(path) or os.path.isdir(path):
+        raise UsageError(f"there is no file {path}; write it with `krmfn snapshot`")
+    return cluster_snapshot.read(objects_in(DiskTree(), path), path)
+
+
+def _crds(paths: Sequence[str]) -> list[Resource]:
+    if not paths:
+        return []
+    from krmfn.discovery.paths import read_paths
+
+    if not (crds := KubeAPI(read_paths(DiskTree(), paths)).crds):
+        raise UsageError(f"there is no CustomResourceDefinition in {', '.join(paths)}")
+    return crds
+
+
+def listed(context: RunContext, paths: Sequence[str]) -> "Clusters":
+    """Returns the clusters of the Platform that is nearest to the paths."""
+    from krmfn.functions.clusters import Clusters
+    from krmfn.tenancy import layout
+    from krmfn.tenancy.platform import Platform
+    from krmfn.tenancy.platform_repo import PlatformRepo
+
+    tree, start = DiskTree(), next((path for path in paths if path != "-"), ".")
+    root = layout.find_root(tree, start if tree.is_folder(start) else os.path.dirname(start))
+    file = None if root is None else layout.platform_file(tree, root)
+    is_read = not context.platform and file and "krmfn" in tree.head(file)
+    platform = None if is_read else Platform(context.platform)
+    return Clusters(PlatformRepo(tree, root, context.settings, platform), context.cluster)
+
+
+def chosen(context: RunContext, clusters: "Clusters") -> RunContext:
+    """Returns the context with one cluster: that of --cluster, or else the Platform's first."""
+    cluster = clusters.all[0]
+    if clusters.errors:
+        raise InputError(*clusters.errors)
+    # A pipe is in no repo, but to name a cluster is to ask for its Platform.
+    platform = clusters.platform.spec.resource if context.cluster.name else context.platform
+    return context._replace(cluster=cluster._replace(is_given=True), platform=platform)
+
+
+def assumptions(clusters: "Clusters") -> Iterator[Finding]:
+    """For a command that answers for one cluster."""
+    if len(names := [cluster.name for cluster in clusters.all]) > 1:
+        message = f"this is for {names[0]}, the first of the clusters {format_list(names)}"
+        yield rules.ASSUMED.found(message, None, "choose one with --cluster")
+
+
+def before(options: BeforeOptions, context: RunContext, *, builds: bool) -> Before | None:
+    """Reads --before as the input is read: without `builds`, a kustomization is only files."""
+    if not options.before:
+        if options.server_side:
+            raise UsageError("--server-side needs --before PATH")
+        return None
+    from krmfn.discovery.paths import read_paths
+    from krmfn.engine.validation import deployable
+    from krmfn.repo.desired_state import load_desired_state
+    from krmfn.repo.units import build_units
+
+    tree, objects = DiskTree(), []
+    context = RunContext("files", tree, context.settings, platform=context.platform)
+    for path in options.before:
+        if built := build_units(path, context.settings, context.platform):
+            objects += built.objects
+        elif not builds and tree.is_folder(path) and kustomization_in(tree, path):
+            objects += deployable(read_paths(tree, [path]))
+        else:
+            objects += load_desired_state([path], (), context, evaluates=False).objects
+    return Before(objects, server_side=options.server_side)

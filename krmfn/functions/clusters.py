@@ -1,0 +1,120 @@
+"""Says which of a Platform's `clusters` a unit goes to, and loads what the Platform names."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from krmfn.core import rules
+from krmfn.core.errors import InputError, UsageError
+from krmfn.core.findings import Finding, deduplicate
+from krmfn.core.suggest import did_you_mean
+from krmfn.core.words import format_list
+from krmfn.engine.cluster import Cluster
+from krmfn.files.manifests import manifests_below, objects_in, read_files
+from krmfn.kube import versions
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.resource import Field, Resource
+from krmfn.kube.schema import Schema
+from krmfn.render.unit import IN_CLUSTER, IN_CLUSTER_SERVER
+from krmfn.tenancy.platform_repo import PlatformRepo
+
+
+class Clusters:
+    """`given` is what the caller asked for. Raises UsageError if its name is not listed.
+
+    `crds` are the Platform's. `errors` has those of the snapshots that were needed so far.
+    """
+
+    def __init__(self, repo: PlatformRepo, given: Cluster, crds: Sequence[Resource] = ()) -> None:
+        self._repo, self.platform, self._entries = repo, repo.platform, repo.platform.clusters
+        api = given.api.with_crds([*crds, *given.api.crds]) if crds else given.api
+        self.given = given._replace(api=api)
+        self._loaded: dict[str, Cluster] = {}
+        self.errors: list[Finding] = []
+        if given.name and given.name not in self._entries:
+            hint = did_you_mean(given.name, self._entries)
+            listed = f"; it lists {format_list(list(self._entries))}" if self._entries else ""
+            raise UsageError(f"the Platform has no cluster {given.name!r}{hint or listed}")
+
+    @property
+    def all(self) -> list[Cluster]:
+        """The chosen cluster, or else each that is listed."""
+        return self.of(None)
+
+    def name_of(self, destination: str | None) -> str | None:
+        """Returns the listed cluster that a unit's destination is, if any."""
+        if destination in self._entries:
+            return destination
+        servers = {entry["server"].text.rstrip("/"): name for name, entry in self._entries.items()}
+        return servers.get(IN_CLUSTER_SERVER) if destination == IN_CLUSTER else None
+
+    def of(self, destination: str | None) -> list[Cluster]:
+        """A unit that names no cluster goes to the chosen one, or else to all."""
+        if name := self.name_of(destination) or self.given.name:
+            return [self._cluster(name)]
+        is_only_one = destination == IN_CLUSTER and len(self._entries) == 1
+        names = self._entries if destination is None or is_only_one else ()
+        return list(map(self._cluster, names)) or [self.given]
+
+    def is_chosen(self, destination: str | None) -> bool:
+        """Returns False for a unit that goes to another cluster than the chosen one."""
+        return self.given.name in ("", self.name_of(destination) or self.given.name)
+
+    def evaluate(
+        self, destination: str | None, evaluate: Callable[[Cluster], Iterable[Finding]]
+    ) -> list[Finding]:
+        """Evaluates for each of the destination's clusters, and names them where they differ."""
+        clusters = self.of(destination)
+        found: dict[Finding, list[str]] = {}
+        for cluster in clusters:
+            for finding in deduplicate((*self.errors, *evaluate(cluster))):
+                found.setdefault(finding, []).append(cluster.name)
+        return [
+            finding._replace(message=f"{finding.message} (on {format_list(names)})")
+            if len(names) < len(clusters)
+            else finding
+            for finding, names in found.items()
+        ]
+
+    def _cluster(self, name: str) -> Cluster:
+        if name not in self._loaded:
+            api = None if self.given.is_given else self._api(self._entries[name])
+            api = api.with_crds(self.given.api.crds) if api else self.given.api
+            self._loaded[name] = self.given._replace(name=name, api=api)
+        return self._loaded[name]
+
+    def _api(self, entry: Field) -> KubeAPI | None:
+        version = versions.parse(entry["kubernetes"].text)
+        try:
+            if entry["snapshot"]:
+                return _snapshot(entry, self._repo)
+        except InputError as error:
+            self.errors += error.findings
+        return KubeAPI(schema=Schema(version)) if version in versions.BUNDLED else None
+
+
+def _snapshot(entry: Field, repo: PlatformRepo) -> KubeAPI:
+    from krmfn.config import cluster_snapshot
+
+    field, stated = entry["snapshot"], entry["kubernetes"]
+    if not repo.tree.is_file(path := repo.policy_path(field.text)):
+        message, fix = f"there is no file {field.text}", "write it with `krmfn snapshot`"
+        raise InputError(field.breaks(rules.INVALID_SNAPSHOT, message, fix))
+    api = cluster_snapshot.read(objects_in(repo.tree, path), path)
+    if stated and versions.parse(stated.text) != api.version:
+        message = f"kubernetes is {stated.text}, but {field.text} is of Kubernetes {api.version}"
+        fix = "renew the snapshot, or remove `kubernetes`"
+        raise InputError(stated.breaks(rules.INVALID_SNAPSHOT, message, fix))
+    return api
+
+
+def crds_of(repo: PlatformRepo) -> tuple[list[Resource], list[Finding]]:
+    """Returns the objects in the Platform's `crds`, and the errors in reading them."""
+    tree, paths, missing = repo.tree, list[str](), []
+    for entry in repo.platform.spec["crds"]:
+        path = repo.policy_path(entry.text)
+        if tree.is_folder(path) or tree.is_file(path):
+            paths += manifests_below(tree, path) if tree.is_folder(path) else [path]
+        else:
+            message = f"there is no file or folder {entry.text}"
+            missing.append(entry.breaks(rules.INVALID_PLATFORM, message, "correct the path"))
+    items, errors = read_files(tree, paths)
+    return items, missing + errors

@@ -1,0 +1,55 @@
+"""The clusters that a merge goes to, with the CRDs and the policies that the repo deploys there."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from krmfn.core.findings import Finding
+from krmfn.discovery.definitions import Definitions
+from krmfn.discovery.inventory import Inventory
+from krmfn.discovery.policies import Policies
+from krmfn.engine.cluster import Cluster
+from krmfn.functions.clusters import Clusters
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.resource import Resource
+from krmfn.kube.state import CLASSES, ClusterState
+
+
+class Destinations:
+    def __init__(self, clusters: Clusters, base: Inventory, merge: Inventory) -> None:
+        self._clusters = clusters
+        self._definitions = (Definitions(base), Definitions(merge))
+        self._policies = Policies(merge)
+        self._classes: list[tuple[str | None, Resource]] = []
+
+    def add_classes(self, applied: Iterable[tuple[str | None, Resource]]) -> None:
+        """Takes each object that the merge applies, with its cluster: no snapshot has it yet."""
+        self._classes += ((cluster, item) for cluster, item in applied if item.kind in CLASSES)
+
+    def crds(self, destination: str | None, objects: Sequence[Resource]) -> list[Resource]:
+        """The base's count where the merge has none, so that both place an object alike."""
+        base, merge = self._definitions
+        return merge.of(objects, destination) or base.of(objects, destination)
+
+    def api(self, destination: str | None, objects: Sequence[Resource]) -> KubeAPI:
+        """Returns an API that knows the scopes of the objects' kinds."""
+        return self._clusters.of(destination)[0].api.with_crds(self.crds(destination, objects))
+
+    def evaluate(
+        self,
+        destination: str | None,
+        namespaces: Iterable[str],
+        evaluate: Callable[[Cluster], Iterable[Finding]],
+    ) -> list[Finding]:
+        """Evaluates for each of the destination's clusters."""
+        policies = self._policies.of(destination, namespaces)
+        classes = [item for cluster, item in self._classes if cluster in (None, destination)]
+
+        def on(cluster: Cluster) -> Iterable[Finding]:
+            api = cluster.api
+            if api.state:
+                api = api.with_state(api.state.with_objects([*classes, *policies]))
+            elif policies:
+                api = api.with_state(ClusterState(policies, is_complete=False))
+            return evaluate(cluster._replace(api=api, find_crds=partial(self.crds, destination)))
+
+        return self._clusters.evaluate(destination, on)

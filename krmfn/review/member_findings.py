@@ -1,0 +1,133 @@
+"""Evaluates the affected members before and after the merge, and says what is new."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from krmfn.core import rules
+from krmfn.core.findings import Finding
+from krmfn.core.words import format_list
+from krmfn.engine.cluster import ANY_CLUSTER, Cluster
+from krmfn.engine.evaluate import evaluate
+from krmfn.functions.clusters import Clusters
+from krmfn.functions.policies import OptionalRules
+from krmfn.kube.before import Before
+from krmfn.render.unit import tenants_of
+from krmfn.review import applying
+from krmfn.review.baseline import FindingBaseline, as_old
+from krmfn.review.comparison import Comparison
+from krmfn.review.destinations import Destinations
+from krmfn.review.members import undeployable
+from krmfn.review.plan import Step
+from krmfn.review.revision import Revision
+from krmfn.tenancy.platform import Platform
+
+# `build` only warns of these. Argo CD makes an Application of each folder, so it must be right.
+_ERRORS_IN_A_REVIEW = (rules.MEMBER_FOLDER, rules.NO_MEMBER_IN_FOLDER)
+
+
+class MemberFindings:
+    """`steps` are the members' own. They say how each object is applied, and which are deleted."""
+
+    def __init__(
+        self, comparison: Comparison, destinations: Destinations, steps: Sequence[Step]
+    ) -> None:
+        self._comparison, self._destinations = comparison, destinations
+        self._steps: dict[object, Step] = {step.item.ref: step for step in steps}
+        named = {step.unit.cluster for step in steps}
+        self._destination = named.pop() if len(named) == 1 else None
+        earlier = [item for tenant in tenants_of(comparison.old) for item in tenant.deployed]
+        self._unchanged, self._applied = Before(earlier), applying.before(steps, earlier)
+        self._merged, self._built = self._evaluate(comparison.after, comparison.platform)
+
+    def findings(self, changed_members: Collection[str]) -> list[Finding]:
+        """Returns the findings after the merge. Those that the base has too are information."""
+        comparison = self._comparison
+        new = set(self._merged.new_since(self._evaluate(comparison.before, comparison.platform)[0]))
+        concerned = {"", *(rendered.unit.name for rendered in comparison.new)}
+        concerned.update(tenant.name for tenant in tenants_of(comparison.new))
+        findings, old_errors = [], []
+        for finding in self._merged.findings:
+            if finding in new or self._hides_the_change(finding):
+                findings.append(finding)
+            elif finding.member in concerned:
+                findings.append(as_old(finding))
+                if finding.severity == "error" and finding in self._built:
+                    old_errors.append(finding)
+        # With no members, these only report what could not be loaded after the merge.
+        for policy in (OptionalRules(comparison.after.platform), comparison.proposed_policies):
+            findings += (error for error in policy((), ANY_CLUSTER) if error not in self._built)
+        findings += self._snapshot_errors()
+        return [*findings, *_not_built(old_errors, changed_members)]
+
+    def platform_effects(self) -> tuple[list[Finding], list[Finding]]:
+        """Returns the findings that the proposed Platform adds, and those that it removes."""
+        later, _ = self._evaluate(self._comparison.after, self._comparison.after.platform)
+        return later.new_since(self._merged), self._merged.new_since(later)
+
+    def _snapshot_errors(self) -> list[Finding]:
+        """The merge's snapshots are not used yet, but must be readable."""
+        comparison, repo = self._comparison, self._comparison.after.repo
+        paths = map(repo.policy_path, repo.platform.paths)
+        if not (comparison.platform_changes or any(map(comparison.touches, paths))):
+            return []
+        clusters = Clusters(repo, ANY_CLUSTER)
+        return clusters.errors if clusters.all else []
+
+    def _evaluate(
+        self, revision: Revision, platform: Platform
+    ) -> tuple[FindingBaseline, set[Finding]]:
+        """Returns all findings, and those of them that `build` gives too."""
+        comparison, is_base = self._comparison, revision is self._comparison.before
+        units, others = comparison.old if is_base else comparison.new, comparison.unaffected
+        policies, everyone = (OptionalRules(platform), comparison.policies), [*others, *units]
+        before, neighbours = self._unchanged if is_base else self._applied, tenants_of(others)
+
+        def on(cluster: Cluster) -> list[Finding]:
+            cluster = cluster._replace(tenants=neighbours, before=before)
+            return evaluate(units, platform, policies, cluster, revision.repo_findings)
+
+        built = [
+            applying.weighed(finding, step)
+            if (step := self._steps.get(finding.resource))
+            else finding
+            for finding in self._destinations.evaluate(self._destination, (), on)
+        ]
+        strict = (
+            finding._replace(severity="error") if finding.rule in _ERRORS_IN_A_REVIEW else finding
+            for finding in built
+        )
+        findings = [
+            *revision.errors,
+            *strict,
+            *undeployable(everyone, comparison.inventories[revision]),
+        ]
+        return FindingBaseline(findings, tenants_of(everyone)), set(built)
+
+    def _hides_the_change(self, finding: Finding) -> bool:
+        """An old error counts as new if it keeps krmfn from examining what has changed."""
+        # A broken policy or snapshot stops every member's change, but not its own repair.
+        is_broken = (
+            finding.rule in (rules.POLICY_NOT_EVALUATED, rules.INVALID_SNAPSHOT)
+            and finding.severity == "error"
+        )
+        return finding in self._comparison.after.platform_errors or any(
+            self._comparison.touches(unit.path)
+            for unit, tenant, *_ in self._comparison.new
+            if (tenant is None and finding.member == unit.name)
+            or (is_broken and finding.member in ("", unit.name))
+        )
+
+
+def _not_built(old_errors: Sequence[Finding], members: Collection[str]) -> Iterator[Finding]:
+    """An error of no single member keeps `build --out` from writing any."""
+    blocked: dict[Finding, list[str]] = {}
+    first_error = {finding.member: finding for finding in reversed(old_errors)}
+    for name in members:
+        if error := first_error.get(name) or first_error.get(""):
+            blocked.setdefault(error, []).append(name)
+    for error, names in blocked.items():
+        message = (
+            f"`krmfn build` does not publish this change to {format_list(names)}: "
+            f"the base's error {error.rule.id} is still there"
+        )
+        warning = rules.CHANGE_NOT_BUILT.found(message, error.place)
+        yield warning._replace(member=names[0] if len(names) == 1 else "")
