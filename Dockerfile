@@ -15,10 +15,10 @@ RUN python3 -m pip install --target /opt/krmfn --no-deps /source && rm -r /opt/k
 FROM pinned AS extras
 # Half of the kubernetes package is its asyncio twin, which krmfn does not use.
 RUN python3 -m pip install --target /opt/extras \
-      aiohttp cel-expr-python kcl-lib kubernetes prometheus-client PySocks requests \
+      aiohttp kcl-lib kubernetes prometheus-client PySocks requests \
  && rm -rf /opt/extras/bin /opt/extras/kubernetes/aio
 
-# The built-in functions alone, with no KCL, CEL, registries, cluster or servers: `--target slim`.
+# The built-in functions alone, with no KCL, registries, cluster or servers: `--target slim`.
 FROM ${BASE} AS slim
 COPY --from=build /opt/krmfn /opt/krmfn
 ENV PYTHONPATH=/opt/krmfn:/opt/extras KRMFN_PLATFORM_DIR=/platform KRMFN_CACHE_DIR=/var/cache/krmfn
