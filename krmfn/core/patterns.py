@@ -41,6 +41,11 @@ def syntax_error(pattern: str) -> str | None:
     return None
 
 
+def count_steps(pattern: str) -> int:
+    """The size of the compiled pattern. Raises ValueError for a bad one."""
+    return int(_compiled(pattern).programsize)
+
+
 def find_all(pattern: str, text: str, limit: int = -1) -> list[str]:
     """Returns the text of each match, up to a limit. Raises ValueError for a bad pattern."""
     found: list[str] = []

@@ -53,7 +53,6 @@ def _follow(frame: Frame, value: Any, links: Sequence[Link], is_test: bool) -> A
         is_optional |= link.is_optional
         found = value.get(key, ABSENT) if type(value) is dict else _look_up(value, key)
         if is_test and not left:
-            frame.cost += 1
             return found is not ABSENT
         if found is ABSENT and is_optional:
             return False if is_test else NONE

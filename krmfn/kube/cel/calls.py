@@ -122,4 +122,5 @@ _LIBRARY_PRICES: dict[str, _Price] = {
     **dict.fromkeys(("replace", "split", "ip.isCanonical"), _scan_twice),
     **dict.fromkeys(("find", "findAll"), _match),
     "join": _join,
+    "validate": lambda _, text: 8 * math.ceil((1 + _size(text)) * 0.1),  # The cheapest format's.
 }

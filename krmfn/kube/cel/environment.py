@@ -32,6 +32,8 @@ class Program:
             value = self._run(frame)
         except RecursionError:
             raise UnknownError("the expression or its data is nested too deeply") from None
+        except OverflowError:
+            raise UnknownError("a number in the data is too large") from None
         finally:
             RUNNING.reset(outer)
         frame.charge(0)
@@ -45,8 +47,12 @@ class Program:
         gives None where there is no such value.
         """
         from krmfn.kube.cel.estimate import estimate_cost
+        from krmfn.kube.cel.prices import MAX
 
-        return estimate_cost(self._tree, max_size, self._minor)
+        try:
+            return estimate_cost(self._tree, max_size, self._minor)
+        except RecursionError:
+            return MAX
 
 
 class Environment:

@@ -89,13 +89,17 @@ class Plan(NamedTuple):
 def plan_loop(macro: str, plan: Plan) -> Step:
     """The costs are those of the steps in the macro's fold."""
 
+    def count_one(frame: Frame) -> bool:
+        frame.cost += 1
+        return len(list(plan.chosen(frame, 2))) == 1
+
     def transform_map(frame: Frame) -> Any:
         return make_map([(frame.locals[plan.slots[0]], value) for value in plan.chosen(frame, 3)])
 
     steps: dict[str, Step] = {
         "all": lambda frame: decide(frame, plan.rounds(frame, 3), False),
         "exists": lambda frame: decide(frame, plan.rounds(frame, 4), True),
-        "exists_one": lambda frame: len(list(plan.chosen(frame, 2))) == 1,
+        "exists_one": count_one,
         "transformMap": transform_map,
         "transformMapEntry": lambda frame: _merge(plan.chosen(frame, 2), frame),
     }

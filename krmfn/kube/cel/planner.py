@@ -22,6 +22,7 @@ from krmfn.kube.cel.syntax import (
     Message,
     Name,
     Node,
+    Reference,
     Select,
 )
 from krmfn.kube.cel.values import NONE, Optional, Unknown, known, make_map, type_of
@@ -35,6 +36,7 @@ class Planner:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._slots: dict[str, int] = {}
+        self._used_slots: set[int] = set()
         self._constants: dict[Step, Any] = {}
         self._planned: dict[Node, Step] = {}
         self.local_count = 0
@@ -53,7 +55,8 @@ class Planner:
             case Name(variable=str(name)) | Select(variable=str(name)):
                 return _read_variable(name)
             case Name():
-                return _read_local(self._slots[node.name.lstrip(".")])
+                self._used_slots.add(slot := self._slots[node.name.lstrip(".")])
+                return _read_local(slot)
             case Select() | Call(name="_[_]" | "_[?_]"):
                 return self._chain(node)
             case Call():
@@ -86,16 +89,21 @@ class Planner:
                 node = node.arguments[0]
             else:
                 break
-        start = self.plan(node)
+        start = self.plan(node) if _is_path(node) else _adjust_cost(self.plan(node), 1)
         links = [Link(self._key(key), is_optional) for key, is_optional in reversed(keys)]
         return plan_chain(start, links, is_test)
 
     def _key(self, key: str | Node) -> str | Step:
         if isinstance(key, str):
             return key
-        step = self.plan(key)
+        step = self._inner_path(key)
         constant = check_key(self._constants.get(step, 0), is_constant=True)
         return constant if isinstance(constant, str) else step
+
+    def _inner_path(self, node: Node) -> Step:
+        """As an index or a branch, a path costs the server nothing for its start."""
+        is_charged = _is_path(node) and not (isinstance(node, Call) and node.name == "_?_:_")
+        return _adjust_cost(self.plan(node), -1) if is_charged else self.plan(node)
 
     def _call(self, node: Call) -> Step:
         parts = [self.plan(argument) for argument in node.arguments]
@@ -103,7 +111,7 @@ class Planner:
             decisive = node.name == "_||_"
             return lambda frame: decide(frame, parts, decisive)
         if node.name == "_?_:_":
-            condition, if_true, if_false = parts
+            condition, (if_true, if_false) = parts[0], map(self._inner_path, node.arguments[1:])
             return lambda frame: (if_true if truth(condition(frame)) else if_false)(frame)
         if node.name in ("or", "orValue"):
             return _plan_fallback(*parts, unwraps=node.name == "orValue")
@@ -159,6 +167,8 @@ class Planner:
     def _loop(self, node: Loop) -> Step:
         source = self.plan(node.source)
         slots, (test, transform) = self._within(node.names, node.test, node.transform)
+        if node.macro in ("map", "filter") and transform not in self._constants:
+            transform = _adjust_cost(transform, 10)  # For the list that holds the one item.
         return plan_loop(node.macro, Plan(source, slots, test, transform))
 
     def _binding(self, node: Binding) -> Step:
@@ -169,7 +179,21 @@ class Planner:
             frame.locals[slot] = value(frame)
             return body(frame)
 
-        return bind
+        return bind if slot in self._used_slots else body
+
+
+def _is_path(node: Node) -> bool:
+    if isinstance(node, Call):
+        return node.name in ("_[_]", "_[?_]", "_?_:_")
+    return isinstance(node, Reference) and not node.constant
+
+
+def _adjust_cost(step: Step, change: int) -> Step:
+    def run(frame: Frame) -> Any:
+        frame.cost += change
+        return step(frame)
+
+    return run
 
 
 def _read_variable(name: str) -> Step:

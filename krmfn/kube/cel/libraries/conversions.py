@@ -6,10 +6,10 @@ from typing import Any
 
 from krmfn.kube.cel.errors import EvaluationError
 from krmfn.kube.cel.libraries.operators import as_int, as_uint
-from krmfn.kube.cel.meter import spend_on_text
+from krmfn.kube.cel.meter import spend, spend_on_text
 from krmfn.kube.cel.overloads import Library
 from krmfn.kube.cel.printing import print_value, utf8
-from krmfn.kube.cel.times import SECOND, Timestamp, parse_duration, parse_timestamp
+from krmfn.kube.cel.times import SECOND, Duration, Timestamp, parse_duration, parse_timestamp
 from krmfn.kube.cel.values import Uint, type_of
 
 _BOOLS = {
@@ -69,6 +69,11 @@ def _encode(text: str) -> bytes:
     return utf8(text)
 
 
+def _read_duration(text: str) -> Duration:
+    spend(len(text))
+    return parse_duration(text)
+
+
 def _int_as_duration(_: int) -> None:
     """The server declares this conversion, but does not have it."""
     raise _refuse("int", "google.protobuf.Duration")
@@ -89,7 +94,7 @@ FUNCTIONS: Library = {
     "double(string) -> double": _read_double,
     "double(uint) -> double": float,
     "duration(int) -> duration": _int_as_duration,
-    "duration(string) -> duration": parse_duration,
+    "duration(string) -> duration": _read_duration,
     "int(double) -> int": lambda number: as_int(int(number) if abs(number) < 2**63 else 2**63),
     "int(duration) -> int": lambda duration: duration.nanos,
     "int(string) -> int": lambda text: _read_integer(text, "int", range(-(2**63), 2**63)),

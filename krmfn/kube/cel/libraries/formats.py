@@ -4,74 +4,19 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from krmfn.kube import names
 from krmfn.kube.cel import types
 from krmfn.kube.cel.libraries.urls import explain_url
 from krmfn.kube.cel.meter import spend
 from krmfn.kube.cel.overloads import Library, accepts
-from krmfn.kube.cel.printing import utf8
 from krmfn.kube.cel.times import parse_timestamp
 from krmfn.kube.cel.values import NONE, Opaque, Optional
 
 _Check = Callable[[str], list[str]]
-_LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
-_NAME = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]"
-_ENDS = "and must start and end with an alphanumeric character"
-_LOWER = "must consist of lower case alphanumeric characters"
 
 
-def _check_form(text: str, limit: int, pattern: str, description: str, *examples: str) -> list[str]:
-    from krmfn.core.patterns import full_matcher
-
-    faults = [f"must be no more than {limit} characters"] if len(utf8(text)) > limit else []
-    if not full_matcher(pattern)(text):
-        shown = " or ".join(f"'{example}', " for example in examples)
-        faults.append(f"{description} (e.g. {shown}regex used for validation is '{pattern}')")
-    return faults
-
-
-def _check_subdomain(text: str) -> list[str]:
-    description = f"a lowercase RFC 1123 subdomain {_LOWER}, '-' or '.', {_ENDS}"
-    return _check_form(text, 253, rf"{_LABEL}(\.{_LABEL})*", description, "example.com")
-
-
-def _check_label(text: str) -> list[str]:
-    description = f"a lowercase RFC 1123 label {_LOWER} or '-', {_ENDS}"
-    faults = _check_form(text, 63, _LABEL, description, "my-name", "123-abc")
-    if "." in text and not any("RFC" in fault for fault in _check_subdomain(text)):
-        faults[-1] = "must not contain dots"
-    return faults
-
-
-def _check_1035_label(text: str) -> list[str]:
-    description = (
-        f"a DNS-1035 label {_LOWER} or '-', start with an alphabetic character, "
-        "and end with an alphanumeric character"
-    )
-    return _check_form(text, 63, "[a-z]([-a-z0-9]*[a-z0-9])?", description, "my-name", "abc-123")
-
-
-def _check_label_value(text: str) -> list[str]:
-    description = (
-        "a valid label must be an empty string or consist of alphanumeric characters, "
-        f"'-', '_' or '.', {_ENDS}"
-    )
-    return _check_form(text, 63, f"({_NAME})?", description, "MyValue", "my_value", "12345")
-
-
-def _check_name_part(text: str) -> list[str]:
-    description = f"must consist of alphanumeric characters, '-', '_' or '.', {_ENDS}"
-    return _check_form(text, 63, _NAME, description, "MyName", "my.name", "123-abc")
-
-
-def _check_qualified_name(text: str) -> list[str]:
-    if text.count("/") > 1:
-        option = "with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"
-        return [f"a qualified name {_check_name_part('/')[0]} {option}"]
-    prefix, slash, name = text.rpartition("/")
-    empty = ["must be non-empty"]
-    in_prefix = (_check_subdomain(prefix) if prefix else empty) if slash else []
-    in_name = empty * (not name) + _check_name_part(name)
-    return [f"prefix part {fault}" for fault in in_prefix] + [f"name part {f}" for f in in_name]
+def _with_causes(check: Callable[[str], names.Problem | None]) -> _Check:
+    return lambda text: list(problem.causes) if (problem := check(text)) else []
 
 
 def _as_prefix(check: _Check) -> _Check:
@@ -95,15 +40,16 @@ def _is_datetime(text: str) -> bool:
 
 _UUID = "(?ai)[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
 _BASE64 = "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})"
+_DNS_NAMES = {
+    "dns1123Label": _with_causes(names.dns_label),
+    "dns1123Subdomain": _with_causes(names.dns_subdomain),
+    "dns1035Label": _with_causes(names.dns_1035_label),
+}
 _CHECKS: dict[str, _Check] = {
-    "dns1123Label": _check_label,
-    "dns1123Subdomain": _check_subdomain,
-    "dns1035Label": _check_1035_label,
-    "dns1123LabelPrefix": _as_prefix(_check_label),
-    "dns1123SubdomainPrefix": _as_prefix(_check_subdomain),
-    "dns1035LabelPrefix": _as_prefix(_check_1035_label),
-    "qualifiedName": _check_qualified_name,
-    "labelValue": _check_label_value,
+    **_DNS_NAMES,
+    **{f"{name}Prefix": _as_prefix(check) for name, check in _DNS_NAMES.items()},
+    "qualifiedName": _with_causes(names.qualified_name),
+    "labelValue": _with_causes(names.label_value),
     "uri": lambda text: [fault] if (fault := explain_url(text)) else [],
     "uuid": _unless(partial(re.fullmatch, _UUID), "does not match the UUID format"),
     "byte": _unless(partial(re.fullmatch, _BASE64), "invalid base64"),
