@@ -1,22 +1,23 @@
-"""Reads the flags that say which cluster to model, and what it holds already."""
+"""Reads the flags that say which cluster to model."""
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from krmfn.cli import console
-from krmfn.cli.options import BeforeOptions, ModelOptions
+from krmfn.cli.options import ModelOptions
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.text import printable
 from krmfn.core.words import format_list
-from krmfn.engine.cluster import Cluster
-from krmfn.files.manifests import kustomization_in, objects_in
+from krmfn.engine.cluster import Cluster, CRDFinder
+from krmfn.files.manifests import objects_in
 from krmfn.files.tree import DiskTree
 from krmfn.functions.context import RunContext
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.before import Before
+from krmfn.kube.krm_annotations import is_deployable
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import Schema
 
@@ -32,17 +33,29 @@ def given(
     sources = {"--kubernetes": options.kubernetes, "--snapshot": options.snapshot, "--live": client}
     if len(flags := [flag for flag, value in sources.items() if value is not None]) > 1:
         raise UsageError(f"{' and '.join(flags)} each say which Kubernetes it is; give one")
-    api = _api(options, client).with_crds(_crds(options.crds))
+    crds = _crds(options.crds)
+    api, name = _api(options, client).with_crds(crds), options.cluster or ""
+    finder = _finder(paths[0], crds) if paths else None
+    return Cluster(api, name=name, is_given=bool(flags), crds=crds, find_crds=finder)
 
-    def find_crds(objects: Sequence[Resource]) -> Sequence[Resource]:
-        if not any("." in item.group and api.is_namespaced(item) is None for item in objects):
-            return ()
-        from krmfn.repo.units import crds_near
 
-        return crds_near(paths[0], objects)
+def _finder(path: str, known: Sequence[Resource]) -> CRDFinder:
+    """Most input has no custom kind, and then the repo is not looked at."""
+    api = KubeAPI(known)
 
-    finder = find_crds if paths else None
-    return Cluster(api, name=options.cluster or "", is_given=bool(flags), find_crds=finder)
+    @cache
+    def near() -> CRDFinder:
+        from krmfn.repo.definitions import NearbyDefinitions
+
+        return NearbyDefinitions(path).of
+
+    def find(objects: Sequence[Resource]) -> Sequence[Resource]:
+        defined = api.with_crds(objects)
+        custom = [item for item in objects if "." in item.group and is_deployable(item)]
+        unknown = [item for item in custom if defined.is_namespaced(item) is None]
+        return near()(unknown) if unknown else ()
+
+    return find
 
 
 def _api(options: ModelOptions, client: "Client | None") -> KubeAPI:
@@ -79,8 +92,10 @@ def listed(context: RunContext, paths: Sequence[str]) -> "Clusters":
     from krmfn.tenancy.platform import Platform
     from krmfn.tenancy.platform_repo import PlatformRepo
 
-    tree, start = DiskTree(), next((path for path in paths if path != "-"), ".")
+    tree, start = DiskTree(), next(iter(paths), ".")
     root = layout.find_root(tree, start if tree.is_folder(start) else os.path.dirname(start))
+    if not (paths or context.cluster.name):
+        root = None  # A pipe is in no repo, unless it names one of the repo's clusters.
     file = None if root is None else layout.platform_file(tree, root)
     is_read = not context.platform and file and "krmfn" in tree.head(file)
     platform = None if is_read else Platform(context.platform)
@@ -92,36 +107,12 @@ def chosen(context: RunContext, clusters: "Clusters") -> RunContext:
     cluster = clusters.all[0]
     if clusters.errors:
         raise InputError(*clusters.errors)
-    # A pipe is in no repo, but to name a cluster is to ask for its Platform.
     platform = clusters.platform.spec.resource if context.cluster.name else context.platform
     return context._replace(cluster=cluster._replace(is_given=True), platform=platform)
 
 
 def assumptions(clusters: "Clusters") -> Iterator[Finding]:
     """For a command that answers for one cluster."""
-    if len(names := [cluster.name for cluster in clusters.all]) > 1:
+    if len(names := clusters.names) > 1:
         message = f"this is for {names[0]}, the first of the clusters {format_list(names)}"
         yield rules.ASSUMED.found(message, None, "choose one with --cluster")
-
-
-def before(options: BeforeOptions, context: RunContext, *, builds: bool) -> Before | None:
-    """Reads --before as the input is read: without `builds`, a kustomization is only files."""
-    if not options.before:
-        if options.server_side:
-            raise UsageError("--server-side needs --before PATH")
-        return None
-    from krmfn.discovery.paths import read_paths
-    from krmfn.engine.validation import deployable
-    from krmfn.repo.desired_state import load_desired_state
-    from krmfn.repo.units import build_units
-
-    tree, objects = DiskTree(), []
-    context = RunContext("files", tree, context.settings, platform=context.platform)
-    for path in options.before:
-        if built := build_units(path, context.settings, context.platform):
-            objects += built.objects
-        elif not builds and tree.is_folder(path) and kustomization_in(tree, path):
-            objects += deployable(read_paths(tree, [path]))
-        else:
-            objects += load_desired_state([path], (), context, evaluates=False).objects
-    return Before(objects, server_side=options.server_side)

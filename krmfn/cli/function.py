@@ -10,8 +10,9 @@ from krmfn.cli.options import BeforeOptions, LiveOptions, ModelOptions, ReportOp
 from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data
-from krmfn.core.errors import InputError, UsageError
+from krmfn.core.errors import InputError
 from krmfn.core.findings import STDIN, Finding, Place, has_errors
+from krmfn.core.text import printable
 from krmfn.core.words import format_list, pluralize
 from krmfn.files.tree import DiskTree
 from krmfn.functions import registry
@@ -34,6 +35,10 @@ class FunctionOptions(ReportOptions, LiveOptions, ModelOptions, BeforeOptions):
     format: str = "yaml"
 
     @property
+    def files(self) -> list[str]:
+        return [path for path in self.paths if path != "-"]
+
+    @property
     def mode(self) -> kinds.Mode | None:
         return next((mode for mode in get_args(kinds.Mode) if mode == self.command), None)
 
@@ -42,7 +47,7 @@ def run(options: FunctionOptions) -> int:
     """Runs one function on stdin or on files. If the command is no mode, the config chooses one."""
     configs = inputs.configs(options.config) if options.config else []
     config = next(iter(configs), None)
-    files = [path for path in options.paths if path != "-"]
+    files = options.files
     makes_objects = _makes_objects(config, options)
     reads_stdin = "-" in options.paths or not (files or (makes_objects and inputs.is_terminal()))
     documents = inputs.stdin() if reads_stdin else []
@@ -68,9 +73,8 @@ def _validate_units(folder: str, options: FunctionOptions) -> int | None:
     settings, platform = inputs.settings(offline=options.offline), inputs.platform(options.platform)
     if not (built := build_units(folder, settings, platform, console.progress_bar())):
         return None
-    context = _with_cluster(
-        RunContext(settings=settings, platform=platform), built.objects, options
-    )
+    context = RunContext(settings=settings, platform=platform)
+    context = _with_cluster(context, built.objects, options)
     findings = console.apply_strict(built.evaluate(context.cluster), options.strict)
     if not findings and options.format == "yaml":
         _note_checked(pluralize(len(built.units), "unit"), context, options)
@@ -81,7 +85,7 @@ def _run_on_objects(
     items: list[Resource], has_stdin: bool, configs: list[Resource], options: FunctionOptions
 ) -> int:
     config, tree = next(iter(configs), None), DiskTree()
-    files = [path for path in options.paths if path != "-"]
+    files = options.files
     context = RunContext("pipe", tree, mount=protocol.mount())
     if files or (config and config.kind == "Member"):
         context = RunContext("files", tree)
@@ -120,33 +124,30 @@ def _run_on_objects(
 
 
 def _note_checked(what: str, context: RunContext, options: FunctionOptions) -> None:
-    listed = clusters.listed(context, options.paths).all if options.paths else []
-    versions = sorted({cluster.api.version for cluster in listed} or {context.api.version})
-    console.note(f"{what} checked for Kubernetes {format_list(versions)}, no findings")
+    target, is_default = (
+        f"Kubernetes {context.api.version}",
+        not (options.config or options.function),
+    )
+    if is_default and not context.cluster.is_given:
+        target = format_list(clusters.listed(context, options.files).names) or target
+    console.note(printable(f"{what} checked for {target}, no findings"))
 
 
 def _with_cluster(
     context: RunContext, items: Sequence[Resource], options: FunctionOptions
 ) -> RunContext:
-    files = [path for path in options.paths if path != "-"]
-    context = context._replace(
-        cluster=clusters.given(options, files, inputs.connect_if_live(options))
-    )
+    # What a config does to objects must not depend on the rest of the repo.
+    nearby = options.files if options.mode == "validate" or not options.config else ()
+    cluster = clusters.given(options, nearby, inputs.connect_if_live(options))
+    context = context._replace(cluster=cluster)
     if options.cluster:
-        context = clusters.chosen(context, clusters.listed(context, files))
-    before = clusters.before(options, context, builds=not files)
-    if options.prune:
-        if before is None:
-            raise UsageError("--prune needs --before PATH")
-        from krmfn.repo.desired_state import load_desired_state
+        context = clusters.chosen(context, clusters.listed(context, options.files))
+    if not (options.before or options.server_side or options.prune):
+        return context
+    from krmfn.cli.before import pruned, read_before
 
-        now = (
-            [*items, *load_desired_state(files, (), context, evaluates=False).objects]
-            if context.units
-            else items
-        )
-        kept = {before.of(item, context.api) for item in now}
-        before = before.removing([item for item in before.objects if item not in kept])
+    before = read_before(options, context, builds=not options.files)
+    before = pruned(before, items, context) if options.prune else before
     return context._replace(cluster=context.cluster._replace(before=before))
 
 

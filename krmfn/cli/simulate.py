@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from krmfn.analysis.simulation import NamespaceUsage, Prediction, predict
 from krmfn.cli import clusters, console, inputs
+from krmfn.cli.before import read_before
 from krmfn.cli.options import BeforeOptions, LiveOptions, ModelOptions, ReportOptions
 from krmfn.core.data import Data
 from krmfn.core.findings import deduplicate
@@ -35,7 +36,8 @@ def run(options: SimulateOptions) -> int:
     context = clusters.chosen(context, listed)
     loaded = of_units(options.paths, context)
     loaded = loaded or inputs.desired_state(options.paths, context, evaluates=False)
-    before = clusters.before(options, context, builds=True)
+    is_update = options.before or options.server_side
+    before = read_before(options, context, builds=True) if is_update else None
     api = context.cluster.api_for(loaded.objects)
     api = api.with_crds([*(before.objects if before else ()), *loaded.objects])
     nodes, namespace, existing = options.nodes, options.namespace or "default", []

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from krmfn.discovery.inventory import Inventory
-from krmfn.files.manifests import is_manifest
-from krmfn.files.snapshot import Snapshot
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED
@@ -15,15 +13,8 @@ from krmfn.render.unit import Unit
 KIND = "CustomResourceDefinition"
 
 
-def _custom_groups(objects: Sequence[Resource]) -> list[str]:
+def custom_groups(objects: Sequence[Resource]) -> list[str]:
     return sorted({item.group for item in objects if "." in item.group} - BUNDLED.groups)
-
-
-def may_define(files: Snapshot, objects: Sequence[Resource]) -> bool:
-    """Tells quickly whether any file mentions a CRD and one of the objects' groups."""
-    groups = [group.encode(errors="replace") for group in _custom_groups(objects)]
-    texts = map(files.read, filter(files.is_file, filter(is_manifest, files.blobs)))
-    return any(KIND.encode() in text and any(map(text.__contains__, groups)) for text in texts)
 
 
 class Definitions:
@@ -38,7 +29,7 @@ class Definitions:
         One that a deployer sends to another cluster may be of another release, and is not used.
         """
         found = []
-        for group in _custom_groups(objects):
+        for group in custom_groups(objects):
             holders = self._holders_of(group)
             own = [(unit, files) for unit, files in holders if unit.cluster in (None, cluster)]
             guessed = [(unit, files) for unit, files in holders if not (unit.deployer and cluster)]

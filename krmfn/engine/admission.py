@@ -23,7 +23,7 @@ def admit(
 ) -> Iterator[Finding]:
     """Sends each request to a server with the state of `api`. Quotas are left to `simulate`.
 
-    Without `with_pods`, the caller simulates the new pods and claims.
+    Without `with_pods`, the caller simulates the pods, and the limits on claims.
     """
     server = APIServerState(api, is_partial=True)
     placed = {item: server.in_namespace(item, "default") for item in sorted(items, key=order.stage)}
@@ -47,12 +47,14 @@ def deletions(items: Sequence[Resource], api: KubeAPI) -> Iterator[Finding]:
 def _applied(
     item: Resource, update: "Update | None", server: APIServerState, with_pods: bool
 ) -> Iterator[Finding]:
-    is_pod = item.is_a("Pod")
+    is_pod, is_claim = item.is_a("Pod"), item.is_a("PersistentVolumeClaim")
     try:
-        if update or not (is_pod or item.is_a("PersistentVolumeClaim")):
+        if update or not (is_pod or is_claim):
             server.enforce_policies(item, update)
         elif with_pods:
             (server.admit_pod if is_pod else server.admit_claim)(item)
+        elif is_claim:
+            server.enforce_policies(server.with_default_class(item))
     except RefusedError as error:
         rule = rules.POLICY_DENIED if error.refusal.cause == "policy" else rules.NOT_ADMITTED
         yield item.at(*error.refusal.field).breaks(rule, error.refusal.message)

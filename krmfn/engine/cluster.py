@@ -20,11 +20,14 @@ class Cluster(NamedTuple):
     name: str = ""  # One of the Platform's `clusters`.
     is_given: bool = False  # The caller chose `api`, so the Platform's choice does not count.
     before: Before | None = None  # With it, objects are judged as updates.
+    crds: Sequence[Resource] = ()  # Those of `api` that the user named. They win over the repo's.
     find_crds: CRDFinder | None = None
 
     def api_for(self, objects: Sequence[Resource]) -> KubeAPI:
         """Returns the API with the repo's CRDs for these objects."""
-        return self.api.with_crds(self.find_crds(objects)) if self.find_crds else self.api
+        found = self.find_crds(objects) if self.find_crds else ()
+        named = {crd.name for crd in self.crds}
+        return self.api.with_crds(crd for crd in found if crd.name not in named)
 
 
 ANY_CLUSTER = Cluster(KubeAPI())

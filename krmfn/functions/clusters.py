@@ -25,14 +25,18 @@ class Clusters:
 
     def __init__(self, repo: PlatformRepo, given: Cluster, crds: Sequence[Resource] = ()) -> None:
         self._repo, self.platform, self._entries = repo, repo.platform, repo.platform.clusters
-        api = given.api.with_crds([*crds, *given.api.crds]) if crds else given.api
-        self.given = given._replace(api=api)
+        crds = [*crds, *given.crds]
+        self.given = given._replace(api=given.api.with_crds(crds), crds=crds)
         self._loaded: dict[str, Cluster] = {}
         self.errors: list[Finding] = []
         if given.name and given.name not in self._entries:
             hint = did_you_mean(given.name, self._entries)
             listed = f"; it lists {format_list(list(self._entries))}" if self._entries else ""
             raise UsageError(f"the Platform has no cluster {given.name!r}{hint or listed}")
+
+    @property
+    def names(self) -> list[str]:
+        return [self.given.name] if self.given.name else list(self._entries)
 
     @property
     def all(self) -> list[Cluster]:
@@ -77,7 +81,7 @@ class Clusters:
     def _cluster(self, name: str) -> Cluster:
         if name not in self._loaded:
             api = None if self.given.is_given else self._api(self._entries[name])
-            api = api.with_crds(self.given.api.crds) if api else self.given.api
+            api = api.with_crds(self.given.crds) if api else self.given.api
             self._loaded[name] = self.given._replace(name=name, api=api)
         return self._loaded[name]
 

@@ -1,6 +1,7 @@
 """What one API server knows: its version, its built-in and custom kinds, and its state."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from krmfn.kube import versions
@@ -25,6 +26,12 @@ class CustomKind:
         self.versions: dict[str, Version | None] = {}  # By name, read on first use.
 
 
+@lru_cache(maxsize=1024)
+def _custom_kind(crd: Resource, _: Schema) -> CustomKind:
+    """Many units use one CRD, which is compiled once for each version of Kubernetes."""
+    return CustomKind(crd)
+
+
 class KubeAPI:
     """The API of one cluster. It never changes, so threads can share it.
 
@@ -37,7 +44,8 @@ class KubeAPI:
         crd = ("CustomResourceDefinition", "apiextensions.k8s.io")
         self.crds = [item for item in objects if item.is_a(*crd)]
         self.state: ClusterState | None = None  # Only a snapshot or a live cluster has one.
-        self._custom = {(kind.group, kind.kind): kind for kind in map(CustomKind, self.crds)}
+        kinds = (_custom_kind(item, schema) for item in self.crds)
+        self._custom = {(kind.group, kind.kind): kind for kind in kinds}
 
     def with_crds(self, objects: Iterable[Resource]) -> "KubeAPI":
         """Returns this API plus the CRDs among `objects`. The two share their caches."""

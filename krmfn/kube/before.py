@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from copy import copy
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
@@ -70,6 +69,8 @@ class Before:
 
     def removing(self, removed: Sequence[Resource]) -> "Before":
         """Returns it with other objects as the removed ones."""
+        from copy import copy
+
         other = copy(self)
         other.removed = removed
         return other

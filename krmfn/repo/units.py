@@ -8,7 +8,7 @@ from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.discovery import convention, members
-from krmfn.discovery.definitions import Definitions, may_define
+from krmfn.discovery.definitions import Definitions
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.files.manifests import kustomization_in
 from krmfn.files.snapshot import join
@@ -22,7 +22,7 @@ from krmfn.render.renderers import render_all
 from krmfn.render.tracing import tracer
 from krmfn.render.unit import Progress, Rendered, Unit, tenants_of
 from krmfn.repo.build import Build
-from krmfn.repo.working_tree import checkout_of, origin_of, snapshot_of
+from krmfn.repo.working_tree import origin_of, snapshot_of
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
@@ -95,14 +95,6 @@ def build_units(
     rendered = [*render_all(own, repo, progress), *_render(found, others, definitions)]
     findings = [*(omissions.in_whole_repo(repo) if own else ()), *found.context.findings]
     return Build(repo, rendered, findings, is_whole_repo=True, definitions=definitions)
-
-
-def crds_near(path: str, objects: Sequence[Resource]) -> list[Resource]:
-    """Returns the objects' CRDs from the units of the Git checkout that has the path."""
-    top = checkout_of(path if os.path.isdir(path) else os.path.dirname(path) or ".")
-    if not (top and may_define(snapshot_of(top)[0], objects)):
-        return []
-    return Definitions(inventory(os.path.relpath(top))).of(objects)
 
 
 def _is_for_members(tree: DiskTree, folder: str) -> bool:

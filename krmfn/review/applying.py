@@ -53,6 +53,12 @@ def weighed(finding: Finding, step: Step) -> Finding:
     return finding._replace(rule=rules.NEEDS_LIVE_STATE, severity="warning", message=message)
 
 
+def all_weighed(findings: Iterable[Finding], steps: Iterable[Step]) -> list[Finding]:
+    by_ref: dict[object, Step] = {step.item.ref: step for step in steps}
+    pairs = ((finding, by_ref.get(finding.resource)) for finding in findings)
+    return [weighed(finding, step) if step else finding for finding, step in pairs]
+
+
 def as_replaced(step: Step, api: KubeAPI) -> Step:
     """Returns the step as `replace` if the update is refused and the deployer then forces it."""
     if step.before and (force := _force(step)):

@@ -65,10 +65,8 @@ def _new_findings(
 
     earlier = [item for tenant in tenants_of(members.old) for item in tenant.deployed]
     after = baseline(members.new, applying.before(steps, earlier))
-    by_ref: dict[object, Step] = {step.item.ref: step for step in steps}
-    for finding in after.new_since(baseline(members.old, Before(earlier))):
-        step = by_ref.get(finding.resource)
-        yield guards.about_the_base(applying.weighed(finding, step) if step else finding)
+    new = after.new_since(baseline(members.old, Before(earlier)))
+    return map(guards.about_the_base, applying.all_weighed(new, steps))
 
 
 def _against_base(old: Deployed | None, new: Deployed) -> Rendered:

@@ -1,6 +1,7 @@
 """The clusters that a merge goes to, with the CRDs and the policies that the repo deploys there."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import partial
 
 from krmfn.core.findings import Finding
@@ -12,6 +13,7 @@ from krmfn.functions.clusters import Clusters
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.kube.state import CLASSES, ClusterState
+from krmfn.tenancy.platform_repo import PlatformRepo
 
 
 class Destinations:
@@ -20,6 +22,13 @@ class Destinations:
         self._definitions = (Definitions(base), Definitions(merge))
         self._policies = Policies(merge)
         self._classes: list[tuple[str | None, Resource]] = []
+
+    def under(self, repo: PlatformRepo) -> "Destinations":
+        """Returns these with the clusters that another Platform lists."""
+        other, given = copy(self), self._clusters.given
+        name = given.name if given.name in repo.platform.clusters else ""
+        other._clusters = Clusters(repo, given._replace(name=name))
+        return other
 
     def add_classes(self, applied: Iterable[tuple[str | None, Resource]]) -> None:
         """Takes each object that the merge applies, with its cluster: no snapshot has it yet."""

@@ -31,7 +31,7 @@ class MemberFindings:
         self, comparison: Comparison, destinations: Destinations, steps: Sequence[Step]
     ) -> None:
         self._comparison, self._destinations = comparison, destinations
-        self._steps: dict[object, Step] = {step.item.ref: step for step in steps}
+        self._steps = steps
         named = {step.unit.cluster for step in steps}
         self._destination = named.pop() if len(named) == 1 else None
         earlier = [item for tenant in tenants_of(comparison.old) for item in tenant.deployed]
@@ -60,7 +60,8 @@ class MemberFindings:
 
     def platform_effects(self) -> tuple[list[Finding], list[Finding]]:
         """Returns the findings that the proposed Platform adds, and those that it removes."""
-        later, _ = self._evaluate(self._comparison.after, self._comparison.after.platform)
+        after = self._comparison.after
+        later, _ = self._evaluate(after, after.platform, self._destinations.under(after.repo))
         return later.new_since(self._merged), self._merged.new_since(later)
 
     def _snapshot_errors(self) -> list[Finding]:
@@ -73,7 +74,7 @@ class MemberFindings:
         return clusters.errors if clusters.all else []
 
     def _evaluate(
-        self, revision: Revision, platform: Platform
+        self, revision: Revision, platform: Platform, destinations: Destinations | None = None
     ) -> tuple[FindingBaseline, set[Finding]]:
         """Returns all findings, and those of them that `build` gives too."""
         comparison, is_base = self._comparison, revision is self._comparison.before
@@ -85,12 +86,8 @@ class MemberFindings:
             cluster = cluster._replace(tenants=neighbours, before=before)
             return evaluate(units, platform, policies, cluster, revision.repo_findings)
 
-        built = [
-            applying.weighed(finding, step)
-            if (step := self._steps.get(finding.resource))
-            else finding
-            for finding in self._destinations.evaluate(self._destination, (), on)
-        ]
+        found = (destinations or self._destinations).evaluate(self._destination, (), on)
+        built = applying.all_weighed(found, self._steps)
         strict = (
             finding._replace(severity="error") if finding.rule in _ERRORS_IN_A_REVIEW else finding
             for finding in built

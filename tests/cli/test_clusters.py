@@ -127,7 +127,9 @@ def test_a_definition_is_found_in_another_unit(path):
 
 @pytest.mark.programs
 def test_a_definition_counts_as_its_kustomization_patches_it():
-    path = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/size/exclusiveMinimum"
+    path = (
+        "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/size/exclusiveMinimum"
+    )
     patch = {
         "target": {"kind": "CustomResourceDefinition", "name": "workbenches.example.com"},
         "patch": stream({"a": [{"op": "add", "path": path, "value": False}]}).removeprefix("a:\n"),
@@ -136,3 +138,14 @@ def test_a_definition_counts_as_its_kustomization_patches_it():
     write("platform/kustomization.yaml", {"resources": ["crd.yaml"], "patches": [patch]})
     git("init")
     assert krmfn("validate", "shop", "--strict").rules == []
+
+
+@pytest.mark.programs
+def test_a_definition_that_is_named_wins_over_the_repos():
+    files({"platform/crd.yaml": DEFINITION, "shop/bench.yaml": workbench(size=0)})
+    write("docs/lax.yaml", DEFINITION.replace("exclusiveMinimum: true", "maximum: 9"))
+    git("init")
+    assert [krmfn("validate", path, "--crds", "docs/lax.yaml").code for path in (".", "shop")] == [
+        0,
+        0,
+    ]

@@ -200,3 +200,14 @@ def test_a_policy_of_the_platform_sees_what_changes(policy, change):
     }
     report = reviewed(base, change)
     assert (report["verdict"], problems(report)) == ("reject", ["policy/test"])
+
+
+def test_a_change_of_version_names_the_members_that_it_breaks():
+    def platform(version):
+        return config("Platform", clusters=[{"name": "prod", "kubernetes": version}])
+
+    base = {"members/velo/member.yaml": member(), "members/velo/a.yaml": NEWER}
+    report = reviewed(
+        base | {"platform.yaml": platform("1.33")}, {"platform.yaml": platform("1.31")}
+    )
+    assert "refuses invalid-value; this affects velo" in messages(report)

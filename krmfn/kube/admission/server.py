@@ -117,8 +117,7 @@ class APIServerState:
             self.enforce_policies(pod)
         return charges.of(pod, "pods")
 
-    def admit_claim(self, claim: Resource, *, is_update: bool = False) -> Charge:
-        """Like `admit_pod`, for a PersistentVolumeClaim. The caller judges an update itself."""
+    def with_default_class(self, claim: Resource) -> Resource:
         if not charges.storage_class(claim).is_set:
             default_keys = (
                 "storageclass.kubernetes.io/is-default-class",
@@ -127,9 +126,14 @@ class APIServerState:
             for item in self._all("StorageClass"):  # The newest default wins.
                 if any(item.annotations.get(key) == "true" for key in default_keys):
                     claim = Resource(put(claim.data, ("spec", "storageClassName"), item.name))
+        return claim
+
+    def admit_claim(self, claim: Resource, *, secured: bool = True) -> Charge:
+        """Like `admit_pod`, for a PersistentVolumeClaim."""
+        claim = self.with_default_class(claim)
         validate(claim, self.api)
         bounds.enforce(claim, list(self.namespace(claim.namespace).limit_ranges.values()))
-        if not is_update:
+        if secured:
             self.enforce_policies(claim)
         return charges.of(claim, "persistentvolumeclaims")
 

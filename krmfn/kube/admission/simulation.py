@@ -131,7 +131,7 @@ class Simulation:
         if item.is_a("Pod"):
             charge = self.cluster.admit_pod(item)
         elif item.is_a("PersistentVolumeClaim"):
-            charge = self.cluster.admit_claim(item, is_update=is_update)
+            charge = self.cluster.admit_claim(item, secured=not (is_update or self._is_partial))
         else:
             charge = charges.of(item, self.api.plural(item) or "")
         node_ports = self._node_ports(item)

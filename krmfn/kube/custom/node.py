@@ -40,7 +40,7 @@ _SET_WHEN_EMPTY = frozenset(
     $ref additionalItems additionalProperties default dependencies example externalDocs items not
     maxItems maxLength maxProperties maximum minItems minLength minProperties minimum multipleOf
     {KEEPS_UNKNOWN} {LIST_TYPE} {MAP_TYPE}
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 
