@@ -55,9 +55,7 @@ def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
     }
     if not full:
         return {}
-    resources = [_unlimited(outcome.resource) for outcome in simulation.outcomes]
-    existing = list(map(_unlimited, simulation.existing))
-    unlimited = Simulation(resources, simulation.api, nodes=simulation.nodes, existing=existing)
+    unlimited = simulation.rerun(_unlimited)
     smallest = {}
     for namespace in sorted(full):
         for name, account in simulation.cluster.namespace(namespace).ledger.accounts.items():

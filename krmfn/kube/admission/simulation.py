@@ -1,6 +1,6 @@
 """Simulates applying objects in order. Controllers finish with each before the next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from krmfn.core.data import same
@@ -58,7 +58,7 @@ class Simulation:
         existing: Sequence[Resource] = (),
         before: Before | None = None,
     ) -> None:
-        self.api, self.nodes, self.existing, self._is_partial = api, nodes, existing, is_partial
+        self.api, self.nodes, self._existing, self._is_partial = api, nodes, existing, is_partial
         self.cluster = server = APIServerState(api, is_partial=is_partial)
         items = [server.in_namespace(item, namespace) for item in resources]
         earlier = (
@@ -73,6 +73,19 @@ class Simulation:
         there = {name for name, state in server.namespaces.items() if state.resource.data}
         self._pending_namespaces = {item.name for item in items if item.is_a("Namespace")} - there
         self.outcomes = [self._apply(item) for item in items]
+
+    def rerun(self, change: Callable[[Resource], Resource]) -> "Simulation":
+        """Returns the simulation with each object changed, those that were there before too."""
+        state, before = self.api.state, self.before
+        existing = [*(state.around(self.cluster.namespaces) if state else ()), *self._existing]
+        return Simulation(
+            [change(outcome.resource) for outcome in self.outcomes],
+            self.api,
+            nodes=self.nodes,
+            existing=list(map(change, existing)),
+            before=before
+            and Before(map(change, before.objects), server_side=bool(before.server_side)),
+        )
 
     def _apply(self, item: Resource) -> Outcome:
         old = self.before.of(item, self.api) if self.before else None
