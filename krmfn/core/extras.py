@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from krmfn.core.errors import UsageError
 
-_MODULES = {"kcl": "kcl_lib", "cel": "cel_expr_python", "oci": "requests"}
+_MODULES = {"kcl": "kcl_lib", "oci": "requests"}
 
 
 def require(extra: str, needed_for: str) -> None:

@@ -11,7 +11,7 @@ from krmfn.kube.before import Before
 from krmfn.kube.resource import Resource
 
 if TYPE_CHECKING:
-    from krmfn.kube.admission.matching import AdmissionRequest
+    from krmfn.kube.admission.request import AdmissionRequest
     from krmfn.render.unit import Unit
 
 Route = Literal["files", "pipe", "kustomize", "kpt"]

@@ -16,7 +16,7 @@ from krmfn.functions import registry, sidecar
 from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
-from krmfn.kube.admission.matching import AdmissionRequest
+from krmfn.kube.admission.request import NEEDS_CLUSTER, AdmissionRequest
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.resource import Resource
 from krmfn.kube.target import Target
@@ -180,7 +180,12 @@ class Admission:
         tenant = Tenant(namespace.name, namespace.at("metadata", "name"), objects, None)
         with self._slots if has_policies else nullcontext():
             policies = config.policies if subjects else ()
-            return evaluate_live(tenant, subjects, config.platform, policies, findings)
+            findings = evaluate_live(tenant, subjects, config.platform, policies, findings)
+        # No later check follows this one, so what a policy leaves in doubt is denied.
+        return [
+            finding._replace(severity="error") if finding.cause == NEEDS_CLUSTER else finding
+            for finding in findings
+        ]
 
     def _guards_in(self, namespace: Resource) -> list[Resource]:
         """A policy sees them in `build` too, where a LimitRange gives pods their defaults."""
@@ -200,7 +205,9 @@ class Admission:
 
     def _run(self, prepared: ResourceList, item: Resource | None, request: Request) -> ResourceList:
         old, namespace = request.old.data if request.old else None, self._namespace_of(request)
-        admission = AdmissionRequest(request.operation, old, request.user, namespace)
+        admission = AdmissionRequest(
+            request.operation, old, request.user, namespace, request.subresource
+        )
         context = prepared.context._replace(folder=self.config.root, admission=admission)
         resource_list = prepared._replace(items=[item] if item else [], context=context)
         is_kcl = kinds.is_a(resource_list.spec.resource, "KCLRun")

@@ -33,25 +33,42 @@ def test_the_input_cannot_loosen_the_binding():
 
 @pytest.mark.parametrize(
     "expression",
-    [
-        "authorizer.group('').resource('pods').check('create').allowed()",
-        "request.userInfo.username != 'a' || true",
-        "has(namespaceObject.metadata.labels.a) || true",
-        "object.metadata.labels.all(k, v, true)",
-        "object.spec.replicas",
-        "object.spec.replicas <=",
-    ],
+    ["object.spec.replicas", "object.spec.replicas <=", "1 in [1, 'web']", "params == null"],
 )
-def test_what_cannot_be_evaluated_never_passes(expression):
+def test_a_policy_that_the_server_would_not_compile_is_refused(expression):
     done = validate(admission_policy(expression, failurePolicy="Ignore"), workload())
     assert (done.code, done.rules) == (1, ["error policy-not-evaluated"])
+
+
+@pytest.mark.parametrize(
+    "unknown",
+    [
+        "authorizer.group('').resource('pods').check('create').allowed()",
+        "authorizer.requestResource.check('create').allowed()",
+        "request.userInfo.username != 'a'",
+        "has(request.options.fieldManager)",
+        "has(namespaceObject.metadata.labels.a)",
+        "has(namespaceObject.metadata.annotations)",
+        "object.metadata.uid.startsWith('0')",
+        "timestamp(object.metadata.creationTimestamp).getHours() < 8",
+        "object.metadata.managedFields.size() == 1",
+    ],
+)
+def test_what_only_the_cluster_knows_is_a_warning_where_it_decides(unknown):
+    def rules_of(expression):
+        return validate(admission_policy(expression, failurePolicy="Ignore"), workload()).rules
+
+    assert rules_of(unknown) == ["warning policy-not-evaluated"]
+    assert rules_of(f"{unknown} || true") == []
+    assert rules_of(f"{unknown} && false") == ["error policy-denied"]
 
 
 def test_a_namespace_selector_needs_the_namespace():
     policy = admission_policy(FEW)
     policy["spec"]["matchConstraints"]["namespaceSelector"] = {"matchLabels": {"stage": "live"}}
     app = workload(namespace="a", replicas=6)
-    assert validate(policy, app).rules == ["error policy-not-evaluated"]
+    assert validate(policy, app).rules == ["warning policy-not-evaluated"]
+    assert validate(policy, workload(namespace="a")).rules == []
     assert validate(policy, thing("Namespace"), app).rules == []
     live = thing("Namespace", metadata={"labels": {"stage": "live"}})
     assert validate(policy, live, app).rules == ["error policy-denied"]
@@ -78,7 +95,7 @@ def test_simulate_applies_those_that_are_bound_to_pods_with_their_defaults():
         "ValidatingAdmissionPolicy 'test' with binding 'test' denied request: no root",
     )
     unknowable = [admission_policy("authorizer != null"), binding(), workload()]
-    assert "error policy-not-evaluated" in krmfn("simulate", stdin=stream(unknowable)).rules
+    assert "warning policy-not-evaluated" in krmfn("simulate", stdin=stream(unknowable)).rules
 
 
 def test_a_policy_for_changes_alone_says_that_it_checks_nothing():

@@ -80,7 +80,7 @@ def test_a_bare_kcl_file_and_a_policy_on_pods():
         config("SetLabels", labels={"a": "b"}),
         kcl_run("x = ("),
         kcl_run("./absent.k"),
-        admission_policy("authorizer != null"),
+        admission_policy("object.spec.replicas <="),
         binding("absent"),
         thing("ValidatingAdmisionPolicy"),
         "a: [",
@@ -133,7 +133,7 @@ class TestReview:
         assert review().json["verdict"] == "reject"
 
     def test_a_broken_policy_stops_members_and_not_its_repair(self):
-        write("policies/few.yaml", admission_policy("authorizer != null"))
+        write("policies/few.yaml", admission_policy("object.spec.replicas <="))
         start()
         write("policies/few.yaml", FEW)
         assert review().json["verdict"] == "attention"

@@ -122,12 +122,11 @@ def test_a_platform_enables_a_registered_rule(package):
     ("module", "extra", "items"),
     [
         ("kcl_lib", "kcl", [kcl_run("a = 1")]),
-        ("cel_expr_python", "cel", [admission_policy("true"), binding()]),
         ("requests", "oci", [member(template="oci://127.0.0.1:1/a:b")]),
     ],
 )
 def test_a_missing_extra_is_one_line(module, extra, items):
     script = f"import sys, krmfn; sys.modules['{module}'] = None; krmfn.run()"
-    done = run(sys.executable, "-c", script, *["simulate"] * (extra == "cel"), stdin=stream(items))
+    done = run(sys.executable, "-c", script, stdin=stream(items))
     assert (done.code, done.err.count("\n")) == (2, 1)
     assert done.err.endswith(f'pip install "krmfn[{extra}]"\n')

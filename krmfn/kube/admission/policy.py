@@ -1,113 +1,163 @@
 """Evaluates the expressions of one ValidatingAdmissionPolicy on one request."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from typing import Any, Literal, NamedTuple
 
-from krmfn.core.data import Data, Path, dig_map
-from krmfn.kube.admission.matching import AdmissionAttributes, NeedsClusterError
-from krmfn.kube.cel import engine
-from krmfn.kube.cel.engine import FailedError, UnsupportedError
-from krmfn.kube.defaults import defaulted
-from krmfn.kube.namespaces import namespace_of
+from krmfn.core.data import Data, Path
+from krmfn.kube.admission.refusal import aggregate
+from krmfn.kube.cel import admission as cel
+from krmfn.kube.cel.environment import Program
+from krmfn.kube.cel.errors import CompileError, EvaluationError, UnknownError
+from krmfn.kube.cel.values import Unknown
 from krmfn.kube.resource import Field, Resource
+
+_MAX_MESSAGE_BYTES = 5 * 1024
+_AUTHORIZERS = dict.fromkeys(
+    cel.AUTHORIZERS, Unknown("only the cluster's authorizer knows what the requester may do")
+)
+
+
+class Decision(NamedTuple):
+    """Something that stands in the way of a request.
+
+    The binding's actions apply to a `failed` validation and to an `error`. A `fault` denies
+    whatever they are. The failurePolicy can excuse an error and a fault.
+    """
+
+    kind: Literal["failed", "error", "fault", "unknown"]
+    message: str
+
+
+def doubted(decisions: Sequence[Decision], doubt: str) -> Sequence[Decision]:
+    """For a policy that may not apply. That matters only if it has something against the request."""
+    if not (doubt and decisions):
+        return decisions
+    objections = (decision.message for decision in decisions if decision.kind != "unknown")
+    objection = next(objections, None)
+    return [Decision("unknown", f"{doubt}; where it applies: {objection}" if objection else doubt)]
 
 
 class CompiledPolicy:
-    def __init__(self, resource: Resource) -> None:
+    """The server runs a policy with all its libraries, having checked it with fewer."""
+
+    def __init__(self, resource: Resource, minor: int) -> None:
         self.resource = resource
         self.spec = spec = resource.at("spec")
         self.ignores_failure = spec["failurePolicy"].text == "Ignore"
-        self.unsupported: list[tuple[Field, str]] = []
-        self._compiled: dict[Path, engine.Expression] = {}
-        self._variables: dict[str, engine.Expression] = {}
+        self.uncompiled: list[tuple[Field, str]] = []
+        self._programs: dict[Path, Program] = {}
+        self._variables: dict[str, Program] = {}
+        self._scope = cel.Scope(minor, spec["paramKind"].is_set, ())
         for variable in spec["variables"]:
-            if expression := self._compile(variable["expression"]):
-                self._variables[variable["name"].text] = expression
-        for entry in (*spec["matchConditions"], *spec["validations"]):
-            for field in (entry["expression"], *filter(None, [entry["messageExpression"]])):
-                self._compile(field)
+            name, program = (
+                variable["name"].text,
+                self._compile(variable["expression"], cel.VARIABLE),
+            )
+            self._scope = self._scope.with_variable(name, program)
+            if program:
+                self._variables[name] = program
+        for condition in spec["matchConditions"]:
+            self._compile(condition["expression"], cel.MATCH_CONDITION)
+        for validation in spec["validations"]:
+            self._compile(validation["expression"], cel.VALIDATION)
+            if validation["messageExpression"]:
+                self._compile(validation["messageExpression"], cel.MESSAGE)
+        for annotation in spec["auditAnnotations"]:
+            self._compile(annotation["valueExpression"], cel.AUDIT_VALUE)
 
-    def refusals(
-        self, request: AdmissionAttributes, params: Resource | None
-    ) -> Iterator[tuple[str, bool]]:
-        """Yields the message of each failed validation, and whether an evaluation error caused it.
-
-        Raises NeedsClusterError.
-        """
-        values, failures = _cel_variables(request, params), []
+    def decide(self, values: Data) -> Sequence[Decision]:
+        """`values` has `params` and the variables that come from the request."""
+        errors, doubt = [], ""
         for condition in self.spec["matchConditions"]:
             try:
-                if not self._is_true(condition["expression"], request, values):
-                    return
-            except FailedError as error:
-                failures.append((str(error), True))
-        yield from failures
-        for validation in () if failures else self.spec["validations"]:
+                bindings = values | _AUTHORIZERS | {"namespaceObject": None}
+                if self._evaluate(condition["expression"], bindings) is False:
+                    return ()
+            except EvaluationError as error:
+                errors.append(str(error))
+            except UnknownError as error:
+                doubt = doubt or str(error)
+        if errors:
+            return doubted([Decision("error", aggregate(errors))], doubt)
+        return doubted([*self._validate(values), *self._annotate(values)], doubt)
+
+    def _compile(self, field: Field, role: cel.Role) -> Program | None:
+        try:
+            self._programs[field.path] = self._scope.compile(field.text, role, is_stored=True)
+        except CompileError as error:
+            self.uncompiled.append((field, cel.explain(error)))
+        return self._programs.get(field.path)
+
+    def _evaluate(self, field: Field, bindings: Data) -> Any:
+        try:
+            return self._programs[field.path].evaluate(bindings)
+        except EvaluationError as error:
+            raise EvaluationError(f"expression '{field.text}' resulted in error: {error}") from None
+
+    def _validate(self, values: Data) -> Iterator[Decision]:
+        bindings = _Variables(self._variables, values | _AUTHORIZERS).bindings
+        for validation in self.spec["validations"]:
             try:
-                if not self._is_true(validation["expression"], request, values):
-                    yield self._message(validation, values), False
-            except FailedError as error:
-                yield str(error), True
-
-    def _compile(self, field: Field) -> engine.Expression | None:
-        try:
-            self._compiled[field.path] = engine.compiled(field.text, self._variables)
-        except UnsupportedError as error:
-            self.unsupported.append((field, str(error)))
-        return self._compiled.get(field.path)
-
-    def _is_true(self, field: Field, request: AdmissionAttributes, values: Data) -> bool:
-        expression = self._compiled[field.path]
-        if request.user is None and "userInfo" in expression.text:
-            raise NeedsClusterError("it asks who sends the request")
-        lacks_namespace = request.is_namespaced and not request.namespace_object
-        if lacks_namespace and "namespaceObject" in expression.text:
-            raise NeedsClusterError(f"the Namespace {request.item.namespace} is not in the input")
-        try:
-            result = expression.evaluate(values)
-        except UnsupportedError as error:
-            raise NeedsClusterError(str(error)) from None
-        except FailedError as error:
-            message = f"expression '{field.text.strip()}' resulted in error: {error}"
-            raise FailedError(message) from None
-        if not isinstance(result, bool):
-            raise NeedsClusterError("an expression gives neither true nor false")
-        return result
+                if self._evaluate(validation["expression"], bindings) is not True:
+                    yield Decision("failed", self._message(validation, values))
+            except EvaluationError as error:
+                yield Decision("error", str(error))
+            except UnknownError as error:
+                yield Decision("unknown", str(error))
 
     def _message(self, validation: Field, values: Data) -> str:
-        """As on the server, a messageExpression is ignored if it fails or is not one line."""
-        expression, text = self._compiled.get(validation["messageExpression"].path), None
-        with suppress(FailedError, UnsupportedError):
-            text = expression and expression.evaluate(values)
-        if isinstance(text, str) and text.strip() and "\n" not in text.strip():
-            return text.strip()
+        """A messageExpression is ignored unless it gives one line, and not a very long one."""
+        if computed := validation["messageExpression"]:
+            with suppress(EvaluationError, UnknownError):
+                text = self._evaluate(computed, _Variables(self._variables, values).bindings)
+                text = text.strip() if isinstance(text, str) else ""
+                if (
+                    "\n" not in text
+                    and 0 < len(text.encode(errors="replace")) <= _MAX_MESSAGE_BYTES
+                ):
+                    return text
         fallback = f"failed expression: {validation['expression'].text.strip()}"
         return validation["message"].text.strip() or fallback
 
+    def _annotate(self, values: Data) -> Iterator[Decision]:
+        """The values go only to the audit log, so an unknown one changes nothing."""
+        bindings = _Variables(
+            self._variables, values
+        ).bindings  # No authorizer, though it compiles.
+        for annotation in self.spec["auditAnnotations"]:
+            try:
+                with suppress(UnknownError):
+                    self._evaluate(annotation["valueExpression"], bindings)
+            except EvaluationError as error:
+                yield Decision("fault", str(error))
 
-def _cel_variables(request: AdmissionAttributes, params: Resource | None) -> Data:
-    item = request.item
-    version = {"group": item.group, "version": item.api_version.rpartition("/")[2]}
-    kind, resource = {**version, "kind": item.kind}, {**version, "resource": request.plural}
-    namespace = namespace_of(item)
-    namespace_object = None
-    if request.namespace_object:
-        stored = defaulted(request.namespace_object, request.api)
-        namespace_object = {"metadata": dig_map(stored, "metadata"), "spec": stored["spec"]}
-    return {
-        "object": None if request.operation == "DELETE" else defaulted(item, request.api),
-        "oldObject": request.old,
-        "params": params and defaulted(params, request.api),
-        "namespaceObject": namespace_object,
-        "request": {
-            "kind": kind,
-            "requestKind": kind,
-            "resource": resource,
-            "requestResource": resource,
-            "name": item.name,
-            "operation": request.operation,
-            "dryRun": False,
-            **({"namespace": namespace} if namespace else {}),
-            **({"userInfo": request.user} if request.user else {}),
-        },
-    }
+
+class _Variables(Mapping[str, Any]):
+    """Evaluates each variable at most once, when it is first read."""
+
+    def __init__(self, programs: Mapping[str, Program], values: Data) -> None:
+        self.bindings = values | {"variables": self}
+        self._programs = programs
+        self._results: Data = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._results:
+            self._results[name] = self._compute(name, self._programs[name])
+        if isinstance(result := self._results[name], Exception):
+            raise result.with_traceback(None)
+        return result
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._programs)
+
+    def __len__(self) -> int:
+        return len(self._programs)
+
+    def _compute(self, name: str, program: Program) -> Any:
+        try:
+            return program.evaluate(self.bindings)
+        except EvaluationError as error:
+            return EvaluationError(f'composited variable "{name}" fails to evaluate: {error}')
+        except UnknownError as error:
+            return error

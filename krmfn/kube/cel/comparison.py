@@ -7,7 +7,7 @@ from typing import Any
 from krmfn.kube.cel import types
 from krmfn.kube.cel.errors import EvaluationError, UnknownError, WorkError, no_overload
 from krmfn.kube.cel.meter import spend, spend_on_text
-from krmfn.kube.cel.values import NONE, MapList, Opaque, SetList, Uint, known, type_of
+from krmfn.kube.cel.values import NONE, Assigned, MapList, Opaque, SetList, Uint, known, type_of
 
 ABSENT: Any = object()
 _NUMBERS = frozenset({"int", "uint", "double"})
@@ -18,6 +18,8 @@ def equal(left: Any, right: Any) -> bool:
     """CEL's `==`. Values of different types differ, except numbers."""
     if type(left) is type(right) and type(left) in (str, int, bool):
         return bool(left == right)
+    if type(left) is Assigned or type(right) is Assigned:
+        return left.equals(right) if type(left) is Assigned else bool(right.equals(left))
     kind, other = type_of(left), type_of(right)
     if kind.kind in _NUMBERS and other.kind in _NUMBERS:
         return bool(float(left) == float(right) if types.DOUBLE in (kind, other) else left == right)

@@ -254,6 +254,6 @@ def _plan_membership(wanted: Step, items: list[Any]) -> Step:
 
     def contains(frame: Frame) -> bool:
         value = wanted(frame)
-        return value in texts if type_of(value) is types.STRING else has_item(items, value)
+        return value in texts if type(value) is str else has_item(items, value)
 
     return contains

@@ -10,6 +10,7 @@ from krmfn.kube.cel.types import Type
 
 __all__ = [
     "NONE",
+    "Assigned",
     "Duration",
     "KeyedMap",
     "MapList",
@@ -37,6 +38,27 @@ class Unknown:
 
     def __repr__(self) -> str:
         return f"Unknown({self.reason!r})"
+
+
+class Assigned(Unknown):
+    """A value that the cluster chooses. It equals one with its `token`, and none of `unlike`.
+
+    Unlike its base, it can be selected and compared. Any other use raises UnknownError.
+    """
+
+    __slots__ = ("token", "unlike")
+
+    def __init__(self, reason: str, token: object, unlike: Sequence[object] = ()) -> None:
+        super().__init__(reason)
+        self.token = token
+        self.unlike = unlike
+
+    def equals(self, other: Any) -> bool:
+        if type(other) is Assigned and other.token == self.token:
+            return True
+        if other is None or other in self.unlike:
+            return False
+        raise UnknownError(self.reason)
 
 
 def known(value: Any) -> Any:
@@ -147,7 +169,9 @@ def type_of(value: Any) -> Type:
     """One of the constants of `types`, so `is` compares it. Raises UnknownError."""
     if found := _TYPES.get(type(value)):
         return found
-    if isinstance(known(value), Opaque):
+    if isinstance(value, Unknown):
+        raise UnknownError(value.reason)
+    if isinstance(value, Opaque):
         found = value.TYPE
     else:
         found = next((kind for base, kind in _TYPES.items() if isinstance(value, base)), None)

@@ -1,0 +1,74 @@
+"""The objects that admission policies can look up: params and Namespaces."""
+
+from typing import NamedTuple
+
+from krmfn.kube import selectors
+from krmfn.kube.admission.request import ServerObject
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.resource import Field, Resource
+
+
+class MisconfiguredError(Exception):
+    """A binding cannot be applied to a request, in the server's words."""
+
+
+class Entry(NamedTuple):
+    item: Resource
+    stored: ServerObject
+
+    @property
+    def is_real(self) -> bool:
+        return self.stored.manifest is None
+
+
+class Store:
+    def __init__(self, api: KubeAPI) -> None:
+        self._api = api
+        self._kinds: dict[tuple[str, str], dict[tuple[str, str], Entry]] = {}
+
+    def add(self, item: Resource, *, is_stored: bool) -> None:
+        stored = ServerObject.real(item.data) if is_stored else ServerObject.stored(item, self._api)
+        namespace = "" if self._api.is_namespaced(item) is False else item.namespace
+        self._kinds.setdefault((item.group, item.kind), {})[namespace, item.name] = Entry(
+            item, stored
+        )
+
+    def remove(self, item: Resource) -> None:
+        namespace = "" if self._api.is_namespaced(item) is False else item.namespace
+        self._kinds.get((item.group, item.kind), {}).pop((namespace, item.name), None)
+
+    def all(self, group: str, kind: str) -> list[Entry]:
+        return list(self._kinds.get((group, kind), {}).values())
+
+    def get(self, group: str, kind: str, name: str) -> Entry | None:
+        """Returns a cluster-scoped object."""
+        return self._kinds.get((group, kind), {}).get(("", name))
+
+    def params(self, kind: Resource, reference: Field, namespace: str) -> tuple[list[Entry], bool]:
+        """Returns what a paramRef selects for a request in `namespace`, and whether that is all.
+
+        The input is taken to hold everything of a Namespace or a CRD that it creates. Raises
+        MisconfiguredError.
+        """
+        is_namespaced = self._api.is_namespaced(kind)
+        namespace = reference["namespace"].text or namespace
+        if is_namespaced and not namespace:
+            where = "in policy binding that matches cluster-scoped resources"
+            raise MisconfiguredError(f"cannot use namespaced paramRef {where}")
+        if is_namespaced is False and reference["namespace"]:
+            what = "a cluster-scoped `paramKind`"
+            raise MisconfiguredError(f"paramRef.namespace must not be provided for {what}")
+        name, selector = reference["name"].text, selectors.from_field(reference["selector"])
+        selected = [
+            entry
+            for (where, called), entry in self._kinds.get((kind.group, kind.kind), {}).items()
+            if where in ("", namespace)  # A manifest without a namespace may be meant for any.
+            and name in ("", called)
+            and selector.selects(entry.item.labels)
+        ]
+        definition = f"{self._api.plural(kind)}.{kind.group}"
+        owners = (
+            self.get("", "Namespace", namespace) if is_namespaced is not False else None,
+            self.get("apiextensions.k8s.io", "CustomResourceDefinition", definition),
+        )
+        return selected, bool(selected) or any(owner and not owner.is_real for owner in owners)
