@@ -20,7 +20,7 @@ from krmfn.tenancy import fit, guards
 from krmfn.tenancy.tenant import Tenant
 
 _ADMISSION = ("Namespace", "ResourceQuota", "LimitRange")
-_GUARDS = (*GUARDS, "Role", "RoleBinding")
+_MATTER = (*GUARDS, "Role", "RoleBinding", "HorizontalPodAutoscaler")
 
 
 class NamespaceChange:
@@ -62,9 +62,9 @@ class NamespaceChange:
         before, after = (_valid(tenant, api) for tenant in (self.before, self.after))
         earlier, later = (list(fit.admission(tenant, api)) for tenant in (before, after))
         # An object that the base has refused already is no worse off, whatever the reason is now.
-        refused = {(finding.rule, finding.resource) for finding in earlier}
+        refused = set(map(_subject, earlier))
         for finding in later:
-            if (finding.rule, finding.resource) in refused or finding.rule is rules.ASSUMED:
+            if _subject(finding) in refused or finding.rule is rules.ASSUMED:
                 continue
             is_tight = finding.rule is rules.NO_HEADROOM
             weighed = finding._replace(severity="warning") if is_tight else finding
@@ -83,7 +83,7 @@ def changes(steps: Sequence[Step], pairing: Pairing) -> Iterator[NamespaceChange
         grouped.setdefault((step.unit.cluster, namespace_of(step.item)), []).append(step)
     for (_, name), own in grouped.items():
         is_going = any(step.is_removal and step.item.is_a("Namespace") for step in own)
-        matters = any(step.item.kind in _GUARDS or pods.template(step.item) for step in own)
+        matters = any(step.item.kind in _MATTER or pods.template(step.item) for step in own)
         if name and matters and not is_going:
             yield NamespaceChange(name, own, pairing)
 
@@ -96,6 +96,10 @@ def add_cluster_access(steps: Sequence[Step], found: Effects) -> None:
             for text in (text for text in _grants(step.item) if text not in known):
                 effect = Effect("Access", f"{text} in every namespace", rules.ACCESS_CHANGED)
                 add(found, effect, step.unit.name, step.item.place())
+
+
+def _subject(finding: Finding) -> tuple[object, ...]:
+    return (finding.rule, finding.severity, finding.resource)
 
 
 def _grants(binding: Resource) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube import krm_annotations, order, quota
-from krmfn.kube.admission import headroom
+from krmfn.kube.admission import headroom, jobs
 from krmfn.kube.admission.simulation import GUARDS, Simulation
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
@@ -23,6 +23,7 @@ def admission(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
     for finding in headroom.findings(simulation):
         is_workload = finding.resource and finding.resource.kind != "HorizontalPodAutoscaler"
         is_error = finding.rule is rules.NO_HEADROOM and is_workload
+        is_error = is_error and finding.cause != jobs.OCCASIONAL
         yield finding._replace(severity="error") if is_error else finding
     yield from simulation.cluster.policy_findings
     for what in dict.fromkeys(simulation.cluster.assumed):

@@ -42,6 +42,11 @@ def of(item: Resource, plural: str) -> Charge:
     return count
 
 
+def finished(pod: Charge) -> Charge:
+    """Returns the charge for a pod that has ended. Only `count/pods` still counts it."""
+    return Charge({"count/pods": ONE}, pod.scopes)
+
+
 def storage_class(claim: Resource) -> Field:
     """Returns the field that names a claim's StorageClass. The legacy annotation wins."""
     annotation = claim.at("metadata", "annotations", "volume.beta.kubernetes.io/storage-class")

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from krmfn.kube import pods
+from krmfn.kube import names, pods
 from krmfn.kube.admission import charges
 from krmfn.kube.admission.charges import Charge
+from krmfn.kube.admission.derived import pod_of as pod_of  # noqa: PLC0414
+from krmfn.kube.admission.derived import revision_name
 from krmfn.kube.admission.ledger import Ledger
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState
@@ -42,10 +44,7 @@ def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger
         return Started(0)
     templates = workload.at("spec", "volumeClaimTemplates")
     claims = [_attempt_claim(template, workload, server) for template in templates]
-    try:
-        pod_attempt: Charge | Refusal = server.admit_pod(pod_of(workload))
-    except RefusedError as error:
-        pod_attempt = error.refusal
+    pod_attempt = _attempt_pod(workload, server)
     claim_sets = _fitting(claims, ledger, count)
     admitted = min(claim_sets, _fitting([pod_attempt], ledger, count))
     _charge(ledger, workload, pod_attempt, admitted)
@@ -73,31 +72,48 @@ def start_ephemeral_claims(
 
     The claims are created after their pod, which cannot start without them.
     """
-    template = pods.template(workload)
     started = Started(count)
-    for volume in template["spec"]["volumes"] if template is not None and count else ():
-        if claim_template := volume["ephemeral"]["volumeClaimTemplate"]:
-            claim = _attempt_claim(claim_template, workload, server)
-            created = _fitting([claim], ledger, count)
-            _charge(ledger, workload, claim, created)
-            if created < started.pods:
-                started = Started(created, started.refusal or _refusal(claim, ledger))
+    for template in _ephemeral_claims(workload) if count else ():
+        claim = _attempt_claim(template, workload, server)
+        created = _fitting([claim], ledger, count)
+        _charge(ledger, workload, claim, created)
+        if created < started.pods:
+            started = Started(created, started.refusal or _refusal(claim, ledger))
     return started
 
 
-def pod_of(workload: Resource) -> Resource:
-    """Returns a pod as the workload's controller would create it."""
-    if (template := pods.template(workload)) is None:
-        template = workload.at()
-    metadata = {"name": "pod", "namespace": workload.namespace}
-    metadata |= {key: template["metadata"][key].value for key in ("labels", "annotations")}
-    spec = template["spec"].mapping
-    claims = workload.at("spec", "volumeClaimTemplates")
-    if names := [claim["metadata"]["name"].text for claim in claims]:
-        claimed = [{"name": name, "persistentVolumeClaim": {"claimName": name}} for name in names]
-        others = (entry for entry in template["spec"]["volumes"] if entry["name"].text not in names)
-        spec = spec | {"volumes": claimed + [volume.value for volume in others]}
-    return Resource({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
+def start_with_volumes(
+    workload: Resource, count: int, server: APIServerState, ledger: Ledger
+) -> Started:
+    """Like `start`, but a pod counts only if it also gets its ephemeral volumes."""
+    created = start(workload, count, server, ledger)
+    running = start_ephemeral_claims(workload, created.pods, server, ledger)
+    return running if running.refusal else created
+
+
+def left_by_pod(workload: Resource, server: APIServerState) -> list[Charge]:
+    """Returns what a finished pod still costs: `count/pods`, and its ephemeral volumes' claims."""
+    claims = (_attempt_claim(claim, workload, server) for claim in _ephemeral_claims(workload))
+    left = [claim for claim in claims if isinstance(claim, Charge)]
+    if isinstance(pod := _attempt_pod(workload, server), Charge):
+        left.insert(0, charges.finished(pod))
+    return left
+
+
+def _ephemeral_claims(workload: Resource) -> list[Field]:
+    template = pods.template(workload)
+    volumes = template["spec"]["volumes"] if template is not None else ()
+    return [claim for volume in volumes if (claim := volume["ephemeral"]["volumeClaimTemplate"])]
+
+
+def _attempt_pod(workload: Resource, server: APIServerState) -> Charge | Refusal:
+    # A DaemonSet creates its revision first, and no other controller's name can be too long for it.
+    if workload.kind == "DaemonSet" and (error := names.dns_subdomain(revision_name(workload))):
+        return Refusal("invalid", f"the name of its ControllerRevision, NAME-HASH, {error}")
+    try:
+        return server.admit_pod(pod_of(workload, server.api))
+    except RefusedError as refused:
+        return refused.refusal
 
 
 def _attempt_claim(template: Field, workload: Resource, server: APIServerState) -> Charge | Refusal:

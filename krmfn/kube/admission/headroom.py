@@ -7,8 +7,8 @@ from krmfn.core import rules
 from krmfn.core.data import Path, put
 from krmfn.core.findings import Finding
 from krmfn.kube import quota
-from krmfn.kube.admission import controllers, pod_security
-from krmfn.kube.admission.charges import Charge
+from krmfn.kube.admission import controllers, derived, jobs, pod_security
+from krmfn.kube.admission.forecast import Forecast, is_autoscaler, with_excess
 from krmfn.kube.admission.ledger import UNLIMITED
 from krmfn.kube.admission.pod import with_defaults
 from krmfn.kube.admission.refusal import Refusal, RefusedError
@@ -18,6 +18,7 @@ from krmfn.kube.pods import Amounts, template
 from krmfn.kube.resource import Field, Resource
 
 _HUGE_AMOUNT = "1e30"
+_SHORTEN = f"shorten the name to {derived.LONGEST_STATEFUL_SET_NAME} characters"
 
 
 class Room(NamedTuple):
@@ -53,13 +54,13 @@ def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
         for outcome in simulation.outcomes
         if (refusal := outcome.refusal or outcome.with_volumes.refusal) and refusal.cause == "quota"
     }
+    full |= {scaler.namespace for scaler in Forecast(simulation).below_minimum}
     if not full:
         return {}
-    unlimited = simulation.rerun(_unlimited)
-    smallest = {}
+    smallest, forecast = {}, Forecast(simulation.rerun(_unlimited))
     for namespace in sorted(full):
         for name, account in simulation.cluster.namespace(namespace).ledger.accounts.items():
-            needed = unlimited.cluster.namespace(namespace).ledger.accounts[name].used
+            needed = forecast.ledger(namespace).accounts[name].used
             if any(amount > account.hard[key] for key, amount in needed.items()):
                 keys = (key for key in account.hard if key in needed and needed[key].nanos)
                 smallest[namespace, name] = {key: needed[key] for key in keys}
@@ -73,8 +74,7 @@ def _unlimited(item: Resource) -> Resource:
 
 def findings(simulation: Simulation) -> Iterator[Finding]:
     """Reports what is refused now, and the rollouts, scaling and runs that will not fit."""
-    existing = (outcome for outcome in simulation.outcomes if outcome.exists)
-    running = {outcome.resource.identity: outcome for outcome in existing}
+    forecast = Forecast(simulation)
     for outcome in simulation.outcomes:
         item = outcome.resource
         if outcome.refusal:
@@ -82,22 +82,20 @@ def findings(simulation: Simulation) -> Iterator[Finding]:
         elif refusal := outcome.with_volumes.refusal:
             message = "a pod never starts, because its ephemeral volume is refused"
             finding = item.at().breaks(rules.NO_HEADROOM, f"{message}: {refusal.message}")
-            yield _with_excess(finding, refusal, outcome.admitted - outcome.with_volumes.pods)
+            yield with_excess(finding, refusal, outcome.admitted - outcome.with_volumes.pods)
         elif item.is_a("Deployment", "apps"):
-            yield from _rollout(outcome, simulation.cluster)
-        elif item.is_a("HorizontalPodAutoscaler", "autoscaling"):
-            yield from _autoscaling(item, running, simulation.cluster)
-        elif item.is_a("CronJob", "batch"):
-            yield from _cron_run(item, simulation.cluster)
+            yield from _rollout(outcome, forecast)
+        elif is_autoscaler(item):
+            yield from _autoscaling(item, forecast)
+        elif item.is_a("Job", "batch"):
+            yield from jobs.completion(item, forecast)
         elif item.is_a("DaemonSet", "apps") and not outcome.counts_pods:
-            yield from _daemons(item, simulation.cluster)
+            yield from _daemons(item, forecast)
+        else:
+            yield from _long_name(item)
         if not outcome.refusal and template(item) is not None:
             yield from _security_warning(item, simulation.cluster)
-
-
-def _with_excess(finding: Finding, refusal: Refusal, count: int) -> Finding:
-    """Records how many pods or objects do not fit, so that a review can tell better from worse."""
-    return finding._replace(excess=(refusal.cause, count))
+    yield from jobs.cron_jobs(forecast)
 
 
 def _refused(outcome: Outcome, refusal: Refusal) -> Finding:
@@ -108,36 +106,40 @@ def _refused(outcome: Outcome, refusal: Refusal) -> Finding:
     else:
         what, path = "is refused", refusal.field
     message = f"{item.kind} {item.name} {what}: {refusal.message}"
-    finding = item.at(*path).breaks(rules.NOT_ADMITTED, message)
-    return _with_excess(finding, refusal, max(outcome.wanted - outcome.admitted, 1))
+    if outcome.exists and refusal.cause == "invalid" and _has_long_name(item):
+        finding = item.at("metadata", "name").breaks(rules.NOT_ADMITTED, message, _SHORTEN)
+    else:
+        finding = item.at(*path).breaks(rules.NOT_ADMITTED, message)
+    return with_excess(finding, refusal, max(outcome.wanted - outcome.admitted, 1))
 
 
-def _extra_pods(
-    workload: Resource, count: int, server: APIServerState, first: Charge | None = None
-) -> controllers.Started:
-    """Returns how many more pods would start, after the object `first`. Nothing is charged."""
-    ledger = server.namespace(workload.namespace).ledger.copy()
-    if first and (refusal := ledger.refusal(first)):
-        return controllers.Started(0, refusal)
-    return controllers.start(workload, count, server, ledger)
+def _long_name(item: Resource) -> Iterator[Finding]:
+    if _has_long_name(item):
+        message = f"the name of StatefulSet {item.name} leaves too little room for the hash in its "
+        message += "pods' label controller-revision-hash, so most templates get no pod"
+        yield item.at("metadata", "name").breaks(rules.LIKELY_MISTAKE, message, _SHORTEN)
 
 
-def _rollout(outcome: Outcome, server: APIServerState) -> Iterator[Finding]:
-    item, replicas = outcome.resource, outcome.admitted
+def _has_long_name(item: Resource) -> bool:
+    return len(item.name) > derived.LONGEST_STATEFUL_SET_NAME and derived.is_stateful_set(item)
+
+
+def _rollout(outcome: Outcome, forecast: Forecast) -> Iterator[Finding]:
+    item, replicas = outcome.resource, forecast.pods(outcome)
     strategy = item.at("spec", "strategy")
     if not replicas:
         return
-    if refusal := server.namespace(item.namespace).ledger.refusal(controllers.REPLICA_SET):
+    if refusal := forecast.ledger(item.namespace).refusal(controllers.REPLICA_SET):
         message = f"Deployment {item.name} fits but cannot roll, "
         message += f"because a new ReplicaSet is refused: {refusal.message}"
         finding = strategy.breaks(rules.CANNOT_ROLL, message, "raise count/replicasets.apps")
-        yield _with_excess(finding, refusal, 1)
+        yield with_excess(finding, refusal, 1)
         return
     surge = _scaled(strategy["rollingUpdate"]["maxSurge"], replicas, round_up=True)
     unavailable = _scaled(strategy["rollingUpdate"]["maxUnavailable"], replicas, round_up=False)
     if strategy["type"].text == "Recreate":
         return
-    started, refusal = _extra_pods(item, surge, server)
+    started, refusal = forecast.extra_pods(item, surge)
     if started or not refusal:
         return
     if unavailable:
@@ -148,7 +150,7 @@ def _rollout(outcome: Outcome, server: APIServerState) -> Iterator[Finding]:
         message = f"Deployment {item.name} fits but cannot roll: maxUnavailable comes to 0, "
         message += f"and the pod for maxSurge is refused: {refusal.message}"
         finding = strategy.breaks(rules.CANNOT_ROLL, message)
-    yield _with_excess(finding, refusal, surge)
+    yield with_excess(finding, refusal, surge)
 
 
 def _scaled(field: Field, replicas: int, *, round_up: bool) -> int:
@@ -158,41 +160,32 @@ def _scaled(field: Field, replicas: int, *, round_up: bool) -> int:
     return -(-share // 100) if round_up else share // 100
 
 
-def _autoscaling(
-    scaler: Resource, running: dict[tuple[str, str, str, str], Outcome], server: APIServerState
-) -> Iterator[Finding]:
-    target, max_replicas = scaler.at("spec", "scaleTargetRef"), scaler.at("spec", "maxReplicas")
-    group = target["apiVersion"].text.rpartition("/")[0]
-    outcome = running.get((group, target["kind"].text, scaler.namespace, target["name"].text))
-    if outcome is None or not outcome.counts_pods:
+def _autoscaling(scaler: Resource, forecast: Forecast) -> Iterator[Finding]:
+    """Every minimum must fit at once, and each maximum beside the other minimums."""
+    if (outcome := forecast.target(scaler)) is None:
+        target = scaler.at("spec", "scaleTargetRef")
         message = f"the autoscaler's target {target['name'].text} is not in the input"
         yield target.breaks(rules.ASSUMED, f"{message}, so its maximum is assumed to fit")
         return
-    wanted = max_replicas.number - outcome.admitted
-    extra = _extra_pods(outcome.resource, wanted, server)
-    if extra.refusal:
-        message = f"the autoscaler {scaler.name} can reach {outcome.admitted + extra.pods} "
-        message += f"of its maxReplicas of {max_replicas.number}: {extra.refusal.message}"
-        finding = max_replicas.breaks(rules.NO_HEADROOM, message)
-        yield _with_excess(finding, extra.refusal, wanted - extra.pods)
+    if scaler in forecast.below_minimum:
+        goal, rule = scaler.at("spec", "minReplicas"), rules.NOT_ADMITTED
+        pods, refusal = forecast.below_minimum[scaler]
+    else:
+        goal, rule = scaler.at("spec", "maxReplicas"), rules.NO_HEADROOM
+        extra, refusal = forecast.extra_pods(outcome.resource, goal.number - forecast.pods(outcome))
+        pods = forecast.pods(outcome) + extra
+    if refusal:
+        message = f"the autoscaler {scaler.name} can reach {pods} "
+        message += f"of its {goal.key} of {goal.number}: {refusal.message}"
+        yield with_excess(goal.breaks(rule, message), refusal, goal.number - pods)
 
 
-def _cron_run(cron_job: Resource, server: APIServerState) -> Iterator[Finding]:
-    wanted = controllers.wanted_pods(cron_job)
-    started, refusal = _extra_pods(cron_job, wanted, server, controllers.JOB)
-    if wanted and refusal:
-        what = f"gets {started} of its {wanted} pods"
-        message = f"a run of CronJob {cron_job.name} {what}: {refusal.message}"
-        finding = cron_job.at("spec", "jobTemplate").breaks(rules.NO_HEADROOM, message)
-        yield _with_excess(finding, refusal, wanted - started)
-
-
-def _daemons(daemon_set: Resource, server: APIServerState) -> Iterator[Finding]:
-    nodes, refusal = _extra_pods(daemon_set, UNLIMITED, server)
+def _daemons(daemon_set: Resource, forecast: Forecast) -> Iterator[Finding]:
+    nodes, refusal = forecast.extra_pods(daemon_set, UNLIMITED)
     if refusal and not nodes:
         message = f"DaemonSet {daemon_set.name} gets no pod on any node: {refusal.message}"
         finding = daemon_set.at("spec", "template").breaks(rules.NO_HEADROOM, message)
-        yield _with_excess(finding, refusal, 1)  # The number of nodes is unknown.
+        yield with_excess(finding, refusal, 1)  # The number of nodes is unknown.
     elif refusal:
         message = f"the pods of DaemonSet {daemon_set.name} are not counted"
         fix = "give `krmfn simulate` the number with --nodes"
@@ -200,6 +193,7 @@ def _daemons(daemon_set: Resource, server: APIServerState) -> Iterator[Finding]:
 
 
 def _security_warning(workload: Resource, server: APIServerState) -> Iterator[Finding]:
-    pod = with_defaults(controllers.pod_of(workload), [])
-    if reason := pod_security.violation(pod, server.namespace(workload.namespace).resource, "warn"):
+    pod = with_defaults(derived.pod_of(workload, server.api), [])
+    namespace = server.namespace(workload.namespace).resource
+    if reason := pod_security.violation(pod, namespace, server.api, "warn"):
         yield workload.at().breaks(rules.LIKELY_MISTAKE, f"would violate {reason}")

@@ -4,12 +4,13 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 
 from krmfn.kube import pods
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.containers import PROBES
 from krmfn.kube.checks.metadata import POD_SECURITY
 from krmfn.kube.defaults.pods import APPARMOR_ANNOTATION
 from krmfn.kube.resource import Field, Resource
 
-_LATEST = 10**6
+_NEVER = 10**6
 _CAPABILITIES = {
     *("AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD"),
     *("NET_BIND_SERVICE", "SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT"),
@@ -37,7 +38,9 @@ _SYSCTLS = {
 Violations = Iterator[tuple[str, str]]
 
 
-def violation(pod: Resource, namespace: Resource, mode: str = "enforce") -> str | None:
+def violation(
+    pod: Resource, namespace: Resource, api: KubeAPI, mode: str = "enforce"
+) -> str | None:
     """Returns why the pod violates its namespace's level, or None if it does not.
 
     For example, `PodSecurity "baseline:latest": host namespaces (hostPID=true)`.
@@ -46,8 +49,9 @@ def violation(pod: Resource, namespace: Resource, mode: str = "enforce") -> str 
     version = namespace.labels.get(f"{POD_SECURITY}{mode}-version") or "latest"
     if level not in ("baseline", "restricted"):
         return None
-    minor = _LATEST if version == "latest" else int(version.removeprefix("v1.")[:6])
-    violations = list(_Standard(pod, minor, is_restricted=level == "restricted").violations())
+    # A server knows no standard that is newer than itself.
+    minor = min(api.minor, _NEVER if version == "latest" else int(version.removeprefix("v1.")[:6]))
+    violations = list(_Standard(pod, minor, api, is_restricted=level == "restricted").violations())
     reasons = ", ".join(f"{reason} ({detail})" for reason, detail in violations)
     return f'PodSecurity "{level}:{version}": {reasons}' if violations else None
 
@@ -55,12 +59,17 @@ def violation(pod: Resource, namespace: Resource, mode: str = "enforce") -> str 
 class _Standard:
     """A restricted check replaces the baseline one about the same thing."""
 
-    def __init__(self, pod: Resource, minor: int, *, is_restricted: bool) -> None:
+    def __init__(self, pod: Resource, minor: int, api: KubeAPI, *, is_restricted: bool) -> None:
         self._annotations = pod.annotations
         self._spec = pod.at("spec")
         self._containers = pods.container_fields(self._spec)
         self._minor = minor
+        self._api = api
         self._is_restricted = is_restricted
+        # Root in a user namespace is not root on the node. Before 1.35 that took a feature gate.
+        self._is_isolated = self._spec["hostUsers"].value is False and (
+            minor >= 35 or (api.minor < 35 and api.has("UserNamespacesPodSecurityStandards"))
+        )
 
     def violations(self) -> Violations:
         is_linux = self._minor < 25 or self._spec["os"]["name"].text != "windows"
@@ -68,7 +77,9 @@ class _Standard:
         if not self._restricts(since=22) and (detail := self._added_capabilities(_CAPABILITIES)):
             yield "non-default capabilities", detail
         yield from self._host_access()
-        yield from self._privileges()
+        yield from self._privileged()
+        if not (self._restricts(since=35) or (self._is_isolated and self._api.minor >= 31)):
+            yield from self._proc_mount()
         yield from self._selinux()
         if not self._restricts(since=19):
             yield from self._seccomp() if self._minor >= 19 else self._seccomp_annotations()
@@ -77,8 +88,11 @@ class _Standard:
             yield from self._escalation()
         if self._restricts(since=22) and is_linux:
             yield from self._no_capabilities()
+        if self._restricts(since=35):
+            yield from self._proc_mount()
         if self._is_restricted:
             yield from self._volume_types()
+        if self._is_restricted and not self._is_isolated:
             yield from self._not_root()
         if self._restricts(since=19) and is_linux:
             yield from list(self._seccomp()) or self._seccomp_is_set()
@@ -131,19 +145,21 @@ class _Standard:
             listed = f"{_plural('hostPort', ports)} {', '.join(ports)}"
             yield "hostPort", f"{_use('container', names)} {listed}"
         names, hosts = self._using(_probed_hosts)
-        if names and self._minor >= 34:
+        if names and self._minor >= 34 and self._api.has("ProbeHostPodSecurityStandards"):
             what = "probe or lifecycle host"
             yield what, f"{_use('container', sorted(names))} {_listed(what, hosts)}"
 
-    def _privileges(self) -> Violations:
+    def _privileged(self) -> Violations:
         if names := self._where(lambda context: bool(context["privileged"])):
             yield "privileged", f"{names} must not set securityContext.privileged=true"
+
+    def _proc_mount(self) -> Violations:
         if names := self._where(lambda context: context["procMount"].text == "Unmasked"):
             yield "procMount", f'{names} must not set securityContext.procMount to "Unmasked"'
 
     def _selinux(self) -> Violations:
         def is_allowed(options: Field) -> bool:
-            return _SELINUX_TYPES.get(options["type"].text, _LATEST + 1) <= self._minor
+            return _SELINUX_TYPES.get(options["type"].text, _NEVER) <= self._minor
 
         setters, all_options = self._setters(
             "seLinuxOptions",
@@ -182,7 +198,7 @@ class _Standard:
 
     def _sysctls_and_host_process(self) -> Violations:
         names = [sysctl["name"].text for sysctl in self._spec["securityContext"]["sysctls"]]
-        if unsafe := [name for name in names if _SYSCTLS.get(name, _LATEST + 1) > self._minor]:
+        if unsafe := [name for name in names if _SYSCTLS.get(name, _NEVER) > self._minor]:
             yield "forbidden sysctls", ", ".join(unsafe)
         setters, _ = self._setters("windowsOptions", lambda options: bool(options["hostProcess"]))
         if setters:

@@ -110,7 +110,7 @@ class APIServerState:
         pod = self._with_overhead(self._with_priority(pod))
         validate(pod, self.api)
         bounds.enforce(pod, limit_ranges)
-        if secured and (reason := pod_security.violation(pod, namespace.resource)):
+        if secured and (reason := pod_security.violation(pod, namespace.resource, self.api)):
             raise RefusedError("pod security", f"violates {reason}")
         self._check_overhead(pod)
         if secured:
