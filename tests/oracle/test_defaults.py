@@ -62,12 +62,9 @@ class Comparison:
         decoded, new = (step(Resource(item), self._api) for step in (defaulted, created))
         again = defaulted(Resource(decoded), self._api)
         yield from (f"defaulted twice, {line}" for line in differences(again, decoded))
-        if item["kind"].endswith("Review"):  # The status answers the question.
-            yield from compare(item, new | {"status": answer["status"]}, answer)
-            return
         for seen in self._seen:  # No webhook sees the kinds that configure admission.
             yield from (f"at admission, {line}" for line in compare(item, new, seen))
-        if answer["kind"] != "Status":
+        if "uid" in answer["metadata"] and not item["kind"].endswith("Review"):
             kept = stored(Resource(new), self._api)
             yield from (f"stored, {line}" for line in compare(item, kept, answer))
 

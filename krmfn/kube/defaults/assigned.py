@@ -36,7 +36,9 @@ def paths(data: Data, written: Data | None = None) -> list[Path]:
 
 
 def _stand_ins(value: Any, path: Path) -> Iterator[Path]:
-    if type(value) is dict or type(value) is list:
+    if value == [USERNAME]:  # The groups, of which there may be any number.
+        yield path
+    elif type(value) is dict or type(value) is list:
         for key, entry in value.items() if type(value) is dict else enumerate(value):
             yield from _stand_ins(entry, (*path, key))
     elif type(value) is str:

@@ -27,7 +27,7 @@ _CLAIM_SOURCES = (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "Vo
 def prepared(item: Resource, api: KubeAPI) -> Data:
     """Returns a defaulted object as validating admission sees it."""
     if struct := api.schema.type_of(item):
-        if item.kind.endswith("Review"):  # A question to the server, which stores nothing.
+        if item.kind.endswith("Review") or item.kind == "Binding":  # These are not stored.
             return item.data
         data = _with_identity(item, api)
         status = api.schema.structs[struct].get("status")
@@ -119,7 +119,8 @@ def _namespace(namespace: Data, api: KubeAPI) -> Data:
 
 
 def _node(node: Data, _: KubeAPI) -> Data:
-    node = node | {"spec": without(node["spec"], ("configSource",))}
+    spec, status = without(node["spec"], ("configSource",)), without(node["status"], ("config",))
+    node = node | {"spec": spec, "status": status}
     taint = {"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}
     is_tainted = any(taint.items() <= entry.items() for entry in node["spec"].get("taints", ()))
     return node if is_tainted else _including(node, "spec", "taints", taint)
@@ -142,6 +143,7 @@ _BY_KIND: dict[str, Callable[[Data, KubeAPI], Data]] = {
     "DaemonSet": _daemon_set,
     "EndpointSlice": _endpoint_slice,
     "Job": _job,
+    "LimitRange": lambda given, _: patched({"metadata": {"name": assigned.UID}}, given),
     "Namespace": _namespace,
     "Node": _node,
     "PersistentVolume": _volume,

@@ -53,6 +53,7 @@ _DEFAULTS: dict[str, Data] = {
         "successfulJobsHistoryLimit": 3,
         "suspend": False,
     },
+    "batch.PodFailurePolicyOnPodConditionsPattern": {"status": "True"},
     "core.AzureDiskVolumeSource": {
         "cachingMode": "ReadWrite",
         "fsType": "ext4",

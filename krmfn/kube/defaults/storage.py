@@ -4,6 +4,7 @@ from typing import Any
 
 from krmfn.core.data import Data
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.defaults import autoscalers
 from krmfn.kube.resource import Resource
 
 
@@ -13,6 +14,9 @@ def read_back(item: Resource, api: KubeAPI) -> Data:
     if struct is None or item.group == "apiextensions.k8s.io":  # These are stored as JSON.
         return item.data
     data: Data = _through_protobuf(item.data, struct, api.schema.structs)
+    if struct == "autoscaling.v1.HorizontalPodAutoscaler":
+        in_storage = autoscalers.version_2(autoscalers.to_version_2(item.data), api)
+        return autoscalers.to_version_1(in_storage, api)
     return data
 
 

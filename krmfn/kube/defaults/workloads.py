@@ -1,6 +1,6 @@
 """The defaults of the kinds that make pods."""
 
-from krmfn.core.data import Data, dig_list, dig_map, put
+from krmfn.core.data import Data, dig_map
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.defaults import assigned
 from krmfn.kube.defaults.edits import patched
@@ -61,10 +61,6 @@ def job(given: Data, api: KubeAPI) -> Data:
     if api.has("JobPodReplacementPolicy"):
         has_policy = "podFailurePolicy" in spec
         defaults["podReplacementPolicy"] = "Failed" if has_policy else "TerminatingOrFailed"
-    for index, rule in enumerate(dig_list(spec, "podFailurePolicy", "rules")):
-        for position, pattern in enumerate(dig_list(rule, "onPodConditions")):
-            path = ("podFailurePolicy", "rules", index, "onPodConditions", position, "status")
-            spec = put(spec, path, pattern.get("status") or "True")
     return _with_pod_labels(given | {"spec": defaults | spec})
 
 
