@@ -82,6 +82,6 @@ def test_random_objects_of_every_kind_are_the_servers(api_servers, version):
                 kinds.add((seed["apiVersion"], seed["kind"]))
                 for done in range(0, STEPS, WALK):
                     list(grower.grow(seed, min(WALK, STEPS - done), comparison.accepts))
-    assert not comparison.faults
+    assert not comparison.faults, "\n".join(sorted(comparison.faults))
     assert set(schema.served) - kinds == {("v1", "ComponentStatus")}  # It cannot be created.
     assert len(grower.covered) > 100

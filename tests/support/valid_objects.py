@@ -80,7 +80,9 @@ class Grower:
 
     def _changed(self, item, path, struct, field):
         kind, parent = self._schema.structs[struct][field], dig(item, *path)
-        empty = [] if kind[0] == "[" else {} if kind[0] == "{" or "." in kind else EMPTY.get(kind, 0)
+        empty = (
+            [] if kind[0] == "[" else {} if kind[0] == "{" or "." in kind else EMPTY.get(kind, 0)
+        )
         value = self._value(struct, field, kind)
         if kind[0] == "[" and self._random.random() < 0.3:
             value = [*(parent.get(field) or ()), *self._random.choice([value, value, [None]])]

@@ -11,8 +11,9 @@ from krmfn.kube.defaults import assigned, derived, new_pod, services, workloads
 from krmfn.kube.defaults.codec import Codec
 from krmfn.kube.defaults.edits import patched, without
 from krmfn.kube.resource import Resource
+from krmfn.kube.schema import OBJECT_META
 
-_SERVER_FIELDS = ("deletionGracePeriodSeconds", "deletionTimestamp", "selfLink")
+_SERVER_FIELDS = "creationTimestamp deletionGracePeriodSeconds deletionTimestamp selfLink uid"
 _NAME_LIMIT = 63
 _WITH_GENERATION = """
     CronJob CustomResourceDefinition DaemonSet Deployment DeviceClass EndpointSlice FlowSchema
@@ -28,7 +29,7 @@ def prepared(item: Resource, api: KubeAPI) -> Data:
     """Returns a defaulted object as validating admission sees it."""
     if struct := api.schema.type_of(item):
         if item.kind.endswith("Review") or item.kind == "Binding":  # These are not stored.
-            return item.data
+            return item.data | {"metadata": Codec.of(api).struct(_wiped(item, api), OBJECT_META)}
         data = _with_identity(item, api)
         status = api.schema.structs[struct].get("status")
         if status and item.kind != "Node":
@@ -42,11 +43,14 @@ def prepared(item: Resource, api: KubeAPI) -> Data:
     return item.data
 
 
+def _wiped(item: Resource, api: KubeAPI) -> Data:
+    """Returns the metadata without what a request may not set."""
+    metadata = without(dig_map(item.data, "metadata"), _SERVER_FIELDS.split())
+    return metadata if api.is_namespaced(item) else without(metadata, ("namespace",))
+
+
 def _with_identity(item: Resource, api: KubeAPI) -> Data:
-    metadata = without(dig_map(item.data, "metadata"), _SERVER_FIELDS)
-    metadata |= {"uid": assigned.UID, "creationTimestamp": assigned.TIMESTAMP}
-    if not api.is_namespaced(item):
-        metadata.pop("namespace", None)
+    metadata = _wiped(item, api) | {"uid": assigned.UID, "creationTimestamp": assigned.TIMESTAMP}
     if not item.name and (prefix := item.at("metadata", "generateName").text):
         metadata["name"] = prefix[: _NAME_LIMIT - len(assigned.NAME_SUFFIX)] + assigned.NAME_SUFFIX
     if owners := dig_list(metadata, "ownerReferences"):
@@ -118,9 +122,11 @@ def _namespace(namespace: Data, api: KubeAPI) -> Data:
     return _including(derived.namespace(namespace, api), "spec", "finalizers", "kubernetes")
 
 
-def _node(node: Data, _: KubeAPI) -> Data:
-    spec, status = without(node["spec"], ("configSource",)), without(node["status"], ("config",))
-    node = node | {"spec": spec, "status": status}
+def _node(node: Data, api: KubeAPI) -> Data:
+    gated = {"features": "SupplementalGroupsPolicy", "runtimeHandlers": "RecursiveReadOnlyMounts"}
+    dropped = [key for key, gate in gated.items() if key in node["status"] and not api.has(gate)]
+    status = without(node["status"], ("config", *dropped))
+    node = node | {"spec": without(node["spec"], ("configSource",)), "status": status}
     taint = {"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}
     is_tainted = any(taint.items() <= entry.items() for entry in node["spec"].get("taints", ()))
     return node if is_tainted else _including(node, "spec", "taints", taint)

@@ -12,7 +12,7 @@ from krmfn.kube.defaults.pods import (
     with_account,
     with_apparmor_fields,
 )
-from krmfn.kube.resource import Resource
+from krmfn.kube.resource import Field, Resource
 
 SYSTEM_PRIORITIES = {"system-cluster-critical": 2000000000, "system-node-critical": 2000001000}
 
@@ -92,7 +92,7 @@ def _with_priority(spec: Data) -> Data:
 def _with_label_keys(spec: Data, metadata: Data, api: KubeAPI) -> Data:
     """The pod's own values for `matchLabelKeys` and `mismatchLabelKeys` join each selector."""
     labels, field = metadata.get("labels", {}), Resource(spec).at()
-    terms = []
+    terms: list[Field] = []
     for side in (field["affinity"]["podAffinity"], field["affinity"]["podAntiAffinity"]):
         terms += side["requiredDuringSchedulingIgnoredDuringExecution"]
         preferred = side["preferredDuringSchedulingIgnoredDuringExecution"]
