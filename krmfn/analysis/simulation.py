@@ -35,7 +35,6 @@ def predict(simulation: Simulation, tenants: Sequence[Tenant] = ()) -> Predictio
     findings = [
         *headroom.findings(simulation),
         *(finding for finding in checked if finding.severity != "error"),
-        *cluster.policy_evaluator.unsupported(),
         *cluster.policy_findings,
         *_check_missing_guards(simulation),
         *(finding for tenant in tenants for finding in fit.ineffective_raises(tenant)),

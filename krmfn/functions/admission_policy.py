@@ -15,6 +15,7 @@ from krmfn.kube.before import Before
 from krmfn.kube.checks import objects
 from krmfn.kube.checks.admission.expressions import NOT_COMPILED
 from krmfn.kube.krm_annotations import is_deployable, stripped
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 
 
@@ -46,7 +47,9 @@ def _evaluator_for(resource_list: ResourceList) -> PolicyEvaluator:
     if has_errors(findings):
         raise InputError(*map(_as_unusable, findings))
     evaluator, before = PolicyEvaluator(resource_list.api), context.before or Before(())
-    for item in filterfalse(_is_policy_or_binding, before.objects):
+    namespaces = map(namespace_of, (*resource_list.items, *before.removed))
+    stored = context.api.state.around(("default", *namespaces)) if context.api.state else ()
+    for item in filterfalse(_is_policy_or_binding, (*stored, *before.objects)):
         evaluator.add(item)
     for item in before.removed:
         if not item.is_a("Namespace"):  # It outlives what is in it.
@@ -54,8 +57,6 @@ def _evaluator_for(resource_list: ResourceList) -> PolicyEvaluator:
     for item in (*filterfalse(_is_policy_or_binding, resource_list.items), *in_config):
         evaluator.add(item)
     evaluator.bind_unbound_policies(resource_list.beside)
-    if unsupported := evaluator.unsupported():
-        raise InputError(*unsupported)
     return evaluator
 
 
@@ -74,9 +75,8 @@ def _never_on_create(resource_list: ResourceList) -> Iterator[Finding]:
         if not any({"CREATE", "*"} & set(rule["operations"].texts) for rule in matched):
             message = f"the policy {policy.name} is only for changes, and checks no file"
             fix = "name the earlier files with --before"
-            yield matched.breaks(rules.POLICY_NOT_EVALUATED, message, fix)._replace(
-                severity="warning"
-            )
+            finding = matched.breaks(rules.POLICY_NOT_EVALUATED, message, fix)
+            yield finding._replace(severity="warning")
 
 
 def _apply(
@@ -90,10 +90,10 @@ def _apply(
         return placed.edited(pod.with_defaults(placed, ranges).data) if item.is_a("Pod") else placed
 
     if before and (old := before.of(item, creation.api)):
-        new, old = as_sent(item), as_sent(old)
-        if same(new.data, old.data) and not before.server_side:
-            return  # kubectl has nothing to send.
-        update = updates.apply(new, old, creation.api, server_side=before.server_side)
+        new, earlier = as_sent(item), as_sent(old)
+        if same(new.data, earlier.data):
+            return  # There is nothing to send.
+        update = updates.apply(new, earlier, creation.api, server_side=before.is_server_side(old))
         yield from evaluator.findings(evaluator.update_request(update))
     else:
         yield from evaluator.findings(evaluator.request(as_sent(item)))

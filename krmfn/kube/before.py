@@ -51,13 +51,15 @@ class Before:
         old = self.of(item, api)
         return old is not None and same(old.data, item.data)
 
+    def is_server_side(self, old: Resource) -> bool:
+        return self.server_side if isinstance(self.server_side, bool) else old in self.server_side
+
     def update(self, item: Resource, api: KubeAPI) -> "Update | None":
         """Returns what applying the object over its earlier version gives, if it has one."""
         if (item, api) not in self._updates and (old := self.of(item, api)):
             from krmfn.kube import updates
 
-            chosen = self.server_side
-            server_side = chosen if isinstance(chosen, bool) else old in chosen
+            server_side = self.is_server_side(old)
             self._updates[item, api] = updates.apply(item, old, api, server_side=server_side)
         return self._updates.get((item, api))
 

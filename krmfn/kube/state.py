@@ -34,6 +34,7 @@ class ClusterState:
         self.objects = list({item.identity: item for item in objects}.values())
         self.unknown, self.nodes, self.allocatable = unknown, nodes, allocatable or {}
         self._is_complete = is_complete
+        self._stored = set(self.objects if is_complete else ())
         params = {item.at("spec", "paramKind", "kind").text for item in self.objects}
         self._by_namespace: dict[str, list[Resource]] = {"": []}
         for item in self.objects:
@@ -43,16 +44,22 @@ class ClusterState:
     def has_all(self, kind: str) -> bool:
         return self._is_complete and kind not in self.unknown
 
+    def is_stored(self, item: Resource) -> bool:
+        """Whether it was read from the cluster, and is no manifest that is yet to be applied."""
+        return item in self._stored
+
     def around(self, namespaces: Iterable[str]) -> list[Resource]:
         """Returns what acts on these namespaces."""
         names = dict.fromkeys(("", *namespaces))
         return [item for name in names for item in self._by_namespace.get(name, ())]
 
     def with_objects(self, objects: Iterable[Resource]) -> "ClusterState":
-        return ClusterState(
+        state = ClusterState(
             [*self.objects, *objects],
             self.unknown,
             self.nodes,
             self.allocatable,
             is_complete=self._is_complete,
         )
+        state._stored = self._stored
+        return state

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from krmfn.core.data import Data, put
 from krmfn.kube import openapi, pods, selectors
-from krmfn.kube.admission.policy_evaluator import GROUP
+from krmfn.kube.admission.matching import GROUP
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.state import CLASSES, LOCAL_KINDS
 from krmfn.live.client import Client

@@ -6,8 +6,6 @@ import pytest
 import krmfn as api
 from support import (
     ROOT,
-    admission_policy,
-    binding,
     config,
     kcl_run,
     krmfn,

@@ -1,7 +1,7 @@
 """The values that a policy's expressions read, with an Unknown for what only the cluster knows."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NoReturn
+from typing import Any
 
 from krmfn.core.data import Data, Path, dig, dig_map, format_path, put
 from krmfn.kube.admission.request import AdmissionAttributes, ServerObject
@@ -25,15 +25,14 @@ class PartlyKnown(Mapping[str, Any]):
         self._reason = reason
 
     def __getitem__(self, key: str) -> Any:
-        return self._entries[key] if key in self._entries else self._give_up()
+        if key in self._entries:
+            return self._entries[key]
+        raise UnknownError(self._reason)
 
     def __iter__(self) -> Iterator[str]:
-        self._give_up()
+        raise UnknownError(self._reason)
 
     def __len__(self) -> int:
-        self._give_up()
-
-    def _give_up(self) -> NoReturn:
         raise UnknownError(self._reason)
 
 
@@ -68,12 +67,9 @@ def value_of(item: ServerObject, api_version: str, api: KubeAPI, *, exists: bool
         key: value for key, value in dig_map(data, "metadata").items() if key != "annotations"
     }
     spec, kept = dig_map(data, "spec"), _IN_EACH_VERSION.get(item.resource.kind, ())
-    known = {"apiVersion": api_version, "kind": item.resource.kind}
-    known |= (
-        {"spec": PartlyKnown({key: spec[key] for key in kept if key in spec}, reason)}
-        if kept
-        else {}
-    )
+    known: Data = {"apiVersion": api_version, "kind": item.resource.kind}
+    if kept:
+        known["spec"] = PartlyKnown({key: spec[key] for key in kept if key in spec}, reason)
     return PartlyKnown(known | {"metadata": PartlyKnown(metadata, reason)}, reason)
 
 

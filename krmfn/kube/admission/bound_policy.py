@@ -9,7 +9,7 @@ from krmfn.kube import secrets
 from krmfn.kube.admission import matching
 from krmfn.kube.admission.activation import activation, value_of
 from krmfn.kube.admission.policy import CompiledPolicy, Decision, doubted
-from krmfn.kube.admission.request import NEEDS_CLUSTER, AdmissionAttributes
+from krmfn.kube.admission.request import NEEDS_CLUSTER, AdmissionAttributes, ServerObject
 from krmfn.kube.admission.store import Entry, MisconfiguredError, Store
 from krmfn.kube.cel.values import Unknown
 from krmfn.kube.resource import Field, Resource
@@ -29,6 +29,8 @@ class BoundPolicy:
         self._store = store
         self._given = given
         self._param_kind = Resource(policy.spec["paramKind"].mapping)
+        entry = store.get(matching.GROUP, policy.resource.kind, policy.resource.name)
+        self._is_stored = entry is not None and entry.is_real
 
     def findings(self, request: AdmissionAttributes) -> list[Finding]:
         match = matching.match(self.policy.spec["matchConstraints"], request)
@@ -49,6 +51,11 @@ class BoundPolicy:
 
     def _decide(self, request: AdmissionAttributes, api_version: str) -> Sequence[Decision]:
         kind, reference = self._param_kind, self._spec["paramRef"]
+        namespace, state = request.namespace_object, request.api.state
+        if self._is_stored and namespace and not (namespace.manifest or request.is_real):
+            # A snapshot has all that the cluster's own policies read of a Namespace.
+            in_full = ServerObject.stored(namespace.resource, request.api)
+            request = request._replace(namespace_object=in_full)
         values = activation(request, api_version)
 
         def decide(params: Any) -> Sequence[Decision]:
@@ -67,7 +74,10 @@ class BoundPolicy:
         if self._given is not None:
             return decide(None if request.is_real else Unknown(reason))
         needs_params = reference["parameterNotFoundAction"].text != "Allow"
-        if is_all or self._binding.is_real or request.is_real:
+        if self._is_stored and self._binding.is_real and state:
+            is_all = is_all or state.has_all(kind.kind)
+            reason = f"its params, of the kind {kind.kind}, are not in the snapshot"
+        if is_all or request.is_real:
             if needs_params:
                 raise MisconfiguredError(_NO_PARAMS)
             return ()
@@ -87,7 +97,8 @@ class BoundPolicy:
             return  # Nothing that is unknown could save the request.
         for reason in dict.fromkeys(text for kind, text in decisions if kind == "unknown"):
             fix = "add what it needs to the input, or leave it to the cluster"
-            finding = not_evaluated(subject, name, reason, fix)
+            message = f"cannot evaluate the policy {name}: {reason}"
+            finding = subject.breaks(rules.POLICY_NOT_EVALUATED, message, fix)
             # Behind a webhook there is no later check, so what is in doubt is denied.
             severity: Severity = "error" if request.is_real else "warning"
             yield finding._replace(severity=severity, cause=NEEDS_CLUSTER)
@@ -101,22 +112,8 @@ class BoundPolicy:
             finding = subject.breaks(rules.POLICY_DENIED, text, "correct the policy")
             return finding._replace(severity="warning")
         if decision.kind == "fault" or "Deny" in actions:
-            return subject.breaks(
-                rules.POLICY_DENIED, f"{names} denied request: {decision.message}"
-            )
+            text = f"{names} denied request: {decision.message}"
+            return subject.breaks(rules.POLICY_DENIED, text)
         text = f"Validation failed for {names}: {decision.message}"
         finding = subject.breaks(rules.POLICY_DENIED, text)
         return finding._replace(severity="warning" if "Warn" in actions else "info")
-
-    def uncompiled(self) -> Iterator[Finding]:
-        """A policy that a cluster has stored is sound, and may only be too new for krmfn."""
-        policy = self.policy.resource
-        entry = self._store.get(policy.group, policy.kind, policy.name)
-        for field, reason in self.policy.uncompiled:
-            finding = not_evaluated(field, policy.name, reason)
-            yield finding._replace(severity="warning") if entry and entry.is_real else finding
-
-
-def not_evaluated(field: Field, name: str, reason: str, fix: str = "") -> Finding:
-    message = f"cannot evaluate the policy {name}: {reason}"
-    return field.breaks(rules.POLICY_NOT_EVALUATED, message, fix)

@@ -30,7 +30,7 @@ class Decision(NamedTuple):
 
 
 def doubted(decisions: Sequence[Decision], doubt: str) -> Sequence[Decision]:
-    """For a policy that may not apply. That matters only if it has something against the request."""
+    """For a policy that may not apply. That matters only if it objects to the request."""
     if not (doubt and decisions):
         return decisions
     objections = (decision.message for decision in decisions if decision.kind != "unknown")
@@ -45,15 +45,13 @@ class CompiledPolicy:
         self.resource = resource
         self.spec = spec = resource.at("spec")
         self.ignores_failure = spec["failurePolicy"].text == "Ignore"
-        self.uncompiled: list[tuple[Field, str]] = []
+        self._uncompiled: list[Decision] = []  # A newer cluster may have more libraries.
         self._programs: dict[Path, Program] = {}
         self._variables: dict[str, Program] = {}
         self._scope = cel.Scope(minor, spec["paramKind"].is_set, ())
         for variable in spec["variables"]:
-            name, program = (
-                variable["name"].text,
-                self._compile(variable["expression"], cel.VARIABLE),
-            )
+            name = variable["name"].text
+            program = self._compile(variable["expression"], cel.VARIABLE)
             self._scope = self._scope.with_variable(name, program)
             if program:
                 self._variables[name] = program
@@ -68,6 +66,8 @@ class CompiledPolicy:
 
     def decide(self, values: Data) -> Sequence[Decision]:
         """`values` has `params` and the variables that come from the request."""
+        if self._uncompiled:
+            return self._uncompiled
         errors, doubt = [], ""
         for condition in self.spec["matchConditions"]:
             try:
@@ -86,7 +86,7 @@ class CompiledPolicy:
         try:
             self._programs[field.path] = self._scope.compile(field.text, role, is_stored=True)
         except CompileError as error:
-            self.uncompiled.append((field, cel.explain(error)))
+            self._uncompiled.append(Decision("unknown", cel.explain(error)))
         return self._programs.get(field.path)
 
     def _evaluate(self, field: Field, bindings: Data) -> Any:
@@ -112,19 +112,15 @@ class CompiledPolicy:
             with suppress(EvaluationError, UnknownError):
                 text = self._evaluate(computed, _Variables(self._variables, values).bindings)
                 text = text.strip() if isinstance(text, str) else ""
-                if (
-                    "\n" not in text
-                    and 0 < len(text.encode(errors="replace")) <= _MAX_MESSAGE_BYTES
-                ):
+                size = len(text.encode(errors="replace"))
+                if "\n" not in text and 0 < size <= _MAX_MESSAGE_BYTES:
                     return text
         fallback = f"failed expression: {validation['expression'].text.strip()}"
         return validation["message"].text.strip() or fallback
 
     def _annotate(self, values: Data) -> Iterator[Decision]:
         """The values go only to the audit log, so an unknown one changes nothing."""
-        bindings = _Variables(
-            self._variables, values
-        ).bindings  # No authorizer, though it compiles.
+        bindings = _Variables(self._variables, values).bindings  # The server gives no authorizer.
         for annotation in self.spec["auditAnnotations"]:
             try:
                 with suppress(UnknownError):

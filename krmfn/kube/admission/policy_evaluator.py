@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from krmfn.core.findings import Finding, deduplicate
+from krmfn.core.findings import Finding
 from krmfn.kube.admission import matching
 from krmfn.kube.admission.matching import GROUP
 from krmfn.kube.admission.request import AdmissionAttributes, AdmissionRequest, ServerObject
@@ -37,13 +37,9 @@ class PolicyEvaluator:
         self._given_params: dict[str, list[Entry]] = {}  # By the name of a made-up binding.
         self._compiled: list[BoundPolicy] | None = None
 
-    def add(self, item: Resource, *, is_stored: bool = False) -> None:
-        """Adds a manifest, or replaces the one with the same name.
-
-        One that `is_stored` comes from a cluster, so it has its defaults. A stored binding's params
-        must be added too: those that are not count as absent, and not as unknown.
-        """
-        self._store.add(item, is_stored=is_stored)
+    def add(self, item: Resource) -> None:
+        """Adds a manifest or an object of the cluster, in place of any with the same name."""
+        self._store.add(item)
         if item.group == GROUP:
             self._compiled = None
 
@@ -72,10 +68,6 @@ class PolicyEvaluator:
     @property
     def is_bound(self) -> bool:
         return bool(self._bound())
-
-    def unsupported(self) -> list[Finding]:
-        """Reports the bound policies that do not compile, so that they do not pass."""
-        return deduplicate(finding for bound in self._bound() for finding in bound.uncompiled())
 
     def request(self, item: Resource) -> AdmissionAttributes:
         """Returns the request that would create the object."""
@@ -106,7 +98,7 @@ class PolicyEvaluator:
         """Returns a request that an API server has sent, with the objects as they are."""
         request, namespace = self.request(item), sent.namespace_object
         return request._replace(
-            namespace_object=namespace and ServerObject.real(namespace.data),
+            namespace_object=ServerObject.real(namespace.data) if namespace else None,
             new=None if sent.operation == "DELETE" else ServerObject.real(request.item.data),
             old=ServerObject.real(sent.old) if sent.old else None,
             user=sent.user or {},
@@ -116,8 +108,7 @@ class PolicyEvaluator:
     def findings(self, request: AdmissionAttributes) -> Iterator[Finding]:
         """Evaluates every bound policy against the request."""
         for bound in () if matching.is_exempt(request) else self._bound():
-            if not bound.policy.uncompiled:
-                yield from bound.findings(request)
+            yield from bound.findings(request)
 
     def _bound(self) -> "list[BoundPolicy]":
         if self._compiled is None:

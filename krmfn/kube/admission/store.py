@@ -26,16 +26,16 @@ class Store:
         self._api = api
         self._kinds: dict[tuple[str, str], dict[tuple[str, str], Entry]] = {}
 
-    def add(self, item: Resource, *, is_stored: bool) -> None:
+    def add(self, item: Resource) -> None:
+        is_stored = self._api.state and self._api.state.is_stored(item)
         stored = ServerObject.real(item.data) if is_stored else ServerObject.stored(item, self._api)
-        namespace = "" if self._api.is_namespaced(item) is False else item.namespace
-        self._kinds.setdefault((item.group, item.kind), {})[namespace, item.name] = Entry(
-            item, stored
-        )
+        self._kinds.setdefault((item.group, item.kind), {})[self._key(item)] = Entry(item, stored)
 
     def remove(self, item: Resource) -> None:
-        namespace = "" if self._api.is_namespaced(item) is False else item.namespace
-        self._kinds.get((item.group, item.kind), {}).pop((namespace, item.name), None)
+        self._kinds.get((item.group, item.kind), {}).pop(self._key(item), None)
+
+    def _key(self, item: Resource) -> tuple[str, str]:
+        return "" if self._api.is_namespaced(item) is False else item.namespace, item.name
 
     def all(self, group: str, kind: str) -> list[Entry]:
         return list(self._kinds.get((group, kind), {}).values())

@@ -113,9 +113,9 @@ class _Estimator:
             return parts[0]._replace(cost=total + 1, path=())
         if node.name == "_?_:_":
             condition, *branches = parts
-            size = _union([branch.size or ANY_SIZE for branch in branches])
+            either = _union([branch.size or ANY_SIZE for branch in branches])
             cost = condition.cost + max(branch.cost for branch in branches)
-            return _Facts(cost, size=size, entries=_merge(branches))
+            return _Facts(cost, size=either, entries=_merge(branches))
         operands = [self._operand(*pair) for pair in zip(node.arguments, parts, strict=True)]
         cost = 0
         size: Size | None = None

@@ -25,7 +25,7 @@ def decide(frame: Frame, terms: Iterable[Step], decisive: bool) -> bool:
             failure = failure or error
         else:
             if value is decisive:
-                return decisive
+                return bool(value)
             if value is not undecided:
                 failure = failure or no_overload()
     if failure:
@@ -34,9 +34,9 @@ def decide(frame: Frame, terms: Iterable[Step], decisive: bool) -> bool:
 
 
 def truth(value: Any) -> bool:
-    if type(value) is not bool:
-        raise no_overload()
-    return value is True
+    if isinstance(value, bool):
+        return value
+    raise no_overload()
 
 
 class Plan(NamedTuple):

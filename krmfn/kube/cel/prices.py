@@ -35,7 +35,7 @@ _Price = tuple[int, Size | None]
 def price_call(overload: Overload, operands: Sequence[Operand], minor: int) -> _Price:
     price = _PRICES.get(overload.signature) or _PRICES.get(overload.name)
     if minor < 32:
-        price = {"_==_": _compare, "url": _scan}.get(overload.name, price)
+        price = _EARLIER_PRICES.get(overload.name, price)
     cost, size = price(*operands) if price else (1, None)
     return cost, size and Size(min(size.least, MAX), min(size.most, MAX))
 
@@ -134,6 +134,7 @@ def _sort(factor: float) -> Callable[..., _Price]:
     return lambda *operands: _make_list(Size(*(n * n for n in operands[-1].size)), factor)
 
 
+_EARLIER_PRICES: dict[str, Callable[..., _Price]] = {"_==_": _compare, "url": _scan}
 _SORTED = {"string": 2.1, "bytes": 2.1}
 _PRICES: dict[str, Callable[..., _Price]] = {
     "_==_": _test_equality,
