@@ -80,7 +80,8 @@ def to_version_2(autoscaler: Data) -> Data:
 
 def to_version_1(autoscaler: Data, api: KubeAPI) -> Data:
     """Converts a defaulted autoscaler, but not its status."""
-    spec, notes = without(autoscaler["spec"], ("behavior", "metrics")), {}
+    spec = without(autoscaler["spec"], ("behavior", "metrics"))
+    notes: Data = {}
     metrics = autoscaler["spec"]["metrics"]
     if targets := [target for metric in metrics if (target := _cpu_target(metric)) is not None]:
         spec[_CPU_TARGET] = targets[0]
