@@ -8,10 +8,12 @@ from krmfn.core.data import Data, Path
 from krmfn.kube.admission.refusal import aggregate
 from krmfn.kube.cel import admission as cel
 from krmfn.kube.cel.environment import Program
-from krmfn.kube.cel.errors import CompileError, EvaluationError, UnknownError
+from krmfn.kube.cel.errors import BudgetError, CompileError, EvaluationError, UnknownError
+from krmfn.kube.cel.meter import Budget
 from krmfn.kube.cel.values import Unknown
 from krmfn.kube.resource import Field, Resource
 
+_MATCH_BUDGET = 2_500_000
 _MAX_MESSAGE_BYTES = 5 * 1024
 _AUTHORIZERS = dict.fromkeys(
     cel.AUTHORIZERS, Unknown("only the cluster's authorizer knows what the requester may do")
@@ -69,18 +71,21 @@ class CompiledPolicy:
         if self._uncompiled:
             return self._uncompiled
         errors, doubt = [], ""
-        for condition in self.spec["matchConditions"]:
-            try:
-                bindings = values | _AUTHORIZERS | {"namespaceObject": None}
-                if self._evaluate(condition["expression"], bindings) is False:
-                    return ()
-            except EvaluationError as error:
-                errors.append(str(error))
-            except UnknownError as error:
-                doubt = doubt or str(error)
-        if errors:
-            return doubted([Decision("error", aggregate(errors))], doubt)
-        return doubted([*self._validate(values), *self._annotate(values)], doubt)
+        run = _Run({}, values | _AUTHORIZERS | {"namespaceObject": None}, Budget(_MATCH_BUDGET))
+        try:
+            for condition in self.spec["matchConditions"]:
+                try:
+                    if self._evaluate(condition["expression"], run) is False:
+                        return ()
+                except EvaluationError as error:
+                    errors.append(str(error))
+                except UnknownError as error:
+                    doubt = doubt or str(error)
+            if errors:
+                return doubted([Decision("error", aggregate(errors))], doubt)
+            return doubted([*self._validate(values), *self._annotate(values)], doubt)
+        except BudgetError as error:
+            return doubted([Decision("error", str(error))], doubt)
 
     def _compile(self, field: Field, role: cel.Role) -> Program | None:
         try:
@@ -89,28 +94,29 @@ class CompiledPolicy:
             self._uncompiled.append(Decision("unknown", cel.explain(error)))
         return self._programs.get(field.path)
 
-    def _evaluate(self, field: Field, bindings: Data) -> Any:
+    def _evaluate(self, field: Field, run: "_Run") -> Any:
         try:
-            return self._programs[field.path].evaluate(bindings)
+            return run.evaluate(self._programs[field.path])
         except EvaluationError as error:
             raise EvaluationError(f"expression '{field.text}' resulted in error: {error}") from None
 
     def _validate(self, values: Data) -> Iterator[Decision]:
-        bindings = _Variables(self._variables, values | _AUTHORIZERS).bindings
+        run = _Run(self._variables, values | _AUTHORIZERS, Budget())
+        for_messages = _Run(self._variables, values, Budget())
         for validation in self.spec["validations"]:
             try:
-                if self._evaluate(validation["expression"], bindings) is not True:
-                    yield Decision("failed", self._message(validation, values))
+                if self._evaluate(validation["expression"], run) is not True:
+                    yield Decision("failed", self._message(validation, for_messages))
             except EvaluationError as error:
                 yield Decision("error", str(error))
             except UnknownError as error:
                 yield Decision("unknown", str(error))
 
-    def _message(self, validation: Field, values: Data) -> str:
+    def _message(self, validation: Field, run: "_Run") -> str:
         """A messageExpression is ignored unless it gives one line, and not a very long one."""
         if computed := validation["messageExpression"]:
             with suppress(EvaluationError, UnknownError):
-                text = self._evaluate(computed, _Variables(self._variables, values).bindings)
+                text = self._evaluate(computed, run)
                 text = text.strip() if isinstance(text, str) else ""
                 size = len(text.encode(errors="replace"))
                 if "\n" not in text and 0 < size <= _MAX_MESSAGE_BYTES:
@@ -120,39 +126,46 @@ class CompiledPolicy:
 
     def _annotate(self, values: Data) -> Iterator[Decision]:
         """The values go only to the audit log, so an unknown one changes nothing."""
-        bindings = _Variables(self._variables, values).bindings  # The server gives no authorizer.
+        run = _Run(self._variables, values, Budget())  # The server gives them no authorizer.
         for annotation in self.spec["auditAnnotations"]:
             try:
                 with suppress(UnknownError):
-                    self._evaluate(annotation["valueExpression"], bindings)
+                    self._evaluate(annotation["valueExpression"], run)
             except EvaluationError as error:
                 yield Decision("fault", str(error))
 
 
-class _Variables(Mapping[str, Any]):
-    """Evaluates each variable at most once, when it is first read."""
+class _Run(Mapping[str, Any]):
+    """Evaluates a group of expressions, and is their `variables`.
 
-    def __init__(self, programs: Mapping[str, Program], values: Data) -> None:
-        self.bindings = values | {"variables": self}
-        self._programs = programs
+    Each variable is evaluated at most once, when it is first read.
+    """
+
+    def __init__(self, variables: Mapping[str, Program], values: Data, budget: Budget) -> None:
+        self._bindings = values | {"variables": self}
+        self._variables = variables
+        self._budget = budget
         self._results: Data = {}
+
+    def evaluate(self, program: Program) -> Any:
+        return program.evaluate(self._bindings, self._budget)
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._results:
-            self._results[name] = self._compute(name, self._programs[name])
+            self._results[name] = self._compute(name, self._variables[name])
         if isinstance(result := self._results[name], Exception):
             raise result.with_traceback(None)
         return result
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._programs)
+        return iter(self._variables)
 
     def __len__(self) -> int:
-        return len(self._programs)
+        return len(self._variables)
 
     def _compute(self, name: str, program: Program) -> Any:
         try:
-            return program.evaluate(self.bindings)
+            return self.evaluate(program)
         except EvaluationError as error:
             return EvaluationError(f'composited variable "{name}" fails to evaluate: {error}')
         except UnknownError as error:

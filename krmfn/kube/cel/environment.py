@@ -7,7 +7,7 @@ from krmfn.kube.cel.checker import Checker
 from krmfn.kube.cel.errors import CompileError, EvaluationError, UnknownError
 from krmfn.kube.cel.libraries import Language, language_of
 from krmfn.kube.cel.literals import check_literals
-from krmfn.kube.cel.meter import RUNNING, Frame
+from krmfn.kube.cel.meter import RUNNING, Budget, Frame
 from krmfn.kube.cel.parser import parse
 from krmfn.kube.cel.planner import Planner
 from krmfn.kube.cel.syntax import Node, Problem, refuse
@@ -24,9 +24,10 @@ class Program:
         self._run = planner.plan(tree)
         self._local_count = planner.local_count
 
-    def evaluate(self, bindings: Mapping[str, Any]) -> Any:
-        """Raises EvaluationError or UnknownError."""
+    def evaluate(self, bindings: Mapping[str, Any], budget: Budget | None = None) -> Any:
+        """Raises EvaluationError or UnknownError, and with a budget BudgetError."""
         frame = Frame(bindings, self._local_count)
+        frame.work = earlier_work = budget.work if budget else 0
         outer = RUNNING.set(frame)
         try:
             value = self._run(frame)
@@ -36,6 +37,8 @@ class Program:
             raise UnknownError("a number in the data is too large") from None
         finally:
             RUNNING.reset(outer)
+            if budget:
+                budget.pay(frame.cost, frame.work - earlier_work)
         frame.charge(0)
         return value
 

@@ -24,6 +24,14 @@ class CostError(EvaluationError):
         super().__init__("operation cancelled: actual cost limit exceeded")
 
 
+class BudgetError(Exception):
+    """The server stops a whole group of expressions, and drops the results of the earlier ones."""
+
+    def __init__(self) -> None:
+        reason = "validation failed due to running out of cost budget"
+        super().__init__(f"{reason}, no further validation rules will be run")
+
+
 class WorkError(UnknownError):
     """krmfn stops an evaluation that the server may finish."""
 

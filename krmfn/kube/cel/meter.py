@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from typing import Any
 
-from krmfn.kube.cel.errors import CostError, WorkError
+from krmfn.kube.cel.errors import BudgetError, CostError, WorkError
 
 COST_LIMIT = 1_000_000  # The server's, for one expression.
 # The server charges little or nothing for some steps, such as adding two lists. These are counted
@@ -30,6 +30,20 @@ class Frame:
         self.work += work
         if self.work > WORK_LIMIT:
             raise WorkError
+
+
+class Budget:
+    """What a group of expressions may still cost. They share the limit on work too."""
+
+    def __init__(self, cost: int = 10 * COST_LIMIT) -> None:
+        self.cost = cost
+        self.work = 0
+
+    def pay(self, cost: int, work: int) -> None:
+        self.cost -= cost
+        self.work += work
+        if self.cost < 0:
+            raise BudgetError
 
 
 Step = Callable[[Frame], Any]
