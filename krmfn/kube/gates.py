@@ -7,7 +7,6 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.types import Decoder
 from krmfn.kube.resource import Field, Resource
 
-_DEVICE_REQUEST = {"capacity": "DRAConsumableCapacity", "tolerations": "DRADeviceTaints"}
 # For each struct, its gated fields and their gates.
 _GATED = {
     "apiextensions.v1.CustomResourceDefinitionVersion": {
@@ -70,8 +69,8 @@ _GATED = {
     "resource.v1.DeviceCapacity": {"requestPolicy": "DRAConsumableCapacity"},
     "resource.v1.DeviceClassSpec": {"extendedResourceName": "DRAExtendedResource"},
     "resource.v1.DeviceConstraint": {"distinctAttribute": "DRAConsumableCapacity"},
-    "resource.v1.DeviceSubRequest": _DEVICE_REQUEST,
-    "resource.v1.ExactDeviceRequest": _DEVICE_REQUEST,
+    "resource.v1.DeviceSubRequest": {"capacity": "DRAConsumableCapacity"},
+    "resource.v1.ExactDeviceRequest": {"capacity": "DRAConsumableCapacity"},
     "resource.v1.ResourceSliceSpec": dict.fromkeys(
         ("perDeviceNodeSelection", "sharedCounters"), "DRAPartitionableDevices"
     ),

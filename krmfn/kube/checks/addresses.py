@@ -78,9 +78,13 @@ def service_cidr(item: Field) -> Findings:
         yield required(cidrs, "at least one CIDR required")
     elif len(cidrs.texts) > 2:
         yield invalid(cidrs, "may only hold up to 2 values", {"CIDRs": cidrs.texts})
-    elif len(cidrs.texts) == 2 and family(cidrs.texts[0]) == family(cidrs.texts[1]) != "":
+    elif len(cidrs.texts) == 2 and _is_one_family(cidrs.texts):
         detail = f"{ONE_FOR_EACH_FAMILY}, i.e 192.168.0.0/24 and 2001:db8::/64"
         yield invalid(cidrs, detail, {"CIDRs": cidrs.texts})
+
+
+def _is_one_family(cidrs: list[str]) -> bool:
+    return not any(map(must.cidr, cidrs)) and len(set(map(family, cidrs))) == 1
 
 
 def ip_address(item: Field) -> Findings:

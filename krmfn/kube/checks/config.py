@@ -24,13 +24,13 @@ def config_map(field: Field) -> Findings:
     for key in text.mapping.keys() & binary.mapping.keys():
         yield invalid(text[key], "duplicate of key present in binaryData", key, f"data[{key}]")
     size = sum(len(entry.text.encode()) for entry in text)
-    if size + sum(len(_decoded(entry)) for entry in binary) > _MAX_BYTES:
+    if size + sum(len(decoded(entry)) for entry in binary) > _MAX_BYTES:
         yield too_long(text, _MAX_BYTES)
 
 
 def secret(field: Field) -> Findings:
     yield from _keys(field["data"], field["stringData"])
-    content = {entry.key: _decoded(entry) for entry in field["data"]}
+    content = {entry.key: decoded(entry) for entry in field["data"]}
     content |= {entry.key: entry.text.encode() for entry in field["stringData"]}
     if sum(map(len, content.values())) > _MAX_BYTES:
         yield too_long(field["data"], _MAX_BYTES)
@@ -54,7 +54,8 @@ def _keys(*mappings: Field) -> Findings:
             yield invalid(entry, error, entry.key, f"{section}[{entry.key}]")
 
 
-def _decoded(entry: Field) -> bytes:
+def decoded(entry: Field) -> bytes:
+    """Returns the bytes of a field that has passed as base64."""
     from base64 import b64decode
 
     return bytes(entry.value) if type(entry.value) is list else b64decode(entry.text)

@@ -109,6 +109,11 @@ def absolute_path(path: str) -> str | None:
     return None if path.startswith("/") else "must be an absolute path"
 
 
+def micro_time(text: str) -> str | None:
+    is_valid = re.search(r":[0-9]{2}[.,][0-9]{6}[-+Z]", text)
+    return None if is_valid else "must have microseconds, as in 2030-01-31T12:00:00.000000Z"
+
+
 def base64(text: str) -> str | None:
     return None if re.fullmatch(_BASE64, re.sub("[\r\n]", "", text)) else "must be base64"
 

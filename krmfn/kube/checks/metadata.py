@@ -19,6 +19,7 @@ POD_SECURITY_LEVELS = ("privileged", "baseline", "restricted")
 _POD_SECURITY_KEYS = [
     POD_SECURITY + mode + tail for tail in ("", "-version") for mode in POD_SECURITY_MODES
 ]
+_NAME_LABEL = "kubernetes.io/metadata.name"
 _MAX_ANNOTATION_BYTES = 256 * 1024
 _ANY_SEGMENT = (
     "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding IPAddress "
@@ -99,6 +100,8 @@ def object_meta(metadata: Field) -> Findings:
 def labels(field: Field) -> Findings:
     """Checks the keys and values of a map of labels."""
     for key, value in field.mapping.items():
+        if key == _NAME_LABEL and field.resource.is_a("Namespace") and field.resource.name:
+            continue  # The server overwrites it.
         if error := names.qualified_name(key):
             yield field[key].breaks(rules.INVALID_LABEL, f"the label key {show(key)} {error}")
         if type(value) is str and (error := names.label_value(value)):

@@ -36,8 +36,8 @@ def spec(field: Field, context: Context) -> Findings:
     if len(field.mapping) == 1 and hard:
         return
     expressions = list(field["scopeSelector"]["matchExpressions"])
-    yield from _scopes(list(field["scopes"]), hard)
-    yield from _scopes([expression["scopeName"] for expression in expressions], hard)
+    yield from _scopes(list(field["scopes"]), hard, context.api)
+    yield from _scopes([entry["scopeName"] for entry in expressions], hard, context.api)
     for expression in expressions:
         scope, operator = expression["scopeName"].text, expression["operator"]
         error = operator_error(expression)
@@ -110,7 +110,7 @@ def _unreachable_amounts(hard: Field) -> Findings:
                 yield field.breaks(rules.QUOTA_OUT_OF_REACH, message, fix)
 
 
-def _scopes(scopes: list[Field], hard: Field) -> Findings:
+def _scopes(scopes: list[Field], hard: Field, api: KubeAPI) -> Findings:
     named = {scope.text for scope in scopes}
     for scope in scopes:
         tracked = _TRACKED.get(scope.text)
@@ -119,6 +119,9 @@ def _scopes(scopes: list[Field], hard: Field) -> Findings:
             fix = f"use one of {', '.join(_TRACKED)}"
             yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message, fix)
             continue
+        if scope.text == "VolumeAttributesClass" and api.minor < 33:
+            message = f"Kubernetes {api.version} does not know the scope {scope.text}"
+            yield scope.breaks(rules.INVALID_QUOTA_SCOPE, message, "it needs 1.33 or later")
         standard = filter(quota.is_standard, hard.mapping)
         if untracked := [name for name in standard if name not in tracked]:
             message = f"the scope {scope.text} does not track {', '.join(untracked)}"

@@ -31,7 +31,8 @@ def service(item: Field, context: Context) -> Findings:
     kind = spec["type"].text or "ClusterIP"
     mode, hints = annotations[_TOPOLOGY_MODE], annotations[_TOPOLOGY_HINTS]
     if {mode.key, hints.key} <= annotations.mapping.keys() and mode.text != hints.text:
-        yield invalid(mode, f"must match annotations[{_TOPOLOGY_HINTS}] when both are specified")
+        detail = f"must match annotations[{_TOPOLOGY_HINTS}] when both are specified"
+        yield invalid(mode, detail, mode.text)
     if not (spec["ports"] or cluster_ips.is_headless(spec) or kind == "ExternalName"):
         yield required(spec["ports"])
     yield from metadata.labels(spec["selector"])
@@ -116,9 +117,8 @@ def _choices(spec: Field, context: Context) -> Findings:
         "type": ["", "ClusterIP", "ExternalName", "LoadBalancer", "NodePort"],
         "sessionAffinity": ["", "ClientIP", "None"],
         "trafficDistribution": distributions,
+        "internalTrafficPolicy": list(_TRAFFIC_POLICIES),
     }
-    if spec["type"].text != "ExternalName":  # The server drops that one's policy.
-        choices["internalTrafficPolicy"] = list(_TRAFFIC_POLICIES)
     for key, supported in choices.items():
         if spec[key].is_set and spec[key].text not in supported:
             yield unsupported(spec[key], supported)
