@@ -42,15 +42,14 @@ def weighed(finding: Finding, step: Step) -> Finding:
         step.before.is_a("Job", "batch")
         and step.before.at("spec", "ttlSecondsAfterFinished").is_set
     ):
-        doubt = "unless ttlSecondsAfterFinished has removed the old Job"
+        doubt = "ttlSecondsAfterFinished has removed the old Job"
     elif deployer and "RespectIgnoreDifferences=true" in deployer.sync_options:
         ignored = deployer.resource.at("spec", "ignoreDifferences")
         if any(entry["kind"].text in ("*", step.item.kind) for entry in ignored):
-            doubt = "unless ignoreDifferences covers the field"
-    if not doubt:
-        return finding
-    message = f"{finding.message} ({doubt})"
-    return finding._replace(rule=rules.NEEDS_LIVE_STATE, severity="warning", message=message)
+            doubt = "ignoreDifferences covers the field"
+    from krmfn.kube.updates.verdict import unless
+
+    return unless(doubt, finding) if doubt else finding
 
 
 def all_weighed(findings: Iterable[Finding], steps: Iterable[Step]) -> list[Finding]:

@@ -89,6 +89,10 @@ def _certificate_request(request: Data, _: KubeAPI) -> Data:
 
 
 def _claim(claim: Data, _: KubeAPI) -> Data:
+    return _protected(with_data_sources(claim), "pvc") | {"status": {}}
+
+
+def with_data_sources(claim: Data) -> Data:
     """Each field for a data source fills in the other. The older one ignores most kinds."""
     spec = claim["spec"]
     source, reference = spec.get("dataSource"), spec.get("dataSourceRef")
@@ -97,7 +101,7 @@ def _claim(claim: Data, _: KubeAPI) -> Data:
         spec = spec | {"dataSourceRef": source} if is_known else without(spec, ("dataSource",))
     elif reference and not source and not reference.get("namespace"):
         spec = spec | {"dataSource": without(reference, ("namespace",))}
-    return _protected(claim, "pvc") | {"spec": spec, "status": {}}
+    return claim | {"spec": spec}
 
 
 def _daemon_set(given: Data, _: KubeAPI) -> Data:
@@ -142,12 +146,15 @@ def _volume(volume: Data, _: KubeAPI) -> Data:
     return patched(_protected(volume, "pv"), status)
 
 
-_BY_KIND: dict[str, Callable[[Data, KubeAPI], Data]] = {
+ON_EVERY_WRITE: dict[str, Callable[[Data, KubeAPI], Data]] = {
+    "EndpointSlice": _endpoint_slice,
+    "ServiceAccount": _service_account,
+}
+_BY_KIND = ON_EVERY_WRITE | {
     "APIService": _api_service,
     "CertificateSigningRequest": _certificate_request,
     "CustomResourceDefinition": derived.BY_STRUCT["apiextensions.v1.CustomResourceDefinition"],
     "DaemonSet": _daemon_set,
-    "EndpointSlice": _endpoint_slice,
     "Job": _job,
     "LimitRange": lambda given, _: patched({"metadata": {"name": assigned.UID}}, given),
     "Namespace": _namespace,
@@ -156,6 +163,5 @@ _BY_KIND: dict[str, Callable[[Data, KubeAPI], Data]] = {
     "PersistentVolumeClaim": _claim,
     "Pod": new_pod.prepared,
     "Service": lambda service, _: services.allocated(service),
-    "ServiceAccount": _service_account,
     "VolumeAttributesClass": lambda given, _: _protected(given, "vac"),
 }

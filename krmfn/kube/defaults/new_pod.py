@@ -39,7 +39,7 @@ def prepared(pod: Data, api: KubeAPI) -> Data:
     annotations = metadata.get("annotations", {})
     if "kubernetes.io/config.mirror" not in annotations:
         spec = _with_token(with_account(spec, spec.get("serviceAccountName", "default")))
-    spec = _with_label_keys(_with_priority(_with_tolerations(spec)), metadata, api)
+    spec = _with_label_keys(_with_priority(with_tolerations(spec)), metadata, api)
     spec = with_apparmor_fields(spec, annotations)
     status: Data = {"phase": "Pending", "qosClass": _quality_of_service(spec)}
     if "schedulingGates" in spec:
@@ -72,7 +72,7 @@ def _with_token(spec: Data) -> Data:
     return mounted | {"volumes": [*volumes, volume]}
 
 
-def _with_tolerations(spec: Data) -> Data:
+def with_tolerations(spec: Data) -> Data:
     given = spec.get("tolerations", [])
     keys = {entry.get("key") for entry in given if entry.get("effect", "NoExecute") == "NoExecute"}
     added = [

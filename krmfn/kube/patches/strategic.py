@@ -90,7 +90,7 @@ class Merge:
                 present.append(None)
             present[slot] = self._mapping(present[slot], entry, kind, here)
             touched.append(slot)
-        return _in_kubectl_order(present, touched, old_count)
+        return in_kubectl_order(present, touched, old_count)
 
     def _deleted(self, at: Path, *, found: bool) -> None:
         self._deletions[at] = found or self._deletions.get(at, False)
@@ -149,10 +149,10 @@ def _union(present: list[Any], added: list[Any]) -> list[Any]:
     for entry in added:
         if entry not in merged:
             merged.append(entry)
-    return _in_kubectl_order(merged, [merged.index(entry) for entry in added], len(present))
+    return in_kubectl_order(merged, [merged.index(entry) for entry in added], len(present))
 
 
-def _in_kubectl_order(entries: list[Any], named: list[int], old_count: int) -> list[Any]:
+def in_kubectl_order(entries: list[Any], named: list[int], old_count: int) -> list[Any]:
     """Orders the named entries as the patch does, and interleaves the others as they were."""
     ordered = list(dict.fromkeys(named))
     others = [slot for slot in range(len(entries)) if slot not in ordered]
@@ -184,5 +184,5 @@ def _with_list_directives(merged: Data, patch: Data, kind: str, at: Path) -> Dat
                     _is_same_entry(entry, wanted, keys) if type(wanted) is dict else entry == wanted
                 )
             ]
-            merged[field] = _in_kubectl_order(entries, named, len(entries))
+            merged[field] = in_kubectl_order(entries, named, len(entries))
     return merged

@@ -2,12 +2,24 @@
 
 from typing import NamedTuple
 
-from krmfn.core.data import merged
-from krmfn.core.findings import Finding
-from krmfn.kube import defaults
+from krmfn.core import rules
+from krmfn.core.findings import Finding, has_errors
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
+from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.resource import Resource
+from krmfn.kube.updates import request, validation, verdict
+from krmfn.kube.updates.change import Change
+
+# With these errors the server cannot read the request, whatever it has in storage.
+_UNREADABLE = (
+    rules.DUPLICATE_ENTRY,
+    rules.FIELD_TYPE,
+    rules.INVALID_QUANTITY,
+    rules.UNKNOWN_FIELD,
+    rules.UNSERVED_KIND,
+    rules.YAML_AMBIGUOUS,
+)
 
 
 class Update(NamedTuple):
@@ -20,6 +32,18 @@ class Update(NamedTuple):
 
 def apply(item: Resource, before: Resource, api: KubeAPI, *, server_side: bool = False) -> Update:
     """Applies `item` over `before`. The findings take the place of those of `objects.check`."""
-    old = before.edited(defaults.stored(Resource(defaults.created(before, api)), api))
-    patched = Resource(merged(old.data, item.data, null_removes=True))
-    return Update(old, item.edited(defaults.defaulted(patched, api)), objects.check(item, api))
+    alone = [
+        one._replace(severity="error") if server_side and one.rule is rules.DUPLICATE_ENTRY else one
+        for one in objects.check(item, api)
+    ]
+    old = request.stored(before, item.api_version, api, server_side=server_side)
+    if not api.plural(item) or has_errors(one for one in alone if one.rule in _UNREADABLE):
+        return Update(old, item, alone)
+    try:
+        new = request.patched(item, before, old, api, server_side=server_side)
+    except PatchError as error:
+        new, found = item, [item.at(*error.at).breaks(rules.UPDATE_REFUSED, str(error), error.fix)]
+    else:
+        found = verdict.errors(objects.check(new, api, old=old), alone)
+        found += validation.check(Change(old.at(), new.at(), api.schema.type_of(new) or "", api))
+    return Update(old, new, verdict.findings(found, alone, item, before, api))

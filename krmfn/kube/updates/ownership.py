@@ -1,0 +1,99 @@
+"""Server-side apply by one manager, which owns exactly the fields of its last manifest.
+
+A default belongs to nobody. It stays until the struct or the list entry that holds it goes.
+"""
+
+from typing import Any, NamedTuple
+
+from krmfn.core.data import Data, dig, dig_list, dig_map
+from krmfn.kube.patches.strategic import in_kubectl_order
+from krmfn.kube.schema import OBJECT_META, Schema
+
+
+class Shape(NamedTuple):
+    """A value's type: a built-in one by name, or a node of a custom kind's schema.
+
+    `topology` is as in `Schema.topology`.
+    """
+
+    schema: Schema
+    kind: str | Data
+    topology: list[str] | str | None = None
+
+    def field(self, key: str) -> "Shape":
+        schema, kind = self.schema, self.kind
+        if isinstance(kind, str):
+            inner = kind[2:] if kind.startswith("{}") else schema.structs.get(kind, {}).get(key, "")
+            return Shape(schema, inner, "atomic" if inner == "any" else schema.topology(kind, key))
+        if key == "metadata" and kind.get("x-kubernetes-embedded-resource"):
+            return Shape(schema, OBJECT_META)
+        return self._custom(
+            dig_map(kind, "properties", key) or dig_map(kind, "additionalProperties")
+        )
+
+    @property
+    def entry(self) -> "Shape":
+        if isinstance(self.kind, str):
+            return Shape(self.schema, self.kind[2:])
+        return self._custom(dig_map(self.kind, "items"))
+
+    def identity(self, entry: Any) -> str:
+        """Returns what tells an entry of this list from the others."""
+        kind = self.entry.kind
+        if isinstance(kind, str):
+            defaults = self.schema.defaults.get(kind, {})
+        else:
+            defaults = {key: dig(kind, "properties", key, "default") for key in self.topology or ()}
+        values = [dig_map(entry).get(key, defaults.get(key)) for key in self.topology or ()]
+        return repr(values or entry)
+
+    def _custom(self, node: Data) -> "Shape":
+        keys = dig_list(node, "x-kubernetes-list-map-keys")
+        is_merged = node.get("x-kubernetes-list-type") in ("map", "set")
+        is_atomic = node.get("x-kubernetes-map-type") == "atomic"
+        return Shape(self.schema, node, keys if is_merged else "atomic" if is_atomic else None)
+
+
+def merge(last: Any, live: Any, new: Any, shape: Shape) -> Any:
+    """Returns the stored value with the new manifest applied, less what only the last one had."""
+    if shape.topology == "atomic" or not live:
+        return new
+    if type(live) is dict and (type(new) is dict or new is None):
+        return _mapping(dig_map(last), live, new or {}, shape) or None
+    if type(live) is list and shape.topology is not None and (type(new) is list or new is None):
+        return _entries(dig_list(last), live, new or [], shape) or None
+    return new
+
+
+def _mapping(last: Data, live: Data, new: Data, shape: Shape) -> Data:
+    kept = {
+        key: value
+        for key, value in live.items()
+        if key in new or key not in last or not _owns(last[key], shape.field(key))
+    }
+    return kept | {
+        key: merge(last.get(key), live.get(key), value, shape.field(key))
+        for key, value in new.items()
+    }
+
+
+def _owns(value: Any, shape: Shape) -> bool:
+    """A list that merges is owned only through its entries."""
+    if type(value) is dict and value and shape.topology != "atomic":
+        return any(_owns(entry, shape.field(key)) for key, entry in value.items())
+    return value != [] or type(shape.topology) is not list
+
+
+def _entries(last: list[Any], live: list[Any], new: list[Any], shape: Shape) -> list[Any]:
+    was, stored, wanted = (
+        {shape.identity(entry): entry for entry in entries} for entries in (last, live, new)
+    )
+    kept = {name: entry for name, entry in stored.items() if name in wanted or name not in was}
+    merged = kept | {
+        name: merge(was.get(name), stored.get(name), entry, shape.entry)
+        if shape.topology
+        else entry
+        for name, entry in wanted.items()
+    }
+    slots = {name: slot for slot, name in enumerate(merged)}
+    return in_kubectl_order(list(merged.values()), [slots[name] for name in wanted], len(kept))

@@ -1,0 +1,56 @@
+"""The two objects of an update: the one in storage, and what a manifest makes of it."""
+
+from krmfn.core.data import Data
+from krmfn.kube import custom, defaults
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.custom.version import version_of
+from krmfn.kube.defaults import autoscalers
+from krmfn.kube.resource import Resource
+from krmfn.kube.updates import ownership, preparation, three_way
+
+_AUTOSCALERS = ("autoscaling/v1", "autoscaling/v2")
+
+
+def stored(before: Resource, api_version: str, api: KubeAPI, *, server_side: bool) -> Resource:
+    """Returns what was created from the manifest, as it is read in that version."""
+    data = before.data if server_side else three_way.without_nulls(before.data)
+    is_converted = {before.api_version, api_version} == set(_AUTOSCALERS)
+    if not is_converted:  # Other kinds have the same fields in each version.
+        data = data | {"apiVersion": api_version}
+    created = defaults.created(Resource(_decoded(data, api)), api)
+    data = _decoded(defaults.stored(Resource(created), api), api)
+    if is_converted and api_version == _AUTOSCALERS[0]:
+        data = autoscalers.to_version_1(data, api)
+    elif is_converted:
+        data = _decoded(autoscalers.to_version_2(data), api)
+    return before.edited(data)
+
+
+def patched(
+    item: Resource, before: Resource, old: Resource, api: KubeAPI, *, server_side: bool
+) -> Resource:
+    """Returns the stored object with the manifest applied. Raises PatchError."""
+    if server_side:
+        data = ownership.merge(before.data, old.data, item.data, _shape(item, api))
+    else:
+        struct = api.schema.type_of(item)
+        data = three_way.merge(before.data, old.data, item.data, struct, api.schema)
+    decoded = _decoded(data, api)
+    if item.kind == "StorageClass" and data.get("parameters") == {}:
+        decoded = decoded | {"parameters": {}}  # Its validation tells this from none.
+    return item.edited(preparation.prepared(Resource(decoded), old, api))
+
+
+def _decoded(data: Data, api: KubeAPI) -> Data:
+    item = Resource(data)
+    kind = None if api.schema.type_of(item) else api.custom_kind(item)
+    return custom.stored(item, kind, api) if kind else defaults.defaulted(item, api)
+
+
+def _shape(item: Resource, api: KubeAPI) -> ownership.Shape:
+    if struct := api.schema.type_of(item):
+        return ownership.Shape(api.schema, struct)
+    kind = api.custom_kind(item)
+    version = version_of(item.api_version, kind) if kind else None
+    root = version.entry["schema"]["openAPIV3Schema"].mapping if version else {}
+    return ownership.Shape(api.schema, root | {"x-kubernetes-embedded-resource": True})

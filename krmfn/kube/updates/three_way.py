@@ -1,0 +1,143 @@
+"""`kubectl apply` on the client's side: a three-way merge of two manifests and the stored object.
+
+kubectl sends a patch. It deletes what the last manifest had and the new one lacks, and sets what
+differs between the stored object and the new manifest. Here the patch is applied as it is found.
+"""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from krmfn.core.data import Data, Path, dig_list, dig_map, format_path, same, show
+from krmfn.kube.patches.failure import PatchError
+from krmfn.kube.patches.strategic import in_kubectl_order
+from krmfn.kube.schema import Schema
+
+_Groups = dict[str, list[Data]]
+
+
+def without_nulls(value: Any) -> Any:
+    """Returns what kubectl creates from a manifest."""
+    if type(value) is list:
+        return [without_nulls(entry) for entry in value]
+    if type(value) is dict:
+        return {key: without_nulls(entry) for key, entry in value.items() if entry is not None}
+    return value
+
+
+def merge(last: Data, live: Data, new: Data, struct: str | None, schema: Schema) -> Data:
+    """Returns the patched object. With no `struct`, every list is replaced whole.
+
+    Raises PatchError where kubectl or the server gives up.
+    """
+    last, new = _annotated(last), _annotated(new)
+    return _Merge(schema).mapping(live, (last, live, new), struct or "", ())
+
+
+def _annotated(manifest: Data) -> Data:
+    """kubectl's own annotation is always there, so it never deletes the others all at once."""
+    metadata = dig_map(manifest, "metadata")
+    return manifest | {"metadata": metadata | {"annotations": dig_map(metadata, "annotations")}}
+
+
+class _Merge:
+    """Each method patches `base`, which is `live` except among entries that share a key."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+
+    def mapping(self, base: Data, sides: tuple[Data, Data, Data], kind: str, at: Path) -> Data:
+        last, live, new = sides
+        result = {key: value for key, value in base.items() if key in new or key not in last}
+        fields = self._schema.structs.get(kind, {})
+        for key, value in new.items():
+            inner = kind[2:] if kind.startswith("{}") else fields.get(key, "")
+            rule, here = self._schema.merge_rule(kind, key), (*at, key)
+            retains = self._schema.retains_keys(kind, key)
+            if value is None:
+                result.pop(key, None)
+            elif type(value) is dict and rule != "replace":
+                parts = (dig_map(last, key), dig_map(live, key), value)
+                merged = self.mapping(dig_map(base, key), parts, inner, here)
+                result[key] = _retained(merged, value) if retains else merged
+            elif type(value) is list and type(rule) is list and dig_list(live, key):
+                lists = (dig_list(last, key), live[key], value)
+                if rule:
+                    result[key] = self._entries(lists, inner[2:], rule[0], here, retains=retains)
+                else:
+                    result[key] = _scalars(*lists)
+            elif not same(live.get(key), value):
+                result[key] = without_nulls(value) if kind else value
+        return result
+
+    def _entries(
+        self, sides: tuple[list[Any], ...], kind: str, key: str, at: Path, *, retains: bool
+    ) -> list[Data]:
+        """Merges a list by the first of its keys, so a port's protocol does not count."""
+        last, live, new = (_grouped(entries, key, at) for entries in sides)
+        # A deletion takes every entry with the key.
+        gone = {name for name, entries in last.items() if len(entries) > len(new.get(name, ()))}
+        result = [entry for entry in sides[1] if show(entry[key]) not in gone]
+        old_count, changed = len(result), []
+        first = {show(entry[key]): slot for slot, entry in reversed(list(enumerate(result)))}
+        for name in new:
+            triples = list(_paired(last.get(name, []), live.get(name, []), new[name]))
+            if name in gone and not any(self._deletes(*triple, kind, at) for triple in triples):
+                continue  # The rest of the patch has merged into the deletion.
+            for was, stored, wanted in triples:
+                if self.mapping(stored, (wanted, stored, wanted), kind, at) != stored:
+                    changed.append(name)
+                if (slot := first.setdefault(name, len(result))) == len(result):
+                    result.append({key: wanted[key]})
+                merged = self.mapping(result[slot], (was, stored, wanted), kind, (*at, slot))
+                result[slot] = _retained(merged, wanted) if retains else merged
+        order = [show(entry[key]) for entry in sides[2]]
+        if not changed and order == [show(entry[key]) for entry in result]:
+            return result
+        _check_order(changed, order, at)
+        rank = {name: index for index, name in enumerate(new)}
+        named = [slot for slot, entry in enumerate(result) if show(entry[key]) in rank]
+        named.sort(key=lambda slot: rank[show(result[slot][key])])
+        return in_kubectl_order(result, named, old_count)
+
+    def _deletes(self, last: Data, _: Data, new: Data, kind: str, at: Path) -> bool:
+        both = self.mapping(last, (new, last, new), kind, at)
+        return both != self.mapping(last, (last, last, new), kind, at)
+
+
+def _retained(merged: Data, new: Data) -> Data:
+    """A struct that is a choice loses the fields that the manifest lacks, even defaults."""
+    stated = {key for key, value in new.items() if value is not None}
+    return {key: value for key, value in merged.items() if key in stated} if stated else merged
+
+
+def _scalars(last: list[Any], live: list[Any], new: list[Any]) -> list[Any]:
+    entries = [entry for entry in live if entry in new or entry not in last]
+    old_count = len(entries)
+    entries += (entry for entry in new if entry not in entries)
+    return in_kubectl_order(entries, [entries.index(entry) for entry in new], old_count)
+
+
+def _grouped(entries: list[Any], key: str, at: Path) -> _Groups:
+    groups: _Groups = {}
+    for index, entry in enumerate(entries):
+        if key not in dig_map(entry):
+            message = f"{format_path(at)}: an entry does not contain declared merge key: {key}"
+            raise PatchError(message, (*at, index), f"give each entry its {key}")
+        groups.setdefault(show(entry[key]), []).append(entry)
+    return groups
+
+
+def _paired(last: list[Data], live: list[Data], new: list[Data]) -> Iterator[tuple[Data, ...]]:
+    """kubectl's sort reverses the entries that share a key, so they pair up from the end."""
+    triples = zip_longest(last[::-1], live[::-1], new[::-1], fillvalue={})
+    return (triple for triple in triples if triple[2])
+
+
+def _check_order(changed: list[str], order: list[str], at: Path) -> None:
+    """The patch has the entries with one key side by side, which the manifest may not have."""
+    rest = iter(order)
+    if not all(name in rest for name in changed):
+        message = f"{format_path(at)}: The order in patch list doesn't match $setElementOrder list"
+        twice = next(name for name in changed if order.count(name) > 1)
+        raise PatchError(message, at, f"remove the second {twice}, or use server-side apply")
