@@ -16,6 +16,8 @@ RESTRICTED = {
     "seccompProfile": {"type": "RuntimeDefault"},
 }
 
+PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
+
 _TEMPLATE = ("spec", "template")
 _TEMPLATES: dict[tuple[str, str], tuple[str, ...]] = {
     ("", "Pod"): (),
@@ -41,6 +43,11 @@ def template(resource: Resource) -> Field | None:
     """Returns the mapping with the pods' `metadata` and `spec`, or None for other kinds."""
     path = _TEMPLATES.get((resource.group, resource.kind))
     return None if path is None else resource.at(*path)
+
+
+def is_of_pod(field: Field) -> bool:
+    """Whether the field is in a Pod, and not in a template."""
+    return field.resource.kind == "Pod"
 
 
 def container_fields(spec: Field) -> list[Field]:

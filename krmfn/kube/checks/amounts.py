@@ -1,13 +1,24 @@
-"""Checks amounts of CPU, memory and storage."""
+"""Checks counts, and amounts of CPU, memory and storage."""
 
 from krmfn.core import rules
-from krmfn.kube.checks.wording import Findings
+from krmfn.kube import names, quota
+from krmfn.kube.checks.constraints import Constraint
+from krmfn.kube.checks.wording import Findings, invalid, unmet, with_closest
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
 
 _NANO = 10**9
 _FEWEST_LIKELY_BYTES = 100_000 * _NANO
 _MOST_LIKELY_CORES = 100_000 * _NANO
+
+
+def _positive(wording: str) -> Constraint:
+    return lambda number: None if number > 0 else f"must be greater than {wording}"
+
+
+# The server has both wordings.
+above_0 = _positive("0")
+above_zero = _positive("zero")
 
 
 def amount(entry: Field) -> Findings:
@@ -27,6 +38,17 @@ def amount(entry: Field) -> Findings:
         number = written.rstrip("mun")
         unit = "Gi" if number == written and quantity.nanos <= 64 * _NANO else "Mi"
         yield entry.breaks(rules.UNLIKELY_UNIT, f'{message}; did you mean "{number}{unit}"?')
+
+
+def resource_name(field: Field, name: str, path: str = "") -> Findings:
+    """Checks the name of a resource that a container asks for."""
+    if quota.is_container_resource(name):
+        return
+    yield from unmet(field, names.qualified_name(name), name, path)
+    detail = "must be a standard resource for containers"
+    if "/" in name:
+        detail = "doesn't follow extended resource name standard"
+    yield with_closest(invalid(field, detail, name, path), name, quota.COMPUTE)
 
 
 def _is_bytes(key: str) -> bool:

@@ -1,14 +1,16 @@
 """Checks of single fields: the schema's choices and required fields, and a table of constraints."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from krmfn.core.data import Data
+from krmfn.core.findings import Finding
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.constraints import Constraint
-from krmfn.kube.checks.wording import Findings, invalid, required, unsupported
+from krmfn.kube.checks.wording import Findings, required, unmet, unsupported
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import Schema
+
+_ZERO = {"string": "", "int32": 0, "int64": 0, "int-or-string": 0}
 
 
 class Context(NamedTuple):
@@ -17,23 +19,47 @@ class Context(NamedTuple):
     api: KubeAPI
     old: Resource | None = None  # In an update, the stored object.
 
+    def is_unchanged(self, field: Field) -> bool:
+        """Returns whether this is an update that leaves the field as it was."""
+        return self.old is not None and self.old.at(*field.path).value == field.value
+
+    def unless_stored(self, check: Callable[[Field], Findings], part: Field) -> list[Finding]:
+        """Runs a check that the server skips for an object that was stored in breach of it."""
+        findings = list(check(part))
+        is_forgiven = findings and self.old and any(check(self.old.at(*part.path)))
+        return [] if is_forgiven else findings
+
+
+Contextual = Callable[[Field, Context], Findings]
+# Gets a finding and the struct that it was found in. It returns None to withdraw the finding.
+Revision = Callable[[Finding, Field, Context], Finding | None]
+
 
 class Checks(NamedTuple):
     """One family's checks. `structs` and `contextual` go by a struct's full name."""
 
     structs: Mapping[str, Callable[[Field], Findings]] = {}
-    contextual: Mapping[str, Callable[[Field, Context], Findings]] = {}
+    contextual: Mapping[str, Contextual] = {}
     # Structs, their fields, and the constraint on each of those fields or on each of its entries.
     constraints: Sequence[tuple[str, str, Constraint]] = ()
     # Where the schema and the server's own checks disagree on a struct's required fields.
     also_required: Mapping[str, str] = {}
     not_required: Mapping[str, str] = {}
     by_hand: Sequence[str] = ()  # Structs whose choices and required fields have fuller messages.
-    never_empty: str = ""  # An empty string mostly means "not set". For these fields it does not.
+    # An empty string mostly means "not set". For these, as `field` or `Struct.field`, it does not.
+    never_empty: str = ""
+    # Structs, their fields, and the choices in the server's order. No choices means no check.
+    choices: Sequence[tuple[str, str, str]] = ()
+    # Fields that the server checks as 0 or "" when they are missing.
+    zero_if_missing: Mapping[str, str] = {}
+    why_required: Mapping[str, str] = {}  # The server's detail, by `Struct.field`.
+    # For a struct that the server treats differently in some places.
+    revisions: Sequence[Revision] = ()
 
 
 def combined(families: Sequence[Checks]) -> Checks:
-    return Checks(
+    """Merges the tables. The revisions of each family apply to the findings of all."""
+    checks = Checks(
         {name: check for family in families for name, check in family.structs.items()},
         {name: check for family in families for name, check in family.contextual.items()},
         [row for family in families for row in family.constraints],
@@ -41,51 +67,127 @@ def combined(families: Sequence[Checks]) -> Checks:
         {name: keys for family in families for name, keys in family.not_required.items()},
         [name for family in families for name in family.by_hand],
         " ".join(family.never_empty for family in families),
+        [row for family in families for row in family.choices],
+        {name: keys for family in families for name, keys in family.zero_if_missing.items()},
+        {name: detail for family in families for name, detail in family.why_required.items()},
+        [revision for family in families for revision in family.revisions],
     )
+    if not checks.revisions:
+        return checks
+    revising = {name: _revising(name, checks) for name in (*checks.structs, *checks.contextual)}
+    return checks._replace(structs={}, contextual=revising)
 
 
-def check(struct: str, part: Field, schema: Schema, checks: Checks) -> Findings:
+def _revising(struct: str, checks: Checks) -> Contextual:
+    plain, contextual = checks.structs.get(struct), checks.contextual
+
+    def check_and_revise(part: Field, context: Context) -> Findings:
+        for finding in plain(part) if plain else contextual[struct](part, context):
+            yield from _revised(finding, part, context, checks)
+
+    return check_and_revise
+
+
+def _revised(finding: Finding, part: Field, context: Context, checks: Checks) -> list[Finding]:
+    for revise in checks.revisions:
+        if (revised := revise(finding, part, context)) is None:
+            return []
+        finding = revised
+    return [finding]
+
+
+class _Allowed(NamedTuple):
+    """What one field, or each of its entries, may hold."""
+
+    constraint: Constraint | None
+    choices: Sequence[str]
+    may_be_empty: bool
+    zero: Any  # What null stands for in a list.
+
+
+class _Table(NamedTuple):
+    needed: dict[str, str]  # With the detail of each.
+    zeros: dict[str, Any]
+    allowed: dict[str, _Allowed]
+
+
+def check(struct: str, part: Field, schema: Schema, checks: Checks) -> Iterable[Finding]:
     """Checks the required fields and the values of a struct whose fields have the right types."""
-    if (found := schema.field_rules.get((struct, id(checks)))) is None:
-        found = schema.field_rules[struct, id(checks)] = _rules_of(struct, schema, checks)
-    needed, choices, constraints = found
-    values = part.mapping
-    is_core_source = part.path[-1:] == ("dataSource",) and not values.get("apiGroup")
-    if is_core_source and values.get("kind") != "PersistentVolumeClaim":
-        needed = []  # The API server drops such a dataSource.
-    for key in needed:
+    if (table := schema.field_rules.get((struct, id(checks)))) is None:
+        table = schema.field_rules[struct, id(checks)] = _table_of(struct, schema, checks)
+    needed, zeros, allowed = table
+    values, findings = part.value, []
+    for key, detail in needed.items():
         if values.get(key) in (None, "", []):
-            kind, constraint = schema.structs[struct][key], constraints.get(key)
-            # The server cannot tell a missing number or boolean from 0 or false.
-            if kind not in ("int32", "int64", "boolean") or (constraint and constraint(0)):
-                yield required(part[key])
-    for key in [key for key in values if key in choices or key in constraints]:
-        value = values[key]
-        if value is None or (
-            value == "" and (key in needed or key not in checks.never_empty.split())
-        ):
+            findings.append(required(part[key], detail))
+    for key, zero in zeros.items():
+        if values.get(key) is None:
+            findings += _refusals(part[key], zero, allowed[key])
+    for key, value in values.items() if allowed else ():
+        if value is None or (rule := allowed.get(key)) is None:
             continue
-        for field in part[key] if type(value) is list else [part[key]]:
-            is_null_string = field.value is None and "int" not in schema.structs[struct][key]
-            entry = "" if is_null_string else field.value
-            if key in choices:
-                if entry not in choices[key]:
-                    yield unsupported(field, choices[key])
-            elif entry is not None and (error := constraints[key](entry)):
-                yield invalid(field, error)
+        if type(value) is list:
+            for entry in part[key]:
+                findings += _refusals(entry, entry.value if entry.is_set else rule.zero, rule)
+        elif not _is_allowed(value, rule) and (value != "" or not rule.may_be_empty):
+            findings += _refusals(part[key], value, rule)
+    if not (findings and checks.revisions):
+        return findings
+    context = Context(KubeAPI(schema=schema))
+    return [kept for finding in findings for kept in _revised(finding, part, context, checks)]
 
 
-def _rules_of(
-    struct: str, schema: Schema, checks: Checks
-) -> tuple[list[str], Data, dict[str, Constraint]]:
-    """Returns the required fields, the choices of each enum field, and the constraints."""
-    name = struct.rpartition(".")[2]
+def _is_allowed(value: Any, rule: _Allowed) -> bool:
+    return not rule.constraint(value) if rule.constraint else value in rule.choices
+
+
+def _refusals(field: Field, value: Any, rule: _Allowed) -> Findings:
+    if value is None:
+        return
+    if rule.constraint:
+        yield from unmet(field, rule.constraint(value), value)
+    elif value not in rule.choices:
+        yield unsupported(field, rule.choices)
+
+
+def _table_of(struct: str, schema: Schema, checks: Checks) -> _Table:
+    name, types = struct.rpartition(".")[2], schema.structs[struct]
     if name in checks.by_hand:
-        return [], {}, {}
-    fields = schema.structs[struct]
-    listed = [*schema.required.get(struct, ()), *checks.also_required.get(name, "").split()]
-    exempt = checks.not_required.get(name, "").split()
-    needed = [key for key in listed if key in fields and key not in exempt]
-    rows = (row for row in checks.constraints if name in row[0].split())
-    constraints = {key: constraint for _, keys, constraint in rows for key in keys.split()}
-    return needed, schema.enums.get(struct, {}), constraints
+        return _Table({}, {}, {})
+    constraints = _by_field(checks.constraints, name)
+    choices = _choices(schema.enums.get(struct, {}), _by_field(checks.choices, name))
+    zeroed = [key for key in checks.zero_if_missing.get(name, "").split() if key in types]
+    exempt = [*checks.not_required.get(name, "").split(), *zeroed]
+    published = [key for key in schema.required.get(struct, ()) if key not in exempt]
+    needed = {
+        key: checks.why_required.get(f"{name}.{key}", "")
+        for key in (*published, *checks.also_required.get(name, "").split())
+        if key in types and _shows_when_missing(types[key], constraints.get(key))
+    }
+    never_empty = checks.never_empty.split()
+    allowed = {}
+    for key in types.keys() & (constraints | choices).keys():
+        is_listed = key in never_empty or f"{name}.{key}" in never_empty
+        may_be_empty = key not in zeroed and (key in needed or not is_listed)
+        zero = _ZERO.get(types[key].removeprefix("[]"))
+        allowed[key] = _Allowed(constraints.get(key), choices.get(key, ()), may_be_empty, zero)
+    return _Table(needed, {key: _ZERO[types[key]] for key in zeroed}, allowed)
+
+
+def _choices(published: Mapping[str, list[str]], listed: dict[str, str]) -> dict[str, list[str]]:
+    """What a schema publishes decides, as its server may be newer. The table gives the order."""
+    choices = dict(published)
+    for key, text in listed.items():
+        order = text.split()
+        known = choices.get(key, order)
+        choices[key] = [word for word in dict.fromkeys([*order, *known]) if word in known]
+    return {key: words for key, words in choices.items() if listed.get(key, words)}
+
+
+def _by_field(rows: Iterable[tuple[str, str, Any]], struct: str) -> dict[str, Any]:
+    return {key: row[2] for row in rows if struct in row[0].split() for key in row[1].split()}
+
+
+def _shows_when_missing(kind: str, constraint: Constraint | None) -> bool:
+    """The server cannot tell a missing number or boolean from 0 or false."""
+    return kind not in ("int32", "int64", "boolean") or bool(constraint and constraint(0))
