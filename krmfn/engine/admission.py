@@ -30,7 +30,8 @@ def admit(
     server.load(map(namespace_of, placed.values()))
     for written, item in placed.items():
         if not (before and before.is_unchanged(written, api)):
-            yield from _applied(item, before and before.update(item, api), server, with_pods)
+            update = before.update(item, api) if before else None
+            yield from _applied(item, update, server, with_pods)
         server.store(item)
     yield from server.policy_findings
 

@@ -82,7 +82,8 @@ class _Merge:
         first = {show(entry[key]): slot for slot, entry in reversed(list(enumerate(result)))}
         for name in new:
             triples = list(_paired(last.get(name, []), live.get(name, []), new[name]))
-            if name in gone and not any(self._deletes(*triple, kind, at) for triple in triples):
+            deletes = (self._deletes(was, wanted, kind, at) for was, _, wanted in triples)
+            if name in gone and not any(deletes):
                 continue  # The rest of the patch has merged into the deletion.
             for was, stored, wanted in triples:
                 if self.mapping(stored, (wanted, stored, wanted), kind, at) != stored:
@@ -100,7 +101,7 @@ class _Merge:
         named.sort(key=lambda slot: rank[show(result[slot][key])])
         return in_kubectl_order(result, named, old_count)
 
-    def _deletes(self, last: Data, _: Data, new: Data, kind: str, at: Path) -> bool:
+    def _deletes(self, last: Data, new: Data, kind: str, at: Path) -> bool:
         both = self.mapping(last, (new, last, new), kind, at)
         return both != self.mapping(last, (last, last, new), kind, at)
 
@@ -130,7 +131,8 @@ def _grouped(entries: list[Any], key: str, at: Path) -> _Groups:
 
 def _paired(last: list[Data], live: list[Data], new: list[Data]) -> Iterator[tuple[Data, ...]]:
     """kubectl's sort reverses the entries that share a key, so they pair up from the end."""
-    triples = zip_longest(last[::-1], live[::-1], new[::-1], fillvalue={})
+    missing: Data = {}
+    triples = zip_longest(last[::-1], live[::-1], new[::-1], fillvalue=missing)
     return (triple for triple in triples if triple[2])
 
 

@@ -30,7 +30,7 @@ _IMMUTABLE = {
 
 
 def check(item: Change) -> Findings:
-    """`item` is a whole object. One of a custom kind has no `kind`, and only its metadata counts."""
+    """`item` is a whole object. Of a custom kind, only the metadata counts here."""
     group, _, name = item.kind.split(".") if item.kind else ("", "", "")
     yield from item.immutable("metadata.deletionTimestamp", "metadata.deletionGracePeriodSeconds")
     yield from item.immutable(*_IMMUTABLE.get(f"{group}.{name}", "").split())
