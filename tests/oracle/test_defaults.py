@@ -5,13 +5,13 @@ import random
 
 import pytest
 
-from krmfn.core.data import dig, format_path, put
 from krmfn.kube import versions
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.defaults import assigned, created, defaulted, stored
+from krmfn.kube.defaults import created, defaulted, stored
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import Schema
 from support import admitted, thing
+from support.differences import compare, differences
 from support.valid_objects import Grower, seeds
 
 pytestmark = pytest.mark.programs
@@ -19,28 +19,6 @@ pytestmark = pytest.mark.programs
 STEPS = int(os.environ.get("KRMFN_TEST_DEFAULTS", "8"))  # Changes to each seed.
 SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
 WALK = 60  # Then it starts from the seed again.
-
-
-def differences(ours, theirs, path=()):
-    if type(ours) is dict and type(theirs) is dict:
-        for key in ours.keys() | theirs.keys():
-            yield from differences(ours.get(key, ...), theirs.get(key, ...), (*path, key))
-    elif type(ours) is list and type(theirs) is list and len(ours) == len(theirs):
-        for index, pair in enumerate(zip(ours, theirs, strict=True)):
-            yield from differences(*pair, (*path, index))
-    elif ours != theirs or (type(ours) is bool) != (type(theirs) is bool):
-        yield f"{format_path(path)}: ours {ours!r}, the server's {theirs!r}"
-
-
-def compare(item, ours, theirs):
-    """A stand-in takes the server's value, which must be there."""
-    for path in assigned.paths(ours, item):
-        if type(real := dig(theirs, *path)) is type(dig(ours, *path)):
-            ours = put(ours, path, real)
-    # The request's URL gives the namespace.
-    ignored = {"managedFields": None} | ({} if Resource(item).namespace else {"namespace": None})
-    ours, theirs = (data | {"metadata": data["metadata"] | ignored} for data in (ours, theirs))
-    return differences(ours, theirs)
 
 
 class Comparison:

@@ -1,0 +1,126 @@
+"""Random updates get the verdict of a real kubectl and API server, and leave the same object."""
+
+import json
+import os
+import random
+import re
+from collections import Counter
+from itertools import groupby
+
+import pytest
+import yaml
+
+from krmfn.core import rules
+from krmfn.core.data import drop
+from krmfn.core.findings import has_errors
+from krmfn.kube import defaults, updates
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.defaults.edits import without
+from krmfn.kube.resource import Resource
+from krmfn.kube.schema import Schema
+from support import CASES
+from support.control_plane import ControlPlane
+from support.differences import compare
+from support.random_updates import Pairs
+
+pytestmark = pytest.mark.programs
+
+COUNT = int(os.environ.get("KRMFN_TEST_UPDATES", "150"))
+SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
+VERSIONS = os.environ.get("KRMFN_TEST_VERSIONS", "1.30 1.34").split()
+CRDS = CASES / "updates-crds.yaml"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+ACT_ON_OTHERS = ("LimitRange", "PriorityClass", "ResourceQuota", "ServiceCIDR", "StorageClass")
+# What other objects or the server's flags decide, which neither manifest shows.
+OF_THE_CLUSTER = re.compile("already allocated|failed to allocate|valid range|already marked as")
+
+
+class Cluster:
+    def __init__(self, server, flags):
+        self._server, self._flags = server, flags
+
+    def apply(self, items):
+        """Returns the names that were applied, and what kubectl said of the others."""
+        text = "\n".join(map(json.dumps, items))
+        # With its defaults, kubectl parses the server's OpenAPI again for each object.
+        quick = ("--validate=ignore", "--openapi-patch=false")
+        done = self._server.kubectl("apply", *self._flags, *quick, "-o", "name", "-f-", stdin=text)
+        return {line.partition("/")[2] for line in done.out.splitlines()}, done.err
+
+    def take(self, item):
+        """Deletes the object, and returns what it was."""
+        path = f"{self._server.collection(item)}/{item['metadata']['name']}"
+        _, live = self._server.request("GET", path)
+        self._server.request("DELETE", path)
+        annotations = live["metadata"].get("annotations", {})
+        if LAST_APPLIED in annotations:
+            live = drop(
+                live, ("metadata", "annotations", LAST_APPLIED)[: 2 + (len(annotations) > 1)]
+            )
+        return live
+
+    def outcomes(self, pairs):
+        """Yields each pair whose old object was created, with the verdict and the live object."""
+        pairs = sorted(pairs, key=lambda pair: pair[0]["kind"] * (pair[0]["kind"] in ACT_ON_OTHERS))
+        for _, group in groupby(
+            pairs, lambda pair: pair[0]["kind"] * (pair[0]["kind"] in ACT_ON_OTHERS)
+        ):
+            batch = list(group)
+            created, _ = self.apply(old for old, _ in batch)
+            batch = [pair for pair in batch if pair[0]["metadata"]["name"] in created]
+            applied, errors = self.apply(new for _, new in batch)
+            for old, new in batch:
+                name = old["metadata"]["name"]
+                said = [
+                    part
+                    for part in re.split(r"(?m)^(?=Error |error)", errors)
+                    if f'"{name}"' in part
+                ]
+                yield old, new, name in applied, "".join(said), self.take(old)
+
+
+def faults(update, new, api, is_valid, live):
+    if has_errors(update.findings) == is_valid:
+        yield f"the server {'takes' if is_valid else 'refuses'} it"
+    elif is_valid:
+        ours = defaults.stored(update.new, api)
+        ours, live = (
+            one | {"metadata": without(one["metadata"], ("generation", "resourceVersion"))}
+            for one in (ours, live)
+        )
+        if new["kind"] == "Service":  # The stand-ins for node ports differ as the real ones do.
+            ours, live = (
+                re.sub(r'odePort": \d+', 'odePort": 1', json.dumps(one)) for one in (ours, live)
+            )
+            ours, live = json.loads(ours), json.loads(live)
+        yield from compare(new, ours, live)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("flags", [(), ("--server-side",)], ids=["client-side", "server-side"])
+def test_random_updates_are_judged_as_the_server_judges_them(tmp_path, version, flags):
+    api = KubeAPI(map(Resource, yaml.safe_load_all(CRDS.read_text())), Schema(version))
+    maker = Pairs(api, random.Random(f"{SEED} {version} {flags}"))
+    wrong, verdicts = [], Counter()
+    with ControlPlane(tmp_path, version=version, controllers=False) as server:
+        assert server.kubectl("apply", "-f", CRDS).code == 0
+        assert server.kubectl("wait", "--for=condition=Established", "-f", CRDS).code == 0
+        cluster = Cluster(server, flags)
+        for start in range(0, COUNT, 200):
+            pairs = [maker.make(number) for number in range(start, min(start + 200, COUNT))]
+            for old, new, is_valid, said, live in cluster.outcomes(pairs):
+                update = updates.apply(Resource(new), Resource(old), api, server_side=bool(flags))
+                is_unsure = any(one.rule is rules.NEEDS_LIVE_STATE for one in update.findings)
+                if OF_THE_CLUSTER.search(said) or (is_unsure and not has_errors(update.findings)):
+                    verdicts["live state"] += 1
+                    continue
+                verdicts["taken" if is_valid else "refused"] += 1
+                if found := list(faults(update, new, api, is_valid, live)):
+                    ours = [one.message for one in update.findings if one.severity == "error"]
+                    wrong.append(
+                        {"faults": found, "old": old, "new": new, "ours": ours, "said": said}
+                    )
+    (tmp_path / "wrong.json").write_text(json.dumps(wrong, indent=1))
+    print(dict(verdicts))
+    assert wrong == []
+    assert min(verdicts["taken"], verdicts["refused"]) > COUNT / 10 > verdicts["live state"]
