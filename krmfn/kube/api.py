@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from krmfn.kube import versions
 from krmfn.kube.resource import Resource
@@ -22,7 +22,6 @@ class CustomKind:
         self.kind = spec["names"]["kind"].text
         self.plural = spec["names"]["plural"].text
         self.is_namespaced = spec["scope"].text != "Cluster"
-        self.validators: dict[str, Any] = {}  # By apiVersion, compiled on first use.
         self.versions: dict[str, Version | None] = {}  # By name, read on first use.
 
 

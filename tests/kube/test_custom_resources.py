@@ -31,12 +31,14 @@ def test_a_definition_in_the_input_or_in_a_path_is_used(item, rule, says):
         assert says in done.err
 
 
-def test_cel_rules_are_reported_as_not_checked():
+@pytest.mark.parametrize(("size", "found"), [(1, []), (3, ["error invalid-custom-resource"])])
+def test_a_cel_rule_decides_even_under_strict(size, found):
     definition = copy.deepcopy(DEFINITION)
     definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = [
-        {"rule": "true"}
+        {"rule": "self.spec.size < 3"}
     ]
-    assert krmfn("validate", stdin=stream([definition, bench()])).rules == ["warning unknown-kind"]
+    done = krmfn("validate", "--strict", stdin=stream([definition, bench(size=size)]))
+    assert done.rules == found
 
 
 def test_a_definition_gives_a_members_object_its_scope():

@@ -1,148 +1,93 @@
-"""Validates a custom resource against the schema in its CustomResourceDefinition."""
+"""Checks a custom resource against its CustomResourceDefinition."""
 
-import json
-from typing import Any
+import re
 
 from krmfn.core import rules
-from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path
-from krmfn.core.findings import Finding
+from krmfn.core.data import Data
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube.api import CustomKind
-from krmfn.kube.checks import constraints as must
-from krmfn.kube.checks.wording import Findings, invalid, required
-from krmfn.kube.resource import Field, Resource
-
-_ENVELOPE = ("apiVersion", "kind", "metadata")
-_KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
-# The server also knows a few rarer formats, and ignores those that it does not know.
-_FORMATS = ("date", "date-time", "email", "hostname", "ipv4", "ipv6", "uuid")
-# The formats that JSON Schema does not have.
-_EXTRA_FORMATS = {"byte": must.base64, "cidr": must.cidr}
-
-
-def check(resource: Resource, custom: CustomKind) -> list[Finding]:
-    served = {
-        f"{resource.group}/{version['name'].text}": version
-        for version in custom.spec["versions"]
-        if version["served"]
-    }
-    version = served.get(resource.api_version)
-    if version is None:
-        message = f"the CustomResourceDefinition does not serve {resource.api_version}"
-        fix = f"use {' or '.join(served)}"
-        return [resource.at("apiVersion").breaks(rules.UNSERVED_KIND, message, fix)]
-    schema, pruner = version["schema"]["openAPIV3Schema"].mapping, _Pruner(resource)
-    stored = pruner.visit(resource.data, schema, ())
-    if version["subresources"]["status"].is_set:
-        stored.pop("status", None)  # The server drops it from a new object.
-    findings = pruner.findings + list(_check_values(resource, stored, schema, custom))
-    if pruner.has_cel:
-        message = f"cannot check the CEL rules in the definition of {resource.kind}"
-        fix = "check it with `kubectl apply --dry-run=server`"
-        findings.append(resource.at("kind").breaks(rules.UNKNOWN_KIND, message, fix))
-    return findings
+from krmfn.kube import custom
+from krmfn.kube.api import CustomKind, KubeAPI
+from krmfn.kube.checks.fields import Context
+from krmfn.kube.checks.types import Decoder
+from krmfn.kube.checks.wording import Findings
+from krmfn.kube.custom.decoding import Pruner
+from krmfn.kube.custom.validation import validate
+from krmfn.kube.custom.version import Version, version_of
+from krmfn.kube.defaults.creation import prepared
+from krmfn.kube.defaults.edits import without
+from krmfn.kube.resource import Resource
+from krmfn.kube.schema import OBJECT_META
 
 
-def _check_values(resource: Resource, stored: Data, schema: Data, custom: CustomKind) -> Findings:
-    import jsonschema_rs
-
-    if resource.api_version not in custom.validators:
-        try:
-            custom.validators[resource.api_version] = jsonschema_rs.Draft7Validator(
-                _as_json_schema(schema),
-                validate_formats=True,
-                pattern_options=jsonschema_rs.RegexOptions(),
-            )
-        except ValueError as error:
-            reason = str(error).partition("\n")[0]
-            message = f"cannot check {resource.kind}: its definition's schema is unusable: {reason}"
-            yield resource.at("kind").breaks(rules.UNKNOWN_KIND, message, "correct the definition")
-            return
-    for violation in custom.validators[resource.api_version].iter_errors(stored):
-        field = resource.at(*violation.instance_path)
-        if missing := getattr(violation.kind, "property", None):
-            yield required(field[missing])
-        else:
-            message = f"{format_path(field.path) or resource.kind}: {violation.message[:300]}"
-            yield field.breaks(rules.INVALID_CUSTOM_RESOURCE, message)
+def check(resource: Resource, kind: CustomKind, context: Context) -> list[Finding]:
+    api, version = context.api, version_of(resource.api_version, kind)
+    if version is None or not version.entry["served"]:
+        return [_unserved(resource, kind)]
+    pruner = Pruner(api)
+    new, old = pruner.resource(resource.data, version.root), None
+    findings = [*_deprecation(resource, version, kind), *_undecodable(resource, pruner, api)]
+    if context.old is None:
+        new = prepared(Resource(new), api)
+    elif _is_converted(context.old, resource, kind):
+        message = f"cannot check the change from {context.old.api_version}: a webhook converts it"
+        findings.append(resource.at("apiVersion").breaks(rules.NEEDS_LIVE_STATE, message))
+        new = _with_status(new, {}, version)
+    else:
+        as_asked = Resource(context.old.data | {"apiVersion": resource.api_version})
+        old = custom.stored(as_asked, kind, api)
+        new = _with_status(new, old, version)
+    for fault in validate(new, old, version, api):
+        findings.append(fault.finding(resource, rules.INVALID_CUSTOM_RESOURCE, api.minor))
+    return deduplicate(findings)
 
 
-class _Pruner:
-    """Builds what the server validates: with defaults, and without nulls and unknown fields."""
-
-    def __init__(self, resource: Resource) -> None:
-        self.findings: list[Finding] = []
-        self.has_cel = False
-        self._resource = resource
-
-    def visit(self, value: Any, schema: Data, path: Path) -> Any:
-        self.has_cel |= bool(schema.get("x-kubernetes-validations"))
-        field = Field(self._resource, path, value)
-        if isinstance(value, dict):
-            return self._mapping(field, schema)
-        if isinstance(value, list) and "items" in schema:
-            inner = dig_map(schema, "items")
-            entries = [self.visit(item, inner, (*path, index)) for index, item in enumerate(value)]
-            self.findings += _duplicate_entries(field, entries, schema)
-            return entries
-        constraint = _EXTRA_FORMATS.get(str(schema.get("format")))
-        if constraint and type(value) is str and (error := constraint(value)):
-            self.findings.append(invalid(field, error))
-        return value
-
-    def _mapping(self, field: Field, schema: Data) -> Data:
-        known, additional = dig_map(schema, "properties"), schema.get("additionalProperties")
-        is_object = not field.path or schema.get("x-kubernetes-embedded-resource")
-        stored = {key: known[key]["default"] for key in known if "default" in dig_map(known, key)}
-        for entry in field:
-            inner = dig_map(known, entry.key) if entry.key in known else additional
-            if is_object and entry.key in _ENVELOPE:
-                stored[entry.key] = entry.value
-            elif isinstance(inner, dict):
-                if entry.is_set or inner.get("nullable"):
-                    stored[entry.key] = self.visit(entry.value, inner, entry.path)
-            elif inner or schema.get(_KEEPS_UNKNOWN) or schema.get("type") != "object":
-                stored[entry.key] = entry.value
-            else:
-                message = f'unknown field "{entry.key}"{did_you_mean(entry.key, known)}'
-                self.findings.append(entry.breaks(rules.UNKNOWN_FIELD, message))
-        for key in known.keys() - field.mapping.keys():
-            if key in stored:  # A default can have defaults inside.
-                stored[key] = self.visit(stored[key], known[key], (*field.path, key))
-        if field.path and is_object:
-            self.findings += (required(field[key]) for key in _ENVELOPE[:2] if not field[key])
-        return stored
+def _is_converted(old: Resource, new: Resource, kind: CustomKind) -> bool:
+    has_webhook = kind.spec["conversion"]["strategy"].text == "Webhook"
+    return has_webhook and old.api_version != new.api_version
 
 
-def _duplicate_entries(field: Field, entries: list[Any], schema: Data) -> Findings:
-    style = schema.get("x-kubernetes-list-type")
-    keys, seen = dig_list(schema, "x-kubernetes-list-map-keys"), set()
-    for entry, stored in zip(field, entries, strict=True) if style in ("set", "map") else ():
-        compared = stored if style == "set" else {key: dig(stored, key) for key in keys}
-        identity = json.dumps(compared, sort_keys=True)
-        if identity in seen:
-            message = f"{format_path(entry.path)}: Duplicate value: {identity[:300]}"
-            yield entry.breaks(rules.INVALID_CUSTOM_RESOURCE, message)
-        seen.add(identity)
+def _with_status(new: Data, old: Data, version: Version) -> Data:
+    """An update cannot change a status that is a subresource."""
+    if not version.has_status:
+        return new
+    return without(new, ("status",)) | ({"status": old["status"]} if "status" in old else {})
 
 
-def _as_json_schema(schema: Any) -> Any:
-    """OpenAPI 3.0 has `nullable`, and its exclusive bounds are flags."""
-    if not isinstance(schema, dict):
-        return schema
-    dropped = ("$ref", "$schema", "id", "format")
-    converted = {key: value for key, value in schema.items() if key not in dropped}
-    if schema.get("format") in _FORMATS:
-        converted["format"] = schema["format"]
-    for bound in ("minimum", "maximum"):
-        if converted.pop(f"exclusive{bound.title()}", False) and bound in converted:
-            converted[f"exclusive{bound.title()}"] = converted.pop(bound)
-    for key in converted.keys() & {"items", "additionalProperties", "not"}:
-        converted[key] = _as_json_schema(converted[key])
-    for key in converted.keys() & {"allOf", "anyOf", "oneOf"}:
-        converted[key] = list(map(_as_json_schema, dig_list(converted, key)))
-    properties = dig_map(converted, "properties")
-    converted["properties"] = {key: _as_json_schema(inner) for key, inner in properties.items()}
-    if schema.get("x-kubernetes-int-or-string"):
-        converted["type"] = ["integer", "string"]
-    return {"if": {"type": "null"}, "else": converted} if schema.get("nullable") else converted
+def _undecodable(resource: Resource, pruner: Pruner, api: KubeAPI) -> Findings:
+    for path, node in pruner.unknown:
+        field = resource.at(*path)
+        message = f'unknown field "{field.key}"{did_you_mean(field.key, node.properties)}'
+        yield field.breaks(rules.UNKNOWN_FIELD, message)
+    decoder = Decoder(resource, api.schema)
+    for path in pruner.embedded_metadata:
+        decoder.visit(resource.at(*path).value, OBJECT_META, path)
+    yield from decoder.findings
+
+
+def _unserved(resource: Resource, kind: CustomKind) -> Finding:
+    served = (entry["name"].text for entry in kind.spec["versions"] if entry["served"])
+    others = " or ".join(f"{kind.group}/{name}" for name in served)
+    message = f"the CustomResourceDefinition does not serve {resource.api_version}"
+    fix = f"use {others}" if others else "mark one of the definition's versions as served"
+    return resource.at("apiVersion").breaks(rules.UNSERVED_KIND, message, fix)
+
+
+def _deprecation(resource: Resource, version: Version, kind: CustomKind) -> Findings:
+    if not version.entry["deprecated"]:
+        return
+    entries = kind.spec["versions"]
+    current = [one["name"].text for one in entries if one["served"] and not one["deprecated"]]
+    own = version.entry["name"].text
+    latest = max([own, *sorted(current)], key=_maturity)
+    advice = "" if latest == own else f"; use {kind.group}/{latest} {kind.kind}"
+    message = f"{resource.api_version} {kind.kind} is deprecated{advice}"
+    message = version.entry["deprecationWarning"].text or message
+    yield resource.at("apiVersion").breaks(rules.DEPRECATED_API, message)
+
+
+def _maturity(version: str) -> tuple[int, ...]:
+    """Any stable version is above any beta, and that above any alpha."""
+    if not (match := re.fullmatch(r"v([0-9]{1,9})(?:(alpha|beta)([0-9]{1,9}))?", version)):
+        return ()
+    return ("alpha", "beta", None).index(match[2]), int(match[1]), int(match[3] or 0)

@@ -54,7 +54,7 @@ def check(
         if custom_kind := api.custom_kind(resource):
             from krmfn.kube.checks import custom
 
-            findings += custom.check(resource, custom_kind)
+            findings += custom.check(resource, custom_kind, fields.Context(api, old))
         else:
             findings.append(serving.unknown_kind(resource, api))
         if "items" in resource.data:  # A patch may also have added it.

@@ -2,7 +2,7 @@
 
 from krmfn.core.data import Data
 from krmfn.kube.api import CustomKind, KubeAPI
-from krmfn.kube.custom.decoding import Pruner, object_meta
+from krmfn.kube.custom.decoding import Pruner
 from krmfn.kube.custom.version import version_of
 from krmfn.kube.resource import Resource
 
@@ -14,5 +14,4 @@ def stored(item: Resource, kind: CustomKind, api: KubeAPI) -> Data:
     """
     if (version := version_of(item.api_version, kind)) is None:
         return item.data
-    decoded: Data = Pruner(api).decode(item.data, version.root)
-    return decoded | {"metadata": object_meta(item.data.get("metadata"), api)}
+    return Pruner(api).resource(item.data, version.root)

@@ -17,7 +17,12 @@ class Pruner:
 
     def __init__(self, api: KubeAPI) -> None:
         self.unknown: list[tuple[Path, Node]] = []
+        self.embedded_metadata: list[Path] = []
         self._api = api
+
+    def resource(self, data: Data, root: Node) -> Data:
+        decoded: Data = self.decode(data, root)
+        return decoded | {"metadata": object_meta(data.get("metadata"), self._api)}
 
     def decode(self, value: Any, node: Node, path: Path = (), keeps_unknown: bool = False) -> Any:
         """Returns the value with its defaults, and without unknown fields and needless nulls."""
@@ -44,6 +49,7 @@ class Pruner:
             if item is None and child and child.default is None and not child.is_nullable:
                 continue
             if is_resource and key == "metadata":
+                self.embedded_metadata += [(*path, key)] if node.parent else []
                 decoded[key] = self._metadata(item, child) if node.parent else item
             elif child:
                 is_plain = type(item) is str

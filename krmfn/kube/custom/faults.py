@@ -1,4 +1,4 @@
-"""What is wrong with a definition or a custom resource, and how each version of the server says it."""
+"""What is wrong with a definition or a custom resource, in the words of each server version."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,12 +6,14 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from krmfn.core import rules
-from krmfn.core.data import Path
+from krmfn.core.data import Path, format_path
 from krmfn.core.findings import Finding, Rule
 from krmfn.kube.checks.wording import OMITTED, quoted, with_closest
-from krmfn.kube.resource import Resource
+from krmfn.kube.resource import Field, Resource
 
 _LONGEST_VALUE = 300
+_UNCHECKED = "Not checked"
+_STOPS_RULES = ("Required value", "Too long", "Too many", "Unsupported value")
 
 
 class Site(NamedTuple):
@@ -19,6 +21,10 @@ class Site(NamedTuple):
 
     path: Path = ()
     name: str = ""
+
+    @staticmethod
+    def of(field: Field) -> "Site":
+        return Site(field.path, format_path(field.path))
 
     def child(self, key: str, alias: str = "") -> "Site":
         return Site((*self.path, key), f"{self.name}{self.name and '.'}{alias or key}")
@@ -28,6 +34,17 @@ class Site(NamedTuple):
 
     def invalid(self, value: Any, detail: str) -> "Fault":
         return Fault(self, "Invalid value", value, detail)
+
+    def should(self, value: Any, demand: str) -> "Fault":
+        return self.invalid(value, f"{self.name} in body should {demand}")
+
+    def mistyped(self, found: str, wanted: str) -> "Fault":
+        detail = f"{self.name} in body must be of type {wanted}: {_print(found)}"
+        return self.invalid(found, detail)._replace(is_mistyped=True)
+
+    def unchecked(self, why: str) -> "Fault":
+        """Not the server's: it stands for what krmfn could not examine."""
+        return Fault(self, _UNCHECKED, OMITTED, why)
 
     def required(self, detail: str = "") -> "Fault":
         return Fault(self, "Required value", OMITTED, detail)
@@ -59,8 +76,19 @@ class Fault(NamedTuple):
     choices: tuple[str, ...] = ()
     is_mistyped: bool = False
 
+    @property
+    def is_unchecked(self) -> bool:
+        return self.reason == _UNCHECKED
+
+    @property
+    def stops_rules(self) -> bool:
+        """Rules rely on types and sizes, so the server runs none on a value with such a fault."""
+        return self.is_mistyped or self.reason in _STOPS_RULES
+
     def text(self, minor: int) -> str:
-        value = "" if self.value is OMITTED else _print(self.value, minor)[:_LONGEST_VALUE]
+        value = "" if self.value is OMITTED else _print(self.value)[:_LONGEST_VALUE]
+        if self.value is None and minor < 34:
+            value = '"null"'
         return ": ".join(filter(None, (self.site.name or "<nil>", self.reason, value, self.detail)))
 
     def under(self, parent: Site) -> "Fault":
@@ -69,8 +97,13 @@ class Fault(NamedTuple):
         return self._replace(site=Site(parent.path + self.site.path, name))
 
     def finding(self, resource: Resource, rule: Rule, minor: int) -> Finding:
+        field = resource.at(*self.site.path)
+        if self.is_unchecked:
+            message = f"cannot check {self.site.name or resource.kind}: {self.detail}"
+            fix = "correct the definition, or check it with `kubectl apply --dry-run=server`"
+            return field.breaks(rules.UNKNOWN_KIND, message, fix)
         rule = rules.REQUIRED_FIELD if self.reason == "Required value" else rule
-        finding = resource.at(*self.site.path).breaks(rule, self.text(minor))
+        finding = field.breaks(rule, self.text(minor))
         is_misspelt = self.choices and type(self.value) is str
         return with_closest(finding, self.value, self.choices) if is_misspelt else finding
 
@@ -98,9 +131,7 @@ def _count(count: int, noun: str, minor: int) -> str:
     return f"{count} {noun}{'s' * (count != 1 or minor < 34)}"
 
 
-def _print(value: Any, minor: int) -> str:
-    if value is None and minor < 34:
-        return '"null"'
+def _print(value: Any) -> str:
     if type(value) is str:
         return quoted(value[:_LONGEST_VALUE])
     # Before 1.34 the server prints lists and maps in Go's syntax, which helps nobody.

@@ -1,10 +1,10 @@
 """One part of a definition's schema. Its children are read when they are first needed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from krmfn.core.data import Data, Path
+from krmfn.core.data import Data, dig, dig_text
 from krmfn.kube.custom.faults import Site
 
 ENVELOPE = ("apiVersion", "kind", "metadata")
@@ -44,6 +44,25 @@ _SET_WHEN_EMPTY = frozenset(
 )
 
 
+class Rule:
+    """An entry of `x-kubernetes-validations`."""
+
+    def __init__(self, written: Any, site: Site) -> None:
+        self.site = site
+        self.text = dig_text(written, "rule")
+        self.message = dig_text(written, "message")
+        self.message_expression = dig_text(written, "messageExpression")
+        self.field_path = dig_text(written, "fieldPath")
+        self.reason = dig(written, "reason")
+        self.is_old_optional = dig(written, "optionalOldSelf")
+        self.title = (self.message or self.text).strip()
+
+
+def entries(value: Any) -> Iterable[tuple[Any, Any]]:
+    """The keys and values of a mapping, or the indexes and items of a list."""
+    return value.items() if type(value) is dict else enumerate(value if type(value) is list else ())
+
+
 class Node:
     """`keywords` has those that are set. It leaves out what is unknown or has the wrong type."""
 
@@ -57,6 +76,10 @@ class Node:
             if type(value) in _TYPES.get(keyword, ()) and (value or keyword in _SET_WHEN_EMPTY)
         }
         self.type: str = keywords.get("type", "")
+        self.types: tuple[str, ...] = (self.type,) if self.type else ()
+        if INT_OR_STRING in keywords:
+            self.types = ("integer", "string")
+        self.format: str = keywords.get("format", "").replace("-", "")
         self.default = keywords.get("default")
         self.is_nullable = "nullable" in keywords
         self.is_embedded = EMBEDDED in keywords
@@ -113,6 +136,11 @@ class Node:
         return self._texts(LIST_KEYS)
 
     @cached_property
+    def rules(self) -> list[Rule]:
+        site, written = self.site.child(RULES), self.keywords.get(RULES, ())
+        return [Rule(rule, site.entry(index)) for index, rule in enumerate(written)]
+
+    @cached_property
     def has_rules(self) -> bool:
         """Whether it or any part of it has CEL rules."""
         return RULES in self.keywords or any(part.has_rules for part in self.parts())
@@ -137,17 +165,16 @@ class Node:
         """The schema of a value's field or item."""
         return self.properties.get(step, self.additional) if isinstance(step, str) else self.items
 
-    def site_of(self, path: Path) -> Site:
-        """Names a part of a value, with the keys of maps in brackets."""
-        site = Site()
-        node: Node | None = self
-        for step in path:
-            if isinstance(step, str) and node and step in node.properties:
-                site = site.child(step)
-            else:
-                site = site.entry(step)
-            node = node and node.child(step)
-        return site
+    def step(self, site: Site, step: str | int) -> Site:
+        """Names a value's field or item, with the keys of a map in brackets."""
+        is_field = isinstance(step, str) and step in self.properties
+        return site.child(str(step)) if is_field else site.entry(step)
+
+    def walk(self) -> Iterator["Node"]:
+        """Itself, and every schema in it."""
+        yield self
+        for child in (*self.parts(), *self.conditions()):
+            yield from child.walk()
 
     def _single(self, keyword: str) -> "Node | None":
         schema = self.keywords.get(keyword)

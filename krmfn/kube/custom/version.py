@@ -1,9 +1,14 @@
 """One version of a custom kind. It is kept with the kind, so its schema is read only once."""
 
+from typing import TYPE_CHECKING
+
 from krmfn.kube.api import CustomKind
 from krmfn.kube.custom.faults import Site
 from krmfn.kube.custom.node import KEEPS_UNKNOWN, Node
 from krmfn.kube.resource import Field
+
+if TYPE_CHECKING:
+    from krmfn.kube.custom.rules.compiler import Compiler
 
 
 class Version:
@@ -11,10 +16,15 @@ class Version:
         self.entry = entry
         self.has_status = entry["subresources"]["status"].is_set
         schema = entry["schema"]["openAPIV3Schema"].mapping
-        self.has_schema = bool(schema)
         if not schema or kind.spec["preserveUnknownFields"].value is True:
             schema = {"type": "object", **schema, KEEPS_UNKNOWN: True}
         self.root = Node(schema, Site().child("openAPIV3Schema"))
+        self._compilers: dict[int, Compiler] = {}
+
+    def compiler(self, minor: int) -> "Compiler":
+        from krmfn.kube.custom.rules.compiler import Compiler
+
+        return self._compilers.setdefault(minor, Compiler(minor, is_stored=True))
 
 
 def version_of(api_version: str, kind: CustomKind) -> Version | None:

@@ -1,6 +1,5 @@
 """Named formats, such as `format.dns1123Label()`. Each says what is wrong with a string."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -8,9 +7,9 @@ from krmfn.kube import names
 from krmfn.kube.cel import types
 from krmfn.kube.cel.libraries.urls import explain_url
 from krmfn.kube.cel.meter import spend
-from krmfn.kube.cel.overloads import Library, accepts
-from krmfn.kube.cel.times import parse_timestamp
+from krmfn.kube.cel.overloads import Library
 from krmfn.kube.cel.values import NONE, Opaque, Optional
+from krmfn.kube.formats import TESTS
 
 _Check = Callable[[str], list[str]]
 
@@ -28,18 +27,6 @@ def _unless(is_valid: Callable[[str], object], fault: str) -> _Check:
     return lambda text: [] if is_valid(text) else [fault]
 
 
-def _is_date(text: str) -> bool:
-    return len(text) == 10 and accepts(parse_timestamp)(f"{text.replace('0000', '2000')}T00:00:00Z")
-
-
-def _is_datetime(text: str) -> bool:
-    date, *times = text.lower().split("t")
-    form = r"(?a)([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[-+]\d\d:\d\d)"
-    return bool(times and _is_date(date) and re.fullmatch(form, times[0]))
-
-
-_UUID = "(?ai)[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}"
-_BASE64 = "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})"
 _DNS_NAMES = {
     "dns1123Label": _with_causes(names.dns_label),
     "dns1123Subdomain": _with_causes(names.dns_subdomain),
@@ -51,10 +38,10 @@ _CHECKS: dict[str, _Check] = {
     "qualifiedName": _with_causes(names.qualified_name),
     "labelValue": _with_causes(names.label_value),
     "uri": lambda text: [fault] if (fault := explain_url(text)) else [],
-    "uuid": _unless(partial(re.fullmatch, _UUID), "does not match the UUID format"),
-    "byte": _unless(partial(re.fullmatch, _BASE64), "invalid base64"),
-    "date": _unless(_is_date, "invalid date"),
-    "datetime": _unless(_is_datetime, "invalid datetime"),
+    "uuid": _unless(TESTS["uuid"], "does not match the UUID format"),
+    "byte": _unless(TESTS["byte"], "invalid base64"),
+    "date": _unless(TESTS["date"], "invalid date"),
+    "datetime": _unless(TESTS["datetime"], "invalid datetime"),
 }
 
 

@@ -49,10 +49,10 @@ def _webhook(webhook: Field) -> Findings:
     if not 1 <= timeout.number_or(10) <= 30:
         yield invalid(timeout, "the timeout value must be between 1 and 30 seconds")
     yield from client_config(webhook["clientConfig"])
-    yield from _review_versions(webhook["admissionReviewVersions"])
+    yield from review_versions(webhook["admissionReviewVersions"])
 
 
-def _review_versions(versions: Field) -> Findings:
+def review_versions(versions: Field) -> Findings:
     known = ", ".join(_REVIEW_VERSIONS)
     if not versions:
         yield required(versions, f"must specify one of {known}")
