@@ -23,7 +23,7 @@ _GATED = {
     ),
     "core.v1.Container": {
         "resizePolicy": "InPlacePodVerticalScaling",
-        "restartPolicyRules": "ContainerRestartRules",
+        **dict.fromkeys(("restartPolicy", "restartPolicyRules"), "ContainerRestartRules"),
     },
     "core.v1.EnvVarSource": {"fileKeyRef": "EnvFiles"},
     "core.v1.Lifecycle": {"stopSignal": "ContainerStopSignals"},
@@ -68,7 +68,6 @@ _GATED = {
     },
     "resource.v1.DeviceCapacity": {"requestPolicy": "DRAConsumableCapacity"},
     "resource.v1.DeviceClassSpec": {"extendedResourceName": "DRAExtendedResource"},
-    "resource.v1.DeviceConstraint": {"distinctAttribute": "DRAConsumableCapacity"},
     "resource.v1.DeviceSubRequest": {"capacity": "DRAConsumableCapacity"},
     "resource.v1.ExactDeviceRequest": {"capacity": "DRAConsumableCapacity"},
     "resource.v1.ResourceSliceSpec": dict.fromkeys(
@@ -78,8 +77,12 @@ _GATED = {
         "nodeAllocatableUpdatePeriodSeconds": "MutableCSINodeAllocatableCount"
     },
 }
-# In a template of a Job or a claim, the fields stay.
-_NOT_IN_TEMPLATES = ("batch.v1.JobSpec", "core.v1.PersistentVolumeClaimSpec")
+# In a template of a Job, a claim or a volume, the fields stay.
+_NOT_IN_TEMPLATES = (
+    "batch.v1.JobSpec",
+    "core.v1.PersistentVolumeClaimSpec",
+    "core.v1.PersistentVolumeSpec",
+)
 
 
 def disabled(parts: Iterable[tuple[str, Field]], api: KubeAPI) -> Iterator[tuple[Field, str]]:
@@ -89,11 +92,15 @@ def disabled(parts: Iterable[tuple[str, Field]], api: KubeAPI) -> Iterator[tuple
             is_set = part.value.get(key) is not None
             if is_set and key in api.schema.structs[struct] and not api.has(gate):
                 is_kept = struct in _NOT_IN_TEMPLATES and part.path != ("spec",)
-                if not is_kept and _uses_feature(part[key]):
+                if not is_kept and _is_dropped(part[key], api):
                     yield part[key], gate
 
 
-def _uses_feature(field: Field) -> bool:
+def _is_dropped(field: Field, api: KubeAPI) -> bool:
+    if field.key == "restartPolicy":  # An older server refuses it instead.
+        return api.minor >= 34 and (field.path[-3], field.value) != ("initContainers", "Always")
+    if field.key == "volumeAttributesClassName":
+        return api.minor > 30 or field.resource.kind != "PersistentVolume"
     if field.key == "dataSourceRef":
         return bool(field["namespace"])
     return (field.key, field.value) != ("procMount", "Default")
@@ -109,7 +116,7 @@ def without(item: Resource, fields: Iterable[Field]) -> Resource:
         elif field.key == "image":
             paths |= {parent.path, *_mounts_of(parent)}
         else:
-            is_emptied = field.key == "stopSignal" and len(parent.mapping) == 1
+            is_emptied = field.key == "stopSignal" and sum(part.is_set for part in parent) == 1
             paths.add(parent.path if is_emptied else field.path)
     for path in sorted(paths, reverse=True):  # From the end, so that indexes stay valid.
         data = drop(data, path)

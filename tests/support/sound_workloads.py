@@ -3,7 +3,7 @@
 import yaml
 
 from krmfn.core.data import drop
-from krmfn.kube.checks import objects
+from krmfn.kube.checks.types import Decoder
 from krmfn.kube.resource import Resource
 from support import CASES
 
@@ -16,7 +16,8 @@ def sound(api):
 
 
 def _known(manifest, api):
-    for finding in objects.check(Resource(manifest), api):
-        if finding.rule.id == "unknown-field":
-            manifest = drop(manifest, finding.field)
+    decoder = Decoder(Resource(manifest), api.schema)
+    decoder.visit(manifest, api.schema.type_of(Resource(manifest)), ())
+    for finding in decoder.findings:
+        manifest = drop(manifest, finding.field)
     return manifest

@@ -16,6 +16,8 @@ EMPTY = {"string": "", "boolean": False, "base64": "", "any": {}, "time": None}
 RESOURCE_NAMES = (["cpu"], ["cpu", "memory"], ["storage"], ["memory", "ephemeral-storage"])
 # The server writes or demands these itself.
 UNTOUCHED = {"managedFields", "resourceVersion"}
+# The server defaults this only when it reads the Node back, and krmfn does so at once.
+UNMODELLED = [("allocatable", {})]
 
 
 def _load(name):
@@ -87,7 +89,7 @@ class Grower:
         if kind[0] == "[" and self._random.random() < 0.3:
             value = [*(parent.get(field) or ()), *self._random.choice([value, value, [None]])]
         value = self._random.choice([None, empty, empty, value, value, value, value, ABSENT])
-        if value is ABSENT:
+        if value is ABSENT or (field, value) in UNMODELLED:
             return drop(item, (*path, field)) if field in parent else item
         if struct.endswith((".Volume", ".PersistentVolumeSpec")) and kind.endswith("Source"):
             fields = self._schema.structs[struct]  # A volume has one source.

@@ -32,7 +32,7 @@ def prepared(item: Resource, api: KubeAPI) -> Data:
             return item.data | {"metadata": Codec.of(api).struct(_wiped(item, api), OBJECT_META)}
         data = _with_identity(item, api)
         status = api.schema.structs[struct].get("status")
-        if status and item.kind != "Node":
+        if status and item.kind not in ("Node", "ServiceCIDR"):
             data["status"] = Codec.of(api).struct({}, status)
         return _BY_KIND[item.kind](data, api) if item.kind in _BY_KIND else data
     if kind := api.custom_kind(item):

@@ -27,6 +27,11 @@ def _definition(crd: Data, _: KubeAPI) -> Data:
     return patched(crd, {"spec": {"names": names}, "status": {"storedVersions": stored}})
 
 
+def _conversion(conversion: Data, _: KubeAPI) -> Data:
+    is_empty = all(value is None for value in conversion.get("webhook", {}).values())
+    return without(conversion, ("webhook",)) if is_empty else conversion
+
+
 def _device_request(request: Data, _: KubeAPI) -> Data:
     return {"count": 1} | request if request["allocationMode"] == "ExactCount" else request
 
@@ -81,6 +86,7 @@ def _subject(subject: Data, _: KubeAPI) -> Data:
 
 
 BY_STRUCT: dict[str, Derive] = {
+    "apiextensions.v1.CustomResourceConversion": _conversion,
     "apiextensions.v1.CustomResourceDefinition": _definition,
     "apps.v1.DaemonSet": workloads.daemon_set,
     "apps.v1.DaemonSetUpdateStrategy": workloads.daemon_set_strategy,

@@ -45,7 +45,7 @@ def prepared(pod: Data, api: KubeAPI) -> Data:
     if "schedulingGates" in spec:
         since = assigned.TIMESTAMP if api.minor >= 31 else None
         status["conditions"] = [_GATED | {"lastTransitionTime": since}]
-    if api.minor < 33 and (legacy := _apparmor_annotations(spec)):
+    if api.minor < 34 and (legacy := _apparmor_annotations(spec)):
         pod = patched({"metadata": {"annotations": legacy}}, pod)
     return pod | {"spec": spec, "status": status}
 

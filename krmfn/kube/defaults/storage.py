@@ -5,6 +5,7 @@ from typing import Any
 from krmfn.core.data import Data
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.defaults import autoscalers
+from krmfn.kube.defaults.edits import without
 from krmfn.kube.resource import Resource
 
 
@@ -17,6 +18,8 @@ def read_back(item: Resource, api: KubeAPI) -> Data:
     if struct == "autoscaling.v1.HorizontalPodAutoscaler":
         in_storage = autoscalers.version_2(autoscalers.to_version_2(item.data), api)
         return autoscalers.to_version_1(in_storage, api)
+    if struct == "core.v1.Service" and data["spec"]["type"] == "ExternalName":
+        return data | {"spec": without(data["spec"], ("internalTrafficPolicy",))}
     return data
 
 

@@ -13,7 +13,6 @@ from krmfn.kube.checks.wording import (
     duplicates,
     forbidden,
     invalid,
-    mistake,
     one_of,
     required,
     unsupported,
@@ -76,9 +75,6 @@ def _restart_policy(policy: Field, context: Context) -> Findings:
     if context.api.minor < 34:
         detail = "may not be set for non-init containers"
         yield unsupported(policy, ["Always"]) if is_init else forbidden(policy, detail)
-    elif not context.api.has("ContainerRestartRules"):
-        message = "a container's restartPolicy is dropped, except for Always on an init container"
-        yield mistake(policy, message, "remove it, or make the container a sidecar")
     elif policy.text not in (choices := ("Always", "Never", "OnFailure")):
         yield unsupported(policy, choices)
 

@@ -23,7 +23,7 @@ _PLAIN_NAME = "[-._a-zA-Z][-._a-zA-Z0-9]*"
 def overridden(variables: Field) -> Findings:
     seen = set()
     for index, variable in enumerate(variables.value):
-        name = variable and variable.get("name")
+        name = (variable or {}).get("name")
         if name and name in seen:
             message = f"the variable {name} is set twice; the last one counts"
             yield mistake(

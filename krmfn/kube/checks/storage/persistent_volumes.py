@@ -5,7 +5,7 @@ from posixpath import normpath
 from krmfn.core.data import format_path
 from krmfn.kube import names, pods
 from krmfn.kube.checks import amounts
-from krmfn.kube.checks.fields import Checks
+from krmfn.kube.checks.fields import Checks, Context
 from krmfn.kube.checks.storage import claims, sources
 from krmfn.kube.checks.wording import (
     Findings,
@@ -29,7 +29,7 @@ _WITHOUT_MOUNT_OPTIONS = (
 _INLINE = "in the context of inline volumes"
 
 
-def _spec(spec: Field) -> Findings:
+def _spec(spec: Field, context: Context) -> Findings:
     yield from claims.modes_and_classes(spec)
     yield from _inline(spec) if spec.key == "inlineVolumeSpec" else _standalone(spec)
     yield from sources.at_most_one(spec, _SOURCES)
@@ -40,7 +40,8 @@ def _spec(spec: Field) -> Findings:
     policy, host_path = spec["persistentVolumeReclaimPolicy"], spec["hostPath"]["path"].text
     if policy.text == "Recycle" and not normpath(host_path).strip("/"):
         yield forbidden(policy, "may not be 'recycle' for a hostPath mount of '/'")
-    if (name := spec["volumeAttributesClassName"]).is_set:
+    name = spec["volumeAttributesClassName"]
+    if name.is_set and context.api.has("VolumeAttributesClass"):
         if not name:
             yield required(name, "an empty string is disallowed")
         else:
@@ -85,7 +86,7 @@ def _inline(spec: Field) -> Findings:
 
 
 CHECKS = Checks(
-    structs={"core.v1.PersistentVolumeSpec": _spec},
+    contextual={"core.v1.PersistentVolumeSpec": _spec},
     choices=[("PersistentVolumeSpec", "accessModes volumeMode", "")],
     also_required={
         "PersistentVolume": "spec",
