@@ -161,7 +161,9 @@ spec: {parentRef: {group: example.com, resource: gateways, namespace: a, name: b
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "example:monitor"}
-aggregationRule: {clusterRoleSelectors: [{matchLabels: {monitor: "true"}}]}
+aggregationRule:
+  clusterRoleSelectors:
+    - {matchLabels: {monitor: "true"}, matchExpressions: [{key: a, operator: In, values: [b]}]}
 rules:
   - {nonResourceURLs: [/metrics], verbs: [get]}
   - {apiGroups: [""], resources: [pods], resourceNames: [a], verbs: [get]}

@@ -9,6 +9,7 @@ import ssl
 import subprocess
 import threading
 import time
+from base64 import b64encode
 from urllib.parse import quote
 
 from krmfn.kube.resource import Resource
@@ -110,6 +111,23 @@ class ControlPlane:
         path = self.collection(thing(kind, name, namespace, versions.get(kind)))
         status, answer = self.request("GET", f"{path}/{name}")
         return answer if status == 200 else None
+
+    def etcd_key(self, stored):
+        """Where the object is kept that the server has just created."""
+        revision = stored["metadata"]["resourceVersion"]
+        limits = {"min_create_revision": revision, "max_create_revision": revision}
+        found = self._etcd("range", key="AA==", range_end="AA==", keys_only=True, **limits)
+        return found["kvs"][0]["key"]
+
+    def plant(self, key, item):
+        """Stores an object unchecked, as a more lenient server would have."""
+        self._etcd("put", key=key, value=b64encode(json.dumps(item).encode()).decode())
+
+    def _etcd(self, verb, **body):
+        connection = http.client.HTTPConnection("127.0.0.1", self._etcd_ports[0])
+        with contextlib.closing(connection):
+            connection.request("POST", f"/v3/kv/{verb}", json.dumps(body))
+            return json.load(connection.getresponse())
 
     def kubeconfig_of(self, namespace, account):
         """A service account's own, with its namespace as the context's."""

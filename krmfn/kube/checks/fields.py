@@ -57,6 +57,13 @@ class Checks(NamedTuple):
     revisions: Sequence[Revision] = ()
 
 
+def without_unset(field: Field) -> object:
+    """Returns the value without the nulls and empty lists, which stand for unset fields."""
+    if type(field.value) is dict:
+        return {entry.key: without_unset(entry) for entry in field if entry.value not in (None, [])}
+    return list(map(without_unset, field)) if type(field.value) is list else field.value
+
+
 def combined(families: Sequence[Checks]) -> Checks:
     """Merges the tables. The revisions of each family apply to the findings of all."""
     checks = Checks(

@@ -2,7 +2,7 @@
 
 from krmfn.core.data import Data
 from krmfn.kube import names
-from krmfn.kube.checks.fields import Checks
+from krmfn.kube.checks.fields import Checks, without_unset
 from krmfn.kube.checks.wording import (
     OMITTED,
     Findings,
@@ -74,15 +74,8 @@ def flow_schema(item: Field) -> Findings:
         yield required(level, "must reference a priority level")
     for rule in spec["rules"]:
         yield from _rule(rule)
-    if name in _MANDATORY and _written(spec) != _MANDATORY[name]:
+    if name in _MANDATORY and without_unset(spec) != _MANDATORY[name]:
         yield invalid(spec, f"spec of '{name}' must equal the fixed value", OMITTED)
-
-
-def _written(field: Field) -> object:
-    """Returns the value without the nulls and empty lists, which stand for unset fields."""
-    if type(field.value) is dict:
-        return {entry.key: _written(entry) for entry in field if entry.value not in (None, [])}
-    return list(map(_written, field)) if type(field.value) is list else field.value
 
 
 def _rule(rule: Field) -> Findings:

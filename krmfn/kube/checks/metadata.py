@@ -9,6 +9,7 @@ from krmfn.kube import names
 from krmfn.kube.checks.constraints import Constraint
 from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, invalid
+from krmfn.kube.namespaces import NAMESPACE_NAME
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import OBJECT_META
 
@@ -19,7 +20,6 @@ POD_SECURITY_LEVELS = ("privileged", "baseline", "restricted")
 _POD_SECURITY_KEYS = [
     POD_SECURITY + mode + tail for tail in ("", "-version") for mode in POD_SECURITY_MODES
 ]
-_NAME_LABEL = "kubernetes.io/metadata.name"
 _MAX_ANNOTATION_BYTES = 256 * 1024
 _ANY_SEGMENT = (
     "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding IPAddress "
@@ -71,12 +71,15 @@ def _name_rule(resource: Resource) -> Constraint:
 
 def _prefix(field: Field, rule: Constraint) -> Findings:
     """The server checks the prefix with its last dash masked, and the name that it makes of it."""
+    error: str | None
     if rule is names.path_segment:
         error = rule(f"{field.text}x")
     else:
         unshortened = rule if rule in _NAME_RULES.values() else names.dns_subdomain
         error = unshortened(re.sub(r".-$", "a", field.text))
-    if error := error or (not field.resource.name and rule(f"{field.text[:58]}xxxxx")):
+    if not (error or field.resource.name):
+        error = rule(f"{field.text[:58]}xxxxx")
+    if error:
         yield invalid(field, error)
 
 
@@ -100,7 +103,7 @@ def object_meta(metadata: Field) -> Findings:
 def labels(field: Field) -> Findings:
     """Checks the keys and values of a map of labels."""
     for key, value in field.mapping.items():
-        if key == _NAME_LABEL and field.resource.is_a("Namespace") and field.resource.name:
+        if key == NAMESPACE_NAME and field.resource.is_a("Namespace") and field.resource.name:
             continue  # The server overwrites it.
         if error := names.qualified_name(key):
             yield field[key].breaks(rules.INVALID_LABEL, f"the label key {show(key)} {error}")
@@ -132,9 +135,9 @@ def label_selector(selector: Field) -> Findings:
             if error := names.label_value(value.text):
                 message = f"the label value {show(value.text)} {error}"
                 yield value.breaks(rules.INVALID_LABEL, message)
-        if error := operator_error(expression):
+        if problem := operator_error(expression):
             fix = "use In or NotIn with values, or Exists or DoesNotExist without"
-            yield expression["operator"].breaks(rules.INVALID_LABEL, error, fix)
+            yield expression["operator"].breaks(rules.INVALID_LABEL, problem, fix)
 
 
 def operator_error(expression: Field) -> str | None:

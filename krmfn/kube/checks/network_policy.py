@@ -46,8 +46,10 @@ def policy_peer(field: Field) -> Findings:
         yield required(field, "must specify a peer")
     elif has_selector and block.is_set:
         yield forbidden(field, "may not specify both ipBlock and another peer")
-    cidr = must.network(block["cidr"].text) if block["except"] else None
-    for excluded in block["except"] if cidr else ():
+    if not block["except"] or must.cidr(block["cidr"].text):
+        return
+    cidr = must.network(block["cidr"].text)
+    for excluded in block["except"]:
         part = must.network(excluded.text)
         if part and (part.version != cidr.version or part == cidr or not part.subnet_of(cidr)):
             yield invalid(excluded, "must be a strict subset of `cidr`")

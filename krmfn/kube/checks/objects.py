@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from krmfn.core import rules
 from krmfn.core.data import format_path
-from krmfn.core.findings import Finding, deduplicate
+from krmfn.core.findings import Finding, deduplicate, has_errors
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import gates
 from krmfn.kube.api import BUNDLED_API, KubeAPI
@@ -67,6 +67,10 @@ def check(
     if resource.spot and resource.spot.document.has_ambiguous_scalars:
         reported = {finding.field for finding in findings}
         findings += (finding for finding in _ambiguous(resource) if finding.field not in reported)
+    if old and struct and has_errors(findings):
+        from krmfn.kube.checks import leniency
+
+        return leniency.without_forgiven(findings, resource, old, check(old, api), api)
     return findings
 
 

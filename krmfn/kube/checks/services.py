@@ -1,5 +1,6 @@
 """Checks Services."""
 
+from krmfn.core.data import Data
 from krmfn.kube import names
 from krmfn.kube.checks import cluster_ips, metadata, wording
 from krmfn.kube.checks import constraints as must
@@ -59,7 +60,7 @@ def _ports(ports: list[Field], kind: str) -> Findings:
         if port["targetPort"]:
             yield from unmet(port["targetPort"], must.port(port["targetPort"].value))
         if (protocol, port["port"].number) in numbers:
-            key = {"Name": "", "Protocol": protocol, "AppProtocol": None}
+            key: Data = {"Name": "", "Protocol": protocol, "AppProtocol": None}
             key |= {"Port": port["port"].value or 0, "TargetPort": 0, "NodePort": 0}
             yield duplicate(port, key)._replace(fix="give each port and protocol one entry")
         if node_port and kind == "ClusterIP":
