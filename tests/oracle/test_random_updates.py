@@ -88,6 +88,8 @@ def faults(update, new, api, is_valid, live):
             one | {"metadata": without(one["metadata"], ("generation", "resourceVersion"))}
             for one in (ours, live)
         )
+        if new["kind"] == "FlowSchema":  # The server itself has a controller for these.
+            ours["status"] = live["status"]
         if new["kind"] == "Service":  # The stand-ins for node ports differ as the real ones do.
             ours, live = (
                 re.sub(r'odePort": \d+', 'odePort": 1', json.dumps(one)) for one in (ours, live)

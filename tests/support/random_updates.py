@@ -9,8 +9,7 @@ from krmfn.kube.resource import Resource
 from support import CASES
 from support.valid_objects import Grower, seeds
 
-# Once created, these would act on other requests, or have the server call out. A Queue's recorded
-# objects are older than its schema.
+# Once created, these would act on other requests, or have the server call out.
 LEFT_OUT = (
     "admissionregistration",
     "apiregistration",
@@ -18,6 +17,11 @@ LEFT_OUT = (
     "authentication",
     "authorization",
 )
+OF_THE_SERVER = [
+    *(("metadata", key) for key in ("uid", "namespace", "generateName", "deletionTimestamp")),
+    ("metadata", "deletionGracePeriodSeconds"),
+    ("spec", "extra"),
+]
 FIXED = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("metadata", "namespace")}
 
 
@@ -59,10 +63,9 @@ class Pairs:
         return f'"{name}"' if "-" in name else '"a"'
 
     def _named(self, item, name):
-        # The server gives these, so a manifest that has them depends on live state.
-        given = ("uid", "namespace", "generateName")
-        metadata = {key: value for key, value in item["metadata"].items() if key not in given}
-        return item | {"metadata": metadata | {"name": name}}
+        for path in OF_THE_SERVER:
+            item = drop(item, path) if path[1] in (item.get(path[0]) or ()) else item
+        return put(item, ("metadata", "name"), name)
 
     def _is_stored(self, item):
         one = Resource(item)

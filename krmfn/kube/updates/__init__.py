@@ -42,8 +42,8 @@ def apply(item: Resource, before: Resource, api: KubeAPI, *, server_side: bool =
     try:
         new = request.patched(item, before, old, api, server_side=server_side)
     except PatchError as error:
-        new, found = item, [item.at(*error.at).breaks(rules.UPDATE_REFUSED, str(error), error.fix)]
-    else:
-        found = verdict.errors(objects.check(new, api, old=old), alone)
-        found += validation.check(Change(old.at(), new.at(), api.schema.type_of(new) or "", api))
+        refusal = item.at(*error.at).breaks(rules.UPDATE_REFUSED, str(error), error.fix)
+        return Update(old, item, alone if has_errors(alone) else [*alone, refusal])
+    found = verdict.of_patched(objects.check(new, api, old=old), alone)
+    found += validation.check(Change(old.at(), new.at(), api.schema.type_of(new) or "", api))
     return Update(old, new, verdict.findings(found, alone, item, before, api))

@@ -83,6 +83,10 @@ class Change(NamedTuple):
             return self
         return next(filter(None, found), None)
 
+    def exactly(self) -> "Change":
+        """Returns it for a comparison in which an empty value differs from none."""
+        return self if self.difference() else self._replace(kind="any")
+
     def immutable(self, *keys: str, path: str = "") -> Findings:
         """Refuses a change of each of these fields, which are given with dots."""
         for key in keys:

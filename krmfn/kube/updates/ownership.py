@@ -6,6 +6,7 @@ A default belongs to nobody. It stays until the struct or the list entry that ho
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Data, dig, dig_list, dig_map
+from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.patches.strategic import in_kubectl_order
 from krmfn.kube.schema import OBJECT_META, Schema
 
@@ -88,6 +89,8 @@ def _entries(last: list[Any], live: list[Any], new: list[Any], shape: Shape) -> 
     was, stored, wanted = (
         {shape.identity(entry): entry for entry in entries} for entries in (last, live, new)
     )
+    if len(wanted) < len(new):
+        raise PatchError("failed to create typed patch object: duplicate entries for key", ())
     kept = {name: entry for name, entry in stored.items() if name in wanted or name not in was}
     merged = kept | {
         name: merge(was.get(name), stored.get(name), entry, shape.entry)

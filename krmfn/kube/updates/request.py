@@ -9,6 +9,8 @@ from krmfn.kube.resource import Resource
 from krmfn.kube.updates import ownership, preparation, three_way
 
 _AUTOSCALERS = ("autoscaling/v1", "autoscaling/v2")
+# The validation of an update tells these maps, when empty, from none.
+_EMPTY_COUNTS = {"ConfigMap": "binaryData", "Secret": "data", "StorageClass": "parameters"}
 
 
 def stored(before: Resource, api_version: str, api: KubeAPI, *, server_side: bool) -> Resource:
@@ -17,7 +19,7 @@ def stored(before: Resource, api_version: str, api: KubeAPI, *, server_side: boo
     is_converted = {before.api_version, api_version} == set(_AUTOSCALERS)
     if not is_converted:  # Other kinds have the same fields in each version.
         data = data | {"apiVersion": api_version}
-    created = defaults.created(Resource(_decoded(data, api)), api)
+    created = defaults.created(Resource(data), api)
     data = _decoded(defaults.stored(Resource(created), api), api)
     if is_converted and api_version == _AUTOSCALERS[0]:
         data = autoscalers.to_version_1(data, api)
@@ -36,8 +38,8 @@ def patched(
         struct = api.schema.type_of(item)
         data = three_way.merge(before.data, old.data, item.data, struct, api.schema)
     decoded = _decoded(data, api)
-    if item.kind == "StorageClass" and data.get("parameters") == {}:
-        decoded = decoded | {"parameters": {}}  # Its validation tells this from none.
+    if (key := _EMPTY_COUNTS.get(item.kind)) and data.get(key) == {}:
+        decoded = {key: {}} | decoded
     return item.edited(preparation.prepared(Resource(decoded), old, api))
 
 

@@ -1,7 +1,7 @@
 """What an update may change in claims, volumes and their classes."""
 
 from krmfn.core import rules
-from krmfn.kube.checks.wording import Findings, forbidden
+from krmfn.kube.checks.wording import Findings
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.updates.change import Change
 
@@ -98,10 +98,7 @@ def _only_leaves_beta(affinity: Change) -> bool:
 
 def storage_class(item: Change) -> Findings:
     for key in ("parameters", "provisioner", "reclaimPolicy"):
-        yield from item.at(key).forbidden(f"updates to {key} are forbidden.")
-    parameters = item.at("parameters")
-    if parameters.new.value == {} and not parameters.old:  # This one comparison is not by value.
-        yield parameters.refusal(forbidden(parameters.new, "updates to parameters are forbidden."))
+        yield from item.at(key).exactly().forbidden(f"updates to {key} are forbidden.")
     yield from item.immutable("volumeBindingMode")
 
 

@@ -59,9 +59,10 @@ class _Merge:
             elif type(value) is dict and rule != "replace":
                 parts = (dig_map(last, key), dig_map(live, key), value)
                 merged = self.mapping(dig_map(base, key), parts, inner, here)
-                result[key] = _retained(merged, value) if retains else merged
-            elif type(value) is list and type(rule) is list and dig_list(live, key):
-                lists = (dig_list(last, key), live[key], value)
+                if merged or key in base or key not in live:
+                    result[key] = _retained(merged, value) if retains else merged
+            elif type(value) is list and type(rule) is list and (last.get(key) or live.get(key)):
+                lists = (dig_list(last, key), dig_list(live, key), value)
                 if rule:
                     result[key] = self._entries(lists, inner[2:], rule[0], here, retains=retains)
                 else:

@@ -11,15 +11,16 @@ from krmfn.kube.resource import Resource
 _STAYS = "a field that neither manifest sets keeps its stored value: set it, or clear it with null"
 
 
-def errors(of_patched: list[Finding], alone: list[Finding]) -> list[Finding]:
-    """Returns the errors of the patched object. One that the manifest has too keeps its rule."""
+def of_patched(found: list[Finding], alone: list[Finding]) -> list[Finding]:
+    """Returns what counts in the patched object. An error that the manifest has keeps its rule."""
     by_message = {one.message: one for one in alone if one.severity == "error"}
     places = {(one.rule, one.field) for one in by_message.values()}
-    return [
+    errors = [
         by_message.get(one.message) or (one if (one.rule, one.field) in places else _refusal(one))
-        for one in of_patched
+        for one in found
         if one.severity == "error"
     ]
+    return errors + [one for one in found if one.rule is rules.NEEDS_LIVE_STATE]
 
 
 def _refusal(finding: Finding) -> Finding:
@@ -32,14 +33,15 @@ def findings(
     found: list[Finding], alone: list[Finding], item: Resource, before: Resource, api: KubeAPI
 ) -> list[Finding]:
     """Returns all that there is to say. `found` is what the server says to the update."""
-    remarks = [*(one for one in alone if one.severity != "error"), *_preconditions(item)]
+    remarks = [one for one in alone if one.severity != "error"]
+    remarks = [one for one in remarks if one.rule is not rules.NEEDS_LIVE_STATE]
     own = [one for one in alone if one.severity == "error"]
     if (own or has_errors(found)) and (doubt := _doubt(item, before, api)):
         refusals = (one for one in found if one.rule is rules.UPDATE_REFUSED)
         found = [*own, *(unless(doubt, one) for one in refusals)]
     elif not has_errors(found):
         found = [*found, *map(_forgiven, own)]
-    return deduplicate([*found, *remarks])
+    return deduplicate([*found, *remarks, *_preconditions(item)])
 
 
 def unless(doubt: str, refusal: Finding) -> Finding:
