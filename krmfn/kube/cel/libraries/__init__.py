@@ -65,9 +65,11 @@ def _libraries(minor: int, level: int) -> Iterator[Library]:
     gated = [
         (minor < 34, strings.BEFORE_1_34),
         (minor < 32, strings.BEFORE_1_32),
+        (minor < 33, formatting.BEFORE_1_33),
         (minor >= 33, optionals.OF_LISTS),
         (minor >= 34, urls.FROM_1_34),
         (level >= 30, addresses.FUNCTIONS),
+        (level >= 30 and minor < 33, addresses.BEFORE_1_33),
         (level >= 31, formats.FUNCTIONS),
         (level >= 31, authorizer.SELECTORS),
         (level >= 33, semvers.FUNCTIONS),

@@ -54,6 +54,9 @@ class _Network(Opaque):
     def has_network(self, other: "_Network") -> bool:
         return other.address in self._range and other.length >= self.length
 
+    def starts_with(self, other: "_Network") -> bool:
+        return other.address == self._range.network_address and other.length >= self.length
+
 
 def read_address(text: str) -> IPv4Address | IPv6Address:
     """Raises ValueError in Go's words."""
@@ -208,4 +211,9 @@ FUNCTIONS: Library = {
     "cidr. ip() -> ip": lambda cidr: _Address(cidr.address),
     "cidr. prefixLength() -> int": lambda cidr: cidr.length,
     "cidr. masked() -> cidr": _Network.masked,
+}
+# The server overlooked each inner range but those at the start.
+BEFORE_1_33: Library = {
+    "cidr. containsCIDR(string) -> bool": lambda cidr, text: cidr.starts_with(_parse_network(text)),
+    "cidr. containsCIDR(cidr) -> bool": _Network.starts_with,
 }

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from krmfn.kube.cel import types
@@ -79,7 +80,7 @@ def _read_clause(precision: str | None, letter: str) -> tuple[str, int]:
     raise EvaluationError(f"could not parse formatting clause: {fault}")
 
 
-def _write(letter: str, precision: int, value: Any) -> str:
+def _write(letter: str, precision: int, value: Any, times: str = "\u00d7") -> str:
     kind = type_of(value)
     is_word = letter in "fe" and kind is types.STRING
     if kind.kind not in _CLAUSES[letter][0].split() or (
@@ -90,7 +91,7 @@ def _write(letter: str, precision: int, value: Any) -> str:
         return _write_plainly(value)
     if letter in "fe":
         spend_on_text(precision)
-        return _write_double(letter, precision, float(value))
+        return _write_double(letter, precision, float(value), times)
     if isinstance(value, str | bytes):
         spend_on_text(len(value))
         digits = (utf8(value) if isinstance(value, str) else value).hex()
@@ -98,7 +99,7 @@ def _write(letter: str, precision: int, value: Any) -> str:
     return format(int(value), letter)
 
 
-def _write_double(letter: str, precision: int, number: float) -> str:
+def _write_double(letter: str, precision: int, number: float, times: str) -> str:
     """As for a reader in the US. The server takes the precision of `%e` for a width."""
     if not math.isfinite(number):
         text = "NaN" if math.isnan(number) else "-∞" if number < 0 else "∞"
@@ -106,7 +107,7 @@ def _write_double(letter: str, precision: int, number: float) -> str:
         text = f"{number + 0.0:,.{precision}f}"
     else:
         digits, _, exponent = f"{number + 0.0:e}".partition("e")
-        text = f"{digits}\u00d710{exponent.translate(_SUPERSCRIPTS)}"
+        text = f"{digits}{times}10{exponent.translate(_SUPERSCRIPTS)}"
     return text.rjust(precision) if letter == "e" else text
 
 
@@ -177,3 +178,7 @@ def _check_item(letter: str, precision: int, node: Node) -> str:
 FUNCTIONS: Library = {
     "string. format(list(dyn)) -> string": lambda text, items: _interpolate(text, items, _write)[0],
 }
+_write_spaced = partial(_write, times="\u202f\u00d7\u202f")
+BEFORE_1_33: Library = dict.fromkeys(
+    FUNCTIONS, lambda text, items: _interpolate(text, items, _write_spaced)[0]
+)
