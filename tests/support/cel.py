@@ -3,10 +3,14 @@
 import re
 import secrets
 
+import yaml
+
 from krmfn.kube.cel import types
 from krmfn.kube.cel.environment import Environment
 from krmfn.kube.cel.errors import CompileError, EvaluationError, UnknownError
+from support import CASES
 
+TABLE = yaml.safe_load((CASES / "cel.yaml").read_text("utf-8"))
 ADMISSION = "/apis/admissionregistration.k8s.io/v1"
 DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 PROBES = "/apis/cel.example.com/v1/probes"
@@ -90,6 +94,16 @@ def answer(expression, minor):
     except (EvaluationError, UnknownError) as error:
         return _unwrap(str(error))
     raise AssertionError("the expression did not show its value")
+
+
+def brief(answer):
+    """As the table has it. After a syntax error the server goes on guessing, and krmfn does not."""
+    return answer.partition("\n")[0].replace("compilation failed: ERROR: <input>:", "refused at ")
+
+
+def recorded(expression, minor):
+    entry = TABLE[expression]
+    return entry if isinstance(entry, str) else entry[max(key for key in entry if key <= minor)]
 
 
 def _unwrap(message):

@@ -9,7 +9,7 @@ from krmfn.kube.cel.errors import BudgetError, CostError, WorkError
 COST_LIMIT = 1_000_000  # The server's, for one expression.
 # The server charges little or nothing for some steps, such as adding two lists. These are counted
 # apart, in items visited, so that they cannot hang krmfn.
-WORK_LIMIT = 3_000_000
+WORK_LIMIT = 4_000_000
 
 
 class Frame:
