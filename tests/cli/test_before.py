@@ -76,7 +76,7 @@ def test_members_are_expanded_on_both_sides():
         role = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": name}
         return thing("RoleBinding", "devs", "velo", roleRef=role)
 
-    done = applied("validate", [member(), with_role("view")], [member(), with_role("edit")])
+    done = applied("validate", [member(), with_role("edit")], [member(), with_role("view")])
     assert done.rules == ["error update-refused"]
     assert applied("validate", member(), member(quota={"pods": "5"})).rules == []
 

@@ -1,6 +1,6 @@
 """The two objects of an update: the one in storage, and what a manifest makes of it."""
 
-from krmfn.core.data import Data
+from krmfn.core.data import Data, dig, put
 from krmfn.kube import custom, defaults
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.custom.version import version_of
@@ -40,6 +40,8 @@ def patched(
     decoded = _decoded(data, api)
     if (key := _EMPTY_COUNTS.get(item.kind)) and data.get(key) == {}:
         decoded = {key: {}} | decoded
+    if item.is_a("Job", "batch") and (manager := dig(data, "spec", "managedBy")) is not None:
+        decoded = put(decoded, ("spec", "managedBy"), manager)  # Only a new Job's can be dropped.
     return item.edited(preparation.prepared(Resource(decoded), old, api))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from krmfn.core.data import Data, Path, dig_list, dig_map, format_path, same, show
+from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path, same, show
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.patches.strategic import in_kubectl_order
 from krmfn.kube.schema import Schema
@@ -62,11 +62,11 @@ class _Merge:
                 if merged or key in base or key not in live:
                     result[key] = _retained(merged, value) if retains else merged
             elif type(value) is list and type(rule) is list and (last.get(key) or live.get(key)):
-                lists = (dig_list(last, key), dig_list(live, key), value)
+                lists = (dig_list(base, key), dig_list(last, key), dig_list(live, key), value)
                 if rule:
                     result[key] = self._entries(lists, inner[2:], rule[0], here, retains=retains)
                 else:
-                    result[key] = _scalars(*lists)
+                    result[key] = _scalars(*lists[1:])
             elif not same(live.get(key), value):
                 result[key] = without_nulls(value) if kind else value
         return result
@@ -75,10 +75,11 @@ class _Merge:
         self, sides: tuple[list[Any], ...], kind: str, key: str, at: Path, *, retains: bool
     ) -> list[Data]:
         """Merges a list by the first of its keys, so a port's protocol does not count."""
-        last, live, new = (_grouped(entries, key, at) for entries in sides)
+        base, *_, manifest = sides
+        last, live, new = (_grouped(entries, key, at) for entries in sides[1:])
         # A deletion takes every entry with the key.
         gone = {name for name, entries in last.items() if len(entries) > len(new.get(name, ()))}
-        result = [entry for entry in sides[1] if show(entry[key]) not in gone]
+        result = [entry for entry in base if show(entry[key]) not in gone]
         old_count, changed = len(result), []
         first = {show(entry[key]): slot for slot, entry in reversed(list(enumerate(result)))}
         for name in new:
@@ -87,13 +88,13 @@ class _Merge:
             if name in gone and not any(deletes):
                 continue  # The rest of the patch has merged into the deletion.
             for was, stored, wanted in triples:
-                if self.mapping(stored, (wanted, stored, wanted), kind, at) != stored:
+                if self.mapping(stored, ({}, stored, wanted), kind, at) != stored:
                     changed.append(name)
                 if (slot := first.setdefault(name, len(result))) == len(result):
                     result.append({key: wanted[key]})
                 merged = self.mapping(result[slot], (was, stored, wanted), kind, (*at, slot))
                 result[slot] = _retained(merged, wanted) if retains else merged
-        order = [show(entry[key]) for entry in sides[2]]
+        order = [show(entry[key]) for entry in manifest]
         if not changed and order == [show(entry[key]) for entry in result]:
             return result
         _check_order(changed, order, at)
@@ -103,8 +104,8 @@ class _Merge:
         return in_kubectl_order(result, named, old_count)
 
     def _deletes(self, last: Data, new: Data, kind: str, at: Path) -> bool:
-        both = self.mapping(last, (new, last, new), kind, at)
-        return both != self.mapping(last, (last, last, new), kind, at)
+        additions = self.mapping(last, ({}, last, new), kind, at)
+        return additions != self.mapping(last, (last, last, new), kind, at)
 
 
 def _retained(merged: Data, new: Data) -> Data:
@@ -123,7 +124,7 @@ def _scalars(last: list[Any], live: list[Any], new: list[Any]) -> list[Any]:
 def _grouped(entries: list[Any], key: str, at: Path) -> _Groups:
     groups: _Groups = {}
     for index, entry in enumerate(entries):
-        if key not in dig_map(entry):
+        if dig(entry, key) is None:
             message = f"{format_path(at)}: an entry does not contain declared merge key: {key}"
             raise PatchError(message, (*at, index), f"give each entry its {key}")
         groups.setdefault(show(entry[key]), []).append(entry)

@@ -29,7 +29,7 @@ def _storage_class(storage_class: Field) -> Findings:
     yield from _parameters(storage_class["parameters"])
     if (policy := storage_class["reclaimPolicy"]) and policy.text not in ("Delete", "Retain"):
         yield unsupported(policy, ("Delete", "Retain"))
-    seen = []
+    seen: list[object] = [{}]  # The server takes an empty term for a repeated one.
     for term in storage_class["allowedTopologies"]:
         expressions = term["matchLabelExpressions"]
         yield from duplicates(expression["key"] for expression in expressions)
