@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube import order, pods
-from krmfn.kube.admission import controllers
+from krmfn.kube.admission import derived
 from krmfn.kube.admission.refusal import RefusedError
 from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.api import KubeAPI
@@ -62,7 +62,7 @@ def _applied(
         return
     if with_pods and not is_pod and (template := pods.template(item)) is not None:
         try:
-            server.admit_pod(controllers.pod_of(item))
+            server.admit_pod(derived.pod_of(item, server.api))
         except RefusedError as error:
             message = f"its pods would not start: {error.refusal.message}"
             yield template.breaks(rules.PODS_DENIED, message)

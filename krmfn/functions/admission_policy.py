@@ -9,7 +9,7 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, has_errors
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import pods, updates
-from krmfn.kube.admission import controllers, pod
+from krmfn.kube.admission import derived, pod
 from krmfn.kube.admission.policy_evaluator import PolicyEvaluator, is_binding, is_policy
 from krmfn.kube.before import Before
 from krmfn.kube.checks import objects
@@ -105,7 +105,7 @@ def _start_pod(
     workload: Resource, evaluator: PolicyEvaluator, ranges: Sequence[Resource]
 ) -> Iterator[Finding]:
     """The API server accepts a workload whose pods it would deny, so that is only a warning."""
-    started = pod.with_defaults(controllers.pod_of(evaluator.request(workload).item), ranges)
+    started = pod.with_defaults(derived.pod_of(evaluator.request(workload).item), ranges)
     for finding in evaluator.findings(evaluator.request(started)):
         located = finding._replace(place=workload.place(), resource=workload.ref)
         if finding.rule is rules.POLICY_DENIED and finding.severity == "error":

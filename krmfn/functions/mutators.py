@@ -7,7 +7,7 @@ from krmfn.core.data import Path
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, has_errors
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import krm_annotations, names, namespaces, quota, references
+from krmfn.kube import krm_annotations, names, namespaces, quota
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
@@ -54,6 +54,8 @@ def set_namespace(resource_list: ResourceList) -> ResourceList:
     items, cause = resource_list.items, namespace.cause()
     moved = namespaces.move(items, namespace.text, cause, api=api, keep_explicit=keep)
     if not keep:
+        from krmfn.kube import references
+
         moved = references.updated(items, moved, namespace.text, cause)
     return resource_list.answer(moved, warnings)
 

@@ -25,7 +25,12 @@ def masked(text: str, error: Any) -> str:
         return text[:offset] + _COLON + rest
     if (error.context or "").endswith(" a tag") and text.startswith((",", "[", "]"), offset):
         return f"{text[:offset]}_{text[offset + 1 :]}"
-    return text
+    # kubectl stops at a document's end, so it never reads the directives below one.
+    if problem.endswith("<document start>") and re.search(r"(?m)^\w", text[:offset]):
+        offset = text[:offset].rstrip().rfind("\n") + 1
+    elif not problem.startswith("found duplicate %"):
+        return text
+    return f"{text[:offset]}#{text[offset + 1 :]}" if text.startswith("%", offset) else text
 
 
 def unmasked(scalar: str, style: str) -> str:

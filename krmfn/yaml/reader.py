@@ -12,7 +12,7 @@ from yaml.reader import ReaderError
 from krmfn.core import limits, rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Place
-from krmfn.yaml import jsontext, masks, obstacles, scalars, syntax
+from krmfn.yaml import jsontext, obstacles, scalars
 from krmfn.yaml.document import Document, Node
 from krmfn.yaml.obstacles import Obstacle
 from krmfn.yaml.source import Source
@@ -64,11 +64,15 @@ def _parse(source: Source, text: str, *, is_json: bool = False, attempt: int = 1
     try:
         reader.run()
     except MarkedYAMLError as error:
+        from krmfn.yaml import masks, syntax
+
         may_retry = attempt < _MAX_ATTEMPTS and not is_json and masks.can_mask(source.text)
         if may_retry and (masked := masks.masked(text, error)) != text:
             return _parse(source, masked, attempt=attempt + 1)
         raise syntax.explain(source, error) from None
     except ReaderError as error:
+        from krmfn.yaml import syntax
+
         raise syntax.control_character(source, text, error) from None
     documents = _without_empty(reader.documents)
     if documents and not is_json:
@@ -189,6 +193,8 @@ class _Reader:
         if self._is_json and jsontext.MASK in text:
             return json.loads(self._source.text[start:end])
         if self._is_masked and not self._is_json:
+            from krmfn.yaml import masks
+
             text = masks.unmasked(text, event.style)
         if (event.style or event.tag or "?" in text) and (obstacle := self._obstacle(event)):
             self.obstacles.append((start, obstacle))

@@ -144,3 +144,4 @@ def test_expanding_a_member_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
     assert "jsonschema_rs" in imported
     assert imported.isdisjoint({"argparse", "jsonpatch", "jsonschema", "kubernetes", "subprocess"})
+    assert imported.isdisjoint({"krmfn.kube.references", "krmfn.yaml.masks", "krmfn.yaml.syntax"})

@@ -58,6 +58,12 @@ def test_a_server_applies_no_standard_newer_than_itself(spec, allowed, refused, 
     assert f'"baseline:{pinned}"' in violation(spec, bundled(refused), version=pinned)
 
 
+def test_a_newer_cluster_allows_more_sysctls():
+    spec = {"securityContext": {"sysctls": [{"name": "net.ipv4.tcp_notsent_lowat", "value": "1"}]}}
+    assert violation(spec, cluster_of("1.37")) is None
+    assert "forbidden sysctls" in violation(spec, cluster_of("1.36"))
+
+
 def test_a_feature_gate_turns_off_the_check_of_probes():
     assert violation(PROBED, cluster_of("1.34", ProbeHostPodSecurityStandards=False)) is None
 

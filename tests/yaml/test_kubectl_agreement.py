@@ -37,6 +37,8 @@ READ = [
     (HEAD + "s:\n  \u00a0a: &b 1\n", {"\u00a0a": 1}),
     (HEAD + "t: |\n  \u2028s: a\n", "a"),
     (f"{HEAD}...\n%YAML 1.2\n---\n{HEAD}s: a\n", "a"),
+    (f"{HEAD}s: a\n%YAML 1.2\n", "a"),
+    (f"{HEAD}s: a\n%YAML 1.2\n%YAML 1.2\n---\n", "a"),
     (JSON, "/"),
     (f"{JSON}\n{JSON}\n\t", "/"),
 ]
@@ -49,6 +51,8 @@ REFUSED = [
     (f"{HEAD}---\n{JSON}", 5, "`\\/`"),
     (HEAD + "s: {a: !!str, b: c}\n", 4, "a tag with a comma"),
     (f"%YAML 1.2\n---\n{HEAD}", 1, "directive"),
+    (f"%YAML 1.2\n%YAML 1.2\n---\n{HEAD}", 1, "directive"),
+    (f"{HEAD}---\n%YAML 1.2\n", 5, "directive"),
     (f"# a comment\n%YAML 1.1\n---\n---\n{HEAD}", 2, "directive"),
     (f"{HEAD}...\n%TAG !a! b\n---\n{HEAD}s: !a!c d\n", 5, "%TAG"),
     (f"--- !!map\n{HEAD}", 1, "after `---`"),

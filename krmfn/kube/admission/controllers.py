@@ -5,8 +5,7 @@ from typing import NamedTuple
 from krmfn.kube import names, pods
 from krmfn.kube.admission import charges
 from krmfn.kube.admission.charges import Charge
-from krmfn.kube.admission.derived import pod_of as pod_of  # noqa: PLC0414
-from krmfn.kube.admission.derived import revision_name
+from krmfn.kube.admission.derived import pod_of, revision_name
 from krmfn.kube.admission.ledger import Ledger
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState

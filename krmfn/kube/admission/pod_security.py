@@ -33,6 +33,7 @@ _SYSCTLS = {
     "net.ipv4.tcp_fin_timeout": 29,
     **{f"net.ipv4.tcp_keepalive_{name}": 29 for name in ("time", "intvl", "probes")},
     **{f"net.ipv4.tcp_{name}": 32 for name in ("rmem", "wmem")},
+    **{f"net.ipv4.tcp_{name}": 37 for name in ("notsent_lowat", "slow_start_after_idle")},
 }
 
 Violations = Iterator[tuple[str, str]]
