@@ -146,7 +146,8 @@ TESTS: dict[str, Test] = {
     "uuid4": _like(_UUID % ("4", "[89ab]")),
     "uuid5": _like(_UUID % ("5", "[89ab]")),
 }
-NAME_TESTS: dict[str, Test] = {
+WITH_NAMES: dict[str, Test] = {
+    **TESTS,
     "k8sshortname": lambda text: not names.dns_label(text),
     "k8slongname": lambda text: not names.dns_subdomain(text),
 }

@@ -170,6 +170,13 @@ class Node:
         is_field = isinstance(step, str) and step in self.properties
         return site.child(str(step)) if is_field else site.entry(step)
 
+    def lineage(self) -> Iterator["Node"]:
+        """Itself, its parent, and so on up to the root."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
     def walk(self) -> Iterator["Node"]:
         """Itself, and every schema in it."""
         yield self

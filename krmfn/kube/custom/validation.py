@@ -1,7 +1,6 @@
 """Validates a custom resource that has been pruned and defaulted."""
 
 from krmfn.core.data import Data
-from krmfn.kube import formats
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.custom.extensions import embedded_faults, list_faults
 from krmfn.kube.custom.faults import Fault, Site
@@ -20,7 +19,7 @@ def validate(new: Data, old: Data | None, version: Version, api: KubeAPI) -> lis
     """`old` is the stored object, in an update."""
     root = version.root
     past = None if old is None else Past(new, old, root)
-    validator = Validator(formats.TESTS | (formats.NAME_TESTS if api.minor > 34 else {}), api.minor)
+    validator = Validator(api.minor)
     validator.check(new, root, Site(), past)
     faults = validator.faults
     faults += scale_faults(new, version.entry["subresources"]["scale"])

@@ -1,6 +1,5 @@
 """Checks a value against the OpenAPI keywords of its schema."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from krmfn.core import patterns
@@ -10,7 +9,7 @@ from krmfn.kube.custom.bounds import enum_faults, is_whole, number_faults
 from krmfn.kube.custom.faults import Fault, Site
 from krmfn.kube.custom.node import Node
 from krmfn.kube.custom.past import Past
-from krmfn.kube.formats import Test
+from krmfn.kube.formats import TESTS, WITH_NAMES
 
 _TYPE_NAMES = {
     bool: "boolean",
@@ -27,13 +26,17 @@ _MATCHES = {bool: 4, dict: 5, str: 5, float: 6, int: 6, list: 6}
 
 
 class Validator:
-    """Collects the faults. A format that is not among `formats` is ignored."""
+    """Collects the faults.
 
-    def __init__(self, formats: Mapping[str, Test], minor: int) -> None:
+    For a default, the server overlooks int-or-string, and keeps formats that it does not know.
+    """
+
+    def __init__(self, minor: int, *, is_for_default: bool = False) -> None:
         self.faults: list[Fault] = []
         self._matches = 0  # Of alternatives that all fail, the one with the most is reported.
-        self._formats = formats
         self._minor = minor
+        self._is_for_default = is_for_default
+        self._formats = WITH_NAMES if minor + is_for_default > 34 else TESTS
 
     def check(self, value: Any, node: Node, site: Site, past: Past | None = None) -> None:
         start, kind = len(self.faults), type(value)
@@ -57,6 +60,8 @@ class Validator:
     def _type(self, value: Any, node: Node, site: Site) -> None:
         types, found = node.types, _TYPE_NAMES.get(type(value), "")
         has_format = node.format in self._formats
+        if self._is_for_default:
+            types, has_format = tuple(filter(None, [node.type])), bool(node.format)
         if value is None:
             fits = node.is_nullable or not types
         elif not (types or has_format):
@@ -67,7 +72,7 @@ class Validator:
         else:
             is_integer = type(value) is float and is_whole(value) and "integer" in types
             fits = found in types or is_integer or (found == "integer" and "number" in types)
-            if has_format:
+            if has_format and node.keywords["format"] != _GO_TYPES.get(type(value)):
                 types, found = (node.keywords["format"],), _GO_TYPES.get(type(value), "")
         self._matches += fits + (value is not None)
         if not fits:
@@ -128,7 +133,7 @@ class Validator:
             self._refuse(site, "not validate the schema (not)")
 
     def _trial(self, value: Any, branch: Node, site: Site) -> "Validator":
-        trial = Validator(self._formats, self._minor)
+        trial = Validator(self._minor, is_for_default=self._is_for_default)
         trial.check(value, branch, site)
         return trial
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from krmfn.core.data import Path
-from krmfn.kube import formats
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.custom.decoding import Pruner
 from krmfn.kube.custom.extensions import embedded_faults, resource_faults
@@ -51,11 +50,13 @@ def _of_field(node: Node, api: KubeAPI) -> list[Fault]:
     pruner.decode(node.default, node)
     if pruner.unknown:
         return [Site().invalid(node.default, "must not have unknown fields")]
-    return list(embedded_faults(node.default, node, api))
+    is_whole = node.parent is None and not node.is_embedded and type(node.default) is dict
+    of_root = resource_faults(node.default, api) if is_whole else ()
+    return [*of_root, *embedded_faults(node.default, node, api)]
 
 
 def _of_schema(node: Node, minor: int) -> list[Fault]:
-    validator = Validator(formats.TESTS | (formats.NAME_TESTS if minor >= 34 else {}), minor)
+    validator = Validator(minor, is_for_default=True)
     validator.check(node.default, node, Site())
     return validator.faults
 

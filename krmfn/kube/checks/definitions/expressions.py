@@ -1,10 +1,12 @@
 """Checks that a schema's CEL rules compile, and that their worst case is within the budget."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
+from krmfn.kube.checks.wording import OMITTED
 from krmfn.kube.custom.faults import Fault, Faults, Site
-from krmfn.kube.custom.node import Node, Rule
+from krmfn.kube.custom.node import RULES, Node, Rule
 from krmfn.kube.custom.rules.compiler import Compiler, RuleError
 from krmfn.kube.custom.rules.shapes import REQUEST_BYTES
 
@@ -49,6 +51,12 @@ class Compiling:
             yield root.site.forbidden(_over(what, total / _LIMIT_OF_ALL))
 
     def _node(self, node: Node) -> Faults:
+        try:
+            self._compilers[False].shape(node)
+        except RuleError as error:
+            detail = f"internal error: failed to construct type information for {RULES} rules"
+            yield Fault(node.site.child(RULES), "Internal error", OMITTED, f"{detail}: {error}")
+            return
         for rule in node.rules:
             yield from self._condition(rule, node)
             if rule.message_expression and rule.site.child("rule") in self._costs:
@@ -86,23 +94,19 @@ class Compiling:
 def _most_values(node: Node) -> int | None:
     """How many values of the schema one object can hold, if all that is around them has a limit."""
     count = 1
-    while parent := node.parent:
+    for _, parent in pairwise(node.lineage()):
         is_map = parent.type == "object" and "additionalProperties" in parent.keywords
         if is_map or parent.type == "array":
             if (most := parent.keywords.get("maxProperties" if is_map else "maxItems")) is None:
                 return None
             count *= max(most, 0)
-        node = parent
     return count
 
 
 def _outermost_unpaired(node: Node) -> Node | None:
     """A list around the schema whose items cannot be paired with the stored ones."""
-    found = None
-    while parent := node.parent:
-        found = parent if node is parent.items and parent.list_type != "map" else found
-        node = parent
-    return found
+    lists = [parent for child, parent in pairwise(node.lineage()) if child is parent.items]
+    return next((parent for parent in reversed(lists) if parent.list_type != "map"), None)
 
 
 def _over(what: str, factor: float) -> str:

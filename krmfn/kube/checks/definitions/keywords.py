@@ -1,6 +1,7 @@
 """Checks the keywords of one schema: what Kubernetes leaves out of OpenAPI, and what it adds."""
 
 import re
+from itertools import pairwise
 
 from krmfn.kube.custom import field_paths
 from krmfn.kube.custom.faults import Fault, Faults
@@ -47,7 +48,7 @@ def faults(node: Node, minor: int) -> Faults:
         yield from _in_metadata(node)
     if node.list_keys and node.list_type != "map":
         yield must_be(node, LIST_TYPE, f"must be map if {LIST_KEYS} is non-empty")
-    if node.list_type in ("set", "map"):
+    if node.list_type in ("set", "map") and node.type == "array":
         yield from _items(node)
     for rule in node.rules:
         yield from _rule(rule, node, minor)
@@ -65,8 +66,6 @@ def _unsupported(node: Node) -> Faults:
     for key in _UNSUPPORTED:
         if key in keywords:
             yield site.child(key).forbidden(f"{key} is not supported")
-    if "$schema" in keywords:
-        yield site.child("$schema").invalid("", "OpenAPIV3Schema 'schema' is not supported")
     if keywords.get(KEEPS_UNKNOWN) is False:
         yield site.child(KEEPS_UNKNOWN).invalid(False, "must be true or undefined")
     if node.is_nullable and node.parent is None:
@@ -87,8 +86,8 @@ def _unsupported(node: Node) -> Faults:
 
 def _in_metadata(node: Node) -> Faults:
     """Checks a schema that may be in the apiVersion, the kind or the metadata of a resource."""
-    child, is_inside, is_in_map, where = node, False, False, ""
-    while parent := child.parent:
+    is_inside, is_in_map, where = False, False, ""
+    for child, parent in pairwise(node.lineage()):
         key = child.site.path[-1]
         if parent.is_resource and key in ENVELOPE and parent.properties.get(str(key)) is child:
             is_inside = True
@@ -97,7 +96,6 @@ def _in_metadata(node: Node) -> Faults:
             elif parent.parent is None:
                 where = f"in top-level {key}"
         is_in_map |= child is parent.additional
-        child = parent
     if where and "default" in node.keywords:
         yield node.site.child("default").forbidden(f"must not be set {where}")
     if is_inside and node.is_embedded:
@@ -169,4 +167,5 @@ def _rule(rule: Rule, node: Node, minor: int) -> Faults:
     try:
         field_paths.follow(rule.field_path, node)
     except ValueError:
-        yield invalid("fieldPath", rule.field_path, "must be a valid path")
+        if not any(map(is_unreadable, node.walk())):
+            yield invalid("fieldPath", rule.field_path, "must be a valid path")

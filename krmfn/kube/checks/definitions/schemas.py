@@ -31,11 +31,14 @@ def faults(versions: Sequence[Field], site: Site, context: Context) -> Faults:
     if undecodable := list(_undecodable(nodes, schema.resource, api)):
         yield from undecodable
         return
-    if any(entry["subresources"]["status"].is_set for entry in versions):
-        yield from _beside_status(root)
+    has_status = any(entry["subresources"]["status"].is_set for entry in versions)
+    yield from (of_root := list(_beside_status(root)) if has_status else [])
     of_keywords = [fault for node in nodes for fault in keywords.faults(node, api.minor)]
     yield from of_keywords
-    if any(map(keywords.is_unreadable, nodes)):
+    if unreadable := next(filter(keywords.is_unreadable, nodes), None):
+        if not (of_root or of_keywords):  # The only such keyword that has no message of its own.
+            at_root = Site((*unreadable.site.path, "$schema"), site.name)
+            yield at_root.invalid("", "OpenAPIV3Schema 'schema' is not supported")
         return
     if of_structure := list(structure.faults(root)) or list(defaults.faults(root, api)):
         yield from of_structure

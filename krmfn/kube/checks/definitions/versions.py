@@ -109,14 +109,15 @@ def _all_selectable(versions: list[Field], minor: int) -> Faults:
     shares_schema = _are_alike(versions, "schema")
     for entries, site in _distinct(versions, "selectableFields"):
         listed, is_shared = entries[0]["selectableFields"], len(entries) == len(versions)
-        if listed and is_shared == shares_schema:
-            root = Node(entries[0]["schema"]["openAPIV3Schema"].value, Site())
+        schema = entries[0]["schema"]["openAPIV3Schema"]
+        if listed and is_shared == shares_schema and schema.is_set:
+            root = Node(schema.value, Site())
             yield from _selectable(listed, root, site, minor)
         elif listed and is_shared:
             yield site.invalid("", "may only be set when validations.schema is included")
         elif listed:
-            schema = "`version.schema.openAPIV3Schema`"
-            yield site.invalid("", f"may only be set when {schema} is not included")
+            own = "`version.schema.openAPIV3Schema`"
+            yield site.invalid("", f"may only be set when {own} is not included")
 
 
 def _selectable(listed: Field, root: Node, parent: Site, minor: int) -> Faults:

@@ -7,7 +7,6 @@ from krmfn.core.data import Data
 from krmfn.kube.cel.environment import Program
 from krmfn.kube.cel.errors import BudgetError, CostError, EvaluationError, UnknownError
 from krmfn.kube.cel.meter import Budget
-from krmfn.kube.cel.values import NONE, Optional
 from krmfn.kube.custom import field_paths
 from krmfn.kube.custom.faults import Fault, Faults, Site
 from krmfn.kube.custom.node import Node, Rule, entries
@@ -51,11 +50,7 @@ class Runner:
             is_transition = "oldSelf" in program.names
             if is_transition and "oldSelf" not in data and not rule.is_old_optional:
                 return None
-            variables = self._variables(program, node, data)
-            if rule.is_old_optional:
-                variables["oldSelf"] = (
-                    Optional(variables.get("oldSelf")) if "oldSelf" in data else NONE
-                )
+            variables = self._variables(program, node, data, bool(rule.is_old_optional))
             holds = program.evaluate(variables, self._budget) is True
             if holds or (not is_transition and nearest and nearest.is_unchanged):
                 return None
@@ -77,15 +72,17 @@ class Runner:
         if rule.message_expression:
             with suppress(EvaluationError, RuleError, UnknownError):
                 program = self._compiler.message(rule, node)
-                text = program.evaluate(self._variables(program, node, data), self._budget)
+                text = program.evaluate(self._variables(program, node, data, False), self._budget)
                 text = text.strip() if type(text) is str else ""
                 if 0 < len(text.encode(errors="replace")) <= _LONGEST_MESSAGE and "\n" not in text:
                     return text
         return rule.title if rule.message else f"failed rule: {rule.title}"
 
-    def _variables(self, program: Program, node: Node, data: Data) -> Data:
+    def _variables(self, program: Program, node: Node, data: Data, is_optional: bool) -> Data:
         shape = self._compiler.shape(node)
-        return {name: values.read(data[name], shape) for name in program.names if name in data}
+        read = {"oldSelf": values.read_optional(data.get("oldSelf"), shape)} if is_optional else {}
+        others = (program.names & data.keys()) - read.keys()
+        return read | {name: values.read(data[name], shape) for name in others}
 
 
 def _explain(error: Exception, rule: Rule) -> str:

@@ -41,7 +41,8 @@ class Shape(NamedTuple):
     least_bytes: int
     largest: int
     element: "Shape | None" = None  # Of a list's items, or a map's values.
-    fields: Mapping[str, "Shape"] = {}  # By their names in CEL.
+    fields: Mapping[str, "Shape"] = {}
+    keys: Mapping[str, str] = {}  # Of the fields, by their names in CEL.
 
     def largest_at(self, path: tuple[str, ...]) -> int | None:
         """The largest size of a part of `self`, for `Program.estimated_cost`."""
@@ -51,11 +52,14 @@ class Shape(NamedTuple):
                 break
             if step == "@keys" and shape.type.kind == "map":
                 return 0
-            shape = shape.element if step in ("@items", "@values") else shape.fields.get(step)
+            if step in ("@items", "@values"):
+                shape = shape.element
+            else:
+                shape = shape.fields[shape.keys[step]] if step in shape.keys else None
         return shape.largest if shape else None
 
 
-def escape(key: str) -> str | None:
+def _escape(key: str) -> str | None:
     """Returns a field's name in CEL, or None if it can have none."""
     if re.fullmatch(_KEYWORDS, key):
         return f"__{key}__"
@@ -95,19 +99,20 @@ class Shapes:
         return Shape(node, *_SCALARS[node.type]) if node.type in _SCALARS else None
 
     def _object(self, node: Node) -> Shape:
-        fields, selectable, least_bytes = {}, {}, 2
+        fields, keys, selectable, least_bytes = {}, {}, {}, 2
         for key, child in _properties(node).items():
             if (shape := self.of(child)) is None:
                 continue
-            if name := escape(key):
-                fields[name], selectable[name] = shape, shape.type
+            fields[key] = shape
+            if name := _escape(key):
+                keys[name], selectable[name] = key, shape.type
                 if self._takes_keywords and name == f"__{key}__":
                     selectable[key] = shape.type
             if key in node.required and child.default is None:
                 least_bytes += len(key.encode(errors="replace")) + shape.least_bytes + 4
         # No two objects are of one type, however alike they are.
         kind = types.object_type(f"selfType({node.site.name})", selectable)
-        return Shape(node, kind, least_bytes, 0, None, fields)
+        return Shape(node, kind, least_bytes, 0, None, fields, keys)
 
 
 def _properties(node: Node) -> dict[str, Node]:

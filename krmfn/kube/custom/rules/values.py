@@ -8,9 +8,9 @@ from typing import Any
 from krmfn.core.data import Data
 from krmfn.kube.cel import types
 from krmfn.kube.cel.errors import EvaluationError
-from krmfn.kube.cel.values import MapList, SetList, parse_timestamp
+from krmfn.kube.cel.values import NONE, MapList, Optional, SetList, parse_timestamp
 from krmfn.kube.custom.decoding import as_sent
-from krmfn.kube.custom.rules.shapes import Shape, escape
+from krmfn.kube.custom.rules.shapes import Shape
 from krmfn.kube.formats import read_duration
 
 # By the kind of a CEL type, the data that it is made of.
@@ -34,16 +34,21 @@ def read(data: Any, shape: Shape) -> Any:
         return None
     if type(data) not in _DATA.get(kind, (str,)):
         raise EvaluationError(f"invalid data, expected {shape.type.brief}")
-    if kind == "object":
-        return _Object(data, shape)
+    if type(data) is dict:
+        return _Fields(data, shape)
     if shape.element is None:
         return float(data) if kind == "double" else _scalar(data, shape)
-    if kind == "map":
-        return {key: read(value, shape.element) for key, value in data.items()}
     items = [read(item, shape.element) for item in data]
     if shape.node.list_type == "map":
-        return MapList(items, [escape(key) or f"#{key}" for key in shape.node.list_keys])
+        return MapList(items, shape.node.list_keys)
     return SetList(items) if shape.node.list_type == "set" else items
+
+
+def read_optional(data: Any, shape: Shape) -> Optional:
+    """In an optional, a list or an object loses its schema: its parts are plain data."""
+    if data is None:
+        return NONE
+    return Optional(data if type(data) in (dict, list) else read(data, shape))
 
 
 def _scalar(data: Any, shape: Shape) -> Any:
@@ -52,10 +57,12 @@ def _scalar(data: Any, shape: Shape) -> Any:
             return duration
         raise EvaluationError(f"Invalid duration {data}: unable to parse {data} as duration")
     if shape.type is types.BYTES:
-        if re.fullmatch(_BASE64, data):
-            return urlsafe_b64decode(data)
-        at = re.match(r"(?a)[-\w]*", data)
-        detail = f"illegal base64 data at input byte {at.end() if at else 0}"
+        if re.fullmatch(_BASE64, joined := re.sub("[\r\n]", "", data)):
+            return urlsafe_b64decode(joined)
+        stray = re.search(r"(?a)[^-\w]", data)
+        detail = (
+            f"illegal base64 data at input byte {stray.start() if stray else len(data) // 4 * 4}"
+        )
         raise EvaluationError(f"Invalid byte formatted string {data}: {detail}")
     if shape.type is types.TIMESTAMP:
         form = shape.node.keywords["format"]
@@ -66,30 +73,35 @@ def _scalar(data: Any, shape: Shape) -> Any:
     return data
 
 
-class _Object(Mapping[str, Any]):
-    """Reads a field when a rule needs it.
-
-    A field that is null or has no type counts in `==`, under a name that no rule can select.
-    """
+class _Fields(Mapping[str, Any]):
+    """An object or a map. It reads a value when a rule needs it."""
 
     def __init__(self, data: Data, shape: Shape) -> None:
-        self._shapes = shape.fields
-        self._data: Data = {}
+        self._data = data
+        self._shape = shape
         self._values: Data = {}
-        for key, value in data.items():
-            name = key if key in shape.fields else escape(key) or ""
-            self._data[name if name in shape.fields and value is not None else f"#{key}"] = value
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._data:
-            name = f"__{name}__"
         if name not in self._values:
-            data, shape = self._data[name], self._shapes.get(name)
-            self._values[name] = read(data, shape) if shape else data
+            self._values[name] = self._read(name)
         return self._values[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._data)
+        return iter(self._data if self._shape.element else map(self._name, self._data))
 
     def __len__(self) -> int:
         return len(self._data)
+
+    def _name(self, key: str) -> str:
+        """A field that is null counts in `==`, under a name that no rule can select."""
+        return f"#{key}" if self._data[key] is None else key
+
+    def _read(self, name: str) -> Any:
+        if self._shape.element:
+            return read(self._data[name], self._shape.element)
+        key = self._shape.keys.get(name, name)
+        if type(key) is str and key[:1] == "#" and self._data.get(key[1:], key) is None:
+            return None
+        if (data := self._data[key]) is None:
+            raise KeyError(name)
+        return read(data, self._shape.fields[key]) if key in self._shape.fields else data
