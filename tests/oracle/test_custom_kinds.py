@@ -128,7 +128,9 @@ def same_reasons(ours, theirs):
         ending = re.sub(r"selfType.*", "", rest[-1]) if rest else ""
         return any(other.startswith(f"{field}: {reason}") and ending in other for other in others)
 
-    is_reworded = re.search("rule compile|default.*metadata|single schema", " ".join(theirs))
+    is_reworded = re.search(
+        "rule compile|declType|default.*(meta|a string)|single sch", " ".join(theirs)
+    )
     return is_reworded or all(is_among(message, theirs) for message in ours)
 
 

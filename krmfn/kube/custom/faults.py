@@ -93,7 +93,8 @@ class Fault(NamedTuple):
 
     def under(self, parent: Site) -> "Fault":
         """Returns this fault of a value that is itself a field."""
-        name = ".".join(filter(None, (parent.name, self.site.name)))
+        joint = "" if self.site.name.startswith((".", "[")) else "."
+        name = joint.join(filter(None, (parent.name, self.site.name)))
         return self._replace(site=Site(parent.path + self.site.path, name))
 
     def finding(self, resource: Resource, rule: Rule, minor: int) -> Finding:

@@ -104,7 +104,8 @@ class Validator:
         self._size(len(value), "Properties", node, site)
         for key, item in value.items():
             if child := node.child(key):
-                self.check(item, child, site.child(key), past and past.at(key))
+                name = f"{site.name}.{key}" if site.name or child is node.additional else key
+                self.check(item, child, Site((*site.path, key), name), past and past.at(key))
             elif node.keywords.get("additionalProperties") is False:
                 detail = f"{site.name}.{key} in body is a forbidden property"
                 self.faults.append(Site((*site.path, key), site.name).invalid(key, detail))

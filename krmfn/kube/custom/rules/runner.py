@@ -101,6 +101,8 @@ def _broken(rule: Rule, node: Node, message: str) -> Fault:
     site = Site()
     with suppress(ValueError):
         site, _ = field_paths.follow(rule.field_path, node)
+    if site.name.startswith("["):  # The server joins even the key of a map with a dot.
+        site = site._replace(name=f".{site.name}")
     match rule.reason:
         case "FieldValueForbidden":
             return site.forbidden(message)
