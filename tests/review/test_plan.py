@@ -189,6 +189,16 @@ def test_a_workload_must_fit_the_quota_that_another_unit_sets():
     assert problems(reviewed(base, {"shop/web.yaml": workload(replicas=4)})) == ["not-admitted"]
 
 
+@pytest.mark.parametrize(("least", "rules"), [(2, []), (4, ["cannot-roll", "not-admitted"])])
+def test_an_autoscalers_minimum_must_fit_the_quota_that_another_unit_sets(least, rules):
+    base = {"apps/a.yaml": application(), "apps/b.yaml": application("guards")}
+    base |= {"guards/a.yaml": [namespace(), quota("shop", pods="3")], "shop/web.yaml": workload()}
+    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": workload()["metadata"]["name"]}
+    spec = {"scaleTargetRef": target, "minReplicas": least, "maxReplicas": least}
+    scaler = thing("HorizontalPodAutoscaler", api_version="autoscaling/v2", spec=spec)
+    assert problems(reviewed(base, {"shop/scaler.yaml": scaler})) == rules
+
+
 @pytest.mark.parametrize(
     ("old", "new", "rules"),
     [
