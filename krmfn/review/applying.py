@@ -6,6 +6,7 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.before import Before
+from krmfn.kube.checks.wording import unless
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Unit
 from krmfn.review.plan import Step
@@ -47,8 +48,6 @@ def weighed(finding: Finding, step: Step) -> Finding:
         ignored = deployer.resource.at("spec", "ignoreDifferences")
         if any(entry["kind"].text in ("*", step.item.kind) for entry in ignored):
             doubt = "ignoreDifferences covers the field"
-    from krmfn.kube.updates.verdict import unless
-
     return unless(doubt, finding) if doubt else finding
 
 

@@ -1,18 +1,24 @@
 """The data that a merge would delete: in claims, in snapshots, and with a StatefulSet."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from krmfn.core.data import Data
+from krmfn.core import rules
+from krmfn.core.data import format_path
 from krmfn.files.manifests import manifests_below, read_files
 from krmfn.files.tree import Tree
-from krmfn.kube import pods, volumes
-from krmfn.kube.resource import Field, Resource
+from krmfn.kube import volumes
+from krmfn.kube.api import BUNDLED_API
+from krmfn.kube.before import Before
+from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered
 from krmfn.review.revision import Revision
 from krmfn.tenancy.labels import is_hook, sync_options
 
-_IMMUTABLE_DEFAULTS = {"selector": None, "serviceName": "", "podManagementPolicy": "OrderedReady"}
+_MUTABLE_WHEN_BOUND = (
+    ("spec", "resources", "requests", "storage"),
+    ("spec", "volumeAttributesClassName"),
+)
 
 
 class Loss(NamedTuple):
@@ -90,37 +96,16 @@ def _owners(item: Resource) -> set[str]:
 
 
 def _immutable_changes(old: Resource, new: Resource) -> list[str]:
-    then, now = (_immutable_part(item) for item in (old, new))
-    fields = [f"spec.{key}" for key in then | now if then.get(key) != now.get(key)]
-    sizes = [_requests(item.at("spec")).get("storage") for item in (old, new)]
-    shrinks = sizes[0] is not None and sizes[1] is not None and sizes[1] < sizes[0]
-    return [*fields, "its size"] if shrinks else fields
-
-
-def _immutable_part(item: Resource) -> Data:
-    spec = item.at("spec")
-    if item.kind == volumes.CLAIM:
-        limits = spec["resources"]["limits"].value  # The rest of `resources` may change.
-        return _claim_spec(spec) | {"resources": limits, "volumeAttributesClassName": None}
-    if item.kind == "StatefulSet":
-        fixed = {key: spec[key].value or default for key, default in _IMMUTABLE_DEFAULTS.items()}
-        templates = [
-            (template["metadata"].value, _claim_spec(template["spec"]))
-            for template in spec["volumeClaimTemplates"]
-        ]
-        return fixed | {"volumeClaimTemplates": templates}
-    # For a volume or a snapshot, the source of the data is immutable.
-    return {key: value for key, value in spec.mapping.items() if key in ("source", "csi", "local")}
-
-
-def _claim_spec(spec: Field) -> Data:
-    """Returns the spec with its defaults and with parsed quantities, for comparison."""
-    stated = {key: value for key, value in spec.mapping.items() if value is not None}
-    return {"volumeMode": "Filesystem", **stated, "resources": _requests(spec)}
-
-
-def _requests(spec: Field) -> dict[str, Any]:
-    return pods.amounts(spec["resources"]["requests"])
+    """Returns the fields whose change the server refuses, or may. A claim is taken to be bound."""
+    if not BUNDLED_API.plural(new):  # A snapshot, whose definition the repo seldom has.
+        return ["spec.source"] * (old.at("spec", "source").value != new.at("spec", "source").value)
+    paths = [
+        finding.field
+        for finding in Before([old]).check(new, BUNDLED_API)
+        if finding.rule is rules.UPDATE_REFUSED
+        or (finding.rule is rules.NEEDS_LIVE_STATE and finding.field not in _MUTABLE_WHEN_BOUND)
+    ]
+    return [*dict.fromkeys(format_path(path[:2]) for path in paths if path[:1] == ("spec",))]
 
 
 def _scaled_away(old: Resource, new: Resource) -> str:

@@ -64,7 +64,7 @@ LOSSES = {
         "spec.storageClassName",
     ),
     "forced in the cluster": ([forced(claim())], [claim(volumeMode="Block")], "spec.volumeMode"),
-    "smaller": ([forced(claim())], [forced(claim(size="1Gi"))], "its size cannot change"),
+    "smaller": ([forced(claim())], [forced(claim(size="1Gi"))], "spec.resources cannot change"),
     "hook": ([claim()], [annotated(claim(), {"argocd.argoproj.io/hook": "PreSync"})], "a hook"),
     "helm hook": ([claim()], [annotated(claim(), {"helm.sh/hook": "pre-install"})], "a hook"),
     "owned": ([claim()], [claim(metadata={"ownerReferences": [OWNER]})], "garbage collector"),

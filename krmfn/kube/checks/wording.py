@@ -110,6 +110,12 @@ def mistake(field: Field, message: str, fix: str = "") -> Finding:
     return field.breaks(rules.LIKELY_MISTAKE, message, fix)
 
 
+def unless(doubt: str, refusal: Finding) -> Finding:
+    """Returns a refusal as a warning, with the case in which it does not happen."""
+    message = f"{refusal.message} (unless {doubt})"
+    return refusal._replace(rule=rules.NEEDS_LIVE_STATE, severity="warning", message=message)
+
+
 def quoted(text: str) -> str:
     """Quotes a string as Go's `%q` does."""
     return f'"{"".join(map(_escaped, text))}"'

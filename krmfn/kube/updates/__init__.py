@@ -13,7 +13,6 @@ from krmfn.kube.updates.change import Change
 
 # With these errors the server cannot read the request, whatever it has in storage.
 _UNREADABLE = (
-    rules.DUPLICATE_ENTRY,
     rules.FIELD_TYPE,
     rules.INVALID_QUANTITY,
     rules.UNKNOWN_FIELD,
@@ -32,10 +31,7 @@ class Update(NamedTuple):
 
 def apply(item: Resource, before: Resource, api: KubeAPI, *, server_side: bool = False) -> Update:
     """Applies `item` over `before`. The findings take the place of those of `objects.check`."""
-    alone = [
-        one._replace(severity="error") if server_side and one.rule is rules.DUPLICATE_ENTRY else one
-        for one in objects.check(item, api)
-    ]
+    alone = objects.check(item, api)
     old = request.stored(before, item.api_version, api, server_side=server_side)
     if not api.plural(item) or has_errors(one for one in alone if one.rule in _UNREADABLE):
         return Update(old, item, alone)
@@ -43,7 +39,8 @@ def apply(item: Resource, before: Resource, api: KubeAPI, *, server_side: bool =
         new = request.patched(item, before, old, api, server_side=server_side)
     except PatchError as error:
         refusal = item.at(*error.at).breaks(rules.UPDATE_REFUSED, str(error), error.fix)
-        return Update(old, item, alone if has_errors(alone) else [*alone, refusal])
-    found = verdict.of_patched(objects.check(new, api, old=old), alone)
-    found += validation.check(Change(old.at(), new.at(), api.schema.type_of(new) or "", api))
+        new, found = item, [one for one in alone if one.severity == "error"] or [refusal]
+    else:
+        found = verdict.of_patched(objects.check(new, api, old=old), alone)
+        found += validation.check(Change(old.at(), new.at(), api.schema.type_of(new) or "", api))
     return Update(old, new, verdict.findings(found, alone, item, before, api))

@@ -3,9 +3,10 @@
 A default belongs to nobody. It stays until the struct or the list entry that holds it goes.
 """
 
+import json
 from typing import Any, NamedTuple
 
-from krmfn.core.data import Data, dig, dig_list, dig_map
+from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.patches.strategic import in_kubectl_order
 from krmfn.kube.schema import OBJECT_META, Schema
@@ -45,14 +46,28 @@ class Shape(NamedTuple):
             defaults = self.schema.defaults.get(kind, {})
         else:
             defaults = {key: dig(kind, "properties", key, "default") for key in self.topology or ()}
-        values = [dig_map(entry).get(key, defaults.get(key)) for key in self.topology or ()]
-        return repr(values or entry)
+        values = {key: dig_map(entry).get(key, defaults.get(key)) for key in self.topology or ()}
+        named = (f"{key}={json.dumps(value)}" for key, value in values.items())
+        return f"[{','.join(named) or f'={json.dumps(entry)}'}]"
 
     def _custom(self, node: Data) -> "Shape":
         keys = dig_list(node, "x-kubernetes-list-map-keys")
         is_merged = node.get("x-kubernetes-list-type") in ("map", "set")
         is_atomic = node.get("x-kubernetes-map-type") == "atomic"
         return Shape(self.schema, node, keys if is_merged else "atomic" if is_atomic else None)
+
+
+def check(value: Any, shape: Shape, at: Path = ()) -> None:
+    """Raises PatchError if two entries of a list in the manifest have one key."""
+    for key, entry in dig_map(value).items():
+        check(entry, shape.field(key), (*at, key))
+    seen = set()
+    for index, entry in enumerate(dig_list(value)):
+        if (name := shape.identity(entry) if type(shape.topology) is list else index) in seen:
+            message = f"failed to create typed patch object: .{format_path(at)}: duplicate entries"
+            raise PatchError(f"{message} for key {name}", (*at, index), "remove one of them")
+        seen.add(name)
+        check(entry, shape.entry, (*at, index))
 
 
 def merge(last: Any, live: Any, new: Any, shape: Shape) -> Any:
@@ -89,8 +104,6 @@ def _entries(last: list[Any], live: list[Any], new: list[Any], shape: Shape) -> 
     was, stored, wanted = (
         {shape.identity(entry): entry for entry in entries} for entries in (last, live, new)
     )
-    if len(wanted) < len(new):
-        raise PatchError("failed to create typed patch object: duplicate entries for key", ())
     kept = {name: entry for name, entry in stored.items() if name in wanted or name not in was}
     merged = kept | {
         name: merge(was.get(name), stored.get(name), entry, shape.entry)

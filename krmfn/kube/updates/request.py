@@ -33,7 +33,8 @@ def patched(
 ) -> Resource:
     """Returns the stored object with the manifest applied. Raises PatchError."""
     if server_side:
-        data = ownership.merge(before.data, old.data, item.data, _shape(item, api))
+        ownership.check(item.data, shape := _shape(item, api))
+        data = ownership.merge(before.data, old.data, item.data, shape)
     else:
         struct = api.schema.type_of(item)
         data = three_way.merge(before.data, old.data, item.data, struct, api.schema)

@@ -1,6 +1,5 @@
 """An update of a Service: what the server carries over, what it clears, and what it refuses."""
 
-from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.kube.checks.wording import Findings, invalid
 from krmfn.kube.defaults import assigned
@@ -20,7 +19,9 @@ def prepared(new: Data, old: Data) -> Data:
         spec = _with_node_ports(spec, was)
     if _has_health_check(was) and _has_health_check(spec):
         spec = {"healthCheckNodePort": was["healthCheckNodePort"]} | spec
-    spec = allocated(new | {"spec": spec})["spec"]
+    given, spec = spec, allocated(new | {"spec": spec})["spec"]
+    if len(given.get("ipFamilies", ())) == 1 < len(was.get("ipFamilies", ())):
+        spec = spec | {"ipFamilies": given["ipFamilies"]}  # It is not filled in again.
     return new | {"spec": _without_leftovers(spec, was)}
 
 
@@ -115,11 +116,12 @@ def _addresses(spec: Change) -> Findings:
         yield from _each_once(spec.at("clusterIPs"), address)
     if not is_headless and address.difference():  # Else the family fails to match the address.
         yield from _each_once(spec.at("ipFamilies"), spec.at("ipFamilies"))
-    if spec.new["ipFamilyPolicy"].text != "SingleStack":
-        addresses = spec.at("clusterIPs")
-        if len(addresses.new.texts) < len(addresses.old.texts):
-            detail = "must be 'SingleStack' to release the secondary cluster IP"
-            yield invalid(spec.new["ipFamilyPolicy"], detail)._replace(rule=rules.UPDATE_REFUSED)
+    policy = spec.new["ipFamilyPolicy"]
+    for key, what in (("clusterIPs", "cluster IP"), ("ipFamilies", "IP family")):
+        listed = spec.at(key)
+        if policy.text != "SingleStack" and len(listed.new.texts) < len(listed.old.texts):
+            detail = f"must be 'SingleStack' to release the secondary {what}"
+            yield listed.refusal(invalid(policy, detail))
 
 
 def _each_once(listed: Change, written: Change) -> Findings:

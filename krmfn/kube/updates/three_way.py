@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path, same, show
+from krmfn.core.data import Data, Path, dig_list, dig_map, format_path, same, show
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.patches.strategic import in_kubectl_order
 from krmfn.kube.schema import Schema
@@ -79,9 +79,9 @@ class _Merge:
         last, live, new = (_grouped(entries, key, at) for entries in sides[1:])
         # A deletion takes every entry with the key.
         gone = {name for name, entries in last.items() if len(entries) > len(new.get(name, ()))}
-        result = [entry for entry in base if show(entry[key]) not in gone]
+        result = [entry for entry in base if show(entry.get(key)) not in gone]
         old_count, changed = len(result), []
-        first = {show(entry[key]): slot for slot, entry in reversed(list(enumerate(result)))}
+        first = {show(entry.get(key)): slot for slot, entry in reversed(list(enumerate(result)))}
         for name in new:
             triples = list(_paired(last.get(name, []), live.get(name, []), new[name]))
             deletes = (self._deletes(was, wanted, kind, at) for was, _, wanted in triples)
@@ -94,13 +94,13 @@ class _Merge:
                     result.append({key: wanted[key]})
                 merged = self.mapping(result[slot], (was, stored, wanted), kind, (*at, slot))
                 result[slot] = _retained(merged, wanted) if retains else merged
-        order = [show(entry[key]) for entry in manifest]
-        if not changed and order == [show(entry[key]) for entry in result]:
+        order = [show(entry.get(key)) for entry in manifest]
+        if not changed and order == [show(entry.get(key)) for entry in result]:
             return result
         _check_order(changed, order, at)
         rank = {name: index for index, name in enumerate(new)}
-        named = [slot for slot, entry in enumerate(result) if show(entry[key]) in rank]
-        named.sort(key=lambda slot: rank[show(result[slot][key])])
+        named = [slot for slot, entry in enumerate(result) if show(entry.get(key)) in rank]
+        named.sort(key=lambda slot: rank[show(result[slot].get(key))])
         return in_kubectl_order(result, named, old_count)
 
     def _deletes(self, last: Data, new: Data, kind: str, at: Path) -> bool:
@@ -124,10 +124,10 @@ def _scalars(last: list[Any], live: list[Any], new: list[Any]) -> list[Any]:
 def _grouped(entries: list[Any], key: str, at: Path) -> _Groups:
     groups: _Groups = {}
     for index, entry in enumerate(entries):
-        if dig(entry, key) is None:
+        if key not in dig_map(entry):
             message = f"{format_path(at)}: an entry does not contain declared merge key: {key}"
             raise PatchError(message, (*at, index), f"give each entry its {key}")
-        groups.setdefault(show(entry[key]), []).append(entry)
+        groups.setdefault(show(entry.get(key)), []).append(entry)
     return groups
 
 

@@ -41,7 +41,9 @@ def check(item: Change) -> Findings:
 def _sealed(item: Change) -> Findings:
     if item.old["immutable"]:
         for key in ("immutable", "data", "binaryData"):
-            yield from item.at(key).exactly().forbidden("field is immutable when `immutable` is set")
+            yield from (
+                item.at(key).exactly().forbidden("field is immutable when `immutable` is set")
+            )
 
 
 def _binding(item: Change) -> Findings:

@@ -6,6 +6,8 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding, deduplicate, has_errors
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
+from krmfn.kube.checks.wording import unless
+from krmfn.kube.defaults import assigned
 from krmfn.kube.resource import Resource
 
 _STAYS = "a field that neither manifest sets keeps its stored value: set it, or clear it with null"
@@ -26,7 +28,8 @@ def of_patched(found: list[Finding], alone: list[Finding]) -> list[Finding]:
 def _refusal(finding: Finding) -> Finding:
     is_of_a_rule = finding.rule is rules.INVALID_CUSTOM_RESOURCE or finding.field[:1] != ("spec",)
     fix = rules.UPDATE_REFUSED.fix if is_of_a_rule else _STAYS
-    return finding._replace(rule=rules.UPDATE_REFUSED, fix=fix)
+    message = finding.message.replace(f'"{assigned.CLUSTER_IP}"', "the allocated address")
+    return finding._replace(rule=rules.UPDATE_REFUSED, message=message, fix=fix)
 
 
 def findings(
@@ -42,12 +45,6 @@ def findings(
     elif not has_errors(found):
         found = [*found, *map(_forgiven, own)]
     return deduplicate([*found, *remarks, *_preconditions(item)])
-
-
-def unless(doubt: str, refusal: Finding) -> Finding:
-    """Returns a refusal as a warning, with the case in which it does not happen."""
-    message = f"{refusal.message} (unless {doubt})"
-    return refusal._replace(rule=rules.NEEDS_LIVE_STATE, severity="warning", message=message)
 
 
 def _doubt(item: Resource, before: Resource, api: KubeAPI) -> str:
