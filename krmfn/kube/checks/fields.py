@@ -23,12 +23,6 @@ class Context(NamedTuple):
         """Returns whether this is an update that leaves the field as it was."""
         return self.old is not None and self.old.at(*field.path).value == field.value
 
-    def unless_stored(self, check: Callable[[Field], Findings], part: Field) -> list[Finding]:
-        """Runs a check that the server skips for an object that was stored in breach of it."""
-        findings = list(check(part))
-        is_forgiven = findings and self.old and any(check(self.old.at(*part.path)))
-        return [] if is_forgiven else findings
-
 
 Contextual = Callable[[Field, Context], Findings]
 # Gets a finding and the struct that it was found in. It returns None to withdraw the finding.
@@ -118,8 +112,9 @@ class _Table(NamedTuple):
     allowed: dict[str, _Allowed]
 
 
-def check(struct: str, part: Field, schema: Schema, checks: Checks) -> Iterable[Finding]:
+def check(struct: str, part: Field, context: Context, checks: Checks) -> Iterable[Finding]:
     """Checks the required fields and the values of a struct whose fields have the right types."""
+    schema = context.api.schema
     if (table := schema.field_rules.get((struct, id(checks)))) is None:
         table = schema.field_rules[struct, id(checks)] = _table_of(struct, schema, checks)
     needed, zeros, allowed = table
@@ -140,7 +135,6 @@ def check(struct: str, part: Field, schema: Schema, checks: Checks) -> Iterable[
             findings += _refusals(part[key], value, rule)
     if not (findings and checks.revisions):
         return findings
-    context = Context(KubeAPI(schema=schema))
     return [kept for finding in findings for kept in _revised(finding, part, context, checks)]
 
 

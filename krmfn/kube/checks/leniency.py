@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
+from krmfn.kube import pods
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.fields import without_unset
 from krmfn.kube.resource import Resource
@@ -45,14 +46,60 @@ def _is_in_wildcard_rule(finding: Finding, ingress: Resource) -> bool:
     return rest[:1] == ("http",) and "*" in ingress.at(*rule, "host").text
 
 
+def _through(*steps: str, saying: str = "") -> Test:
+    """Tests for a field with these steps anywhere in its path."""
+    return lambda finding, _: set(steps) <= set(finding.field) and saying in finding.message
+
+
+def _itself(test: Test) -> _Waiver:
+    return _Waiver(test, test)
+
+
+def _is_in_pod_affinity(finding: Finding, _: Resource) -> bool:
+    return finding.rule is rules.INVALID_LABEL and "affinity" in finding.field
+
+
+def _is_affinity_value(finding: Finding, item: Resource) -> bool:
+    return _is_in_pod_affinity(finding, item) and _is_selector_value(finding, item)
+
+
+def _is_in_set(finding: Finding, _: Resource) -> bool:
+    """What an update of a StatefulSet never checks does not count."""
+    key = finding.field[1:2]
+    return finding.field[:1] == ("spec",) and key not in (
+        ("serviceName",),
+        ("volumeClaimTemplates",),
+    )
+
+
+def _is_in_set_pod(finding: Finding, _: Resource) -> bool:
+    is_of_set = finding.field[3:] in (("activeDeadlineSeconds",), ("restartPolicy",))
+    return finding.field[:3] == ("spec", "template", "spec") and not is_of_set
+
+
+_NODE_LABEL_VALUE = _itself(_through("nodeSelectorTerms", "matchExpressions", saying="values["))
+_IN_A_POD = [
+    _Waiver(_is_in_pod_affinity, _is_affinity_value),
+    _NODE_LABEL_VALUE,
+    _itself(_through("topologySpreadConstraints", "labelSelector")),
+    _itself(_through("controller.kubernetes.io/pod-deletion-cost")),
+    _itself(_through(saying="is not positive integer multiple of hugepages-")),
+    _itself(_through("serviceAccountToken", "path", saying="Invalid value")),
+    _itself(_through("sysctls", saying="may not be specified when")),
+    _itself(_through("volumeDevices", saying="when `hostUsers` is false")),
+]
 _IF_BROKEN = {
     "CSIStorageCapacity": [_Waiver(_under("nodeTopology"), _is_selector_value)],
-    "Ingress": [
-        _Waiver(_is_secret_name, _is_secret_name),
-        _Waiver(_is_in_wildcard_rule, _is_in_wildcard_rule),
-    ],
+    "Ingress": [_itself(_is_secret_name), _itself(_is_in_wildcard_rule)],
     "NetworkPolicy": [_Waiver(_under("spec", "podSelector"), _is_selector_value)],
+    "PersistentVolume": [_NODE_LABEL_VALUE],
+    "PersistentVolumeClaim": [_Waiver(_under("spec", "selector"), _is_selector_value)],
     "PodDisruptionBudget": [_Waiver(_under("spec", "selector"), _is_selector_value)],
+    "StatefulSet": [_Waiver(_is_in_set, _is_in_set_pod)],
+    "VolumeAttachment": [
+        _itself(_through(key, saying="Invalid value"))
+        for key in ("attacher", "persistentVolumeName")
+    ],
 }
 
 
@@ -66,7 +113,7 @@ def without_forgiven(
         for path, since in _IF_UNCHANGED.get(new.kind, {}).items()
         if api.minor >= since and without_unset(new.at(*path)) == without_unset(old.at(*path))
     ]
-    for waiver in _IF_BROKEN.get(new.kind, ()):
+    for waiver in (*_IF_BROKEN.get(new.kind, ()), *(_IN_A_POD if pods.template(new) else ())):
         if any(waiver.is_cause(error, old) for error in stored):
             tests.append(waiver.is_waived)
     if _security_errors(findings) == _security_errors(stored):

@@ -75,10 +75,10 @@ def check(
 
 
 def _of_structs(resource: Resource, decoder: Decoder, context: fields.Context) -> Iterator[Finding]:
-    checks, schema = families.checks_of(resource.group, resource.kind), context.api.schema
+    checks = families.checks_of(resource.group, resource.kind)
     for kind, part in decoder.parts:
         if part.path not in decoder.undecodable:
-            yield from fields.check(kind, part, schema, checks)
+            yield from fields.check(kind, part, context, checks)
         elif kind not in _TOLERANT:
             continue
         if kind in checks.structs:

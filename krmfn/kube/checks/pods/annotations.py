@@ -41,7 +41,7 @@ def check(template: Field, context: Context) -> Findings:
             yield from _app_armor(note, pod, path)
         elif key == _POD_SECCOMP or key.startswith(_SECCOMP):
             yield from _seccomp(note, f"{base}.{key}")
-        elif key == _DELETION_COST and not (_is_cost(note.text) or context.is_unchanged(note)):
+        elif key == _DELETION_COST and not _is_cost(note.text):
             yield invalid(note, "must be a 32bit integer", note.text, path)
         elif key == _MIRROR and not pod["nodeName"]:
             detail = "must set spec.nodeName if mirror pod annotation is set"

@@ -46,25 +46,25 @@ def dns(pod: Field, context: Context) -> Findings:
     if len(" ".join(searches.texts)) > 2048:
         detail = "must not have more than 2048 characters (including spaces) in the search list"
         yield invalid(searches, detail)
-    yield from _searches(searches)
-    if not context.api.has("RelaxedDNSSearchValidation"):
-        yield from context.unless_stored(_plain_searches, searches)
+    for search in searches:
+        yield from _search(search, context)
     for option in config["options"]:
         if not option["name"]:
             yield required(option, "must not be empty")
 
 
-def _searches(searches: Field) -> Findings:
-    for search in searches:
-        if search.text != "." and not _is_domain(domain := search.text.removesuffix(".")):
-            yield from unmet(search, names.dns_subdomain(domain), domain)
-
-
-def _plain_searches(searches: Field) -> Findings:
-    """Finds what only newer servers take: the root domain, and underscores."""
-    for search in searches:
-        if _is_domain(domain := search.text.removesuffix(".")) or search.text == ".":
-            yield from unmet(search, names.dns_subdomain(domain), domain)
+def _search(search: Field, context: Context) -> Findings:
+    """Newer servers also take the root domain, and underscores."""
+    domain = search.text.removesuffix(".")
+    if not (problem := names.dns_subdomain(domain)):
+        return
+    stored = context.old.at(*search.path[:-1]).texts if context.old else ()
+    was_relaxed = any(text == "." or "_" in text for text in stored)
+    if not (was_relaxed or context.api.has("RelaxedDNSSearchValidation")):
+        yield from unmet(search, problem, domain)
+    elif search.text != "." and not _is_domain(domain):
+        for cause in problem.causes:
+            yield invalid(search, cause.replace("'-' or", "'_', '-' or"), domain)
 
 
 def _is_domain(text: str) -> bool:

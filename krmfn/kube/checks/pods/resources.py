@@ -98,7 +98,7 @@ def _claim(claim: Field) -> Findings:
 
 def claims_in_use(claims: Field, pod: Field) -> Findings:
     """Checks that a container names the pod's claims, and no claim or request twice."""
-    declared = sorted({claim["name"].text for claim in pod["resourceClaims"]})
+    declared = sorted({claim["name"].text for claim in pod["resourceClaims"] if claim["name"]})
     used: dict[str, set[str]] = {}
     for claim in claims:
         name, request = claim["name"].text, claim["request"].text

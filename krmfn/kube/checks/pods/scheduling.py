@@ -81,12 +81,7 @@ def _operator(operator: Field, choices: Sequence[str]) -> Findings:
 
 
 def _node_selector(selector: Field, context: Context) -> Findings:
-    if context.api.minor >= 33:
-        yield from context.unless_stored(_label_values, selector)
-
-
-def _label_values(selector: Field) -> Findings:
-    for term in selector["nodeSelectorTerms"]:
+    for term in selector["nodeSelectorTerms"] if context.api.minor >= 33 else ():
         for value in (value for part in term["matchExpressions"] for value in part["values"]):
             yield from unmet(value, names.label_value(value.text))
 

@@ -21,14 +21,15 @@ _IPC_SYSCTLS = "msg msgmax msgmnb msgmni sem shm shm_rmid_forced shmall shmmax s
 def host_namespaces(pod: Field, context: Context) -> Findings:
     if (shared := pod["shareProcessNamespace"]) and pod["hostPID"]:
         yield invalid(shared, "ShareProcessNamespace and HostPID cannot both be enabled")
-    yield from context.unless_stored(_shared_sysctls, pod)
+    yield from _shared_sysctls(pod)
     if pod["hostUsers"].value is not False:
         return
     for name in ("hostNetwork", "hostPID", "hostIPC"):
         if pod[name]:
             yield forbidden(pod[name], "when `hostUsers` is false")
-    if context.api.minor >= 34:
-        yield from context.unless_stored(_devices_in_user_namespace, pod)
+    for container in pods.container_fields(pod) if context.api.minor >= 34 else ():
+        if container["volumeDevices"]:
+            yield forbidden(container["volumeDevices"], "when `hostUsers` is false")
 
 
 def _shared_sysctls(pod: Field) -> Findings:
@@ -44,12 +45,6 @@ def _shared_sysctls(pod: Field) -> Findings:
         setting = "hostIPC" if is_ipc else "hostNetwork" if dotted.startswith("net.") else ""
         if setting and pod[setting]:
             yield invalid(name, f"may not be specified when '{setting}' is true")
-
-
-def _devices_in_user_namespace(pod: Field) -> Findings:
-    for container in pods.container_fields(pod) if pod["hostUsers"].value is False else ():
-        if container["volumeDevices"]:
-            yield forbidden(container["volumeDevices"], "when `hostUsers` is false")
 
 
 def _of_pod(security: Field, context: Context) -> Findings:

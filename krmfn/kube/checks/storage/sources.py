@@ -27,6 +27,8 @@ _CHECKED_SECRETS = ("controllerExpand", "controllerPublish", "nodeExpand", "node
 
 def at_most_one(volume: Field, sources: str) -> Findings:
     for key in [key for key in sources.split() if volume[key].is_set][1:]:
+        if key == "flexVolume" and not _is_of_pod(volume[key]):
+            continue  # The server overlooks it.
         path = format_path((*volume.path, _MISSPELT.get(key, key)))
         yield forbidden(volume[key], "may not specify more than 1 volume type", path)
 

@@ -19,7 +19,7 @@ from krmfn.kube.resource import Field
 
 
 def mismatch(labels: Field) -> Finding:
-    value = None if labels.is_set else NULL
+    value = dict(sorted(_stored(labels).items())) if labels.is_set else NULL
     finding = invalid(labels, "`selector` does not match template `labels`", value)
     return finding._replace(fix="give the pod template the labels that the selector names")
 
@@ -129,12 +129,11 @@ def _replication_controller(spec: Field) -> Findings:
     yield from _runs_forever(spec["template"]["spec"])
 
 
-def _revision(revision: Field) -> Findings:
-    data = revision["data"]
-    if data.is_set and type(data.value) is not dict:
-        yield required(data, "data must be a valid JSON object")
-    elif not data.is_set:
+def _revision(revision: Field, context: Context) -> Findings:
+    if not (data := revision["data"]).is_set:
         yield required(data, "data is mandatory")
+    elif type(data.value) is not dict and context.api.minor >= 31 and not context.old:
+        yield required(data, "data must be a valid JSON object")
 
 
 def _disruption_budget(spec: Field) -> Findings:
@@ -156,7 +155,6 @@ _REPLICATED = "DeploymentSpec ReplicaSetSpec ReplicationControllerSpec StatefulS
 CHECKS = Checks(
     structs={
         "core.v1.ReplicationControllerSpec": _replication_controller,
-        "apps.v1.ControllerRevision": _revision,
         "apps.v1.DaemonSetSpec": _daemon_set,
         "apps.v1.DeploymentSpec": _deployment,
         "apps.v1.DeploymentStrategy": _deployment_strategy,
@@ -164,7 +162,7 @@ CHECKS = Checks(
         "apps.v1.StatefulSetUpdateStrategy": _stateful_set_strategy,
         "policy.v1.PodDisruptionBudgetSpec": _disruption_budget,
     },
-    contextual={"apps.v1.StatefulSetSpec": _stateful_set},
+    contextual={"apps.v1.ControllerRevision": _revision, "apps.v1.StatefulSetSpec": _stateful_set},
     constraints=[
         (_REPLICATED, "replicas minReadySeconds", must.not_negative),
         ("ControllerRevision", "revision", must.not_negative),

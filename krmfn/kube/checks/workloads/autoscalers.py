@@ -1,13 +1,15 @@
 """Checks HorizontalPodAutoscalers."""
 
+from krmfn.core import rules
 from krmfn.kube import names
 from krmfn.kube.checks import amounts
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.fields import Checks, Context
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, required
 from krmfn.kube.quantity import Quantity
-from krmfn.kube.resource import Field
+from krmfn.kube.resource import Field, Resource
 
+_ANNOTATIONS = [f"autoscaling.alpha.kubernetes.io/{name}" for name in ("behavior", "metrics")]
 # For each type of metric, the field that describes it.
 _SOURCES = {
     "ContainerResource": "containerResource",
@@ -40,6 +42,24 @@ def _autoscaler(spec: Field, context: Context) -> Findings:
     for policies in (direction["policies"] for direction in spec["behavior"]):
         if policies.value == []:
             yield required(policies, "must specify at least one Policy")
+
+
+def _version_1(autoscaler: Field, context: Context) -> Findings:
+    """The server reads the metrics and the behavior of version 2 from annotations."""
+    notes = [autoscaler["metadata"]["annotations"][key] for key in _ANNOTATIONS]
+    if not (any(notes) and autoscaler["spec"].is_set):
+        return
+    from krmfn.kube.checks import objects
+    from krmfn.kube.defaults import autoscalers
+
+    converted = Resource(autoscalers.to_version_2(autoscaler.value))
+    findings = objects.check(converted, context.api)
+    for note in filter(None, notes):
+        part = ("spec", note.key.rpartition("/")[2])
+        errors = [one for one in findings if one.field[:2] == part and one.severity == "error"]
+        if not any(one.rule is rules.FIELD_TYPE for one in errors):  # Else it ignores the note.
+            worded = (one for one in errors if one.rule is not rules.UNKNOWN_FIELD)
+            yield from (note.breaks(one.rule, one.message, one.fix) for one in worded)
 
 
 def _reference(reference: Field, context: Context) -> Findings:
@@ -102,6 +122,7 @@ CHECKS = Checks(
         "autoscaling.v2.MetricSpec": _metric,
     },
     contextual={
+        "autoscaling.v1.HorizontalPodAutoscaler": _version_1,
         "autoscaling.v1.CrossVersionObjectReference": _reference,
         "autoscaling.v2.CrossVersionObjectReference": _reference,
         "autoscaling.v1.HorizontalPodAutoscalerSpec": _autoscaler,

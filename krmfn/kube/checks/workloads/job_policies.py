@@ -3,38 +3,38 @@
 import re
 
 from krmfn.kube import pods
+from krmfn.kube.checks.fields import Context
 from krmfn.kube.checks.wording import (
     NULL,
     OMITTED,
     Findings,
+    at_most,
     duplicate,
     invalid,
     quoted,
     required,
     too_long,
-    too_many,
 )
 from krmfn.kube.resource import Field
 
 _MOST_RULES = 20
 _MOST_EXIT_CODES = 255
 _LONGEST_INDEXES = 64 * 1024
+_STATUSES = 'valid values: ["False" "True" "Unknown"]'
 
 
-def check(spec: Field, completions: int | None) -> Findings:
+def check(spec: Field, completions: int | None, context: Context) -> Findings:
     failure, success = spec["podFailurePolicy"]["rules"], spec["successPolicy"]["rules"]
-    yield from _at_most(failure, _MOST_RULES)
+    yield from at_most(failure, _MOST_RULES)
     for rule in failure:
         yield from _failure_rule(rule, spec)
+        if spec.resource.kind == "CronJob" and context.api.minor < 34:  # No default reaches it.
+            missing = (part["status"] for part in rule["onPodConditions"] if not part["status"])
+            yield from (required(status, _STATUSES) for status in missing)
     if completions is not None and spec["completionMode"].text == "Indexed":
-        yield from _at_most(success, _MOST_RULES)
+        yield from at_most(success, _MOST_RULES)
         for rule in success:
             yield from _success_rule(rule, completions)
-
-
-def _at_most(entries: Field, most: int) -> Findings:
-    if len(entries.value or ()) > most:
-        yield too_many(entries, most)
 
 
 def _failure_rule(rule: Field, spec: Field) -> Findings:
@@ -48,7 +48,7 @@ def _failure_rule(rule: Field, spec: Field) -> Findings:
         yield invalid(
             rule, "specifying one of OnExitCodes and OnPodConditions is required", OMITTED
         )
-    yield from _at_most(conditions, _MOST_RULES)
+    yield from at_most(conditions, _MOST_RULES)
     if codes.is_set:
         yield from _exit_codes(codes, spec["template"]["spec"])
 
@@ -60,7 +60,7 @@ def _exit_codes(codes: Field, pod: Field) -> Findings:
         yield invalid(name, detail)
     if not values:
         yield invalid(values, "at least one value is required", None if values.is_set else NULL)
-    yield from _at_most(values, _MOST_EXIT_CODES)
+    yield from at_most(values, _MOST_EXIT_CODES)
     seen = set()
     for value in values:
         if value.number == 0 and codes["operator"].text == "In":
@@ -83,14 +83,14 @@ def _success_rule(rule: Field, completions: int) -> Findings:
             total = _count_indexes(indexes.text, completions)
         except ValueError as error:
             yield invalid(indexes, f"error parsing succeededIndexes: {error}")
-    at_most = "must be less than or equal to"
+    head = "must be less than or equal to"
     if count.number < 0:
         yield invalid(count, "must be greater than or equal to 0")
     if count.is_set and count.number > completions:
-        yield invalid(count, f"{at_most} {completions} (the number of specified completions)")
+        yield invalid(count, f"{head} {completions} (the number of specified completions)")
     if total is not None and count.number > total:
         what = "the number of indexes in the specified succeededIndexes field"
-        yield invalid(count, f"{at_most} {total} ({what})")
+        yield invalid(count, f"{head} {total} ({what})")
 
 
 def _count_indexes(text: str, completions: int) -> int:

@@ -35,7 +35,7 @@ def _job(spec: Field, context: Context) -> Findings:
     if has_failure_policy or spec["successPolicy"].is_set:
         from krmfn.kube.checks.workloads import job_policies
 
-        yield from job_policies.check(spec, _completions(spec))
+        yield from job_policies.check(spec, _completions(spec), context)
 
 
 def _completions(spec: Field) -> int | None:
@@ -125,12 +125,9 @@ def _selector(spec: Field, context: Context) -> Findings:
 
 
 def _generated_labels(spec: Field, context: Context) -> dict[str, str]:
-    """Returns the labels that the server gives the pods. `<uid>` is no value of a manifest."""
-    stored = (
-        context.old.at(*spec.path, "selector", "matchLabels") if context.old else spec["selector"]
-    )
-    uid = (context.old and stored[_UID_LABEL].text) or "<uid>"
-    name = spec.resource.name or "<name>"
+    """Returns the labels that the server gives the pods. `UID` stands for the one to come."""
+    uid = context.old.at("metadata", "uid").text if context.old else "UID"
+    name = spec.resource.name or "NAME"
     return {
         "controller-uid": uid,
         "job-name": name,

@@ -7,6 +7,7 @@ from krmfn.kube.resource import Field
 
 _POD = ("spec", "template", "spec")
 _CLAIMS = ("spec", "volumeClaimTemplates")
+_OVERWRITTEN = ((*_POD, "hostname"), (*_POD, "subdomain"))  # In each pod of a StatefulSet.
 
 
 def excuse(finding: Finding, part: Field, context: Context) -> Finding | None:
@@ -14,11 +15,12 @@ def excuse(finding: Finding, part: Field, context: Context) -> Finding | None:
     if finding.severity != "error":
         return finding
     if part.resource.kind == "StatefulSet":
-        if _is_replaced_volume(part):
+        if _is_replaced_volume(part) or finding.field in _OVERWRITTEN:
             return None
         victims = _refused_later(part, context)
     else:
-        victims = "cannot read its metric" if "metric" in part.path else ""
+        is_of_metric = "metric" in part.path and "selector" in part.path
+        victims = "cannot read its metric" if is_of_metric else ""
     if not victims:
         return finding
     head = f"Kubernetes {context.api.version} stores the {part.resource.kind}, but {victims}"
