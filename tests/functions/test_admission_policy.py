@@ -1,5 +1,9 @@
 import pytest
 
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.checks import objects
+from krmfn.kube.resource import Resource
+from krmfn.kube.schema import Schema
 from support import admission_policy, binding, krmfn, member, stream, thing, workload, write
 
 FEW = "object.spec.replicas <= 5"
@@ -102,3 +106,33 @@ def test_a_policy_for_changes_alone_says_that_it_checks_nothing():
     policy = admission_policy("object.spec.replicas == oldObject.spec.replicas")
     policy["spec"]["matchConstraints"]["resourceRules"][0]["operations"] = ["UPDATE"]
     assert validate(policy, workload()).rules == ["warning policy-not-evaluated"]
+
+
+def test_a_variable_is_evaluated_only_if_it_is_read():
+    variables = [{"name": "team", "expression": "object.metadata.labels.team"}]
+    lazy = admission_policy("object.spec.replicas < 2 || variables.team != ''", variables=variables)
+    assert validate(lazy, workload()).rules == []
+    assert 'variable "team" fails to evaluate' in validate(lazy, workload(replicas=2)).err
+
+
+def test_params_that_may_be_in_the_cluster_are_a_warning():
+    policy = admission_policy(
+        "object.spec.replicas <= int(params.data.most)",
+        paramKind={"apiVersion": "v1", "kind": "ConfigMap"},
+    )
+    reference = {"name": "most", "namespace": "rules", "parameterNotFoundAction": "Deny"}
+    files = [policy, binding(paramRef=reference)]
+    assert validate(files, workload()).rules == ["warning policy-not-evaluated"]
+    assert "no params found" in validate(files, thing("Namespace", "rules"), workload()).err
+
+
+def test_only_a_stored_expression_may_use_the_newest_libraries():
+    stored = "isSemver('1.0.0')"
+    old, api = Resource(admission_policy(stored)), KubeAPI(schema=Schema("1.33"))
+
+    def is_refused(*expressions, old=old):
+        return bool(objects.check(Resource(admission_policy(*expressions)), api, old=old))
+
+    assert is_refused(stored, old=None)
+    assert not is_refused(stored, "true")
+    assert is_refused(stored, "isSemver('2.0.0')")

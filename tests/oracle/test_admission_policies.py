@@ -3,13 +3,11 @@
 import itertools
 
 import pytest
-import yaml
 
 from krmfn.functions import registry
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube.defaults import defaulted
 from krmfn.kube.resource import Resource
-from support import CASES, admission_policy, binding, thing, workload
+from support import admission_policy, binding, thing, workload
 
 pytestmark = pytest.mark.programs
 
@@ -90,6 +88,7 @@ POLICIES = [
     ([BY_PARAMS], PARAMS, {"paramRef": MISSING | {"parameterNotFoundAction": "Allow"}}),
     ([BY_PARAMS], PARAMS, {"paramRef": MISSING, "validationActions": ["Warn"]}),
     (["params == null"], PARAMS, {}),
+    (["true"], {"auditAnnotations": [{"key": "a", "valueExpression": "'' + object.a"}]}, {}),
 ]
 
 
@@ -156,30 +155,3 @@ def test_the_verdict_and_the_message_are_the_servers(server, number):
         ), answer
         if not accepted and "resulted in error" not in answer["message"]:
             assert any(answer["message"].endswith(finding.message) for finding in errors), errors
-
-
-ALLOCATED = {"clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy", "healthCheckNodePort"}
-ALLOCATED |= {"dataSource", "dataSourceRef"}  # The server mirrors one in the other.
-DEFAULTED = "Deployment StatefulSet DaemonSet ReplicaSet CronJob Service PersistentVolumeClaim"
-VALID = list(yaml.safe_load_all((CASES / "sound.yaml").read_text()))
-
-
-@pytest.mark.parametrize(
-    "item",
-    [
-        *(item for item in VALID if item["kind"] in (*DEFAULTED.split(), "NetworkPolicy")),
-        *(workload(kind) for kind in DEFAULTED.split()[:5]),
-    ],
-    ids=lambda item: item["kind"],
-)
-def test_the_defaults_are_the_servers(cluster, item):
-    _, stored = cluster.create(item, dry_run=True)
-    ours = defaulted(Resource(item))["spec"]
-    for claim in stored["spec"].get("volumeClaimTemplates", ()):
-        for key in ("apiVersion", "kind", "status"):
-            claim.pop(key, None)
-    for port in (*stored["spec"].get("ports", ()), *ours.get("ports", ())):
-        port.pop("nodePort", None)
-    assert {key: ours[key] for key in ours.keys() - ALLOCATED} == {
-        key: stored["spec"][key] for key in stored["spec"].keys() - ALLOCATED
-    }

@@ -82,8 +82,8 @@ def damaged(random):
     return put(sound, path, damage.other_than(value, random, SOUND, damage.TEXTS))
 
 
-def errors_in(item, version, old=None):
-    findings = objects.check(Resource(item), KubeAPI(schema=Schema(version)), old=old)
+def errors_in(item, version):
+    findings = objects.check(Resource(item), KubeAPI(schema=Schema(version)))
     return [finding for finding in findings if finding.severity == "error"]
 
 
@@ -103,7 +103,7 @@ def test_the_sound_objects_pass(cluster):
 
 
 def test_the_causes_are_the_servers(cluster):
-    random, refused = Random(1), 0
+    random, refused = Random(damage.SEED), 0
     for item in (damaged(random) for _ in range(COUNT)):
         accepted, answer = cluster.create(item, dry_run=True)
         errors = errors_in(item, "1.34")

@@ -37,16 +37,18 @@ class _Url(Opaque):
         if re.search(r"[\0-\x1f\x7f]", text):
             raise ValueError("net/url: invalid control character in URL")
         if text in ("", "*"):
-            self._path = text or _fail("empty url")
+            self._path = _fail("empty url") if self._is_request and not text else text
             return
         if scheme := re.match(r"([a-zA-Z][-+.a-zA-Z0-9]*)?:", text):
             self.scheme = (scheme[1] or _fail("missing protocol scheme")).lower()
             text = text[scheme.end() :]
         rest, mark, query = text.partition("?")
         self._query = mark + query
-        if not rest.startswith("/"):
+        if not rest.startswith("/") and (self.scheme or self._is_request):
             self._opaque = rest if self.scheme else _fail("invalid URI for request")
             return
+        if ":" in rest.partition("/")[0]:
+            raise ValueError("first path segment in URL cannot contain colon")
         has_authority = self.scheme or not (self._is_request or rest.startswith("///"))
         if rest.startswith("//") and has_authority:
             authority, slash, rest = rest[2:].partition("/")
@@ -127,10 +129,10 @@ def _check_address(text: str) -> None:
         raise ValueError("invalid IP-literal")
 
 
-def explain_url(text: str, checks_address: bool = False) -> str | None:
-    """Why the text is not the URL of a request."""
+def explain_url(text: str, checks_address: bool = False, *, is_request: bool = True) -> str | None:
+    """Why the text is no URL. That of a request may not be relative."""
     try:
-        _Url(text, is_request=True, checks_address=checks_address)
+        _Url(text, is_request=is_request, checks_address=checks_address)
     except ValueError as error:
         return str(error)
     return None

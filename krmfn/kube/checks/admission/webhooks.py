@@ -77,7 +77,7 @@ def _url(url: Field) -> Findings:
     parts = re.fullmatch(_URL, url.text)
     assert parts  # Each part is optional.
     scheme = (parts["scheme"] or "").lower()
-    if scheme and (error := explain_url(url.text.partition("#")[0])):
+    if error := explain_url(url.text, is_request=False):
         yield required(url, f"url must be a valid URL: {error}{_URL_FORM}")
         return
     if scheme != "https":
