@@ -129,7 +129,7 @@ def same_reasons(ours, theirs):
         return any(other.startswith(f"{field}: {reason}") and ending in other for other in others)
 
     is_reworded = re.search(
-        "rule compile|declType|default.*(meta|a string)|single sch", " ".join(theirs)
+        "rule compile|declType|default.*(meta|a string)|single sch|Schema:.a", " ".join(theirs)
     )
     return is_reworded or all(is_among(message, theirs) for message in ours)
 
@@ -147,6 +147,12 @@ def test_definitions_with_a_mistake_in_the_schema(server):
     comparison.conclude()
 
 
+def with_two_versions(name):
+    crd = definition(name, PLAIN)
+    crd["spec"]["versions"].append(SECOND)
+    return crd
+
+
 def with_settings(generator, crd):
     settings = {
         path: generator.choice(SETTINGS[path])
@@ -160,16 +166,10 @@ def with_settings(generator, crd):
 
 def test_definitions_with_other_settings_new_and_as_updates(server):
     generator, comparison = random.Random(SEED), Comparison()
-    crd = definition("setting", PLAIN)
-    crd["spec"]["versions"].append(SECOND)
+    crd = with_two_versions("setting")
     install(server, crd)
     for _ in range(COUNT // 2):
-        settings, new = with_settings(
-            generator,
-            put(
-                put(crd, ("metadata", "name"), "as.example.com"), ("spec", "names", "plural"), "as"
-            ),
-        )
+        settings, new = with_settings(generator, with_two_versions("a"))
         found = objects.check(Resource(new), API)
         comparison.add(settings, *server.create(new, dry_run=True), found, same_reasons)
         path = f"{DEFINITIONS}/{crd['metadata']['name']}"

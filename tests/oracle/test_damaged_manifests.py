@@ -46,8 +46,6 @@ def test_both_refuse_the_same_damage(server):
         accepted, answer = server.create(manifest, dry_run=True)
         if any(reason in answer.get("message", "") for reason in ADMISSION):
             continue
-        if damage == "Workbench spec.since = '[]'":
-            continue  # The server takes an empty list for a string that has a format.
         if damage == "Service spec.ports.0.nodePort = '-1'":
             accepted, answer = server.create(manifest)  # A dry run allocates no node port.
         verdicts.append(accepted)

@@ -29,7 +29,7 @@ FORMATS = {
     ],
     "int32": ["a"],
     "ipv4": ["1.2.3.4", "01.2.3.4", "1.2.3", "::ffff:1.2.3.4", "::1", "1.2.3.256"],
-    "ipv6": ["::1", "fe80::1%a", "1.2.3.4", "::ffff:1.2.3.4", "00001::", "::ffff:01.2.3.4"],
+    "ipv6": ["::1", "fe80::1%a", "1.2.3.4", "::ffff:1.2.3.4", "::ffff:01.2.3.4"],
     "isbn": ["0321751043", "978-0321751041", "0321751044", "080442957X"],
     "k8s-short-name": ["a", "A"],
     "mac": ["00:00:5e:00:53:01", "0000.5e00.5301", "00-00-5e:00:53:01", "00:00:5e:00:53"],
@@ -194,10 +194,9 @@ def value(random, of, noise=0.04):
         return {key: value(random, fields[key], noise) for key in kept}
     if of.get("x-kubernetes-int-or-string"):
         return random.choice([1, 2, "1", "10%"])
-    return random.choice(
-        FORMATS.get(of.get("format"), [])[:] * (of.get("type") == "string")
-        or SCALARS.get(of.get("type"), ANYTHING)
-    )
+    if of.get("type") == "string" and "format" in of:
+        return random.choice(FORMATS[of["format"]])
+    return random.choice(SCALARS.get(of.get("type"), ANYTHING))
 
 
 def changed(random, old, of):

@@ -6,7 +6,6 @@ from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import custom
 from krmfn.kube.api import CustomKind, KubeAPI
 from krmfn.kube.checks.fields import Context
 from krmfn.kube.checks.types import Decoder
@@ -29,22 +28,12 @@ def check(resource: Resource, kind: CustomKind, context: Context) -> list[Findin
     findings = [*_deprecation(resource, version, kind), *_undecodable(resource, pruner, api)]
     if context.old is None:
         new = prepared(Resource(new), api)
-    elif _is_converted(context.old, resource, kind):
-        message = f"cannot check the change from {context.old.api_version}: a webhook converts it"
-        findings.append(resource.at("apiVersion").breaks(rules.NEEDS_LIVE_STATE, message))
-        new = _with_status(new, {}, version)
     else:
-        as_asked = Resource(context.old.data | {"apiVersion": resource.api_version})
-        old = custom.stored(as_asked, kind, api)
+        old = Pruner(api).resource(context.old.data, version.root)
         new = _with_status(new, old, version)
     for fault in validate(new, old, version, api):
         findings.append(fault.finding(resource, rules.INVALID_CUSTOM_RESOURCE, api.minor))
     return deduplicate(findings)
-
-
-def _is_converted(old: Resource, new: Resource, kind: CustomKind) -> bool:
-    has_webhook = kind.spec["conversion"]["strategy"].text == "Webhook"
-    return has_webhook and old.api_version != new.api_version
 
 
 def _with_status(new: Data, old: Data, version: Version) -> Data:

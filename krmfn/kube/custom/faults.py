@@ -97,6 +97,11 @@ class Fault(NamedTuple):
         name = joint.join(filter(None, (parent.name, self.site.name)))
         return self._replace(site=Site(parent.path + self.site.path, name))
 
+    def dotted(self) -> "Fault":
+        """In some messages the server puts a dot even before a bracket."""
+        name = self.site.name
+        return self._replace(site=Site(self.site.path, f".{name}")) if name[:1] == "[" else self
+
     def finding(self, resource: Resource, rule: Rule, minor: int) -> Finding:
         field = resource.at(*self.site.path)
         if self.is_unchecked:
@@ -117,7 +122,7 @@ def print_number(number: float) -> str:
     if type(number) is int:
         return str(number)
     exact = Decimal(repr(number)).normalize()
-    if -4 <= exact.adjusted() < 21:
+    if -4 <= exact.adjusted() < 6:
         return f"{exact:f}"
     digits, _, exponent = f"{exact:e}".partition("e")
     return f"{digits}e{int(exponent):+03}"

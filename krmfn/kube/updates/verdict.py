@@ -22,7 +22,8 @@ def of_patched(found: list[Finding], alone: list[Finding]) -> list[Finding]:
         for one in found
         if one.severity == "error"
     ]
-    return errors + [one for one in found if one.rule is rules.NEEDS_LIVE_STATE]
+    doubts = (rules.NEEDS_LIVE_STATE, rules.UNKNOWN_KIND)
+    return errors + [one for one in found if one.rule in doubts]
 
 
 def _refusal(finding: Finding) -> Finding:

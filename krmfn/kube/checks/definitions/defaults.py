@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from krmfn.core.data import Path
+from krmfn.core.data import Path, dig_map
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.custom.decoding import Pruner
 from krmfn.kube.custom.extensions import embedded_faults, resource_faults
@@ -50,15 +50,15 @@ def _of_field(node: Node, api: KubeAPI) -> list[Fault]:
     pruner.decode(node.default, node)
     if pruner.unknown:
         return [Site().invalid(node.default, "must not have unknown fields")]
-    is_whole = node.parent is None and not node.is_embedded and type(node.default) is dict
-    of_root = resource_faults(node.default, api) if is_whole else ()
+    is_root = node.parent is None and not node.is_embedded
+    of_root = resource_faults(dig_map(node.default), api) if is_root else ()
     return [*of_root, *embedded_faults(node.default, node, api)]
 
 
 def _of_schema(node: Node, minor: int) -> list[Fault]:
     validator = Validator(minor, is_for_default=True)
     validator.check(node.default, node, Site())
-    return validator.faults
+    return [fault.dotted() for fault in validator.faults]
 
 
 def _of_rules(node: Node, compiler: Compiler) -> list[Fault]:

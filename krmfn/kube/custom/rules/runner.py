@@ -54,7 +54,7 @@ class Runner:
             holds = program.evaluate(variables, self._budget) is True
             if holds or (not is_transition and nearest and nearest.is_unchanged):
                 return None
-            return _broken(rule, node, self._message(rule, node, data))
+            return _broken(rule, node, self._message(rule, node, data)).dotted()
         except RuleError as error:
             return Site().unchecked(f"its rule is unusable: {error}")
         except UnknownError as error:
@@ -101,8 +101,6 @@ def _broken(rule: Rule, node: Node, message: str) -> Fault:
     site = Site()
     with suppress(ValueError):
         site, _ = field_paths.follow(rule.field_path, node)
-    if site.name.startswith("["):  # The server joins even the key of a map with a dot.
-        site = site._replace(name=f".{site.name}")
     match rule.reason:
         case "FieldValueForbidden":
             return site.forbidden(message)
