@@ -13,6 +13,8 @@ from krmfn.kube.resource import Resource
 if TYPE_CHECKING:
     from krmfn.kube.admission.request import AdmissionRequest
     from krmfn.render.unit import Unit
+else:  # A NamedTuple compiles an annotation that is a string, which costs start-up a millisecond.
+    AdmissionRequest = Unit = object
 
 Route = Literal["files", "pipe", "kustomize", "kpt"]
 
@@ -23,11 +25,11 @@ class RunContext(NamedTuple):
     settings: Settings = Settings()
     cluster: Cluster = ANY_CLUSTER
     platform: Resource | None = None  # From --platform.
-    units: "Sequence[Unit]" = ()  # The members' folders among the command's paths.
+    units: Sequence[Unit] = ()  # The members' folders among the command's paths.
     is_whole_repo: bool = False  # Those are all the members of their repo.
     folder: str = ""  # Where else a path in a config may start.
     mount: str | None = None  # In a container: the folder that stands for the repo.
-    admission: "AdmissionRequest | None" = None  # In the webhook.
+    admission: AdmissionRequest | None = None  # In the webhook.
     is_config_from_input: bool = False  # The caller did not name the config.
 
     @property

@@ -3,6 +3,7 @@
 A type is a leaf such as `string` or `quantity`, `[]TYPE`, `{}TYPE`, or the name of a struct.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -23,7 +24,7 @@ class Schema:
         self.valid_quota_entries: set[tuple[str, str]] = set()
 
     @cached_property
-    def _snapshot(self) -> Data:
+    def _snapshot(self) -> Mapping[str, Any]:
         return versions.load(self._source) if isinstance(self._source, str) else self._source
 
     @property

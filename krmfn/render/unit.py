@@ -1,7 +1,7 @@
 """What is deployed as one, before and after rendering."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, Place
@@ -16,6 +16,11 @@ IN_CLUSTER, IN_CLUSTER_SERVER = "in-cluster", "https://kubernetes.default.svc"
 Renderer = Literal["member", "kustomize", "helm", "directory", "manifests"]
 Progress = Callable[[int, int], None]  # Takes how many are done, and the total.
 
+if TYPE_CHECKING:
+    _Parent: TypeAlias = "Unit | None"
+else:  # A NamedTuple compiles an annotation that is a string, which costs start-up a millisecond.
+    _Parent = object
+
 
 class Deployer(NamedTuple):
     """An Argo CD Application, or a Flux Kustomization or HelmRelease."""
@@ -23,7 +28,7 @@ class Deployer(NamedTuple):
     resource: Resource
     place: Place  # Where it, or its ApplicationSet, is written.
     cluster: str  # Where it runs, which need not be where it deploys.
-    parent: "Unit | None"  # The unit that has it or its ApplicationSet. None if applied by hand.
+    parent: _Parent  # The unit that has it or its ApplicationSet. None if applied by hand.
     generator: Resource | None = None  # The ApplicationSet that makes it.
 
     @property

@@ -41,7 +41,7 @@ EXPECTED = {
 
 def api_of(version):
     """A fresh API. The older one lacks a kind, a field and an enum value."""
-    snapshot = versions.load(VERSION)
+    snapshot = dict(versions.load(VERSION))
     if version != VERSION:
         snapshot["version"] = f"{version}.0"
         del snapshot["kinds"]["batch/v1 CronJob"]

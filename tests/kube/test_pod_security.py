@@ -42,7 +42,7 @@ def bundled(version):
 
 
 def cluster_of(version, **gates):
-    snapshot = versions.load("1.34")
+    snapshot = dict(versions.load("1.34"))
     return KubeAPI(
         schema=Schema(snapshot | {"version": version, "gates": snapshot["gates"] | gates})
     )

@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from krmfn.core.data import Data, show
 
@@ -29,14 +31,36 @@ def nearest(version: str) -> str:
     return min(BUNDLED, key=lambda bundled: abs(minor(bundled) - minor(version)))
 
 
-def load(version: str) -> Data:
+class _Sections(Mapping[str, Any]):
+    """Parses each section on first use, as most runs need only a few."""
+
+    def __init__(self, version: str) -> None:
+        with open(os.path.join(os.path.dirname(__file__), f"{version}.json"), "rb") as file:
+            self._text = file.read().decode()
+        self._base = None if version == DEFAULT else load(DEFAULT)
+        self._parsed: Data = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._parsed:
+            self._parsed[name] = self._parse(name)
+        return self._parsed[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(json.loads(self._text))
+
+    def __len__(self) -> int:
+        return len(json.loads(self._text))
+
+    def _parse(self, name: str) -> Any:
+        heading = f'\n"{name}": '
+        start = self._text.index(heading) + len(heading)
+        section = json.JSONDecoder().raw_decode(self._text, start)[0]
+        if self._base is not None and name != "version":
+            entries = (self._base[name] | section).items()
+            section = {key: entry for key, entry in entries if entry is not None}
+        return section
+
+
+def load(version: str) -> Mapping[str, Any]:
     """Returns a bundled version's snapshot, in the form of `openapi.snapshot`."""
-    with open(os.path.join(os.path.dirname(__file__), f"{version}.json"), "rb") as file:
-        snapshot: Data = json.load(file)
-    if version == DEFAULT:
-        return snapshot
-    for name, section in load(DEFAULT).items():
-        if isinstance(section, dict):
-            entries = (section | snapshot[name]).items()
-            snapshot[name] = {key: entry for key, entry in entries if entry is not None}
-    return snapshot
+    return _Sections(version)
