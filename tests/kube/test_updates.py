@@ -1,6 +1,7 @@
 """What an update tells the user: the line and the fix, and what only the cluster knows."""
 
 import pytest
+import yaml
 
 from krmfn.core.data import put
 from krmfn.kube import updates
@@ -8,7 +9,7 @@ from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import Schema
 from krmfn.kube.state import ClusterState
-from support import claim, krmfn, thing, workload, write
+from support import CASES, claim, krmfn, thing, workload, write
 
 IMAGE = ("spec", "template", "spec", "containers", 0, "image")
 ENV = (*IMAGE[:-1], "env")
@@ -135,6 +136,17 @@ def test_what_is_mutable_depends_on_the_version(version, expected):
     new = workload("StatefulSet", serviceName="db", revisionHistoryLimit=3)
     api = KubeAPI(schema=Schema(version))
     assert outcome(workload("StatefulSet", serviceName="db"), new, api) == expected
+
+
+def test_server_side_apply_cannot_empty_a_map_of_a_custom_object():
+    api = KubeAPI(map(Resource, yaml.safe_load_all((CASES / "updates-crds.yaml").read_text())))
+    old, new = (
+        thing("Network", api_version="updates.example.com/v1", spec={"tags": tags})
+        for tags in ({"owner": "sales"}, {})
+    )
+    assert outcome(old, new, api) == []
+    (finding,) = apply(old, new, api, server_side=True).findings
+    assert finding.message.endswith('spec.tags in body must be of type object: "null"')
 
 
 def test_admission_sees_a_new_generation_only_for_a_new_spec():

@@ -5,13 +5,12 @@ import os
 import random
 import re
 from collections import Counter
-from itertools import groupby
 
 import pytest
 import yaml
 
 from krmfn.core import rules
-from krmfn.core.data import drop
+from krmfn.core.data import dig, drop
 from krmfn.core.findings import has_errors
 from krmfn.kube import defaults, updates
 from krmfn.kube.api import KubeAPI
@@ -30,9 +29,8 @@ SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
 VERSIONS = os.environ.get("KRMFN_TEST_VERSIONS", "1.30 1.34").split()
 CRDS = CASES / "updates-crds.yaml"
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
-ACT_ON_OTHERS = ("LimitRange", "PriorityClass", "ResourceQuota", "ServiceCIDR", "StorageClass")
 # What other objects or the server's flags decide, which neither manifest shows.
-OF_THE_CLUSTER = re.compile("already allocated|failed to allocate|valid range|already marked as")
+OF_THE_CLUSTER = re.compile("already allocated|failed to allocate|valid range")
 
 
 class Cluster:
@@ -61,22 +59,16 @@ class Cluster:
 
     def outcomes(self, pairs):
         """Yields each pair whose old object was created, with the verdict and the live object."""
-        pairs = sorted(pairs, key=lambda pair: pair[0]["kind"] * (pair[0]["kind"] in ACT_ON_OTHERS))
-        for _, group in groupby(
-            pairs, lambda pair: pair[0]["kind"] * (pair[0]["kind"] in ACT_ON_OTHERS)
-        ):
-            batch = list(group)
-            created, _ = self.apply(old for old, _ in batch)
-            batch = [pair for pair in batch if pair[0]["metadata"]["name"] in created]
-            applied, errors = self.apply(new for _, new in batch)
-            for old, new in batch:
-                name = old["metadata"]["name"]
-                said = [
-                    part
-                    for part in re.split(r"(?m)^(?=Error |error)", errors)
-                    if f'"{name}"' in part
-                ]
-                yield old, new, name in applied, "".join(said), self.take(old)
+        created, _ = self.apply(old for old, _ in pairs)
+        pairs = [pair for pair in pairs if pair[0]["metadata"]["name"] in created]
+        applied, text = self.apply(new for _, new in pairs)
+        errors = re.split(r"(?m)^(?=[Ee]rror )", text)
+        for old, new in pairs:
+            name = old["metadata"]["name"]
+            said = "".join(error for error in errors if f'"{name}"' in error)
+            if port := dig(new, "spec", "healthCheckNodePort"):  # That error names no object.
+                said += "".join(error for error in errors if f"NodePort {port}" in error)
+            yield old, new, name in applied, said * (name not in applied), self.take(old)
 
 
 def faults(update, new, api, is_valid, live):

@@ -65,6 +65,10 @@ class Pairs:
     def _named(self, item, name):
         for path in OF_THE_SERVER:
             item = drop(item, path) if path[1] in (item.get(path[0]) or ()) else item
+        # These two would act on the other objects.
+        item = drop(item, ("globalDefault",)) if "globalDefault" in item else item
+        if item["kind"] in ("LimitRange", "ResourceQuota"):
+            item = put(item, ("metadata", "namespace"), "kube-public")
         return put(item, ("metadata", "name"), name)
 
     def _is_stored(self, item):

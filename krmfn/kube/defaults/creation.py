@@ -92,12 +92,12 @@ def _claim(claim: Data, _: KubeAPI) -> Data:
     return _protected(with_data_sources(claim), "pvc") | {"status": {}}
 
 
-def with_data_sources(claim: Data) -> Data:
+def with_data_sources(claim: Data, *, is_any_kind: bool = False) -> Data:
     """Each field for a data source fills in the other. The older one ignores most kinds."""
     spec = claim["spec"]
     source, reference = spec.get("dataSource"), spec.get("dataSourceRef")
     if source and not reference:
-        is_known = (source["apiGroup"] or "", source["kind"]) in _CLAIM_SOURCES
+        is_known = is_any_kind or (source["apiGroup"] or "", source["kind"]) in _CLAIM_SOURCES
         spec = spec | {"dataSourceRef": source} if is_known else without(spec, ("dataSource",))
     elif reference and not source and not reference.get("namespace"):
         spec = spec | {"dataSource": without(reference, ("namespace",))}

@@ -58,16 +58,31 @@ class Shape(NamedTuple):
 
 
 def check(value: Any, shape: Shape, at: Path = ()) -> None:
-    """Raises PatchError if two entries of a list in the manifest have one key."""
+    """Raises PatchError if a list in the manifest does not give each entry a key of its own."""
     for key, entry in dig_map(value).items():
         check(entry, shape.field(key), (*at, key))
     seen = set()
     for index, entry in enumerate(dig_list(value)):
-        if (name := shape.identity(entry) if type(shape.topology) is list else index) in seen:
-            message = f"failed to create typed patch object: .{format_path(at)}: duplicate entries"
-            raise PatchError(f"{message} for key {name}", (*at, index), "remove one of them")
+        name = shape.identity(entry) if type(shape.topology) is list else ""
+        if name and (entry is None or name in seen):
+            fault = "an explicit null" if entry is None else f"duplicate entries for key {name}"
+            message = f"failed to create typed patch object: .{format_path(at)}: {fault}"
+            raise PatchError(message, (*at, index), "remove the entry")
         seen.add(name)
         check(entry, shape.entry, (*at, index))
+
+
+def check_nulls(value: Any, shape: Shape, at: Path = ()) -> None:
+    """Raises PatchError for a null in a merged custom object. Only other requests lose theirs."""
+    node = dig_map(shape.kind)
+    if value is None and "type" in node and not (node.get("nullable") or "default" in node):
+        path = format_path(at)
+        detail = f'{path} in body must be of type {node["type"]}: "null"'
+        raise PatchError(f'{path}: Invalid value: "null": {detail}', at, "leave out the field")
+    for key, entry in dig_map(value).items() if node else ():
+        check_nulls(entry, shape.field(key), (*at, key))
+    for index, entry in enumerate(dig_list(value) if node else ()):
+        check_nulls(entry, shape.entry, (*at, index))
 
 
 def merge(last: Any, live: Any, new: Any, shape: Shape) -> Any:

@@ -59,8 +59,8 @@ def _counted(item: Change) -> Data:
     return data
 
 
-def _claim(new: Data, _: Data) -> Data:
-    return creation.with_data_sources(new)
+def _claim(new: Data, old: Data) -> Data:
+    return creation.with_data_sources(new, is_any_kind="dataSourceRef" in old["spec"])
 
 
 def _definition(new: Data, old: Data) -> Data:

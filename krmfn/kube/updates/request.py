@@ -35,6 +35,7 @@ def patched(
     if server_side:
         ownership.check(item.data, shape := _shape(item, api))
         data = ownership.merge(before.data, old.data, item.data, shape)
+        ownership.check_nulls(data | {"status": {}}, shape)
     else:
         struct = api.schema.type_of(item)
         data = three_way.merge(before.data, old.data, item.data, struct, api.schema)
