@@ -11,6 +11,16 @@ from krmfn.core.findings import Finding, Rule
 from krmfn.kube.checks.wording import OMITTED, quoted, with_closest
 from krmfn.kube.resource import Field, Resource
 
+GO_TYPES = {
+    bool: "bool",
+    dict: "map[string]interface {}",
+    float: "float64",
+    int: "int64",
+    list: "[]interface {}",
+    str: "string",
+    type(None): "<nil>",
+}
+
 _LONGEST_VALUE = 300
 _UNCHECKED = "Not checked"
 _STOPS_RULES = ("Required value", "Too long", "Too many", "Unsupported value")

@@ -3,19 +3,11 @@
 from typing import Any
 
 from krmfn.core.data import Data
-from krmfn.kube.custom.faults import Faults, Site, print_json
+from krmfn.kube.custom.faults import GO_TYPES, Faults, Site, print_json
 from krmfn.kube.resource import Field
 
 _MOST_REPLICAS = 2**31 - 1
 _TYPES = {"specReplicasPath": int, "statusReplicasPath": int, "labelSelectorPath": str}
-_GO_TYPES = {
-    bool: "bool",
-    dict: "map[string]interface {}",
-    float: "float64",
-    int: "int64",
-    list: "[]interface {}",
-    str: "string",
-}
 
 
 def scale_faults(item: Data, scale: Field) -> Faults:
@@ -33,10 +25,8 @@ def _field(value: Any, path: str, wanted: type) -> Faults:
         value = value[step]
     if type(value) is not wanted:
         shown = "<nil>" if value is None else value if type(value) is str else print_json(value)
-        found = f"{shown[:300]} is of the type {_GO_TYPES.get(type(value), '<nil>')}"
-        yield site.invalid(
-            wanted(), f"{path} accessor error: {found}, expected {_GO_TYPES[wanted]}"
-        )
+        found = f"{shown[:300]} is of the type {GO_TYPES[type(value)]}"
+        yield site.invalid(wanted(), f"{path} accessor error: {found}, expected {GO_TYPES[wanted]}")
     elif type(value) is int and value < 0:
         yield site.invalid(value, "should be a non-negative integer")
     elif type(value) is int and value > _MOST_REPLICAS:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from krmfn.core.data import Path, dig_map
+from krmfn.core.data import Path
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.custom.decoding import Pruner
 from krmfn.kube.custom.extensions import embedded_faults, resource_faults
@@ -50,9 +50,9 @@ def _of_field(node: Node, api: KubeAPI) -> list[Fault]:
     pruner.decode(node.default, node)
     if pruner.unknown:
         return [Site().invalid(node.default, "must not have unknown fields")]
-    is_root = node.parent is None and not node.is_embedded
-    of_root = resource_faults(dig_map(node.default), api) if is_root else ()
-    return [*of_root, *embedded_faults(node.default, node, api)]
+    value, is_root = node.default, node.parent is None and not node.is_embedded
+    of_root = resource_faults(value, api) if is_root and type(value) is dict else ()
+    return [*of_root, *embedded_faults(value, node, api)]
 
 
 def _of_schema(node: Node, minor: int) -> list[Fault]:

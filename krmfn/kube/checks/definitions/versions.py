@@ -113,11 +113,13 @@ def _all_selectable(versions: list[Field], minor: int) -> Faults:
         if listed and is_shared == shares_schema and schema.is_set:
             root = Node(schema.value, Site())
             yield from _selectable(listed, root, site, minor)
-        elif listed and is_shared:
-            yield site.invalid("", "may only be set when validations.schema is included")
         elif listed:
-            own = "`version.schema.openAPIV3Schema`"
-            yield site.invalid("", f"may only be set when {own} is not included")
+            own = "`version.schema.openAPIV3Schema` is not"
+            detail = (
+                f"may only be set when {'validations.schema is' if is_shared else own} included"
+            )
+            older = f"selectableFields {detail.replace('`', '')}"
+            yield site.invalid("", detail if minor >= 34 else older)
 
 
 def _selectable(listed: Field, root: Node, parent: Site, minor: int) -> Faults:

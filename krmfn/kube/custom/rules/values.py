@@ -10,6 +10,7 @@ from krmfn.kube.cel import types
 from krmfn.kube.cel.errors import EvaluationError
 from krmfn.kube.cel.values import NONE, MapList, Optional, SetList, parse_timestamp
 from krmfn.kube.custom.decoding import as_sent
+from krmfn.kube.custom.faults import GO_TYPES
 from krmfn.kube.custom.rules.shapes import Shape
 from krmfn.kube.formats import read_duration
 
@@ -33,7 +34,8 @@ def read(data: Any, shape: Shape) -> Any:
     if data is None and shape.node.is_nullable:
         return None
     if type(data) not in _DATA.get(kind, (str,)):
-        raise EvaluationError(f"invalid data, expected {shape.type.brief}")
+        wanted = shape.type.brief if kind in _DATA else "string"
+        raise EvaluationError(f"invalid data, expected {wanted}, got {GO_TYPES[type(data)]}")
     if type(data) is dict:
         return _Fields(data, shape)
     if shape.element is None:
