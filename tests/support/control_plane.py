@@ -19,14 +19,15 @@ from support import program, remotes, run, thing, write
 class ControlPlane:
     PROGRAMS = ("etcd", "kube-apiserver", "kube-controller-manager", "kubectl", "openssl")
 
-    def __init__(self, folder, *, version=None, controllers=True, own_accounts=False):
-        """`version` runs `kube-apiserver-VERSION`.
+    def __init__(self, folder, *, version=None, controllers=True, own_accounts=False, gates=()):
+        """`version` runs `kube-apiserver-VERSION`, with the feature gates in `gates` turned on.
 
         With `own_accounts` each controller has its service account, as under kubeadm.
         """
         self.folder = folder
         self._api_server = f"kube-apiserver-{version}" if version else "kube-apiserver"
         self._controllers = controllers
+        self._gates = ",".join(f"{gate}=true" for gate in gates)
         self._own_accounts = own_accounts
         self.kubeconfig = folder / "kubeconfig"
         self._token = secrets.token_hex(16)
@@ -184,6 +185,7 @@ class ControlPlane:
             service_account_signing_key_file=key,
             service_cluster_ip_range="10.96.0.0/16",
             allow_privileged="true",
+            feature_gates=self._gates,
         )
         self.wait_for(lambda: self.request("GET", "/readyz")[0] == 200)
         if self._controllers:

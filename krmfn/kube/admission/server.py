@@ -155,6 +155,15 @@ class APIServerState:
             reason += f'serviceaccount "{name}" not found'
             self._missing(f"ServiceAccount {name}", reason)
 
+    def check_default_priority(self, item: Resource) -> None:
+        """Raises RefusedError if this PriorityClass would be a second default."""
+        for other in self._all("PriorityClass") if item.at("globalDefault") else ():
+            if other.at("globalDefault") and other.name != item.name:
+                reason = f"PriorityClass {other.name} is already marked as default. "
+                raise RefusedError(
+                    "priority", f"{reason}Only one default can exist", ("globalDefault",)
+                )
+
     def _with_priority(self, pod: Resource) -> Resource:
         name, priority = pod.at("spec", "priorityClassName").text, pod.at("spec", "priority")
         classes = self._all("PriorityClass")

@@ -136,6 +136,8 @@ class Simulation:
                 self.cluster.enforce_policies(item)  # Those two get their defaults first.
         if item.is_a("Namespace"):
             self._pending_namespaces.discard(item.name)
+        elif item.is_a("PriorityClass", "scheduling.k8s.io"):
+            self.cluster.check_default_priority(item)
         elif item.namespace and not (update and item.is_a("Pod")):  # A pod's charge is fixed.
             self._charge(item, self.cluster.namespace(item.namespace), is_update=bool(update))
         self.cluster.store(item)

@@ -1,5 +1,6 @@
 """Checks IP addresses and ranges, and the kinds that hold nothing else."""
 
+import re
 from ipaddress import IPv4Address, IPv6Address, ip_network
 
 from krmfn.kube import names
@@ -10,6 +11,7 @@ from krmfn.kube.resource import Field
 
 ONE_FOR_EACH_FAMILY = "may specify no more than one IP for each IP family"
 
+_LONG_GROUP = "[0-9a-fA-F]{5}"
 _RESERVED = {
     "loopback range (127.0.0.0/8, ::1/128)": ["127.0.0.0/8", "::1/128"],
     "link-local range (169.254.0.0/16, fe80::/10)": ["169.254.0.0/16", "fe80::/10"],
@@ -54,7 +56,7 @@ def canonical_ip(text: str) -> str | None:
         return error
     if address.version == 4 and ":" in text:
         return "must not be an IPv4-mapped IPv6 address"
-    if address.version == 4 and text != str(address):
+    if (address.version == 4 and text != str(address)) or re.search(_LONG_GROUP, text):
         return "must not have leading 0s"
     return None if text == str(address) else f"must be in canonical form ({quoted(str(address))})"
 

@@ -28,7 +28,7 @@ _LARGEST = {
 
 def check(expression: Field, context: Context) -> Findings:
     api = context.api
-    is_shared = api.schema.gates.get("DRAConsumableCapacity", False)
+    is_shared = api.has("DRAConsumableCapacity")
     try:
         program = _environment(api.minor, is_shared, context.old is not None).compile(
             expression.text

@@ -6,6 +6,7 @@ from krmfn.core.data import format_path
 from krmfn.kube import names
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.fields import Checks, Context
+from krmfn.kube.checks.metadata import service_name
 from krmfn.kube.checks.wording import (
     NULL,
     Findings,
@@ -75,6 +76,11 @@ def backend(field: Field) -> Findings:
         yield from unmet(port["number"], must.port_number(port["number"].number))
 
 
+def backend_service(service: Field, context: Context) -> Findings:
+    name = service["name"]
+    yield from unmet(name, name.text and service_name(context.api)(name.text))
+
+
 def _reference(field: Field) -> Findings:
     if field["apiGroup"].is_set:
         yield from unmet(field["apiGroup"], names.dns_subdomain(field["apiGroup"].text))
@@ -121,12 +127,14 @@ CHECKS = Checks(
         "networking.v1.IngressBackend": backend,
         "networking.v1.IngressClass": ingress_class,
     },
-    contextual={"networking.v1.Ingress": ingress},
+    contextual={
+        "networking.v1.Ingress": ingress,
+        "networking.v1.IngressServiceBackend": backend_service,
+    },
     constraints=[
         ("IngressSpec", "ingressClassName", names.dns_subdomain),
         ("IngressRule IngressTLS", "host hosts", must.host),
         ("IngressTLS", "secretName", names.dns_subdomain),
-        ("IngressServiceBackend", "name", names.dns_1035_label),
         ("ServiceBackendPort", "name", names.port_name),
     ],
     by_hand=("HTTPIngressPath", "TypedLocalObjectReference", "IngressClassParametersReference"),

@@ -6,6 +6,7 @@ from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import names
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.constraints import Constraint
 from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, invalid
@@ -29,15 +30,15 @@ _NAME_RULES: dict[str, Constraint] = {
     **dict.fromkeys(_ANY_SEGMENT.split(), names.path_segment),
     "Namespace": names.dns_label,
     "StatefulSet": names.dns_label,
-    "Service": names.dns_1035_label,
 }
 _RARE = frozenset({"generateName", "finalizers", "ownerReferences", "generation"})
 _NOT_STORED = ("authentication.k8s.io", "authorization.k8s.io")
 
 
-def identity(resource: Resource, *, built_in: bool) -> Findings:
+def identity(resource: Resource, api: KubeAPI) -> Findings:
     """Checks the metadata that only a whole object has, such as its name and its owners."""
-    rule = _name_rule(resource) if built_in else names.dns_subdomain
+    built_in = resource.group in api.schema.groups
+    rule = _name_rule(resource, api) if built_in else names.dns_subdomain
     is_valid = resource.name and not rule(resource.name)
     has_valid_namespace = not (resource.namespace and names.dns_label(resource.namespace))
     is_usual = is_valid and has_valid_namespace and _RARE.isdisjoint(resource.data["metadata"])
@@ -54,13 +55,15 @@ def identity(resource: Resource, *, built_in: bool) -> Findings:
         yield metadata.breaks(rules.INVALID_NAME, "metadata.name is missing", fix)
     if metadata["generateName"].text:
         yield from _prefix(metadata["generateName"], rule)
-    if resource.namespace:
+    if resource.namespace and api.is_namespaced(resource) is not False:  # Else it is ignored.
         yield from name(metadata["namespace"], names.dns_label, "the namespace")
     yield from ownership.check(resource, built_in=built_in)
 
 
-def _name_rule(resource: Resource) -> Constraint:
+def _name_rule(resource: Resource, api: KubeAPI) -> Constraint:
     kind = resource.kind
+    if kind == "Service":
+        return service_name(api)
     if kind in _NAME_RULES:
         return _NAME_RULES[kind]
     # A CronJob's name gets 11 more characters and then, like a Job's, becomes a label.
@@ -69,13 +72,18 @@ def _name_rule(resource: Resource) -> Constraint:
     return names.path_segment if resource.is_a("Event") else names.dns_subdomain
 
 
+def service_name(api: KubeAPI) -> Constraint:
+    return names.dns_label if api.has("RelaxedServiceNameValidation") else names.dns_1035_label
+
+
 def _prefix(field: Field, rule: Constraint) -> Findings:
     """The server checks the prefix with its last dash masked, and the name that it makes of it."""
     error: str | None
     if rule is names.path_segment:
         error = rule(f"{field.text}x")
     else:
-        unshortened = rule if rule in _NAME_RULES.values() else names.dns_subdomain
+        is_label = rule in (names.dns_label, names.dns_1035_label)
+        unshortened = rule if is_label else names.dns_subdomain
         error = unshortened(re.sub(r".-$", "a", field.text))
     if not (error or field.resource.name):
         error = rule(f"{field.text[:58]}xxxxx")

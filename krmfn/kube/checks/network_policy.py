@@ -48,11 +48,20 @@ def policy_peer(field: Field) -> Findings:
         yield forbidden(field, "may not specify both ipBlock and another peer")
     if not block["except"] or must.cidr(block["cidr"].text):
         return
-    cidr = must.network(block["cidr"].text)
     for excluded in block["except"]:
-        part = must.network(excluded.text)
-        if part and (part.version != cidr.version or part == cidr or not part.subnet_of(cidr)):
+        if not (must.cidr(excluded.text) or _is_strict_subset(excluded.text, block["cidr"].text)):
             yield invalid(excluded, "must be a strict subset of `cidr`")
+
+
+def _is_strict_subset(inner: str, outer: str) -> bool:
+    """Like Go, it takes `::ffff:1.2.3.4` for IPv4, but compares the lengths as they are written."""
+    part, whole = must.network(inner), must.network(outer)
+    first, start, end = (
+        getattr(address, "ipv4_mapped", None) or address
+        for address in (part[0], whole[0], whole[-1])
+    )
+    is_inside = first.version == start.version == end.version and start <= first <= end
+    return bool(is_inside and part.prefixlen > whole.prefixlen)
 
 
 CHECKS = Checks(

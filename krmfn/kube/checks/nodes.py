@@ -20,7 +20,7 @@ def node(item: Field) -> Findings:
     """Unlike other kinds, a new Node keeps its status."""
     yield from _taints(item["spec"]["taints"], "metadata.taints")
     yield from _annotated_taints(item["metadata"]["annotations"][_TAINTS])
-    yield from _pod_cidrs(item["spec"])
+    yield from _ranges(item["spec"])
     for key in ("capacity", "allocatable"):
         path = f"status.{key}.{{}}"
         yield from resource_amounts(item["status"][key], path.format)
@@ -64,10 +64,14 @@ def _annotated_taints(annotation: Field) -> Findings:
         yield invalid(annotation, "must be a JSON list of taints")
 
 
-def _pod_cidrs(spec: Field) -> Findings:
+def pod_cidrs(spec: Field) -> list[Field]:
+    """Where the two fields disagree, the older one wins."""
     first, both = spec["podCIDR"], spec["podCIDRs"]
-    # Where the two fields disagree, the older one wins.
-    cidrs = [first] if first and both.texts[:1] != [first.text] else list(both)
+    return [first] if first and both.texts[:1] != [first.text] else list(both)
+
+
+def _ranges(spec: Field) -> Findings:
+    cidrs, both = pod_cidrs(spec), spec["podCIDRs"]
     for index, cidr in enumerate(cidrs):
         yield from unmet(cidr, must.cidr(cidr.text), cidr.text, f"spec.podCIDRs[{index}]")
     if len(cidrs) > 1 and sorted(map(family, both.texts)) != ["IPv4", "IPv6"]:

@@ -61,7 +61,7 @@ def check(
             message = f"kubectl and Argo CD take {resource.ref} for a list, and never apply it"
             findings.append(resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message))
         decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
-    findings += metadata.identity(resource, built_in=resource.group in schema.groups)
+    findings += metadata.identity(resource, api)
     findings += _of_structs(resource, decoder, fields.Context(api, old))
     findings += list(list_keys.duplicates(decoder.parts, schema, findings))
     if resource.spot and resource.spot.document.has_ambiguous_scalars:
@@ -85,6 +85,10 @@ def _of_structs(resource: Resource, decoder: Decoder, context: fields.Context) -
             yield from checks.structs[kind](part)
         elif kind in checks.contextual:
             yield from checks.contextual[kind](part, context)
+    if context.api.has("StrictIPCIDRValidation"):
+        from krmfn.kube.checks import strict_addresses
+
+        yield from strict_addresses.check(decoder.parts, context)
 
 
 def duplicates(resources: Iterable[Resource], *, by_folder: bool = False) -> Iterator[Finding]:

@@ -19,12 +19,13 @@ from krmfn.kube.checks.wording import (
 )
 from krmfn.kube.resource import Field
 
-_SOURCE_RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
+SOURCE_RANGES = "service.beta.kubernetes.io/load-balancer-source-ranges"
 _TOPOLOGY_MODE = "service.kubernetes.io/topology-mode"
 _TOPOLOGY_HINTS = "service.kubernetes.io/topology-aware-hints"
 _ONLY_LOAD_BALANCER = "may only be used when `type` is 'LoadBalancer'"
 _TRAFFIC_POLICIES = ("Cluster", "Local")
 _DAY = 86400
+_KUBELET = 10250
 
 
 def service(item: Field, context: Context) -> Findings:
@@ -43,6 +44,10 @@ def service(item: Field, context: Context) -> Findings:
         yield from unmet(address, endpoint_ip(address.text), address.text)
     yield from _choices(spec, context)
     yield from _load_balancer(spec, annotations, kind)
+    if kind == "LoadBalancer" and context.api.minor < 33:
+        detail = f"may not expose port {_KUBELET} externally since it is used by kubelet"
+        exposed = (port for port in spec["ports"] if port["port"].number == _KUBELET)
+        yield from (invalid(port, detail, _KUBELET) for port in exposed)
     yield from _external_traffic(spec, kind)
     if context.old is None and kind in ("NodePort", "LoadBalancer"):
         yield from _allocated_twice(spec)
@@ -129,9 +134,9 @@ def _choices(spec: Field, context: Context) -> Findings:
 
 
 def _load_balancer(spec: Field, annotations: Field, kind: str) -> Findings:
-    ranges, annotation = spec["loadBalancerSourceRanges"], annotations[_SOURCE_RANGES]
+    ranges, annotation = spec["loadBalancerSourceRanges"], annotations[SOURCE_RANGES]
     path = "spec.LoadBalancerSourceRanges"
-    has_annotation = _SOURCE_RANGES in annotations.mapping and not ranges
+    has_annotation = SOURCE_RANGES in annotations.mapping and not ranges
     if kind != "LoadBalancer":
         if ranges or has_annotation:
             yield forbidden(ranges or annotation, _ONLY_LOAD_BALANCER, path if ranges else "")

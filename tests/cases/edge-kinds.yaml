@@ -1,0 +1,119 @@
+# Manifests at the edge of what is valid, which random damage seldom finds.
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80, targetPort: '80'}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80, targetPort: ''}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80, targetPort: 0}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: none, ports: [{port: 80}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: '', ports: [{port: 80, protocol: ''}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 10250}], type: LoadBalancer}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {loadBalancerIP: junk, ports: [{port: 80}], type: LoadBalancer}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalName: 1.2.3.4, type: ExternalName}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: None, externalName: a, type: ExternalName}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalIPs: [1.2.3.4], externalName: a, externalTrafficPolicy: Local, type: ExternalName}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalName: A B, ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalName: a, selector: {a: b}, sessionAffinity: ClientIP, type: ExternalName}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 1}], sessionAffinityConfig: {clientIP: {timeoutSeconds: 5}}}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalTrafficPolicy: '', ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {internalTrafficPolicy: '', ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 1}], trafficDistribution: ''}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ipFamilyPolicy: '', ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ipFamilies: [IPv4, IPv6], ipFamilyPolicy: PreferDualStack, ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {loadBalancerSourceRanges: [1.2.3.4/8, 1.2.3.4/032, '::ffff:1.2.3.4/120'], ports: [{port: 1}], type: LoadBalancer}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {loadBalancerSourceRanges: [1.2.3.4/33], ports: [{port: 1}], type: LoadBalancer}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalIPs: [00001.2.3.4], ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalIPs: ['00001::1'], ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalIPs: [1.2.3.４], ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalIPs: ['::ffff:127.0.0.1'], ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {externalIPs: [224.0.1.1, 255.255.255.255], ports: [{port: 1}]}}
+- {apiVersion: v1, kind: Service, metadata: {name: 1a}, spec: {ports: [{port: 1}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: 10.0.0.1/8, except: [10.0.0.1/9]}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: '::ffff:10.0.0.0/104', except: [10.1.0.0/16]}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: 10.0.0.0/8, except: ['::ffff:10.1.0.0/112']}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: '::/0', except: ['::ffff:0:0/96']}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: '::/0', except: [10.0.0.0/8]}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: 10.0.0.0/255.0.0.0}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: 0.0.0.0/0, except: [169.254.169.254/32, 0.0.0.0/0]}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {egress: [{to: [{ipBlock: {cidr: 10.0.0.0/8, except: [10.1.1.1]}}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {policyTypes: [Ingress, Ingress]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [{ports: [{port: '80'}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [{ports: [{port: 0}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [{ports: [{port: ''}]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [null]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [{from: [null]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {ingress: [{ports: [null]}]}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}, spec: {podSelector: null}}
+- {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [null]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{host: '*'}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{host: A.b}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{host: 'a.b:80'}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{host: 01.2.3.4}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{}], tls: [{hosts: [1.2.3.4]}, {}, {hosts: []}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{}], tls: [{hosts: ['']}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{http: {paths: [{backend: {service: {name: a, port: {number: 1}}}, pathType: Prefix}]}}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{http: {paths: [{backend: {service: {name: a, port: {number: 1}}}, pathType: ImplementationSpecific}]}}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {rules: [{http: {paths: [{backend: {service: {name: a, port: {number: 1}}}, path: /a(/|$)(.*), pathType: Prefix}]}}]}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {defaultBackend: {}}}
+- {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a}, spec: {defaultBackend: {resource: {apiGroup: '', kind: a, name: b}}}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: null}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, rules: null}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: []}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, rules: []}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: [{apiGroups: [''], resources: [''], verbs: ['']}]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, rules: [{apiGroups: [''], resources: [''], verbs: ['']}]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: [null]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, rules: [null]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: [{apiGroups: [], nonResourceURLs: [a], verbs: [get]}]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, rules: [{apiGroups: [], nonResourceURLs: [a], verbs: [get]}]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, aggregationRule: {}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, aggregationRule: {clusterRoleSelectors: [{}]}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a}, aggregationRule: {clusterRoleSelectors: [null]}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, roleRef: {kind: Role, name: a}, subjects: null}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, roleRef: {kind: Role, name: a}, subjects: [{kind: ServiceAccount, name: a, namespace: A B}]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, roleRef: {kind: Role, name: a}, subjects: [{kind: User, name: a, namespace: b}]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, roleRef: {kind: Role, name: a}, subjects: [{apiGroup: rbac.authorization.k8s.io, kind: ServiceAccount, name: a}]}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, roleRef: {kind: Role, name: a}, subjects: [{apiGroup: '', kind: Group, name: a}]}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {tls.crt: '', tls.key: ''}, type: kubernetes.io/tls}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {tls.crt: null, tls.key: null}, type: kubernetes.io/tls}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {username: ''}, type: kubernetes.io/basic-auth}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {.dockerconfigjson: ''}, type: kubernetes.io/dockerconfigjson}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {.dockerconfigjson: bnVsbA==}, type: kubernetes.io/dockerconfigjson}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {}, type: bootstrap.kubernetes.io/token}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: YQ}, type: a b}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: "YQ==\n"}, type: x}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: 'YQ== '}, type: x}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: -_-_}, type: x}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: YR==}, type: x}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: [1, 2]}, type: x}
+- {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: [256]}, type: x}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: null}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, resourceVersion: '5'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, resourceVersion: a}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {managedFields: [{manager: a, operation: x}], name: a}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {clusterName: a, name: a}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {creationTimestamp: '2020-01-01', name: a}}
+- {apiVersion: v1, kind: Namespace, metadata: {name: a, namespace: A B}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: a, namespace: A B}}
+- {apiVersion: v1, kind: Namespace, metadata: {name: a}, status: {phase: x}}
+- {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 1}]}, status: {conditions: [{}], loadBalancer: {ingress: [{ip: x, ipMode: y, ports: [{}]}]}}}
+- {apiVersion: v1, kind: ServiceAccount, metadata: {name: a}, imagePullSecrets: [{}], secrets: [{name: A B}, {}]}
+- {apiVersion: v1, kind: ResourceQuota, metadata: {name: a}}
+- {apiVersion: v1, kind: LimitRange, metadata: {name: a}}
+- {apiVersion: v1, kind: Endpoints, metadata: {name: a}}
+- {apiVersion: v1, kind: Node, metadata: {name: a}}
+- {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: a}}
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}}
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}, globalDefault: true, value: -5}
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}, preemptionPolicy: '', value: 5}
+- {apiVersion: v1, kind: Node, metadata: {name: a}, status: {addresses: [{}], conditions: [{}], daemonEndpoints: {kubeletEndpoint: {}}, nodeInfo: {}}}
+- {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: a}, addressType: IPv4, endpoints: null, ports: [{port: 0}, {name: a, port: 99999}]}
+- {apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.a.b}, spec: {group: a.b, groupPriorityMinimum: 1, service: {name: a, namespace: b}, version: v1, versionPriority: 1}}
+- {apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {annotations: {autoscaling.alpha.kubernetes.io/metrics: junk}, name: a}, spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}}
+- {apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {annotations: {autoscaling.alpha.kubernetes.io/metrics: '[{"type":"Pods"}]'}, name: a}, spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}}
+- {apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {annotations: {autoscaling.alpha.kubernetes.io/behavior: '{"ScaleUp":{"StabilizationWindowSeconds":-1}}'}, name: a}, spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}}
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {}}
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {maxUnavailable: 1, minAvailable: 1}}
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {minAvailable: '1'}}
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {maxUnavailable: 101%}}
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {unhealthyPodEvictionPolicy: ''}}
