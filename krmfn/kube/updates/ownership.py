@@ -51,7 +51,7 @@ class Shape(NamedTuple):
         return f"[{','.join(named) or f'={json.dumps(entry)}'}]"
 
     def _custom(self, node: Data) -> "Shape":
-        keys = dig_list(node, "x-kubernetes-list-map-keys")
+        keys = list(map(str, dig_list(node, "x-kubernetes-list-map-keys")))
         is_merged = node.get("x-kubernetes-list-type") in ("map", "set")
         is_atomic = node.get("x-kubernetes-map-type") == "atomic"
         return Shape(self.schema, node, keys if is_merged else "atomic" if is_atomic else None)
