@@ -83,3 +83,10 @@ def test_an_image_volume_is_dropped_with_its_mounts():
 def test_two_entries_with_one_key_get_a_warning(ports, expected):
     findings = check(workload(container={"ports": ports}), "1.34")
     assert [finding.rule.id for finding in findings] == expected
+
+
+def test_a_field_of_a_later_version_is_unknown_whatever_it_holds():
+    endpoint = {"addresses": ["192.0.2.1"], "hints": {"forNodes": True}}
+    item = thing("EndpointSlice", api_version="discovery.k8s.io/v1", addressType="IPv4")
+    findings = check(item | {"endpoints": [endpoint]}, "1.30")
+    assert [finding.rule.id for finding in findings] == ["unknown-field"]

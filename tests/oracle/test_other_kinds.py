@@ -64,9 +64,8 @@ def test_both_draw_the_line_in_the_same_place(api_servers, version):
 
 def with_gates(*gates):
     bundled = load(DEFAULT)
-    return KubeAPI(
-        schema=Schema(bundled | {"gates": bundled["gates"] | dict.fromkeys(gates, True)})
-    )
+    turned_on = bundled["gates"] | dict.fromkeys(gates, True)
+    return KubeAPI(schema=Schema({**bundled, "gates": turned_on}))
 
 
 def test_a_clusters_gates_change_what_an_address_or_a_name_may_be(tmp_path):

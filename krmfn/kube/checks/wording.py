@@ -67,7 +67,7 @@ def too_many(field: Field, most: int, count: int | None = None, path: str = "") 
 
 def at_most(field: Field, most: int) -> Findings:
     """Limits the length of a list or a mapping."""
-    if field and len(field.value) > most:
+    if isinstance(field.value, list | dict) and len(field.value) > most:
         yield too_many(field, most)
 
 

@@ -17,6 +17,7 @@ _SPELLINGS = {
     "os": (r"os\.name(?=: Unsupported)", "os"),
     "overhead": (r"overhead(\[[^]]*\])", r"overhead.limits\1"),
     "resizePolicy": (rf"(resizePolicy){_INDEX}\.\w+", r"\1"),
+    "scheduling": (rf"scheduling(\.tolerations)({_INDEX}\.\w+)", r"scheduling\1\1\2"),
     "schedulingGates": (rf"(schedulingGates{_INDEX})\.name", r"\1"),
     "serviceAccountToken": (rf"sources{_INDEX}\.serviceAccountToken\.path", "path"),
     "volumeLifecycleModes": (rf"(volumeLifecycleModes){_INDEX}", r"\1"),
