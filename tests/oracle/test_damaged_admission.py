@@ -90,7 +90,7 @@ def errors_in(item, version):
 def comparable(cause):
     """Without the value, which may be long, and without the lines that point into an expression."""
     cause = re.sub(r"\n \| .*", "", cause).replace("\n", "; ")
-    cause = re.sub(r"(Syntax error|service)\b.*(?:Required value|'|IDENTIFIER)$", r"\1", cause)
+    cause = re.sub(r"(Syntax error).*|(service)\b.*(?:Required value|')$", r"\1\2", cause)
     return re.sub(
         r"(Invalid value): .*?(: comp|: must not have|: program|: must eval)", r"\1\2", cause
     )
