@@ -15,7 +15,10 @@ from krmfn.kube.cel.values import Optional, Unknown, type_of
 _Price = Callable[..., int]
 
 
-def plan_call(node: Call, parts: Sequence[Step], language: Language) -> Step:
+def plan_call(
+    node: Call, parts: Sequence[Step], language: Language, *, is_terse: bool = False
+) -> Step:
+    """With a constant pattern the server `is_terse` about a value of the wrong type."""
     # Only a call with one fitting overload is priced by it.
     only = node.overloads[0] if len(node.overloads) == 1 else None
     function = _dispatcher(node.name, [only] if only else language.functions[node.name])
@@ -29,6 +32,8 @@ def plan_call(node: Call, parts: Sequence[Step], language: Language) -> Step:
         frame.cost += price(*values) if price else 1
         if frame.cost > COST_LIMIT:
             raise CostError
+        if is_terse and not node.overloads[0].takes(values):
+            raise no_overload()
         return function(*values)
 
     return call

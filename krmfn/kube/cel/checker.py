@@ -215,7 +215,7 @@ class Checker:
         value = self._check(node.value)
         if self._language.minor < 32:
             # The server checks the receiver of `optMap` twice, and its new variables then differ.
-            for part in walk([node.value]):
+            for part in walk(node.value.children()):
                 is_new = part.type.is_open and isinstance(part, Call | Collection)
                 if is_new or isinstance(part, Binding):
                     self._refuse(part, "incompatible type already exists for expression")

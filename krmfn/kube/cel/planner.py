@@ -7,7 +7,7 @@ from krmfn.kube.cel import types
 from krmfn.kube.cel.access import Link, check_key, plan_chain
 from krmfn.kube.cel.calls import plan_call
 from krmfn.kube.cel.comparison import has_item
-from krmfn.kube.cel.errors import EvaluationError, UnknownError, no_overload
+from krmfn.kube.cel.errors import EvaluationError, UnknownError
 from krmfn.kube.cel.libraries import Language, regexes
 from krmfn.kube.cel.libraries.conversions import CONVERTIBLE
 from krmfn.kube.cel.loops import Plan, decide, plan_loop, truth
@@ -25,7 +25,7 @@ from krmfn.kube.cel.syntax import (
     Reference,
     Select,
 )
-from krmfn.kube.cel.values import NONE, Optional, Unknown, known, make_map, type_of
+from krmfn.kube.cel.values import NONE, Optional, Unknown, known, make_map
 
 _CONVERSIONS = {*CONVERTIBLE, "dyn", "type"}
 
@@ -118,7 +118,7 @@ class Planner:
         second: Any = self._constants.get(parts[1]) if len(parts) > 1 else None
         if node.name in ("matches", "find", "findAll") and isinstance(second, str):
             regexes.check(second)
-            parts[0] = _plan_text(parts[0])
+            return plan_call(node, parts, self._language, is_terse=True)
         if node.name == "@in" and len(node.overloads) == 1 and _is_plain_list(second):
             return _plan_membership(parts[0], second)
         step = plan_call(node, parts, self._language)
@@ -229,17 +229,6 @@ def _plan_fallback(first: Step, second: Step, *, unwraps: bool) -> Step:
         return value.get() if unwraps and type(value) is Optional else value
 
     return choose
-
-
-def _plan_text(step: Step) -> Step:
-    """With a constant pattern, the server has shorter words for what is not a string."""
-
-    def read(frame: Frame) -> Any:
-        if type_of(text := step(frame)) is not types.STRING:
-            raise no_overload()
-        return text
-
-    return read
 
 
 def _is_plain_list(value: Any) -> bool:

@@ -26,6 +26,7 @@ class _Amount(Opaque):
         self.nanos = nanos
         self.scale = scale if scale is None or abs(nanos) < 2**63 * 10 ** (scale + 9) else None
         self._is_sum = is_sum
+        self._power = -9 if self.scale is None else self.scale  # It decides how a float rounds.
 
     def __str__(self) -> str:
         return str(Quantity(self.nanos))
@@ -44,8 +45,7 @@ class _Amount(Opaque):
         return self.nanos // 10**9
 
     def as_float(self) -> float:
-        scale = -9 if self.scale is None else self.scale
-        return float(str(self.nanos // 10 ** (scale + 9))) * float(f"1e{scale}")
+        return float(str(self.nanos // 10 ** (self._power + 9))) * float(f"1e{self._power}")
 
     def add(self, other: "_Amount | int", sign: int = 1) -> "_Amount":
         term = other if isinstance(other, _Amount) else _Amount(other * 10**9, 0)
@@ -53,7 +53,10 @@ class _Amount(Opaque):
         if self.scale is not None and term.scale is not None:
             scales = [amount.scale or 0 for amount in (self, term) if amount.nanos]
             scale = min(scales, default=self.scale)
-        return _Amount(self.nanos + sign * term.nanos, scale, is_sum=True)
+        total = _Amount(self.nanos + sign * term.nanos, scale, is_sum=True)
+        if total.scale is None:
+            total._power = min(self._power, term._power)
+        return total
 
     def compare(self, other: Self) -> int:
         return (self.nanos > other.nanos) - (self.nanos < other.nanos)
