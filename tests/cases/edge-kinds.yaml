@@ -117,3 +117,13 @@
 - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {minAvailable: '1'}}
 - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {maxUnavailable: 101%}}
 - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {unhealthyPodEvictionPolicy: ''}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '2030-13-01T00:00:00Z'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '2030-02-29T00:00:00Z'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '2028-02-29T00:00:00Z'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '0000-02-29T00:00:00Z'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '2030-01-01T24:00:00Z'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '2030-01-01T1:00:00Z'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '2030-01-01T00:00:60Z'}}
+- {apiVersion: v1, kind: ConfigMap, metadata: {name: a, creationTimestamp: '2030-01-01T00:00:00+24:60'}}
+- {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {generateName: ..}}
+- {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {generateName: ..}}

@@ -10,7 +10,7 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.constraints import Constraint
 from krmfn.kube.checks.fields import Checks
 from krmfn.kube.checks.wording import Findings, invalid
-from krmfn.kube.namespaces import NAMESPACE_NAME
+from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import OBJECT_META
 
@@ -80,7 +80,7 @@ def _prefix(field: Field, rule: Constraint) -> Findings:
     """The server checks the prefix with its last dash masked, and the name that it makes of it."""
     error: str | None
     if rule is names.path_segment:
-        error = rule(f"{field.text}x")
+        error = rule(field.text if field.resource.group == RBAC else f"{field.text}x")
     else:
         is_label = rule in (names.dns_label, names.dns_1035_label)
         unshortened = rule if is_label else names.dns_subdomain

@@ -13,8 +13,17 @@ from krmfn.kube.quantity import Quantity, suggest_quantity
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import Schema
 
-_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)"
+_TIME = r"(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3])(?::[0-5]\d){2}(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)"
 _CONTAINERS: dict[str, Any] = {"[": list}  # A struct and a map are both mappings.
+
+
+def _is_time(value: Any) -> bool:
+    from calendar import monthrange
+
+    if not (match := type(value) is str and re.fullmatch(_TIME, value)):
+        return False
+    year, month, day = map(int, match.groups())
+    return 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1]
 
 
 def _is_integer(bits: int) -> Callable[[Any], bool]:
@@ -37,10 +46,7 @@ LEAVES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "number": ("a number", lambda value: type(value) in (int, float)),
     "quantity": ("a quantity", lambda value: Quantity.parse(value) is not None),
     "string": ("a string", lambda value: type(value) is str),
-    "time": (
-        "a time such as 2030-01-31T12:00:00Z",
-        lambda value: type(value) is str and bool(re.fullmatch(_TIME, value)),
-    ),
+    "time": ("a time such as 2030-01-31T12:00:00Z", _is_time),
 }
 
 
