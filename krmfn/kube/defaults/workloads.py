@@ -13,7 +13,9 @@ def deployment_strategy(strategy: Data, _: KubeAPI) -> Data:
 
 
 def daemon_set_strategy(strategy: Data, _: KubeAPI) -> Data:
-    return _rolling(strategy, {"maxSurge": 0, "maxUnavailable": 1})
+    strategy = _rolling(strategy, {"maxSurge": 0, "maxUnavailable": 1})
+    zeros = {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 0}}  # The internal type has both.
+    return patched(zeros, strategy) if "rollingUpdate" in strategy else strategy
 
 
 def stateful_set_strategy(strategy: Data, api: KubeAPI) -> Data:

@@ -46,7 +46,7 @@ class _Sections(Mapping[str, Any]):
         return self._parsed[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(json.loads(self._text))
+        yield from json.loads(self._text)
 
     def __len__(self) -> int:
         return len(json.loads(self._text))
