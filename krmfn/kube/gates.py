@@ -26,6 +26,7 @@ _GATED = {
         **dict.fromkeys(("restartPolicy", "restartPolicyRules"), "ContainerRestartRules"),
     },
     "core.v1.EnvVarSource": {"fileKeyRef": "EnvFiles"},
+    "core.v1.EphemeralContainer": {"resizePolicy": "InPlacePodVerticalScaling"},
     "core.v1.Lifecycle": {"stopSignal": "ContainerStopSignals"},
     "core.v1.PersistentVolumeClaimSpec": {
         "dataSourceRef": "CrossNamespaceVolumeDataSource",

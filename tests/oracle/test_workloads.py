@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from krmfn.core.data import dig, drop, put
+from krmfn.core.data import drop, put
 from krmfn.core.findings import has_errors
 from krmfn.kube import versions
 from krmfn.kube.checks import objects
@@ -31,7 +31,7 @@ class Comparison(damage.Comparison):
         try:
             super().ask(label, manifest)
         except OSError:  # The server panics at a success policy with no completions.
-            assert dig(manifest, "spec", "jobTemplate", "spec", "successPolicy"), label
+            assert "successPolicy" in str(manifest), label
             assert damage.errors(manifest, self.api), label
 
     def accepts(self, manifest):

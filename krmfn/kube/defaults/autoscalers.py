@@ -49,6 +49,8 @@ _SOURCES: dict[str, dict[str, tuple[str, ...]]] = {
         "targetAverageValue": _AVERAGE,
     },
 }
+# Version 1 has no way to leave these out.
+_ZEROS = {"object": {"targetValue": "0"}, "pods": {"targetAverageValue": "0"}}
 # The order of the fields of the structs that an annotation holds as they are.
 _ORDER = ("kind", "name", "apiVersion", "matchLabels", "matchExpressions", "key", "operator")
 
@@ -120,7 +122,7 @@ def _metric_2(given: Any) -> Data:
         if stated := dig_map(given, name):
             source: Data = {"target": {}}
             for key, path in places.items():
-                value = stated.get(key)
+                value = stated.get(key, _ZEROS.get(name, {}).get(key))
                 value = quantity.canonical(value) if path in (_VALUE, _AVERAGE) else value
                 source = source if value is None else put(source, path, value)
             metric[name] = put(source, ("target", "type"), _target_type(name, source["target"]))
@@ -138,9 +140,8 @@ def _metric_1(given: Data) -> Data:
     metric = {"type": given["type"]}
     for name, places in _SOURCES.items():
         if name in given:
-            zeros = {"object": {"targetValue": "0"}, "pods": {"targetAverageValue": "0"}}
             source = {key: dig(given[name], *path) for key, path in places.items()}
-            source |= {key: zero for key, zero in zeros.get(name, {}).items() if not source[key]}
+            source |= {key: zero for key, zero in _ZEROS.get(name, {}).items() if not source[key]}
             metric[name] = {key: _ordered(v) for key, v in source.items() if v is not None}
     return metric
 

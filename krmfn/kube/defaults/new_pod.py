@@ -1,6 +1,6 @@
 """What the default admission plugins and the registry add to a new Pod."""
 
-from krmfn.core.data import Data, dig_list, dig_map, put
+from krmfn.core.data import Data, dig_list, put
 from krmfn.kube import pods
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.defaults import assigned
@@ -129,7 +129,7 @@ def _apparmor_annotations(spec: Data) -> Data:
 
 def _quality_of_service(spec: Data) -> str:
     field = Resource(spec).at()
-    owners = [field] if dig_map(spec, "resources") else pods.container_fields(field)
+    owners = [field] if "resources" in spec else pods.container_fields(field)
     requests, limits = (
         [_positive(pods.amounts(owner["resources"][side])) for owner in owners]
         for side in ("requests", "limits")

@@ -53,6 +53,9 @@ def _version_1(autoscaler: Field, context: Context) -> Findings:
     from krmfn.kube.defaults import autoscalers
 
     converted = Resource(autoscalers.to_version_2(autoscaler.value))
+    for side in converted.at("spec", "behavior"):  # It gets no default policies.
+        if side.mapping and not side["policies"].is_set:
+            converted = converted.put(side["policies"].path, [])
     findings = objects.check(converted, context.api)
     for note in filter(None, notes):
         part = ("spec", note.key.rpartition("/")[2])

@@ -118,7 +118,7 @@ def _selector(spec: Field, context: Context) -> Findings:
                 )
         if not wanted.selects(generated):
             yield invalid(selector, "`selector` not auto-generated")
-    elif not selector.is_set:
+    if not selector.is_set and (spec["manualSelector"] or context.old):
         yield required(selector)
     if spec["template"].is_set and not wanted.selects(present):
         yield mismatch(labels)
