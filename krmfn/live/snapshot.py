@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from krmfn.core.data import Data, put
 from krmfn.kube import openapi, pods, selectors
 from krmfn.kube.admission.matching import GROUP
+from krmfn.kube.checks.metadata import LAST_APPLIED
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.state import CLASSES, LOCAL_KINDS
 from krmfn.live.client import Client
 from krmfn.live.connection import ignore_status
 
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # What admission reads of each kind. A StorageClass's parameters can hold a password.
 _KEPT = {
     "Namespace": ("spec",),
@@ -109,7 +109,7 @@ def _sorted_totals(nodes: list[Resource]) -> Data:
 
 
 def _annotations(item: Resource) -> Data:
-    return {key: text for key, text in item.annotations.items() if key != _LAST_APPLIED}
+    return {key: text for key, text in item.annotations.items() if key != LAST_APPLIED}
 
 
 def _is_default(annotation: str) -> bool:

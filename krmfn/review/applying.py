@@ -39,11 +39,14 @@ def weighed(finding: Finding, step: Step) -> Finding:
     if finding.rule is not rules.UPDATE_REFUSED or not step.before:
         return finding
     deployer, doubt = step.unit.deployer, ""
+    options = {*_options(step), *(deployer.sync_options if deployer else ())}
     if (
         step.before.is_a("Job", "batch")
         and step.before.at("spec", "ttlSecondsAfterFinished").is_set
     ):
         doubt = "ttlSecondsAfterFinished has removed the old Job"
+    elif finding.field == ("metadata", "annotations") and "Replace=true" in options:
+        doubt = "Replace=true sends it without kubectl's annotation"
     elif deployer and "RespectIgnoreDifferences=true" in deployer.sync_options:
         ignored = deployer.resource.at("spec", "ignoreDifferences")
         if any(entry["kind"].text in ("*", step.item.kind) for entry in ignored):

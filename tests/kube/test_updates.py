@@ -13,6 +13,7 @@ from support import CASES, claim, krmfn, thing, workload, write
 
 IMAGE = ("spec", "template", "spec", "containers", 0, "image")
 ENV = (*IMAGE[:-1], "env")
+CUSTOM = KubeAPI(map(Resource, yaml.safe_load_all((CASES / "updates-crds.yaml").read_text())))
 
 
 def apply(old, new, api=BUNDLED_API, **options):
@@ -138,14 +139,30 @@ def test_what_is_mutable_depends_on_the_version(version, expected):
     assert outcome(workload("StatefulSet", serviceName="db"), new, api) == expected
 
 
+def test_an_unchanged_custom_object_is_sent_only_by_server_side_apply():
+    queue = thing(
+        "Queue", api_version="updates.example.com/v1", spec={"owner": "a", "revision": 500}
+    )
+    assert outcome(queue, queue, CUSTOM) == []
+    assert outcome(queue, queue, CUSTOM, server_side=True) == ["error update-refused"]
+
+
+def test_an_object_from_a_removed_version_is_still_there():
+    old = put(
+        workload(),
+        ("spec", "selector", "matchExpressions"),
+        [{"key": "a", "operator": "DoesNotExist"}],
+    )
+    assert outcome(old | {"apiVersion": "apps/v1beta2"}, workload()) == ["error update-refused"]
+
+
 def test_server_side_apply_cannot_empty_a_map_of_a_custom_object():
-    api = KubeAPI(map(Resource, yaml.safe_load_all((CASES / "updates-crds.yaml").read_text())))
     old, new = (
         thing("Network", api_version="updates.example.com/v1", spec={"tags": tags})
         for tags in ({"owner": "sales"}, {})
     )
-    assert outcome(old, new, api) == []
-    (finding,) = apply(old, new, api, server_side=True).findings
+    assert outcome(old, new, CUSTOM) == []
+    (finding,) = apply(old, new, CUSTOM, server_side=True).findings
     assert finding.message.endswith('spec.tags in body must be of type object: "null"')
 
 

@@ -4,20 +4,22 @@ import json
 import os
 import random
 import re
+from bisect import bisect_left
 from collections import Counter
 
 import pytest
 import yaml
 
 from krmfn.core import rules
-from krmfn.core.data import dig, drop
+from krmfn.core.data import dig, drop, put
 from krmfn.core.findings import has_errors
 from krmfn.kube import defaults, updates
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.checks.metadata import LAST_APPLIED
 from krmfn.kube.defaults.edits import without
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import Schema
-from support import CASES
+from support import CASES, thing
 from support.control_plane import ControlPlane
 from support.differences import compare
 from support.random_updates import Pairs
@@ -28,7 +30,6 @@ COUNT = int(os.environ.get("KRMFN_TEST_UPDATES", "150"))
 SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
 VERSIONS = os.environ.get("KRMFN_TEST_VERSIONS", "1.30 1.34").split()
 CRDS = CASES / "updates-crds.yaml"
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # What other objects or the server's flags decide, which neither manifest shows.
 OF_THE_CLUSTER = re.compile("already allocated|failed to allocate|valid range")
 
@@ -91,7 +92,9 @@ def faults(update, new, api, is_valid, live):
 
 
 @pytest.mark.parametrize("version", VERSIONS)
-@pytest.mark.parametrize("flags", [(), ("--server-side",)], ids=["client-side", "server-side"])
+@pytest.mark.parametrize(
+    "flags", [(), ("--server-side", "--force-conflicts")], ids=["client-side", "server-side"]
+)
 def test_random_updates_are_judged_as_the_server_judges_them(tmp_path, version, flags):
     api = KubeAPI(map(Resource, yaml.safe_load_all(CRDS.read_text())), Schema(version))
     maker = Pairs(api, random.Random(f"{SEED} {version} {flags}"))
@@ -118,3 +121,21 @@ def test_random_updates_are_judged_as_the_server_judges_them(tmp_path, version, 
     print(dict(verdicts))
     assert wrong == []
     assert min(verdicts["taken"], verdicts["refused"]) > COUNT / 10 > verdicts["live state"]
+
+
+def test_the_limit_on_a_manifest_that_kubectl_keeps_in_an_annotation(api_servers):
+    def sized(count):
+        item = thing("ConfigMap", "dashboards", "default", data={"a": "<" * 100 + "a" * count})
+        return put(item, ("metadata", "annotations"), {"team": "shop"})
+
+    def is_refused(count):
+        return has_errors(
+            updates.apply(Resource(sized(count)), Resource(sized(0)), KubeAPI()).findings
+        )
+
+    server, first = api_servers("1.34"), bisect_left(range(300_000), True, key=is_refused)
+    codes = [
+        server.kubectl("apply", "-f-", stdin=json.dumps(sized(n))).code
+        for n in (0, first, first - 1)
+    ]
+    assert codes == [0, 1, 0]

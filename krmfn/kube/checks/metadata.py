@@ -21,7 +21,8 @@ POD_SECURITY_LEVELS = ("privileged", "baseline", "restricted")
 _POD_SECURITY_KEYS = [
     POD_SECURITY + mode + tail for tail in ("", "-version") for mode in POD_SECURITY_MODES
 ]
-_MAX_ANNOTATION_BYTES = 256 * 1024
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+MAX_ANNOTATION_BYTES = 256 * 1024
 _ANY_SEGMENT = (
     "APIService CertificateSigningRequest ClusterRole ClusterRoleBinding IPAddress "
     "PodDisruptionBudget Role RoleBinding"
@@ -128,8 +129,8 @@ def annotations(field: Field) -> Findings:
         if error := names.qualified_name(key.lower()):
             message = f"the annotation key {show(key)} {error}"
             yield field[key].breaks(rules.INVALID_ANNOTATION, message)
-    if size > _MAX_ANNOTATION_BYTES:
-        message = f"the annotations have {size} bytes; at most {_MAX_ANNOTATION_BYTES} are allowed"
+    if size > MAX_ANNOTATION_BYTES:
+        message = f"the annotations have {size} bytes; at most {MAX_ANNOTATION_BYTES} are allowed"
         yield field.breaks(rules.INVALID_ANNOTATION, message)
 
 

@@ -53,12 +53,15 @@ def _with_identity(item: Resource, api: KubeAPI) -> Data:
     metadata = _wiped(item, api) | {"uid": assigned.UID, "creationTimestamp": assigned.TIMESTAMP}
     if not item.name and (prefix := item.at("metadata", "generateName").text):
         metadata["name"] = prefix[: _NAME_LIMIT - len(assigned.NAME_SUFFIX)] + assigned.NAME_SUFFIX
-    if owners := dig_list(metadata, "ownerReferences"):
-        metadata["ownerReferences"] = list({repr(owner): owner for owner in owners}.values())
     is_counted = item.kind in _WITH_GENERATION.split() or (item.kind == "Pod" and api.minor >= 33)
     if is_counted or api.defines(item):
         metadata["generation"] = 1
-    return item.data | {"metadata": metadata}
+    return item.data | {"metadata": with_distinct_owners(metadata)}
+
+
+def with_distinct_owners(metadata: Data) -> Data:
+    owners = {repr(owner): owner for owner in dig_list(metadata, "ownerReferences")}
+    return metadata | {"ownerReferences": list(owners.values())} if owners else metadata
 
 
 def _protected(item: Data, finalizer: str) -> Data:

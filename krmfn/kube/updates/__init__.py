@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from krmfn.core import rules
+from krmfn.core.data import same
 from krmfn.core.findings import Finding, has_errors
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
@@ -43,4 +44,6 @@ def apply(item: Resource, before: Resource, api: KubeAPI, *, server_side: bool =
     else:
         found = verdict.of_patched(objects.check(new, api, old=old), alone)
         found += validation.check(Change(old.at(), new.at(), api.schema.type_of(new) or "", api))
+        if not server_side and same(item.data, before.data) and same(new.data, old.data):
+            found = [one for one in found if one.rule is not rules.UPDATE_REFUSED]  # None is sent.
     return Update(old, new, verdict.findings(found, alone, item, before, api))

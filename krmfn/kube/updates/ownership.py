@@ -97,15 +97,15 @@ def merge(last: Any, live: Any, new: Any, shape: Shape) -> Any:
 
 
 def _mapping(last: Data, live: Data, new: Data, shape: Shape) -> Data:
-    kept = {
-        key: value
-        for key, value in live.items()
-        if key in new or key not in last or not _owns(last[key], shape.field(key))
-    }
-    return kept | {
+    then, now = (
+        {key for key, value in manifest.items() if _owns(value, shape.field(key))}
+        for manifest in (last, new)
+    )
+    merged = live | {
         key: merge(last.get(key), live.get(key), value, shape.field(key))
         for key, value in new.items()
     }
+    return {key: value for key, value in merged.items() if key in now or key not in then}
 
 
 def _owns(value: Any, shape: Shape) -> bool:

@@ -36,7 +36,9 @@ def check(pod: Change) -> Findings:
     if spec.old["schedulingGates"]:  # Until it is scheduled, it may be steered to fewer nodes.
         yield from _node_selector(spec.at("nodeSelector"))
         yield from _node_affinity(spec.at(*_REQUIRED, "nodeSelectorTerms"))
-        mutable += ["nodeSelector", node_affinity(spec)]
+        mutable.append("nodeSelector")
+        if spec.at("affinity", "nodeAffinity").difference():
+            mutable.append(node_affinity(spec))
     if spec.old["priority"].value == assigned.PRIORITY:
         yield from spec.at("priority").depends_on("to the value of its PriorityClass")
         mutable.append("priority")

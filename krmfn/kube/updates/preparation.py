@@ -26,7 +26,7 @@ def prepared(new: Resource, old: Resource, api: KubeAPI) -> Data:
     metadata = _with_old(dig_map(data, "metadata"), old.data["metadata"], *_SERVER_FIELDS)
     if new.namespace and api.is_namespaced(new):  # The manifests may leave it to the request.
         metadata["namespace"] = new.namespace
-    data = data | {"metadata": metadata}
+    data = data | {"metadata": creation.with_distinct_owners(metadata)}
     if struct and new.kind in creation.ON_EVERY_WRITE:
         data = creation.ON_EVERY_WRITE[new.kind](data, api)
     elif struct and new.kind in _BY_KIND:

@@ -15,7 +15,7 @@ _EMPTY_COUNTS = {"ConfigMap": "binaryData", "Secret": "data", "StorageClass": "p
 
 def stored(before: Resource, api_version: str, api: KubeAPI, *, server_side: bool) -> Resource:
     """Returns what was created from the manifest, as it is read in that version."""
-    data = before.data if server_side else three_way.without_nulls(before.data)
+    data = before.data if server_side else three_way.created(before.data)
     is_converted = {before.api_version, api_version} == set(_AUTOSCALERS)
     if not is_converted:  # Other kinds have the same fields in each version.
         data = data | {"apiVersion": api_version}

@@ -4,11 +4,13 @@ kubectl sends a patch. It deletes what the last manifest had and the new one lac
 differs between the stored object and the new manifest. Here the patch is applied as it is found.
 """
 
+import json
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from krmfn.core.data import Data, Path, dig_list, dig_map, format_path, same, show
+from krmfn.core.data import Data, Path, dig_list, dig_map, format_path, same
+from krmfn.kube.checks.metadata import LAST_APPLIED, MAX_ANNOTATION_BYTES
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.patches.strategic import in_kubectl_order
 from krmfn.kube.schema import Schema
@@ -16,13 +18,10 @@ from krmfn.kube.schema import Schema
 _Groups = dict[str, list[Data]]
 
 
-def without_nulls(value: Any) -> Any:
-    """Returns what kubectl creates from a manifest."""
-    if type(value) is list:
-        return [without_nulls(entry) for entry in value]
-    if type(value) is dict:
-        return {key: without_nulls(entry) for key, entry in value.items() if entry is not None}
-    return value
+def created(manifest: Data) -> Data:
+    """Returns what kubectl creates from a manifest, but for its own annotation."""
+    result: Data = _without_nulls(_annotated(manifest))
+    return result
 
 
 def merge(last: Data, live: Data, new: Data, struct: str | None, schema: Schema) -> Data:
@@ -30,6 +29,10 @@ def merge(last: Data, live: Data, new: Data, struct: str | None, schema: Schema)
 
     Raises PatchError where kubectl or the server gives up.
     """
+    if _is_too_long(new) and not _is_too_long(last):  # Else it is applied in some other way.
+        message = f"Too long: may not be more than {MAX_ANNOTATION_BYTES} bytes"
+        fix = "kubectl copies the manifest into an annotation: use server-side apply"
+        raise PatchError(f"metadata.annotations: {message}", ("metadata", "annotations"), fix)
     last, new = _annotated(last), _annotated(new)
     return _Merge(schema).mapping(live, (last, live, new), struct or "", ())
 
@@ -37,7 +40,27 @@ def merge(last: Data, live: Data, new: Data, struct: str | None, schema: Schema)
 def _annotated(manifest: Data) -> Data:
     """kubectl's own annotation is always there, so it never deletes the others all at once."""
     metadata = dig_map(manifest, "metadata")
-    return manifest | {"metadata": metadata | {"annotations": dig_map(metadata, "annotations")}}
+    stated = dig_map(metadata, "annotations").items()
+    annotations = {key: "" if text is None else text for key, text in stated if key != LAST_APPLIED}
+    return manifest | {"metadata": metadata | {"annotations": annotations}}
+
+
+def _is_too_long(manifest: Data) -> bool:
+    """kubectl keeps the manifest in an annotation, and all annotations share one limit."""
+    annotations = dig_map(manifest := _annotated(manifest), "metadata", "annotations")
+    text = json.dumps(manifest, ensure_ascii=False, separators=(",", ":"))
+    escapes = sum(text.count(character) for character in "<>&") * len("u003c")
+    pairs = (f"{key}{value}" for key, value in annotations.items())
+    size = len(f"{LAST_APPLIED}{text}\n{''.join(pairs)}".encode(errors="replace")) + escapes
+    return size > MAX_ANNOTATION_BYTES
+
+
+def _without_nulls(value: Any) -> Any:
+    if type(value) is list:
+        return [_without_nulls(entry) for entry in value]
+    if type(value) is dict:
+        return {key: _without_nulls(entry) for key, entry in value.items() if entry is not None}
+    return value
 
 
 class _Merge:
@@ -68,7 +91,7 @@ class _Merge:
                 else:
                     result[key] = _scalars(*lists[1:])
             elif not same(live.get(key), value):
-                result[key] = without_nulls(value) if kind else value
+                result[key] = _without_nulls(value) if kind else value
         return result
 
     def _entries(
@@ -79,9 +102,9 @@ class _Merge:
         last, live, new = (_grouped(entries, key, at) for entries in sides[1:])
         # A deletion takes every entry with the key.
         gone = {name for name, entries in last.items() if len(entries) > len(new.get(name, ()))}
-        result = [entry for entry in base if show(entry.get(key)) not in gone]
+        result = [entry for entry in base if _name(entry, key) not in gone]
         old_count, changed = len(result), []
-        first = {show(entry.get(key)): slot for slot, entry in reversed(list(enumerate(result)))}
+        first = {_name(entry, key): slot for slot, entry in reversed(list(enumerate(result)))}
         for name in new:
             triples = list(_paired(last.get(name, []), live.get(name, []), new[name]))
             deletes = (self._deletes(was, wanted, kind, at) for was, _, wanted in triples)
@@ -94,18 +117,22 @@ class _Merge:
                     result.append({key: wanted[key]})
                 merged = self.mapping(result[slot], (was, stored, wanted), kind, (*at, slot))
                 result[slot] = _retained(merged, wanted) if retains else merged
-        order = [show(entry.get(key)) for entry in manifest]
-        if not changed and order == [show(entry.get(key)) for entry in result]:
+        order = [_name(entry, key) for entry in manifest]
+        if not changed and order == [_name(entry, key) for entry in result]:
             return result
         _check_order(changed, order, at)
         rank = {name: index for index, name in enumerate(new)}
-        named = [slot for slot, entry in enumerate(result) if show(entry.get(key)) in rank]
-        named.sort(key=lambda slot: rank[show(result[slot].get(key))])
+        named = [slot for slot, entry in enumerate(result) if _name(entry, key) in rank]
+        named.sort(key=lambda slot: rank[_name(result[slot], key)])
         return in_kubectl_order(result, named, old_count)
 
     def _deletes(self, last: Data, new: Data, kind: str, at: Path) -> bool:
         additions = self.mapping(last, ({}, last, new), kind, at)
         return additions != self.mapping(last, (last, last, new), kind, at)
+
+
+def _name(entry: Data, key: str) -> str:
+    return str(entry.get(key))
 
 
 def _retained(merged: Data, new: Data) -> Data:
@@ -127,7 +154,7 @@ def _grouped(entries: list[Any], key: str, at: Path) -> _Groups:
         if key not in dig_map(entry):
             message = f"{format_path(at)}: an entry does not contain declared merge key: {key}"
             raise PatchError(message, (*at, index), f"give each entry its {key}")
-        groups.setdefault(show(entry.get(key)), []).append(entry)
+        groups.setdefault(_name(entry, key), []).append(entry)
     return groups
 
 

@@ -57,6 +57,8 @@ def _doubt(item: Resource, before: Resource, api: KubeAPI) -> str:
     was_free = not (before.at("spec", "ipFamilies") or before.at("spec", "clusterIP"))
     if was_free and item.at("spec", "ipFamilies").texts[:1] == ["IPv6"]:
         return "the cluster's first IP family is IPv6"
+    if not api.schema.type_of(before):  # It was applied while its version was served.
+        before = before.put(("apiVersion",), item.api_version)
     is_invalid = has_errors(objects.check(before, api))
     return "the earlier object was never applied, for it is invalid" if is_invalid else ""
 
