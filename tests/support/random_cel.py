@@ -21,7 +21,8 @@ _GRAMMAR = {
     "bool": (
         "true ; false ; $.yes ; has($.one.k) ; has($.text)",
         "(<bool> && <bool>) ; (<bool> || <bool>) ; !<bool> ; (<int> < <int>) ; "
-        "(<int> >= <double>) ; (<text> <= <text>) ; (<text> == <text>) ; (<int> != <int>) ; (<ints> == <ints>) ; "
+        "(<int> >= <double>) ; (<text> <= <text>) ; (<text> == <text>) ; (<int> != <int>) ; "
+        "(<ints> == <ints>) ; "
         "(<map> == <map>) ; (<maybe> == <maybe>) ; (<any> == <any>) ; (<int> in <ints>) ; "
         "(<text> in <texts>) ; (<text> in <map>) ; <text>.contains(<text>) ; has(<item>.port) ; "
         "<text>.startsWith(<text>) ; <text>.matches('^[a-z]+') ; <text>.matches(<text>) ; "
