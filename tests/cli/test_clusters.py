@@ -22,7 +22,8 @@ def test_the_version_decides(command, version, code):
     assert krmfn(command, "--kubernetes", version, stdin=stream(NEWER)).code == code
 
 
-def test_build_takes_the_version(repo):
+def test_build_takes_the_version():
+    write("platform.yaml", config("Platform"))
     files({"members/velo/member.yaml": member(), "members/velo/app.yaml": NEWER})
     assert [krmfn("build", "--kubernetes", v).code for v in ("1.31", "1.34")] == [1, 0]
 
@@ -39,7 +40,7 @@ def test_a_version_and_a_snapshot_exclude_each_other():
 
 
 @pytest.fixture
-def two_clusters(repo):
+def two_clusters():
     write("platform.yaml", config("Platform", clusters=OLD_AND_NEW))
     files({"members/velo/member.yaml": member(), "members/velo/app.yaml": NEWER})
 

@@ -12,7 +12,7 @@ from support.gitops import answer, units
 
 pytestmark = pytest.mark.programs
 
-# The plan does not tell these outcomes from the plain ones.
+# The plan does not always tell these outcomes from the plain ones.
 COARSER = {"confirm": ["delete"], "replace": ["update"], "fail": ["create", "update", "none"]}
 
 
@@ -39,7 +39,7 @@ def test_the_units_and_the_plan_are_what_argo_cd_made_and_did(case):
         planned.setdefault(key, set()).add(step["action"])
     for key, actions in expected["plan"].items():
         recorded = [actions] if isinstance(actions, str) else actions
-        allowed = {action for one in recorded for action in COARSER.get(one, [one])}
+        allowed = {action for one in recorded for action in (one, *COARSER.get(one, ()))}
         assert planned.pop(key, {"none"}) <= allowed, key
     # A recording has every object that reached the cluster, except those of Argo CD itself.
     assert [key for key in planned if not key.startswith(("Application", "AppProject"))] == []

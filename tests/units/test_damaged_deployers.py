@@ -9,7 +9,7 @@ import pytest
 from krmfn.core.data import put
 from krmfn.core.errors import InputError
 from krmfn.core.settings import Settings
-from krmfn.kube.api import KubeAPI
+from krmfn.engine.cluster import ANY_CLUSTER
 from krmfn.review.merge import Request, review
 from support import json_patch, program, thing, write
 from support.damage import paths
@@ -125,7 +125,7 @@ def test_a_damaged_file_is_reported_and_accounted_for(file):
         path, value = chooser.choice(list(paths(SOUND[file]))), chooser.choice(VALUES)
         write(file, put(copy.deepcopy(SOUND[file]), path, value) if path else {"a": value})
         try:
-            outcome = review(Request(".", "main"), KubeAPI(), Settings(offline=True))
+            outcome = review(Request(".", "main"), ANY_CLUSTER, Settings(offline=True))
         except InputError as error:
             pytest.fail(f"{path} = {value!r}: {error.findings}")
         assert set(outcome.files.values()) <= {"examined", "unexamined"}, (path, value)

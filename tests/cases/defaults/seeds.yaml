@@ -129,7 +129,7 @@
     matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]}
     validations: [{expression: "true"}]
 - {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, spec: {policyName: a, validationActions: [Deny]}}
-- {apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.example.com}, spec: {group: example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1}}
+- {apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.served.example.com}, spec: {group: served.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1}}
 - apiVersion: apiextensions.k8s.io/v1
   kind: CustomResourceDefinition
   metadata: {name: lathes.example.com}
