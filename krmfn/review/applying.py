@@ -7,6 +7,7 @@ from krmfn.core.findings import Finding
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.before import Before
 from krmfn.kube.checks.wording import unless
+from krmfn.kube.namespaces import RBAC
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Unit
 from krmfn.review.plan import Step
@@ -39,13 +40,12 @@ def weighed(finding: Finding, step: Step) -> Finding:
     if finding.rule is not rules.UPDATE_REFUSED or not step.before:
         return finding
     deployer, doubt = step.unit.deployer, ""
-    options = {*_options(step), *(deployer.sync_options if deployer else ())}
     if (
         step.before.is_a("Job", "batch")
         and step.before.at("spec", "ttlSecondsAfterFinished").is_set
     ):
         doubt = "ttlSecondsAfterFinished has removed the old Job"
-    elif finding.field == ("metadata", "annotations") and "Replace=true" in options:
+    elif finding.field == ("metadata", "annotations") and _is_replaced(step):
         doubt = "Replace=true sends it without kubectl's annotation"
     elif deployer and "RespectIgnoreDifferences=true" in deployer.sync_options:
         ignored = deployer.resource.at("spec", "ignoreDifferences")
@@ -106,6 +106,22 @@ def _options(step: Step) -> set[str]:
     return {option for item in (step.item, step.before) if item for option in sync_options(item)}
 
 
+def _is_replaced(step: Step) -> bool:
+    deployer = step.unit.deployer
+    return "Replace=true" in {*_options(step), *(deployer.sync_options if deployer else ())}
+
+
+def _is_rebound(step: Step) -> bool:
+    """Argo CD first runs `kubectl auth reconcile`, which recreates a binding for another role."""
+    deployer, roles = (
+        step.unit.deployer,
+        (one.at("roleRef") for one in (step.item, step.before) if one),
+    )
+    has_new_role = len({(role["kind"].text, role["name"].text) for role in roles}) > 1
+    is_argo = deployer.is_argo if deployer else step.unit.is_member
+    return step.item.group == RBAC and has_new_role and is_argo and not _is_replaced(step)
+
+
 def _flux_marks(step: Step) -> Iterator[str]:
     deployer = step.unit.deployer
     if deployer and deployer.resource.kind == "Kustomization":
@@ -117,6 +133,8 @@ def _flux_marks(step: Step) -> Iterator[str]:
 def _force(step: Step) -> str:
     """Names the setting that has the object recreated when its update is refused, if any."""
     deployer = step.unit.deployer
+    if _is_rebound(step):
+        return "Argo CD recreates it"
     if deployer is None or deployer.is_argo:  # Force on the Application has no effect.
         return "Force=true recreates it" if "Force=true" in _options(step) else ""
     is_forced = deployer.resource.at("spec", "force") or "force: enabled" in _flux_marks(step)

@@ -64,7 +64,7 @@ def test_a_pipe_can_name_a_cluster():
 @pytest.mark.usefixtures("two_clusters")
 def test_simulate_says_which_cluster_it_took():
     done = krmfn("simulate", "members/velo")
-    assert (done.code, "the first of the clusters old and new" in done.err) == (1, True)
+    assert (done.code, "the first of the clusters old, new" in done.err) == (1, True)
     assert "As Kubernetes 1.33" in krmfn("simulate", "members/velo", "--cluster", "new").out
 
 

@@ -101,6 +101,23 @@ def test_the_deployer_says_how_it_is_applied(options, verdict):
     )
 
 
+@pytest.mark.parametrize(
+    ("deployer", "options", "action"),
+    [(application, [], "replace"), (application, ["Replace=true"], "fail"), (flux, [], "fail")],
+)
+def test_argo_cd_recreates_a_binding_for_another_role(deployer, options, action):
+    deployer = deployer()
+    if options:
+        deployer["spec"]["syncPolicy"]["syncOptions"] = options
+    old, new = (
+        thing("RoleBinding", roleRef={"kind": "ClusterRole", "name": name})
+        for name in ("edit", "view")
+    )
+    report = changed(deployer, old, new)
+    assert [step["action"] for step in report["plan"]] == [action]
+    assert (report["verdict"] == "reject") == (action == "fail")
+
+
 def test_a_member_cannot_change_what_is_immutable():
     base = {"members/velo/member.yaml": member(), "members/velo/job.yaml": job("a")}
     report = reviewed(base, {"members/velo/job.yaml": job("b")})
