@@ -45,8 +45,8 @@ def weighed(finding: Finding, step: Step) -> Finding:
         and step.before.at("spec", "ttlSecondsAfterFinished").is_set
     ):
         doubt = "ttlSecondsAfterFinished has removed the old Job"
-    elif finding.field == ("metadata", "annotations") and _is_replaced(step):
-        doubt = "Replace=true sends it without kubectl's annotation"
+    elif finding.field == ("metadata", "annotations") and (not deployer or _is_replaced(step)):
+        doubt = "it is sent without kubectl's annotation"
     elif deployer and "RespectIgnoreDifferences=true" in deployer.sync_options:
         ignored = deployer.resource.at("spec", "ignoreDifferences")
         if any(entry["kind"].text in ("*", step.item.kind) for entry in ignored):

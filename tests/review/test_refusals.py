@@ -118,6 +118,12 @@ def test_argo_cd_recreates_a_binding_for_another_role(deployer, options, action)
     assert (report["verdict"] == "reject") == (action == "fail")
 
 
+@pytest.mark.parametrize(("deployer", "verdict"), [(application(), "reject"), (None, "attention")])
+def test_a_manifest_outgrows_kubectls_annotation(deployer, verdict):
+    old, new = (thing("ConfigMap", data={"a": "a" * size}) for size in (1, 300_000))
+    assert changed(deployer, old, new)["verdict"] == verdict
+
+
 def test_a_member_cannot_change_what_is_immutable():
     base = {"members/velo/member.yaml": member(), "members/velo/job.yaml": job("a")}
     report = reviewed(base, {"members/velo/job.yaml": job("b")})
