@@ -28,7 +28,7 @@ pytestmark = pytest.mark.programs
 
 COUNT = int(os.environ.get("KRMFN_TEST_UPDATES", "150"))
 SEED = int(os.environ.get("KRMFN_TEST_SEED", "1"))
-VERSIONS = os.environ.get("KRMFN_TEST_VERSIONS", "1.30 1.34").split()
+VERSIONS = os.environ.get("KRMFN_TEST_KUBERNETES", "1.30 1.34").split()
 CRDS = CASES / "updates-crds.yaml"
 # What other objects or the server's flags decide, which neither manifest shows.
 OF_THE_CLUSTER = re.compile("already allocated|failed to allocate|valid range")

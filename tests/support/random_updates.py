@@ -1,6 +1,7 @@
 """Random pairs of manifests: a valid one, and the same after a few edits."""
 
 import json
+import re
 
 from krmfn.core.data import dig, drop, put
 from krmfn.core.findings import has_errors
@@ -22,6 +23,8 @@ OF_THE_SERVER = [
     ("metadata", "deletionGracePeriodSeconds"),
     ("spec", "extra"),
 ]
+# The server stores this in whole seconds, so in a claim template it never stays the same.
+SPLIT_SECOND = re.compile(r'"creationTimestamp": "[^"]*\.')
 FIXED = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("metadata", "namespace")}
 
 
@@ -88,6 +91,7 @@ class Pairs:
             is_whole = all(
                 dig(edited, *path) == dig(item, *path) for path in FIXED - {("metadata",)}
             )
+            is_whole = is_whole and not SPLIT_SECOND.search(json.dumps(edited))
             if edited != item and is_whole and (not valid or self._is_valid(edited)):
                 return edited
         return item

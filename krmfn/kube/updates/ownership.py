@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path
 from krmfn.kube.patches.failure import PatchError
-from krmfn.kube.patches.strategic import in_kubectl_order
 from krmfn.kube.schema import OBJECT_META, Schema
 
 
@@ -75,9 +74,10 @@ def check(value: Any, shape: Shape, at: Path = ()) -> None:
 def check_nulls(value: Any, shape: Shape, at: Path = ()) -> None:
     """Raises PatchError for a null in a merged custom object. Only other requests lose theirs."""
     node = dig_map(shape.kind)
-    if value is None and "type" in node and not (node.get("nullable") or "default" in node):
+    wanted = "integer,string" if node.get("x-kubernetes-int-or-string") else node.get("type")
+    if value is None and wanted and not (node.get("nullable") or "default" in node):
         path = format_path(at)
-        detail = f'{path} in body must be of type {node["type"]}: "null"'
+        detail = f'{path} in body must be of type {wanted}: "null"'
         raise PatchError(f'{path}: Invalid value: "null": {detail}', at, "leave out the field")
     for key, entry in dig_map(value).items() if node else ():
         check_nulls(entry, shape.field(key), (*at, key))
@@ -126,5 +126,10 @@ def _entries(last: list[Any], live: list[Any], new: list[Any], shape: Shape) -> 
         else entry
         for name, entry in wanted.items()
     }
-    slots = {name: slot for slot, name in enumerate(merged)}
-    return in_kubectl_order(list(merged.values()), [slots[name] for name in wanted], len(kept))
+    order, rest = [], list(kept)
+    for name in wanted:  # An entry that the manifest lacks goes as early as it can.
+        while rest and rest[0] not in wanted:
+            order.append(rest.pop(0))
+        rest = [other for other in rest if other != name]
+        order.append(name)
+    return [merged[name] for name in (*order, *rest)]

@@ -1,6 +1,6 @@
 """The two objects of an update: the one in storage, and what a manifest makes of it."""
 
-from krmfn.core.data import Data, dig, put
+from krmfn.core.data import Data, dig, dig_map, put
 from krmfn.kube import custom, defaults
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.custom.version import version_of
@@ -39,12 +39,20 @@ def patched(
     else:
         struct = api.schema.type_of(item)
         data = three_way.merge(before.data, old.data, item.data, struct, api.schema)
-    decoded = _decoded(data, api)
-    if (key := _EMPTY_COUNTS.get(item.kind)) and data.get(key) == {}:
+    return item.edited(preparation.prepared(Resource(_received(data, old, api)), old, api))
+
+
+def _received(data: Data, old: Resource, api: KubeAPI) -> Data:
+    """Decodes a patched object, which keeps a few fields that a new one loses."""
+    decoded, spec = _decoded(data, api), dig_map(data, "spec")
+    if (key := _EMPTY_COUNTS.get(old.kind)) and data.get(key) == {}:
         decoded = {key: {}} | decoded
-    if item.is_a("Job", "batch") and (manager := dig(data, "spec", "managedBy")) is not None:
-        decoded = put(decoded, ("spec", "managedBy"), manager)  # Only a new Job's can be dropped.
-    return item.edited(preparation.prepared(Resource(decoded), old, api))
+    if old.is_a("Job", "batch") and spec.get("managedBy") is not None:
+        decoded = put(decoded, ("spec", "managedBy"), spec["managedBy"])
+    has_source = old.is_a("PersistentVolumeClaim") and old.at("spec", "dataSourceRef")
+    if has_source and dig(spec, "dataSourceRef", "namespace"):
+        decoded = put(decoded, ("spec", "dataSourceRef"), spec["dataSourceRef"])
+    return decoded
 
 
 def _decoded(data: Data, api: KubeAPI) -> Data:

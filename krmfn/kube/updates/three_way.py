@@ -143,6 +143,8 @@ def _retained(merged: Data, new: Data) -> Data:
 
 def _scalars(last: list[Any], live: list[Any], new: list[Any]) -> list[Any]:
     entries = [entry for entry in live if entry in new or entry not in last]
+    if any(new.count(entry) > live.count(entry) for entry in new):  # Adding drops the repeats.
+        entries = [entry for index, entry in enumerate(entries) if entry not in entries[:index]]
     old_count = len(entries)
     entries += (entry for entry in new if entry not in entries)
     return in_kubectl_order(entries, [entries.index(entry) for entry in new], old_count)
