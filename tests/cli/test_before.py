@@ -31,6 +31,7 @@ def test_an_immutable_field_is_refused_at_its_line():
 def test_an_ordinary_update_and_a_new_object_have_no_findings():
     done = applied("validate", workload(), [workload(replicas=3), workload(name="new")], "--strict")
     assert (done.code, done.rules) == (0, [])
+    assert "2 objects (1 update) checked" in done.err
 
 
 def test_objects_pair_up_as_kubectl_pairs_them():
