@@ -119,8 +119,8 @@ def _run_on_objects(
         counts = [pluralize(len(context.units), "member")] if context.units else []
         if items or not counts:
             counts.append(pluralize(len(items), "object"))
-        if (before := context.before) and not context.units:  # A renamed object is a new one.
-            updates = sum(before.of(item, context.api) is not None for item in items)
+        if (before := answer.context.before) and not context.units:
+            updates = sum(before.of(item, answer.context.api) is not None for item in items)
             counts[-1] += f" ({pluralize(updates, 'update')})"
         _note_checked(" and ".join(counts), answer.context, options)
     return code

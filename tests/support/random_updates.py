@@ -23,8 +23,8 @@ OF_THE_SERVER = [
     ("metadata", "deletionGracePeriodSeconds"),
     ("spec", "extra"),
 ]
-# The server stores this in whole seconds, so in a claim template it never stays the same.
-SPLIT_SECOND = re.compile(r'"creationTimestamp": "[^"]*\.')
+# Two known limits: a fraction of a second, which storage drops, and a list's key that is null.
+NOT_MODELLED = re.compile(r'"creationTimestamp": "[^"]*\.|"name": null')
 FIXED = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("metadata", "namespace")}
 
 
@@ -91,7 +91,7 @@ class Pairs:
             is_whole = all(
                 dig(edited, *path) == dig(item, *path) for path in FIXED - {("metadata",)}
             )
-            is_whole = is_whole and not SPLIT_SECOND.search(json.dumps(edited))
+            is_whole = is_whole and not NOT_MODELLED.search(json.dumps(edited))
             if edited != item and is_whole and (not valid or self._is_valid(edited)):
                 return edited
         return item
