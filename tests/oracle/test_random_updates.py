@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from krmfn.core import rules
-from krmfn.core.data import dig, drop, put
+from krmfn.core.data import drop, put
 from krmfn.core.findings import has_errors
 from krmfn.kube import defaults, updates
 from krmfn.kube.api import KubeAPI
@@ -67,8 +67,8 @@ class Cluster:
         for old, new in pairs:
             name = old["metadata"]["name"]
             said = "".join(error for error in errors if f'"{name}"' in error)
-            if port := dig(new, "spec", "healthCheckNodePort"):  # That error names no object.
-                said += "".join(error for error in errors if f"NodePort {port}" in error)
+            # Some errors name no object.
+            said = said or "".join(error for error in errors if not re.search(r'"n\d+"', error))
             yield old, new, name in applied, said * (name not in applied), self.take(old)
 
 
@@ -81,8 +81,6 @@ def faults(update, new, api, is_valid, live):
             one | {"metadata": without(one["metadata"], ("generation", "resourceVersion"))}
             for one in (ours, live)
         )
-        if new["kind"] == "FlowSchema":  # The server itself has a controller for these.
-            ours["status"] = live["status"]
         if new["kind"] == "Service":  # The stand-ins for node ports differ as the real ones do.
             ours, live = (
                 re.sub(r'odePort": \d+', 'odePort": 1', json.dumps(one)) for one in (ours, live)
@@ -108,7 +106,8 @@ def test_random_updates_are_judged_as_the_server_judges_them(tmp_path, version, 
             for old, new, is_valid, said, live in cluster.outcomes(pairs):
                 update = updates.apply(Resource(new), Resource(old), api, server_side=bool(flags))
                 is_unsure = any(one.rule is rules.NEEDS_LIVE_STATE for one in update.findings)
-                if OF_THE_CLUSTER.search(said) or (is_unsure and not has_errors(update.findings)):
+                is_taken = new["kind"] == "Service" and OF_THE_CLUSTER.search(said)
+                if is_taken or (is_unsure and not has_errors(update.findings)):
                     verdicts["live state"] += 1
                     continue
                 verdicts["taken" if is_valid else "refused"] += 1

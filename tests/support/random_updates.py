@@ -10,11 +10,12 @@ from krmfn.kube.resource import Resource
 from support import CASES
 from support.valid_objects import Grower, seeds
 
-# Once created, these would act on other requests, or have the server call out.
+# Once created, these would act on other requests, or have the server call out or change them.
 LEFT_OUT = (
     "admissionregistration",
     "apiregistration",
     "apiextensions",
+    "flowcontrol",
     "authentication",
     "authorization",
 )
@@ -24,7 +25,7 @@ OF_THE_SERVER = [
     ("spec", "extra"),
 ]
 # Two known limits: a fraction of a second, which storage drops, and a list's key that is null.
-NOT_MODELLED = re.compile(r'"creationTimestamp": "[^"]*\.|"name": null')
+NOT_MODELLED = re.compile(r'Timestamp": "[^"]*\.|"name": null')
 FIXED = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("metadata", "namespace")}
 
 

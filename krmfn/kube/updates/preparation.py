@@ -53,8 +53,8 @@ def _counted(item: Change) -> Data:
         data = patched(data, {"metadata": {"generation": generation.number + 1}})
     if item.kind == "apps.v1.DaemonSet":
         count = item.old["metadata"]["annotations"][TEMPLATE_GENERATION].text
-        if count.isdecimal() and item.at("spec", "template").difference():
-            count = str(int(count) + 1)
+        if count.isdecimal() and len(count) < 20:
+            count = str(int(count) + bool(item.at("spec", "template").difference()))
         data = patched(data, {"metadata": {"annotations": {TEMPLATE_GENERATION: count}}})
     return data
 

@@ -82,7 +82,7 @@ class _Merge:
             elif type(value) is dict and rule != "replace":
                 parts = (dig_map(last, key), dig_map(live, key), value)
                 merged = self.mapping(dig_map(base, key), parts, inner, here)
-                if merged or key in base or key not in live:
+                if key in base or key not in live or merged or self._removes(parts, inner, here):
                     result[key] = _retained(merged, value) if retains else merged
             elif type(value) is list and type(rule) is list and (last.get(key) or live.get(key)):
                 lists = (dig_list(base, key), dig_list(last, key), dig_list(live, key), value)
@@ -91,7 +91,8 @@ class _Merge:
                 else:
                     result[key] = _scalars(*lists[1:])
             elif not same(live.get(key), value):
-                result[key] = _without_nulls(value) if kind else value
+                is_added = type(live.get(key)) is not type(value)
+                result[key] = _without_nulls(value) if kind and is_added else value
         return result
 
     def _entries(
@@ -125,6 +126,10 @@ class _Merge:
         named = [slot for slot, entry in enumerate(result) if _name(entry, key) in rank]
         named.sort(key=lambda slot: rank[_name(result[slot], key)])
         return in_kubectl_order(result, named, old_count)
+
+    def _removes(self, sides: tuple[Data, Data, Data], kind: str, at: Path) -> bool:
+        last, _, new = sides
+        return _without_nulls(new) != new or self._deletes(last, new, kind, at)
 
     def _deletes(self, last: Data, new: Data, kind: str, at: Path) -> bool:
         additions = self.mapping(last, ({}, last, new), kind, at)
