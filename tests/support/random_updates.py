@@ -69,7 +69,9 @@ class Pairs:
     def _named(self, item, name):
         for path in OF_THE_SERVER:
             item = drop(item, path) if path[1] in (item.get(path[0]) or ()) else item
-        # These two would act on the other objects.
+        if self._api.is_namespaced(Resource(item)):
+            item = put(item, ("metadata", "namespace"), "default")
+        # These would act on the other objects.
         item = drop(item, ("globalDefault",)) if "globalDefault" in item else item
         if item["kind"] in ("LimitRange", "ResourceQuota"):
             item = put(item, ("metadata", "namespace"), "kube-public")

@@ -147,12 +147,14 @@ def _retained(merged: Data, new: Data) -> Data:
 
 
 def _scalars(last: list[Any], live: list[Any], new: list[Any]) -> list[Any]:
-    entries = [entry for entry in live if entry in new or entry not in last]
-    if any(new.count(entry) > live.count(entry) for entry in new):  # Adding drops the repeats.
+    """A deletion takes every copy of a value, and an addition leaves one of each."""
+    entries = [entry for entry in live if last.count(entry) <= new.count(entry)]
+    if added := [entry for entry in new if new.count(entry) > live.count(entry)]:
         entries = [entry for index, entry in enumerate(entries) if entry not in entries[:index]]
     old_count = len(entries)
-    entries += (entry for entry in new if entry not in entries)
-    return in_kubectl_order(entries, [entries.index(entry) for entry in new], old_count)
+    entries += (entry for entry in added if entry not in entries)
+    named = [entries.index(entry) for entry in new if entry in entries]
+    return in_kubectl_order(entries, named, old_count)
 
 
 def _grouped(entries: list[Any], key: str, at: Path) -> _Groups:

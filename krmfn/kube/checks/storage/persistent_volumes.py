@@ -41,7 +41,8 @@ def _spec(spec: Field, context: Context) -> Findings:
     if policy.text == "Recycle" and not normpath(host_path).strip("/"):
         yield forbidden(policy, "may not be 'recycle' for a hostPath mount of '/'")
     name = spec["volumeAttributesClassName"]
-    if name.is_set and context.api.has("VolumeAttributesClass"):
+    is_in_use = context.old is not None and context.old.at(*name.path).is_set
+    if name.is_set and (is_in_use or context.api.has("VolumeAttributesClass")):
         if not name:
             yield required(name, "an empty string is disallowed")
         else:
