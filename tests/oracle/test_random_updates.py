@@ -138,3 +138,22 @@ def test_the_limit_on_a_manifest_that_kubectl_keeps_in_an_annotation(api_servers
         for n in (0, first, first - 1)
     ]
     assert codes == [0, 1, 0]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize(
+    ("field", "entry", "is_refused"),
+    [("secrets", {"namespace": "default"}, True), ("imagePullSecrets", {}, False)],
+)
+def test_server_side_apply_needs_a_key_that_has_no_default(
+    api_servers, version, field, entry, is_refused
+):
+    old = thing("ServiceAccount", f"keyless-{field.lower()}", "default")
+    new = old | {field: [entry]}
+    server, api = api_servers(version), KubeAPI(schema=Schema(version))
+    codes = [
+        server.kubectl("apply", "--server-side", "-f-", stdin=json.dumps(item)).code
+        for item in (old, new)
+    ]
+    update = updates.apply(Resource(new), Resource(old), api, server_side=True)
+    assert (codes, has_errors(update.findings)) == ([0, is_refused], is_refused)

@@ -6,7 +6,7 @@ A default belongs to nobody. It stays until the struct or the list entry that ho
 import json
 from typing import Any, NamedTuple
 
-from krmfn.core.data import Data, Path, dig, dig_list, dig_map, format_path
+from krmfn.core.data import Data, Path, dig_list, dig_map, format_path
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.schema import OBJECT_META, Schema
 
@@ -38,15 +38,20 @@ class Shape(NamedTuple):
             return Shape(self.schema, self.kind[2:])
         return self._custom(dig_map(self.kind, "items"))
 
-    def identity(self, entry: Any) -> str:
-        """Returns what tells an entry of this list from the others."""
+    def keys_of(self, entry: Any) -> Data:
+        """Returns the key fields that an entry of this list states or has a default for."""
         kind = self.entry.kind
         if isinstance(kind, str):
             defaults = self.schema.defaults.get(kind, {})
         else:
-            defaults = {key: dig(kind, "properties", key, "default") for key in self.topology or ()}
-        values = {key: dig_map(entry).get(key, defaults.get(key)) for key in self.topology or ()}
-        named = (f"{key}={json.dumps(value)}" for key, value in values.items())
+            fields = dig_map(kind, "properties").items()
+            defaults = {key: node["default"] for key, node in fields if "default" in dig_map(node)}
+        values = defaults | dig_map(entry)
+        return {key: values[key] for key in self.topology or () if key in values}
+
+    def identity(self, entry: Any) -> str:
+        """Returns what tells an entry of this list from the others."""
+        named = (f"{key}={json.dumps(value)}" for key, value in self.keys_of(entry).items())
         return f"[{','.join(named) or f'={json.dumps(entry)}'}]"
 
     def _custom(self, node: Data) -> "Shape":
@@ -60,15 +65,31 @@ def check(value: Any, shape: Shape, at: Path = ()) -> None:
     """Raises PatchError if a list in the manifest does not give each entry a key of its own."""
     for key, entry in dig_map(value).items():
         check(entry, shape.field(key), (*at, key))
-    seen = set()
+    if type(shape.topology) is list:
+        _check_keys(dig_list(value), shape, at)
     for index, entry in enumerate(dig_list(value)):
-        name = shape.identity(entry) if type(shape.topology) is list else ""
-        if name and (entry is None or name in seen):
-            fault = "an explicit null" if entry is None else f"duplicate entries for key {name}"
-            message = f"failed to create typed patch object: .{format_path(at)}: {fault}"
-            raise PatchError(message, (*at, index), "remove the entry")
-        seen.add(name)
         check(entry, shape.entry, (*at, index))
+
+
+def _check_keys(entries: list[Any], shape: Shape, at: Path) -> None:
+    seen = set()
+    for index, entry in enumerate(entries):
+        name, fix = shape.identity(entry), "remove the entry"
+        if entry is None:
+            fault = "an explicit null"
+        elif shape.topology and not shape.keys_of(entry):
+            fault = (
+                f"element {index}: associative list with keys has an element that omits"
+                f" all key fields {json.dumps(shape.topology, separators=(' ', ':'))}"
+            )
+            fix = f"give the entry its {' and '.join(shape.topology)}"
+        elif name in seen:
+            fault = f"duplicate entries for key {name}"
+        else:
+            seen.add(name)
+            continue
+        message = f"failed to create typed patch object: .{format_path(at)}: {fault}"
+        raise PatchError(message, (*at, index), fix)
 
 
 def check_nulls(value: Any, shape: Shape, at: Path = ()) -> None:
