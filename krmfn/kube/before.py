@@ -1,12 +1,12 @@
 """The objects that were applied earlier, over which the input is applied."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from krmfn.core.data import same
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, has_errors
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects as checks
 from krmfn.kube.resource import Resource
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 class Before:
     """Holds manifests as they were applied, not as the server stored them.
 
-    `removed` are those of them that are now deleted. `server_side` says that all, or which of
-    them, are applied with server-side apply.
+    `removed` are those of them that are now deleted. `server_side` says what is applied with
+    server-side apply: everything, or some of them and of the new objects.
     """
 
     def __init__(
@@ -51,8 +51,8 @@ class Before:
         old = self.of(item, api)
         return old is not None and same(old.data, item.data)
 
-    def is_server_side(self, old: Resource) -> bool:
-        return self.server_side if isinstance(self.server_side, bool) else old in self.server_side
+    def is_server_side(self, item: Resource) -> bool:
+        return self.server_side if isinstance(self.server_side, bool) else item in self.server_side
 
     def update(self, item: Resource, api: KubeAPI) -> "Update | None":
         """Returns what applying the object over its earlier version gives, if it has one."""
@@ -67,7 +67,26 @@ class Before:
         """As `objects.check`, and for an object that was there before, as an update."""
         is_as_created = self.is_unchanged(item, api) and not api.defines(item)  # No ratcheting.
         update = None if is_as_created else self.update(item, api)
-        return update.findings if update else checks.check(item, api)
+        if update:
+            return update.findings
+        findings = checks.check(item, api)
+        return findings if has_errors(findings) else [*findings, *self.check_keys(item, api)]
+
+    def check_keys(self, item: Resource, api: KubeAPI) -> list[Finding]:
+        """Returns what only server-side apply refuses in a new object."""
+        if not self.is_server_side(item) or self.of(item, api):
+            return []
+        from krmfn.kube import updates
+
+        return updates.check_keys(item, api)
+
+    def changed(
+        self, change: Callable[[Resource], Resource], new: Iterable[tuple[Resource, Resource]]
+    ) -> "Before":
+        """Returns it with each object changed. `new` pairs the input with its changed form."""
+        earlier = [(item, change(item)) for item in self.objects]
+        server_side = {now for was, now in (*earlier, *new) if self.is_server_side(was)}
+        return Before((now for _, now in earlier), server_side=server_side)
 
     def removing(self, removed: Sequence[Resource]) -> "Before":
         """Returns it with other objects as the removed ones."""

@@ -28,10 +28,11 @@ def before(steps: Sequence[Step], earlier: Iterable[Resource] | None = None) -> 
     merged_by_server = {old.identity for step, old in updates if _is_server_side(step)}
     olds = (old for _, old in updates) if earlier is None else earlier
     kept = [old for old in olds if old.identity not in recreated]
+    created = {step.item for step in steps if _is_created_server_side(step)}
     return Before(
         kept,
         removed=[step.item for step in steps if step.action == "delete"],
-        server_side={old for old in kept if old.identity in merged_by_server},
+        server_side=created | {old for old in kept if old.identity in merged_by_server},
     )
 
 
@@ -148,6 +149,13 @@ def _may_be_recreated(step: Step) -> bool:
     deployer = step.unit.deployer
     runs_hooks = not deployer or deployer.resource.kind != "Kustomization"
     return bool(_force(step)) or (runs_hooks and is_hook(step.item)) or is_never_updated
+
+
+def _is_created_server_side(step: Step) -> bool:
+    """How a HelmRelease creates objects depends on the version of Flux."""
+    deployer = step.unit.deployer
+    is_release = deployer is not None and deployer.resource.kind == "HelmRelease"
+    return step.action == "create" and not is_release and _is_server_side(step)
 
 
 def _is_server_side(step: Step) -> bool:

@@ -67,6 +67,14 @@ def test_server_side_apply_leaves_a_default_in_place():
     assert applied("validate", workload(), new, "--server-side").rules == ["error update-refused"]
 
 
+@pytest.mark.parametrize("command", ["validate", "simulate"])
+def test_server_side_apply_refuses_a_repeated_key_in_a_new_object(command):
+    new = workload(container={"env": [{"name": "A", "value": value} for value in "12"]})
+    assert applied(command, claim(), new).code == 0
+    done = applied(command, claim(), new, "--server-side")
+    assert (done.code, "duplicate entries for key" in done.err + done.out) == (1, True)
+
+
 def test_what_depends_on_live_state_is_a_warning():
     done = applied("validate", claim(size="5Gi"), claim(size="9Gi"))
     assert (done.code, done.rules) == (0, ["warning needs-live-state"])

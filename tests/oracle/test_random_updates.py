@@ -15,11 +15,12 @@ from krmfn.core.data import drop, put
 from krmfn.core.findings import has_errors
 from krmfn.kube import defaults, updates
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.before import Before
 from krmfn.kube.checks.metadata import LAST_APPLIED
 from krmfn.kube.defaults.edits import without
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import Schema
-from support import CASES, thing
+from support import CASES, thing, workload
 from support.control_plane import ControlPlane
 from support.differences import compare
 from support.random_updates import Pairs
@@ -44,7 +45,12 @@ class Cluster:
         # With its defaults, kubectl parses the server's OpenAPI again for each object.
         quick = ("--validate=ignore", "--openapi-patch=false")
         done = self._server.kubectl("apply", *self._flags, *quick, "-o", "name", "-f-", stdin=text)
-        return {line.partition("/")[2] for line in done.out.splitlines()}, done.err
+        applied, said = {line.partition("/")[2] for line in done.out.splitlines()}, done.err
+        # A null entry can crash kubectl, which leaves the rest of the items undone.
+        if "panic:" in said and len(items) > 1:
+            rest = [self.apply([one]) for one in items if one["metadata"]["name"] not in applied]
+            return applied.union(*(names for names, _ in rest)), "".join(err for _, err in rest)
+        return applied, said
 
     def take(self, item):
         """Deletes the object, and returns what it was."""
@@ -60,9 +66,9 @@ class Cluster:
 
     def outcomes(self, pairs):
         """Yields each pair whose old object was created, with the verdict and the live object."""
-        created, _ = self.apply(old for old, _ in pairs)
+        created, _ = self.apply([old for old, _ in pairs])
         pairs = [pair for pair in pairs if pair[0]["metadata"]["name"] in created]
-        applied, text = self.apply(new for _, new in pairs)
+        applied, text = self.apply([new for _, new in pairs])
         errors = re.split(r"(?m)^(?=[Ee]rror )", text)
         for old, new in pairs:
             name = old["metadata"]["name"]
@@ -157,3 +163,25 @@ def test_server_side_apply_needs_a_key_that_has_no_default(
     ]
     update = updates.apply(Resource(new), Resource(old), api, server_side=True)
     assert (codes, has_errors(update.findings)) == ([0, is_refused], is_refused)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("flags", [(), ("--server-side",)], ids=["client-side", "server-side"])
+def test_only_server_side_apply_refuses_a_new_object_with_a_repeated_key(
+    api_servers, version, flags
+):
+    item = workload(container={"env": [{"name": "A", "value": value} for value in "12"]})
+    text, api = json.dumps(item), KubeAPI(schema=Schema(version))
+    done = api_servers(version).kubectl("apply", *flags, "--dry-run=server", "-f-", stdin=text)
+    findings = Before([], server_side=bool(flags)).check(Resource(item), api)
+    assert done.code == has_errors(findings) == bool(flags)
+
+
+def test_an_update_sets_the_status_of_a_service_range(api_servers):
+    old = thing("ServiceCIDR", api_version="networking.k8s.io/v1", spec={"cidrs": ["192.0.2.0/24"]})
+    condition = {"type": "A", "status": "True", "reason": "B", "message": "c"}
+    condition["lastTransitionTime"] = "2030-01-30T23:30:00Z"
+    new = old | {"status": {"conditions": [condition]}}
+    ((*_, live),) = Cluster(api_servers("1.34"), ()).outcomes([(old, new)])
+    ours = updates.apply(Resource(new), Resource(old), KubeAPI()).new.data
+    assert ours["status"] == live["status"] == new["status"]

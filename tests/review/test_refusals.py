@@ -55,6 +55,13 @@ def test_an_invalid_new_object_fails():
     assert plan(report) == ["fail Deployment default/fill"]
 
 
+@pytest.mark.parametrize(("deployer", "action"), [(application(), "create"), (flux(), "fail")])
+def test_a_new_object_with_a_repeated_key_fails_under_server_side_apply(deployer, action):
+    new = workload(container={"env": [{"name": "A", "value": value} for value in "12"]})
+    report = reviewed({"apps/shop.yaml": deployer, "shop/a.yaml": settings()}, {"shop/b.yaml": new})
+    assert [step["action"] for step in report["plan"]] == [action]
+
+
 @pytest.mark.parametrize(
     ("deployer", "annotations", "action"),
     [

@@ -60,16 +60,15 @@ class Simulation:
     ) -> None:
         self.api, self.nodes, self._existing, self._is_partial = api, nodes, existing, is_partial
         self.cluster = server = APIServerState(api, is_partial=is_partial)
-        items = [server.in_namespace(item, namespace) for item in resources]
-        earlier = (
-            [server.in_namespace(item, namespace) for item in before.objects] if before else []
-        )
+        placed = [(item, server.in_namespace(item, namespace)) for item in resources]
+        items = [item for _, item in placed]
+        before = before and before.changed(lambda old: server.in_namespace(old, namespace), placed)
+        earlier = before.objects if before else []
         server.load(map(namespace_of, (*earlier, *items)), existing)
         self.before: Before | None = None
         self._pending_namespaces: set[str] = set()
         self._earlier = {item: self._apply(item) for item in sorted(earlier, key=order.stage)}
-        if before:
-            self.before = Before(earlier, server_side=bool(before.server_side))
+        self.before = before
         there = {name for name, state in server.namespaces.items() if state.resource.data}
         self._pending_namespaces = {item.name for item in items if item.is_a("Namespace")} - there
         self.outcomes = [self._apply(item) for item in items]
@@ -78,13 +77,13 @@ class Simulation:
         """Returns the simulation with each object changed, those that were there before too."""
         state, before = self.api.state, self.before
         existing = [*(state.around(self.cluster.namespaces) if state else ()), *self._existing]
+        changed = [(outcome.resource, change(outcome.resource)) for outcome in self.outcomes]
         return Simulation(
-            [change(outcome.resource) for outcome in self.outcomes],
+            [item for _, item in changed],
             self.api,
             nodes=self.nodes,
             existing=list(map(change, existing)),
-            before=before
-            and Before(map(change, before.objects), server_side=bool(before.server_side)),
+            before=before and before.changed(change, changed),
         )
 
     def _apply(self, item: Resource) -> Outcome:
@@ -126,6 +125,8 @@ class Simulation:
         if item.namespace in self._pending_namespaces and item.namespace != "default":
             message = f'namespaces "{item.namespace}" not found'
             raise RefusedError("missing object", message, ("metadata", "namespace"))
+        if self.before:
+            refuse(self.before.check_keys(item, self.api))
         if update := self.before and self.before.update(item, self.api):
             refuse(update.findings)
             self.cluster.enforce_policies(item, update)

@@ -9,7 +9,7 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.resource import Resource
-from krmfn.kube.updates import request, validation, verdict
+from krmfn.kube.updates import ownership, request, validation, verdict
 from krmfn.kube.updates.change import Change
 
 # With these errors the server cannot read the request, whatever it has in storage.
@@ -28,6 +28,15 @@ class Update(NamedTuple):
     old: Resource
     new: Resource
     findings: list[Finding]
+
+
+def check_keys(item: Resource, api: KubeAPI) -> list[Finding]:
+    """Server-side apply needs a distinct key for each list entry, even to create an object."""
+    try:
+        ownership.check(item.data, request.shape_of(item, api))
+    except PatchError as error:
+        return [item.at(*error.at).breaks(rules.INVALID_VALUE, str(error), error.fix)]
+    return []
 
 
 def apply(item: Resource, before: Resource, api: KubeAPI, *, server_side: bool = False) -> Update:

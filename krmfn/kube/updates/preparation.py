@@ -21,7 +21,8 @@ _SERVER_FIELDS = ("creationTimestamp", "generation", "namespace", "selfLink", "u
 def prepared(new: Resource, old: Resource, api: KubeAPI) -> Data:
     """Returns the patched and defaulted object as validating admission sees it."""
     struct, data = api.schema.type_of(new), new.data
-    if struct or _has_status(new, api):
+    # A ServiceCIDR's registry does not reset its status.
+    if (struct and new.kind != "ServiceCIDR") or _has_status(new, api):
         data = _with_old(data, old.data, "status")
     metadata = _with_old(dig_map(data, "metadata"), old.data["metadata"], *_SERVER_FIELDS)
     if new.namespace and api.is_namespaced(new):  # The manifests may leave it to the request.

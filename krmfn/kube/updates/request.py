@@ -33,7 +33,7 @@ def patched(
 ) -> Resource:
     """Returns the stored object with the manifest applied. Raises PatchError."""
     if server_side:
-        ownership.check(item.data, shape := _shape(item, api))
+        ownership.check(item.data, shape := shape_of(item, api))
         data = ownership.merge(before.data, old.data, item.data, shape)
         ownership.check_nulls(data | {"status": {}}, shape)
     else:
@@ -61,7 +61,7 @@ def _decoded(data: Data, api: KubeAPI) -> Data:
     return custom.stored(item, kind, api) if kind else defaults.defaulted(item, api)
 
 
-def _shape(item: Resource, api: KubeAPI) -> ownership.Shape:
+def shape_of(item: Resource, api: KubeAPI) -> ownership.Shape:
     if struct := api.schema.type_of(item):
         return ownership.Shape(api.schema, struct)
     kind = api.custom_kind(item)
