@@ -78,6 +78,12 @@ def test_only_a_single_stack_policy_releases_the_second_family():
     assert outcome(old, service(clusterIP="None", ipFamilyPolicy="SingleStack")) == []
 
 
+def test_an_external_name_cannot_gain_a_wrong_traffic_policy():
+    old = service(type="ExternalName", externalName="db.example")
+    assert outcome(service(), old) == []
+    assert outcome(old, put(old, ("spec", "internalTrafficPolicy"), "")) == ["error invalid-value"]
+
+
 def test_no_message_shows_a_stand_in():
     (finding,) = apply(service(), service(clusterIP="None")).findings
     assert finding.fix.startswith("leave out spec.clusterIP,")

@@ -88,7 +88,7 @@ def _without_leftovers(spec: Data, was: Data) -> Data:
     is_left = _takes_node_ports(was) and not _takes_node_ports(spec)
     if is_left and "ports" in spec and _node_ports(spec) <= _node_ports(was):
         spec = spec | {"ports": [without(port, ("nodePort",)) for port in spec["ports"]]}
-    return spec if _has_address(spec) else without(spec, ("internalTrafficPolicy",))
+    return spec
 
 
 def check(service: Change) -> Findings:
