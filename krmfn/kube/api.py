@@ -94,6 +94,13 @@ class KubeAPI:
         """Returns whether a CRD defines the object's kind."""
         return self.custom_kind(resource) is not None
 
+    def has_custom_status(self, resource: Resource) -> bool:
+        """Returns whether a CRD makes the status a subresource in the object's version."""
+        custom, name = self.custom_kind(resource), resource.api_version.rpartition("/")[2]
+        versions = custom.spec["versions"] if custom else ()
+        own = (version for version in versions if version["name"].text == name)
+        return any(version["subresources"]["status"].is_set for version in own)
+
     def plural(self, resource: Resource) -> str | None:
         """Returns the plural name of the object's kind, or None if the kind is unknown."""
         custom = self.custom_kind(resource)

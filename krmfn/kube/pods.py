@@ -1,12 +1,13 @@
 """Pod templates, containers and their total resources."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 
 Amounts = dict[str, Quantity]
+_Amount = TypeVar("_Amount")
 
 # A container's security context that meets the Pod Security level of that name.
 RESTRICTED = {
@@ -17,6 +18,12 @@ RESTRICTED = {
 }
 
 PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
+TAINT_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+
+APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/"
+MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
+TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
+JOB_UID_LABEL = "batch.kubernetes.io/controller-uid"
 
 _TEMPLATE = ("spec", "template")
 _TEMPLATES: dict[tuple[str, str], tuple[str, ...]] = {
@@ -48,6 +55,16 @@ def template(resource: Resource) -> Field | None:
 def is_of_pod(field: Field) -> bool:
     """Whether the field is in a Pod, and not in a template."""
     return field.resource.kind == "Pod"
+
+
+def job_labels(name: str, uid: str) -> dict[str, str]:
+    """Returns the labels that the server gives the pods of a Job."""
+    return {
+        "controller-uid": uid,
+        "job-name": name,
+        JOB_UID_LABEL: uid,
+        "batch.kubernetes.io/job-name": name,
+    }
 
 
 def container_fields(spec: Field) -> list[Field]:
@@ -121,3 +138,21 @@ def may_overcommit(name: str) -> bool:
 
 def _highest(first: Amounts, second: Amounts) -> Amounts:
     return first | {key: max(first.get(key, amount), amount) for key, amount in second.items()}
+
+
+def pod_level_defaults(
+    limits: dict[str, _Amount],
+    requests: dict[str, _Amount],
+    peaks: dict[str, _Amount],
+    totals: dict[str, _Amount],
+) -> tuple[dict[str, _Amount], dict[str, _Amount]]:
+    """Returns a Pod's own limits with their defaults, and the requests that they imply.
+
+    `peaks` and `totals` are its containers' limits and requests. A limit implies a request: the
+    containers' own if they have one, else the limit.
+    """
+    unrequested = (name for name in peaks if (limits or requests) and name not in requests)
+    limits = {name: peaks[name] for name in unrequested if name.startswith("hugepages-")} | limits
+    implied = {name: amount for name, amount in limits.items() if is_pod_level(name)}
+    summed = {name: amount for name, amount in totals.items() if name in ("cpu", "memory")}
+    return limits, implied | summed if limits else {}

@@ -101,6 +101,10 @@ class Schema:
         kind = self._snapshot["kinds"].get(f"{resource.api_version} {resource.kind}")
         return kind.get("type") if kind else None
 
+    def field_type(self, kind: str, key: str) -> str:
+        """Returns the type of a struct's field or a map's value, or "" if it is unknown."""
+        return kind[2:] if kind.startswith("{}") else self.structs.get(kind, {}).get(key, "")
+
     def merge_rule(self, struct: str, field: str) -> list[str] | str | None:
         """Returns a list's merge keys (empty for scalars), "replace", or None for the default."""
         return self._snapshot["merges"].get(struct, {}).get(field)  # type: ignore[no-any-return]

@@ -8,6 +8,8 @@ from krmfn.kube.resource import Resource
 CLAIM = "PersistentVolumeClaim"
 
 _SNAPSHOTS = "snapshot.storage.k8s.io"
+# What a claim's older field `dataSource` can name.
+DATA_SOURCES = (("", CLAIM), (_SNAPSHOTS, "VolumeSnapshot"))
 _HOLDERS = (
     ("", CLAIM),
     ("", "PersistentVolume"),

@@ -7,16 +7,12 @@ from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import Schema
 from support import thing
-from support.random_schemas import definition, holding
+from support.random_schemas import definition, holding, ruled
 
 TEXT, NUMBER = {"type": "string"}, {"type": "integer"}
 ANY_OBJECT = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 EMBEDDED = ANY_OBJECT | {"x-kubernetes-embedded-resource": True}
 SET = {"type": "array", "items": TEXT, "x-kubernetes-list-type": "set"}
-
-
-def ruled(schema, rule, **more):
-    return schema | {"x-kubernetes-validations": [{"rule": rule, **more}]}
 
 
 def keyed(**fields):

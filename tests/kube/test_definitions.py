@@ -10,7 +10,7 @@ from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import Schema
 from support import remotes
-from support.random_schemas import definition, holding
+from support.random_schemas import definition, holding, ruled
 
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT}
@@ -21,10 +21,6 @@ BUNDLE = ("spec", "conversion", "webhook", "clientConfig", "caBundle")
 
 def of(schema):
     return definition("part", holding(spec=schema))
-
-
-def ruled(schema, rule, **more):
-    return schema | {"x-kubernetes-validations": [{"rule": rule, **more}]}
 
 
 def findings(crd, old=None, kubernetes="1.34"):

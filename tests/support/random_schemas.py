@@ -154,6 +154,10 @@ def holding(**properties):
     return {"type": "object", "properties": properties}
 
 
+def ruled(schema, rule, **more):
+    return schema | {"x-kubernetes-validations": [{"rule": rule, **more}]}
+
+
 def schema(random, depth=2):
     """Most of them are ones that the server takes."""
     makers = [_scalar, _scalar, _formatted, _loose] + [_list, _map, _object, _object] * bool(depth)

@@ -7,7 +7,7 @@ from krmfn.core.data import dig, drop, put
 from krmfn.core.findings import has_errors
 from krmfn.kube.checks import objects
 from krmfn.kube.resource import Resource
-from support import CASES
+from support import CASES, damage
 from support.valid_objects import Grower, seeds
 
 # Once created, these would act on other requests, or have the server call out or change them.
@@ -29,12 +29,8 @@ NOT_MODELLED = re.compile(r'Timestamp": "[^"]*\.|"name": null')
 FIXED = {("apiVersion",), ("kind",), ("metadata",), ("metadata", "name"), ("metadata", "namespace")}
 
 
-def paths(value, path=()):
-    if type(value) in (dict, list):
-        for key, entry in value.items() if type(value) is dict else enumerate(value):
-            if (*path, key) not in FIXED:
-                yield (*path, key)
-            yield from paths(entry, (*path, key))
+def paths(item):
+    return (path for path in damage.paths(item) if path not in FIXED)
 
 
 class Pairs:

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from krmfn.kube import pods
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.metadata import POD_SECURITY
-from krmfn.kube.defaults.pods import APPARMOR_ANNOTATION
-from krmfn.kube.pods import PROBES
+from krmfn.kube.pods import APPARMOR_ANNOTATION, PROBES
 from krmfn.kube.resource import Field, Resource
 
 _NEVER = 10**6

@@ -3,7 +3,6 @@
 import re
 
 from krmfn.core import rules
-from krmfn.core.data import Data
 from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.api import CustomKind, KubeAPI
@@ -14,7 +13,6 @@ from krmfn.kube.custom.decoding import Pruner
 from krmfn.kube.custom.validation import validate
 from krmfn.kube.custom.version import Version, version_of
 from krmfn.kube.defaults.creation import prepared
-from krmfn.kube.defaults.edits import without
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import OBJECT_META
 
@@ -30,17 +28,9 @@ def check(resource: Resource, kind: CustomKind, context: Context) -> list[Findin
         new = prepared(Resource(new), api)
     else:
         old = Pruner(api).resource(context.old.data, version.root)
-        new = _with_status(new, old, version)
     for fault in validate(new, old, version, api):
         findings.append(fault.finding(resource, rules.INVALID_CUSTOM_RESOURCE, api.minor))
     return deduplicate(findings)
-
-
-def _with_status(new: Data, old: Data, version: Version) -> Data:
-    """An update cannot change a status that is a subresource."""
-    if not version.has_status:
-        return new
-    return without(new, ("status",)) | ({"status": old["status"]} if "status" in old else {})
 
 
 def _undecodable(resource: Resource, pruner: Pruner, api: KubeAPI) -> Findings:

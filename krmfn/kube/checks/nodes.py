@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 from krmfn.core import rules
-from krmfn.kube import names, quota
+from krmfn.kube import names, pods, quota
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.addresses import family
 from krmfn.kube.checks.fields import Checks
@@ -13,7 +13,6 @@ from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field
 
 _TAINTS = "scheduler.alpha.kubernetes.io/taints"
-_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 
 def node(item: Field) -> Findings:
@@ -45,8 +44,8 @@ def _taints(taints: Field, path: str) -> Findings:
         yield from unmet(value, names.label_value(value.text), path=f"{here}.value")
         if not effect:
             yield required(effect, path=f"{here}.effect")
-        elif effect.text not in _EFFECTS:
-            yield unsupported(effect, _EFFECTS, path=f"{here}.effect")
+        elif effect.text not in pods.TAINT_EFFECTS:
+            yield unsupported(effect, pods.TAINT_EFFECTS, path=f"{here}.effect")
         if (key.text, effect.text) in seen:
             yield duplicate(taint, path=here, detail="taints must be unique by key and effect pair")
         seen.add((key.text, effect.text))

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 class Version:
     def __init__(self, entry: Field, kind: CustomKind) -> None:
         self.entry = entry
-        self.has_status = entry["subresources"]["status"].is_set
         schema = entry["schema"]["openAPIV3Schema"].mapping
         if not schema or kind.spec["preserveUnknownFields"].value is True:
             schema = {"type": "object", **schema, KEEPS_UNKNOWN: True}
@@ -24,7 +23,9 @@ class Version:
     def compiler(self, minor: int) -> "Compiler":
         from krmfn.kube.custom.rules.compiler import Compiler
 
-        return self._compilers.setdefault(minor, Compiler(minor, is_stored=True))
+        if minor not in self._compilers:
+            self._compilers[minor] = Compiler(minor, is_stored=True)
+        return self._compilers[minor]
 
 
 def version_of(api_version: str, kind: CustomKind) -> Version | None:

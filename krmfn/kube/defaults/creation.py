@@ -10,8 +10,10 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.defaults import assigned, derived, new_pod, services, workloads
 from krmfn.kube.defaults.codec import Codec
 from krmfn.kube.defaults.edits import patched, without
+from krmfn.kube.pods import TEMPLATE_GENERATION
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import OBJECT_META
+from krmfn.kube.volumes import DATA_SOURCES
 
 _SERVER_FIELDS = "creationTimestamp deletionGracePeriodSeconds deletionTimestamp selfLink uid"
 _NAME_LIMIT = 63
@@ -22,7 +24,6 @@ _WITH_GENERATION = """
     ResourceSlice StatefulSet ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding
     ValidatingWebhookConfiguration
 """
-_CLAIM_SOURCES = (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot"))
 
 
 def prepared(item: Resource, api: KubeAPI) -> Data:
@@ -35,11 +36,9 @@ def prepared(item: Resource, api: KubeAPI) -> Data:
         if status and item.kind not in ("Node", "ServiceCIDR"):
             data["status"] = Codec.of(api).struct({}, status)
         return _BY_KIND[item.kind](data, api) if item.kind in _BY_KIND else data
-    if kind := api.custom_kind(item):
-        name = item.api_version.rpartition("/")[2]
-        versions = (entry for entry in kind.spec["versions"] if entry["name"].text == name)
-        has_status = any(entry["subresources"]["status"].is_set for entry in versions)
-        return without(_with_identity(item, api), ("status",) if has_status else ())
+    if api.defines(item):
+        dropped = ("status",) if api.has_custom_status(item) else ()
+        return without(_with_identity(item, api), dropped)
     return item.data
 
 
@@ -100,7 +99,7 @@ def with_data_sources(claim: Data, *, is_any_kind: bool = False) -> Data:
     spec = claim["spec"]
     source, reference = spec.get("dataSource"), spec.get("dataSourceRef")
     if source and not reference:
-        is_known = is_any_kind or (source["apiGroup"] or "", source["kind"]) in _CLAIM_SOURCES
+        is_known = is_any_kind or (source["apiGroup"] or "", source["kind"]) in DATA_SOURCES
         spec = spec | {"dataSourceRef": source} if is_known else without(spec, ("dataSource",))
     elif reference and not source and not reference.get("namespace"):
         spec = spec | {"dataSource": without(reference, ("namespace",))}
@@ -108,10 +107,10 @@ def with_data_sources(claim: Data, *, is_any_kind: bool = False) -> Data:
 
 
 def _daemon_set(given: Data, _: KubeAPI) -> Data:
-    stated = dig(given, "metadata", "annotations", workloads.TEMPLATE_GENERATION)
+    stated = dig(given, "metadata", "annotations", TEMPLATE_GENERATION)
     if stated.strip("0") and not stated.startswith("-"):
         return given
-    return patched(given, {"metadata": {"annotations": {workloads.TEMPLATE_GENERATION: "1"}}})
+    return patched(given, {"metadata": {"annotations": {TEMPLATE_GENERATION: "1"}}})
 
 
 def _endpoint_slice(given: Data, _: KubeAPI) -> Data:

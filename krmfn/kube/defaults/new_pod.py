@@ -6,7 +6,6 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.defaults import assigned
 from krmfn.kube.defaults.edits import patched
 from krmfn.kube.defaults.pods import (
-    APPARMOR_ANNOTATION,
     apparmor_profile_of,
     each_container,
     with_account,
@@ -37,7 +36,7 @@ def prepared(pod: Data, api: KubeAPI) -> Data:
     """Returns a defaulted Pod as validating admission sees it."""
     metadata, spec = pod["metadata"], pod["spec"]
     annotations = metadata.get("annotations", {})
-    if "kubernetes.io/config.mirror" not in annotations:
+    if pods.MIRROR_ANNOTATION not in annotations:
         spec = _with_token(with_account(spec, spec.get("serviceAccountName", "default")))
     spec = _with_label_keys(_with_priority(with_tolerations(spec)), metadata, api)
     spec = with_apparmor_fields(spec, annotations)
@@ -123,7 +122,7 @@ def _apparmor_annotations(spec: Data) -> Data:
             "Unconfined": "unconfined",
         }
         if profile.get("type") in texts:
-            annotations[APPARMOR_ANNOTATION + container["name"]] = texts[profile["type"]]
+            annotations[pods.APPARMOR_ANNOTATION + container["name"]] = texts[profile["type"]]
     return annotations
 
 

@@ -10,9 +10,8 @@ from krmfn.core.data import Data, dig, dig_list, dig_map, dig_text
 from krmfn.kube import pods
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.defaults.edits import patched, without_annotations
+from krmfn.kube.pods import APPARMOR_ANNOTATION
 from krmfn.kube.resource import Resource
-
-APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/"
 
 _APPARMOR_TYPES = {"runtime/default": "RuntimeDefault", "unconfined": "Unconfined"}
 _OBSOLETE_ANNOTATIONS = {
@@ -111,21 +110,16 @@ def _with_host_ports(given: Data) -> Data:
 
 
 def _with_pod_level_amounts(spec: Data) -> Data:
-    """A pod-level limit implies a request: the containers' own if they have one, else the limit."""
     field = Resource(spec).at()
     requests, limits = (field["resources"][side].mapping for side in ("requests", "limits"))
     if not (requests or limits):
         return spec
     containers = pods.containers(field)
-    peaks = pods.as_strings(pods.at_once(containers, "limits"))
-    unrequested = (name for name in peaks if name not in requests)
-    limits = {name: peaks[name] for name in unrequested if name.startswith("hugepages-")} | limits
-    if not limits:
-        return spec
-    totals = pods.as_strings(pods.at_once(containers, "requests"))
-    summed = {name: amount for name, amount in totals.items() if name in ("cpu", "memory")}
-    implied = {name: amount for name, amount in limits.items() if pods.is_pod_level(name)}
-    return with_amounts(spec, {"requests": implied | summed, "limits": limits})
+    peaks, totals = (
+        pods.as_strings(pods.at_once(containers, side)) for side in ("limits", "requests")
+    )
+    limits, implied = pods.pod_level_defaults(limits, requests, peaks, totals)
+    return with_amounts(spec, {"requests": implied, "limits": limits}) if limits else spec
 
 
 def with_apparmor_fields(spec: Data, annotations: Data) -> Data:

@@ -4,8 +4,7 @@ from krmfn.core.data import Data, dig_map
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.defaults import assigned
 from krmfn.kube.defaults.edits import patched
-
-TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
+from krmfn.kube.pods import JOB_UID_LABEL, TEMPLATE_GENERATION, job_labels
 
 
 def deployment_strategy(strategy: Data, _: KubeAPI) -> Data:
@@ -73,11 +72,9 @@ def with_generated_selector(given: Data, *, shares_labels: bool) -> Data:
     """
     if given["spec"]["manualSelector"]:
         return given
-    name, prefix = given["metadata"].get("name", ""), "batch.kubernetes.io/"
-    generated = {"controller-uid": assigned.UID, "job-name": name}
-    generated |= {prefix + key: value for key, value in generated.items()}
+    generated = job_labels(given["metadata"].get("name", ""), assigned.UID)
     labels = {"metadata": {"labels": generated}}
-    selector = {"matchLabels": {f"{prefix}controller-uid": assigned.UID}}
+    selector = {"matchLabels": {JOB_UID_LABEL: assigned.UID}}
     added = {"spec": {"selector": selector, "template": labels}}
     return patched(added | labels if shares_labels else added, given)
 

@@ -35,7 +35,7 @@ class Merge:
             here = (*at, key)
             if key.startswith("$") and _is_directive(key, fields, here):
                 continue
-            inner = kind[2:] if kind.startswith("{}") else fields.get(key, "")
+            inner = BUNDLED.field_type(kind, key)
             if here == ("metadata",):
                 inner = OBJECT_META
             rule = BUNDLED.merge_rule(kind, key)

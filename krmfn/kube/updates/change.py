@@ -49,8 +49,7 @@ class Change(NamedTuple):
         change = self
         for key in keys:
             old, new, kind, api = change
-            inner = kind[2:] if kind[:2] == "{}" else api.schema.structs.get(kind, {}).get(key, "")
-            change = Change(old[key], new[key], inner, api)
+            change = Change(old[key], new[key], api.schema.field_type(kind, key), api)
         return change
 
     def entries(self) -> Iterator["Change"]:

@@ -7,6 +7,7 @@ import json
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Data, Path, dig_list, dig_map, format_path
+from krmfn.kube.custom.node import EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.schema import OBJECT_META, Schema
 
@@ -24,9 +25,9 @@ class Shape(NamedTuple):
     def field(self, key: str) -> "Shape":
         schema, kind = self.schema, self.kind
         if isinstance(kind, str):
-            inner = kind[2:] if kind.startswith("{}") else schema.structs.get(kind, {}).get(key, "")
+            inner = schema.field_type(kind, key)
             return Shape(schema, inner, "atomic" if inner == "any" else schema.topology(kind, key))
-        if key == "metadata" and kind.get("x-kubernetes-embedded-resource"):
+        if key == "metadata" and kind.get(EMBEDDED):
             return Shape(schema, OBJECT_META)
         return self._custom(
             dig_map(kind, "properties", key) or dig_map(kind, "additionalProperties")
@@ -44,8 +45,8 @@ class Shape(NamedTuple):
         if isinstance(kind, str):
             defaults = self.schema.defaults.get(kind, {})
         else:
-            fields = dig_map(kind, "properties").items()
-            defaults = {key: node["default"] for key, node in fields if "default" in dig_map(node)}
+            fields = ((key, dig_map(kind, "properties", key)) for key in self.topology or ())
+            defaults = {key: node["default"] for key, node in fields if "default" in node}
         values = defaults | dig_map(entry)
         return {key: values[key] for key in self.topology or () if key in values}
 
@@ -55,9 +56,9 @@ class Shape(NamedTuple):
         return f"[{','.join(named) or f'={json.dumps(entry)}'}]"
 
     def _custom(self, node: Data) -> "Shape":
-        keys = list(map(str, dig_list(node, "x-kubernetes-list-map-keys")))
-        is_merged = node.get("x-kubernetes-list-type") in ("map", "set")
-        is_atomic = node.get("x-kubernetes-map-type") == "atomic"
+        keys = list(map(str, dig_list(node, LIST_KEYS)))
+        is_merged = node.get(LIST_TYPE) in ("map", "set")
+        is_atomic = node.get(MAP_TYPE) == "atomic"
         return Shape(self.schema, node, keys if is_merged else "atomic" if is_atomic else None)
 
 
@@ -95,7 +96,7 @@ def _check_keys(entries: list[Any], shape: Shape, at: Path) -> None:
 def check_nulls(value: Any, shape: Shape, at: Path = ()) -> None:
     """Raises PatchError for a null in a merged custom object. Only other requests lose theirs."""
     node = dig_map(shape.kind)
-    wanted = "integer,string" if node.get("x-kubernetes-int-or-string") else node.get("type")
+    wanted = "integer,string" if node.get(INT_OR_STRING) else node.get("type")
     if value is None and wanted and not (node.get("nullable") or "default" in node):
         path = format_path(at)
         detail = f'{path} in body must be of type {wanted}: "null"'

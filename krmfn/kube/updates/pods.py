@@ -2,10 +2,9 @@
 
 from krmfn.kube.checks.wording import Findings, forbidden
 from krmfn.kube.defaults import assigned
-from krmfn.kube.defaults.pods import APPARMOR_ANNOTATION
+from krmfn.kube.pods import APPARMOR_ANNOTATION, MIRROR_ANNOTATION
 from krmfn.kube.updates.change import Change
 
-_MIRROR = "kubernetes.io/config.mirror"
 _MUTABLE = ("containers.image", "initContainers.image", "activeDeadlineSeconds", "tolerations")
 _ONLY_THESE = (
     "pod updates may not change fields other than `spec.containers[*].image`,"
@@ -53,9 +52,9 @@ def node_affinity(spec: Change) -> str:
 
 def _annotations(annotations: Change) -> Findings:
     for key in annotations.old.mapping | annotations.new.mapping:
-        if key == _MIRROR or key.startswith(APPARMOR_ANNOTATION):
+        if key == MIRROR_ANNOTATION or key.startswith(APPARMOR_ANNOTATION):
             entry = annotations.at(key)
-            what = "mirror pod annotation" if key == _MIRROR else "AppArmor annotations"
+            what = "mirror pod annotation" if key == MIRROR_ANNOTATION else "AppArmor annotations"
             verb = "remove or update" if entry.old.is_set else "add"
             yield from entry.forbidden(f"may not {verb} {what}")
 

@@ -7,10 +7,9 @@ from collections.abc import Callable
 
 from krmfn.core.data import Data, dig_map
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.custom.version import version_of
 from krmfn.kube.defaults import creation, new_pod
 from krmfn.kube.defaults.edits import patched, without
-from krmfn.kube.defaults.workloads import TEMPLATE_GENERATION
+from krmfn.kube.pods import TEMPLATE_GENERATION
 from krmfn.kube.resource import Resource
 from krmfn.kube.updates import services
 from krmfn.kube.updates.change import Change
@@ -22,7 +21,7 @@ def prepared(new: Resource, old: Resource, api: KubeAPI) -> Data:
     """Returns the patched and defaulted object as validating admission sees it."""
     struct, data = api.schema.type_of(new), new.data
     # A ServiceCIDR's registry does not reset its status.
-    if (struct and new.kind != "ServiceCIDR") or _has_status(new, api):
+    if (struct and new.kind != "ServiceCIDR") or api.has_custom_status(new):
         data = _with_old(data, old.data, "status")
     metadata = _with_old(dig_map(data, "metadata"), old.data["metadata"], *_SERVER_FIELDS)
     if new.namespace and api.is_namespaced(new):  # The manifests may leave it to the request.
@@ -33,12 +32,6 @@ def prepared(new: Resource, old: Resource, api: KubeAPI) -> Data:
     elif struct and new.kind in _BY_KIND:
         data = _BY_KIND[new.kind](data, old.data)
     return _counted(Change(old.at(), Resource(data).at(), struct or "{}any", api))
-
-
-def _has_status(item: Resource, api: KubeAPI) -> bool:
-    kind = api.custom_kind(item)
-    version = version_of(item.api_version, kind) if kind else None
-    return version is not None and version.has_status
 
 
 def _with_old(new: Data, old: Data, *keys: str) -> Data:

@@ -3,6 +3,7 @@
 from krmfn.core.data import Data, dig, dig_map, put
 from krmfn.kube import custom, defaults
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.custom.node import EMBEDDED
 from krmfn.kube.custom.version import version_of
 from krmfn.kube.defaults import autoscalers
 from krmfn.kube.resource import Resource
@@ -67,4 +68,4 @@ def shape_of(item: Resource, api: KubeAPI) -> ownership.Shape:
     kind = api.custom_kind(item)
     version = version_of(item.api_version, kind) if kind else None
     root = version.entry["schema"]["openAPIV3Schema"].mapping if version else {}
-    return ownership.Shape(api.schema, root | {"x-kubernetes-embedded-resource": True})
+    return ownership.Shape(api.schema, root | {EMBEDDED: True})

@@ -29,11 +29,11 @@ def merge(last: Data, live: Data, new: Data, struct: str | None, schema: Schema)
 
     Raises PatchError where kubectl or the server gives up.
     """
+    last, new = _annotated(last), _annotated(new)
     if _is_too_long(new) and not _is_too_long(last):  # Else it is applied in some other way.
         message = f"Too long: may not be more than {MAX_ANNOTATION_BYTES} bytes"
         fix = "kubectl copies the manifest into an annotation: use server-side apply"
         raise PatchError(f"metadata.annotations: {message}", ("metadata", "annotations"), fix)
-    last, new = _annotated(last), _annotated(new)
     return _Merge(schema).mapping(live, (last, live, new), struct or "", ())
 
 
@@ -47,7 +47,7 @@ def _annotated(manifest: Data) -> Data:
 
 def _is_too_long(manifest: Data) -> bool:
     """kubectl keeps the manifest in an annotation, and all annotations share one limit."""
-    annotations = dig_map(manifest := _annotated(manifest), "metadata", "annotations")
+    annotations = dig_map(manifest, "metadata", "annotations")
     text = json.dumps(manifest, ensure_ascii=False, separators=(",", ":"))
     escapes = sum(text.count(character) for character in "<>&") * len("u003c")
     pairs = (f"{key}{value}" for key, value in annotations.items())
@@ -72,9 +72,8 @@ class _Merge:
     def mapping(self, base: Data, sides: tuple[Data, Data, Data], kind: str, at: Path) -> Data:
         last, live, new = sides
         result = {key: value for key, value in base.items() if key in new or key not in last}
-        fields = self._schema.structs.get(kind, {})
         for key, value in new.items():
-            inner = kind[2:] if kind.startswith("{}") else fields.get(key, "")
+            inner = self._schema.field_type(kind, key)
             rule, here = self._schema.merge_rule(kind, key), (*at, key)
             retains = self._schema.retains_keys(kind, key)
             if value is None:

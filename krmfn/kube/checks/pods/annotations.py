@@ -12,11 +12,9 @@ from krmfn.kube.checks.pods import scheduling
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, quoted, unmet
 from krmfn.kube.resource import Field
 
-_APP_ARMOR = "container.apparmor.security.beta.kubernetes.io/"
 _POD_SECCOMP = "seccomp.security.alpha.kubernetes.io/pod"
 _SECCOMP = "container.seccomp.security.alpha.kubernetes.io/"
 _DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
-_MIRROR = "kubernetes.io/config.mirror"
 _TOLERATIONS = "scheduler.alpha.kubernetes.io/tolerations"
 _TOLERATION_TYPES = {
     **dict.fromkeys(("key", "operator", "value", "effect"), str),
@@ -37,13 +35,13 @@ def check(template: Field, context: Context) -> Findings:
     base = format_path((*template.path, "annotations") if template.path else annotations.path)
     for note in annotations:
         key, path = note.key, f"{base}[{note.key}]"
-        if key.startswith(_APP_ARMOR):
+        if key.startswith(pods.APPARMOR_ANNOTATION):
             yield from _app_armor(note, pod, path)
         elif key == _POD_SECCOMP or key.startswith(_SECCOMP):
             yield from _seccomp(note, f"{base}.{key}")
         elif key == _DELETION_COST and not _is_cost(note.text):
             yield invalid(note, "must be a 32bit integer", note.text, path)
-        elif key == _MIRROR and not pod["nodeName"]:
+        elif key == pods.MIRROR_ANNOTATION and not pod["nodeName"]:
             detail = "must set spec.nodeName if mirror pod annotation is set"
             yield invalid(note, detail, note.text, path)
         elif key == _TOLERATIONS and note:
@@ -59,7 +57,7 @@ def _is_cost(text: str) -> bool:
 
 
 def _app_armor(note: Field, pod: Field, path: str) -> Findings:
-    name = note.key.removeprefix(_APP_ARMOR)
+    name = note.key.removeprefix(pods.APPARMOR_ANNOTATION)
     containers = (*pods.container_fields(pod), *pod["ephemeralContainers"])
     if all(container["name"].text != name for container in containers):
         yield invalid(note, "container not found", name, path)
@@ -85,7 +83,7 @@ def _agreement(annotations: Field, pod: Field, context: Context) -> Findings:
     for container in pods.container_fields(pod):
         name, security = container["name"].text, container["securityContext"]
         yield from _same_profile(annotations[_SECCOMP + name], security["seccompProfile"])
-        note, profile = annotations[_APP_ARMOR + name], security["appArmorProfile"]
+        note, profile = annotations[pods.APPARMOR_ANNOTATION + name], security["appArmorProfile"]
         # A new Pod's container takes its profile from the annotation, if that names one.
         if not profile.is_set and not (is_new_pod and _names_profile(note.text)):
             profile = pod["securityContext"]["appArmorProfile"]

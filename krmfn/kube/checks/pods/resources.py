@@ -124,7 +124,9 @@ def _pod_level(field: Field, containers: list[pods.Container]) -> Findings:
     limits, requests = pods.amounts(field["limits"]), pods.amounts(field["requests"])
     if field.resource.kind == "Pod":
         containers = [part._replace(requests=part.limits | part.requests) for part in containers]
-        limits, requests = _pod_level_defaults(limits, requests, containers)
+        peaks, totals = (pods.at_once(containers, side) for side in ("limits", "requests"))
+        limits, implied = pods.pod_level_defaults(limits, requests, peaks, totals)
+        requests = implied | requests
     if field["claims"].is_set:
         yield forbidden(field["claims"], "claims may not be set for Resources at pod-level")
     yield from _both_sides(field, limits, requests)
@@ -143,25 +145,6 @@ def _pod_level(field: Field, containers: list[pods.Container]) -> Findings:
                 detail = f"must be less than or equal to pod limits of {limits[name]}"
                 shown_path = f"{path}.containers[{index}][{name}].limits"
                 yield invalid(field["limits"][name], detail, str(limit), shown_path)
-
-
-def _pod_level_defaults(
-    limits: pods.Amounts, requests: pods.Amounts, containers: list[pods.Container]
-) -> tuple[pods.Amounts, pods.Amounts]:
-    """Returns the limits and requests with what a Pod, but no template, gets by default."""
-    if limits or requests:
-        huge_pages = {
-            name: total
-            for name, total in pods.at_once(containers, "limits").items()
-            if name.startswith("hugepages-") and name not in requests
-        }
-        limits = huge_pages | limits
-    if not limits:
-        return limits, requests
-    totals = pods.at_once(containers, "requests")
-    implied = {name: limit for name, limit in limits.items() if pods.is_pod_level(name)}
-    implied |= {name: totals[name] for name in ("cpu", "memory") if name in totals}
-    return limits, implied | requests
 
 
 CHECKS = Checks(

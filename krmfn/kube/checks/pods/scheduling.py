@@ -18,7 +18,6 @@ from krmfn.kube.checks.wording import (
 )
 from krmfn.kube.resource import Field
 
-_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 _OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
 _IN_BOTH = "exists in both matchLabelKeys and"
 
@@ -40,8 +39,8 @@ def toleration(field: Field) -> Findings:
         yield invalid(value, detail, path=format_path(operator.path))
     elif problem := names.label_value(value.text):
         yield invalid(value, ";".join(problem.causes), path=format_path(operator.path))
-    if effect and effect.text not in _EFFECTS:
-        yield unsupported(effect, _EFFECTS)
+    if effect and effect.text not in pods.TAINT_EFFECTS:
+        yield unsupported(effect, pods.TAINT_EFFECTS)
 
 
 def _node_requirement(requirement: Field) -> Findings:

@@ -6,11 +6,10 @@ from krmfn.kube.checks import amounts
 from krmfn.kube.checks.fields import Checks, Context
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, required, unmet, unsupported
 from krmfn.kube.resource import Field
-from krmfn.kube.volumes import CLAIM
+from krmfn.kube.volumes import CLAIM, DATA_SOURCES
 
 _ACCESS_MODES = ("ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod")
 _VOLUME_MODES = ("Block", "Filesystem")
-_BUILT_IN_SOURCES = (("", CLAIM), ("snapshot.storage.k8s.io", "VolumeSnapshot"))
 
 
 def modes_and_classes(spec: Field) -> Findings:
@@ -46,7 +45,7 @@ def _claim(spec: Field, context: Context) -> Findings:
 
 def _data_sources(spec: Field, context: Context) -> Findings:
     source, reference = spec["dataSource"], spec["dataSourceRef"]
-    is_built_in = (source["apiGroup"].text, source["kind"].text) in _BUILT_IN_SOURCES
+    is_built_in = (source["apiGroup"].text, source["kind"].text) in DATA_SOURCES
     was_set = context.old and context.old.at(*source.path).is_set
     if spec.resource.kind == CLAIM and not (is_built_in or reference.is_set or was_set):
         return  # The server drops such a dataSource.

@@ -2,7 +2,7 @@
 
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding
-from krmfn.kube import names, selectors
+from krmfn.kube import names, pods, selectors
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.fields import Checks, Context
 from krmfn.kube.checks.wording import (
@@ -96,9 +96,7 @@ def _stateful_set_strategy(strategy: Field) -> Findings:
 
 def _daemon_set(spec: Field) -> Findings:
     yield from _long_running(spec)
-    generation = spec.resource.at("metadata", "annotations")[
-        "deprecated.daemonset.template.generation"
-    ]
+    generation = spec.resource.at("metadata", "annotations")[pods.TEMPLATE_GENERATION]
     if generation.key in spec.resource.annotations and not _is_integer(generation.text):
         yield invalid(generation, "must be a whole number", generation.text)
     if spec["updateStrategy"]["type"].text not in ("", "RollingUpdate"):

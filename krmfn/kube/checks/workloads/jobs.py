@@ -3,7 +3,7 @@
 import re
 
 from krmfn.core.data import format_path
-from krmfn.kube import names, selectors
+from krmfn.kube import names, pods, selectors
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.fields import Checks, Context
 from krmfn.kube.checks.wording import Findings, invalid, required, too_long, unmet, unsupported
@@ -12,7 +12,6 @@ from krmfn.kube.resource import Field
 
 _MANY_INDEXES = 100_000
 _MOST_WITH_MANY_INDEXES = 10_000
-_UID_LABEL = "batch.kubernetes.io/controller-uid"
 _PATH = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+"
 
 
@@ -125,15 +124,9 @@ def _selector(spec: Field, context: Context) -> Findings:
 
 
 def _generated_labels(spec: Field, context: Context) -> dict[str, str]:
-    """Returns the labels that the server gives the pods. `UID` stands for the one to come."""
+    """`UID` and `NAME` stand for those to come."""
     uid = context.old.at("metadata", "uid").text if context.old else "UID"
-    name = spec.resource.name or "NAME"
-    return {
-        "controller-uid": uid,
-        "job-name": name,
-        _UID_LABEL: uid,
-        "batch.kubernetes.io/job-name": name,
-    }
+    return pods.job_labels(spec.resource.name or "NAME", uid)
 
 
 def _cron_job(spec: Field, context: Context) -> Findings:
