@@ -19,7 +19,7 @@ properties:
       requests: {type: number, exclusiveMinimum: 0, description: For requests. The default is 1.}
       limits: {type: number, exclusiveMinimum: 0, description: For limits. The default is no cap.}
   ceilings:
-    description: For each quota key, the most that one member may have.
+    description: For each quota key, the most that one member may have in one cluster.
     $ref: "#/$defs/amounts"
   locked:
     description: >-
@@ -85,6 +85,26 @@ properties:
           description: Its resources, in place of the Platform's `capacity`.
           $ref: "#/$defs/amounts"
   rules: {$ref: "#/$defs/rules"}
+  severities: &severities
+    description: For a rule's id, how much it weighs. Not for what the cluster would refuse.
+    type: object
+    additionalProperties: {enum: [error, warning, info]}
+  overrides:
+    description: Other settings for some members. They apply in order, over the Platform's own.
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [members]
+      properties:
+        members:
+          description: "Globs for the members' names: ml-*."
+          type: array
+          minItems: 1
+          items: {type: string}
+        ceilings: {$ref: "#/$defs/amounts", description: Sets keys of `ceilings`.}
+        severities: *severities
+        rules: {$ref: "#/$defs/rules"}
   policies:
     description: >-
       Custom validators, as paths relative to this file or as remote addresses. Each is a file or

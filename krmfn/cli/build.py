@@ -5,7 +5,7 @@ from krmfn.cli.options import ModelOptions, RepoOptions
 from krmfn.core.findings import has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
-from krmfn.functions.clusters import Clusters
+from krmfn.functions.clusters import Clusters, unchosen
 from krmfn.repo import losses, output
 
 
@@ -20,6 +20,7 @@ def run(options: BuildOptions) -> int:
     cluster = clusters.given(options, [options.dir])
     findings = console.apply_strict(built.evaluate(cluster), options.strict)
     if options.out is None:
+        findings += () if cluster.name else unchosen(built.tenants)
         objects = built.on(Clusters(built.repo, cluster)).objects
         return console.print_objects(options, findings, objects)
 

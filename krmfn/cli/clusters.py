@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from krmfn.cli import console
 from krmfn.cli.options import ModelOptions
-from krmfn.core import rules
+from krmfn.core import rules, settings
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.text import printable
@@ -34,9 +34,14 @@ def given(
     if len(flags := [flag for flag, value in sources.items() if value is not None]) > 1:
         raise UsageError(f"{' and '.join(flags)} each say which Kubernetes it is; give one")
     crds = _crds(options.crds)
-    api, name = _api(options, client).with_crds(crds), options.cluster or ""
+    api, name = _api(options, client).with_crds(crds), name_of(options.cluster)
     finder = _finder(paths[0], crds) if paths else None
     return Cluster(api, name=name, is_given=bool(flags), crds=crds, find_crds=finder)
+
+
+def name_of(flag: str | None) -> str:
+    """Returns the cluster that --cluster or the environment chooses, if any."""
+    return next(filter(None, (flag, *map(os.environ.get, settings.CLUSTER_VARIABLES))), "")
 
 
 def _finder(path: str, known: Sequence[Resource]) -> CRDFinder:

@@ -7,6 +7,8 @@ from krmfn.core import limits
 
 OFFLINE = "KRMFN_OFFLINE"
 TRUST_KCL = "KRMFN_TRUST_KCL"
+CLUSTER = "KRMFN_CLUSTER"
+CLUSTER_VARIABLES = (CLUSTER, f"ARGOCD_ENV_{CLUSTER}")  # Argo CD prefixes a plugin's variables.
 # krmfn sets it for kustomize, which may start another krmfn with a config that a member wrote.
 UNTRUSTED = "KRMFN_UNTRUSTED"
 

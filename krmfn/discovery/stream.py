@@ -11,6 +11,7 @@ from krmfn.discovery.convention import folder_unit
 from krmfn.discovery.workloads import assign_workloads, nearest, own_folder
 from krmfn.files.tree import Tree
 from krmfn.kube import krm_annotations
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import can_run_kustomize
 from krmfn.render.unit import Unit
@@ -33,7 +34,7 @@ class StreamOptions(NamedTuple):
     finds_rendered: bool  # So does a namespace that is already rendered.
     is_package: bool = False  # From kpt, where generated objects have files of their own.
     fills_namespaces: bool = True  # Not under kustomize, which sets them itself.
-    namespaces: Sequence[str] = ()  # Those of the units whose folder has another name.
+    members: Sequence[str] = ()  # Those whose folder has another name.
 
 
 def discover_objects(
@@ -142,7 +143,7 @@ def _generated_earlier(
     tree: Tree, items: Sequence[Resource], units: Sequence[Unit], options: StreamOptions
 ) -> dict[str, list[Resource]]:
     """In a package, that includes what is left of a member that has been removed."""
-    names = {*(unit.name for unit in units), *options.namespaces}
+    names = {*(unit.name for unit in units), *options.members}
     own_folders = (own_folder(tree, unit.member) for unit in units if unit.member)
     folders = tuple(f"{folder}/" for folder in own_folders if folder)
     generated: dict[str, list[Resource]] = {}
@@ -162,14 +163,17 @@ def _generated_earlier(
 
 def _rendered_units(items: Sequence[Resource], repo: PlatformRepo) -> list[Unit]:
     """A Namespace is a member's if krmfn made it or, under a Platform, if it has a quota."""
-    by_namespace: dict[str, list[Resource]] = {}
-    for item in filter(krm_annotations.is_deployable, items):
-        name = item.name if item.is_a("Namespace") else labels.member_of(item) or item.namespace
-        by_namespace.setdefault(name, []).append(item)
+    objects = list(filter(krm_annotations.is_deployable, items))
+    namespaces = (item for item in objects if item.is_a("Namespace"))
+    owners = {item.name: labels.member_of(item) or item.name for item in namespaces}
+    by_member: dict[str, list[Resource]] = {}
+    for item in objects:
+        owner = labels.member_of(item) or owners.get(namespace_of(item), "")
+        by_member.setdefault(owner, []).append(item)
     units = []
-    for name, objects in by_namespace.items():
-        namespace = next((item for item in objects if item.is_a("Namespace")), None)
-        has_quota = repo.platform.has_config and any(item.is_a("ResourceQuota") for item in objects)
+    for name, own in by_member.items():
+        namespace = next((item for item in own if item.is_a("Namespace")), None)
+        has_quota = repo.platform.has_config and any(item.is_a("ResourceQuota") for item in own)
         if namespace and (labels.member_of(namespace) or has_quota):
-            units.append(Unit(name, "", "manifests", objects=objects))
+            units.append(Unit(name, "", "manifests", objects=own))
     return units

@@ -12,6 +12,7 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Unit
 from krmfn.tenancy import layout
+from krmfn.tenancy.request import requests_of
 
 
 def own_folder(tree: Tree, member: Resource) -> str | None:
@@ -29,7 +30,7 @@ def assign_workloads(
     """Returns the units with their workloads, which are known by folder, or else by namespace."""
     # A unit is known by its index here, because two may be alike in all else.
     members = {index: unit.member for index, unit in enumerate(units) if unit.member}
-    by_name = {unit.name: index for index, unit in enumerate(units)}
+    by_name = {name: index for index, unit in enumerate(units) for name in _namespaces(unit)}
     below = {own_folder(tree, member): index for index, member in members.items()}
     beside = {
         os.path.dirname(member.file): index
@@ -68,6 +69,12 @@ def assign_workloads(
             findings.append(item.at().breaks(rules.CANNOT_JUDGE, message, "set its namespace"))
     pairs = zip(units, workloads, strict=True)
     return [unit._replace(objects=objects) for unit, objects in pairs], findings
+
+
+def _namespaces(unit: Unit) -> list[str]:
+    """Returns those that are known before the unit is rendered."""
+    requests = requests_of(unit.member) if unit.member else ()
+    return [request.namespace.text for request in requests] or [unit.name]
 
 
 def nearest(path: str, known: Container[str | None]) -> str:

@@ -12,7 +12,7 @@ from krmfn.engine.validation import validate
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, tenants_of
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, on_cluster
 
 # Takes the members to check, and their cluster.
 Policy = Callable[[Sequence[Tenant], Cluster], Iterable[Finding]]
@@ -29,7 +29,8 @@ def evaluate(
 
     `repo_findings` are about no single unit, such as a template's empty file.
     """
-    members, platform = tenants_of(units), platform.on(cluster.name)
+    members, platform = on_cluster(tenants_of(units), cluster.name), platform.on(cluster.name)
+    cluster = cluster._replace(tenants=on_cluster(cluster.tenants, cluster.name))
     others = [rendered.unit for rendered in units if not rendered.unit.is_member]
     if cluster.find_crds:
         deployed = (*(member.objects for member in members), *(unit.objects for unit in others))
@@ -42,7 +43,7 @@ def evaluate(
         from krmfn.engine import admission
 
         findings += admission.deletions(cluster.before.removed, cluster.api)
-    names = {member.name for member in members}
+    names = {tenant.member for tenant in members}
     return deduplicate(exceptions.apply(trace(units, findings), platform, names))
 
 
@@ -64,7 +65,7 @@ def evaluate_live(
             findings.append(finding)
         elif finding.resource is None and finding.severity == "error":
             findings.append(finding._replace(severity="warning"))
-    named = (finding._replace(member=tenant.name) for finding in findings)
+    named = (finding._replace(member=tenant.member) for finding in findings)
     return deduplicate(exceptions.apply(named, platform, ()))
 
 
@@ -85,7 +86,8 @@ def require_rendered(findings: Iterable[Finding]) -> None:
 def trace(units: Sequence[Rendered], findings: Iterable[Finding]) -> list[Finding]:
     """Gives the findings about kustomize's output the file and line of its input."""
     built = (
-        (tenant.objects if tenant else unit.objects, tracer) for unit, tenant, _, tracer in units
+        (tenants[0].objects if tenants else unit.objects, tracer)
+        for unit, tenants, _, tracer in units
     )
     tracers = {Place(objects[0].file): tracer for objects, tracer in built if objects and tracer}
     return [

@@ -14,7 +14,7 @@ from krmfn.kube.resource import Resource
 from krmfn.tenancy import budget, guards
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.template import MANAGED_KINDS
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, by_member
 
 # The API server stores these, so elsewhere they are warnings.
 _ERRORS_FOR_MEMBERS = (
@@ -31,12 +31,17 @@ def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> li
     """Returns the findings before any exception is applied."""
     findings: list[Finding] = []
     valid_copies: dict[Resource, Resource] = {}
+    members = by_member(tenants)
     for tenant in tenants:
         of_tenant = list(_validate(tenant, cluster, valid_copies))
         if not has_errors(of_tenant):
             of_tenant += _admit(tenant, cluster.api)
-        of_tenant += _apply_platform(tenant, platform, cluster.api)
-        findings += (finding._replace(member=tenant.name) for finding in of_tenant)
+        own = platform.for_member(tenant.member)
+        of_tenant += _reserved(tenant, own)
+        if tenant is members[tenant.member][0]:
+            of_tenant += budget.ceilings(members[tenant.member], own)
+        of_tenant += (*budget.locked_keys(tenant, own), *guards.breaches(tenant, cluster.api))
+        findings += (finding._replace(member=tenant.member) for finding in of_tenant)
     findings += _conflicts(tenants, platform, cluster)
     return [
         finding._replace(severity="error") if finding.rule in _ERRORS_FOR_MEMBERS else finding
@@ -80,15 +85,12 @@ def _admit(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
         yield from dns.check_dns(tenant)
 
 
-def _apply_platform(tenant: Tenant, platform: Platform, api: KubeAPI) -> Iterator[Finding]:
+def _reserved(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
     for pattern in platform.reserved:
         if fnmatchcase(tenant.name, pattern):
             why = "" if pattern == tenant.name else f", like all of {pattern}"
             message = f"the namespace {tenant.name} is reserved{why}"
             yield tenant.name_field.breaks(rules.RESERVED_NAMESPACE, message)
-    yield from budget.ceilings(tenant, platform)
-    yield from budget.locked_keys(tenant, platform)
-    yield from guards.breaches(tenant, api)
 
 
 def _conflicts(
@@ -103,12 +105,13 @@ def _conflicts(
             place = first.name_field.resource.place(*first.name_field.path)
             message = f"the namespace {tenant.name} is also asked for at {place}"
             finding = tenant.name_field.breaks(rules.SHARED_NAMESPACE, message)
-            yield finding._replace(member=tenant.name, cause="duplicate")
+            yield finding._replace(member=tenant.member, cause="duplicate")
     everyone = list(by_name.values())
     deployed = [
         item for tenant in everyone for item in tenant.objects if not krm_annotations.is_local(item)
     ]
     yield from objects.duplicates(deployed)
     for finding in objects.node_port_conflicts(deployed):
-        yield finding._replace(member=finding.resource.namespace if finding.resource else "")
+        owner = by_name.get(finding.resource.namespace if finding.resource else "")
+        yield finding._replace(member=owner.member if owner else "")
     yield from budget.capacity(everyone, platform)

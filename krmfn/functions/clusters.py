@@ -1,6 +1,6 @@
 """Says which of a Platform's `clusters` a unit goes to, and loads what the Platform names."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
@@ -15,6 +15,7 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import Schema
 from krmfn.render.unit import IN_CLUSTER, IN_CLUSTER_SERVER
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.tenant import Tenant
 
 
 class Clusters:
@@ -93,6 +94,23 @@ class Clusters:
         except InputError as error:
             self.errors += error.findings
         return KubeAPI(schema=Schema(version)) if version in versions.BUNDLED else None
+
+
+def unchosen(tenants: Sequence[Tenant]) -> Iterator[Finding]:
+    """For output that has the namespaces of all clusters."""
+    pinned = [tenant for tenant in tenants if tenant.clusters]
+    first: dict[str, Tenant] = {}
+    for tenant in pinned:
+        other = first.setdefault(tenant.name, tenant)
+        if set(other.clusters).isdisjoint(tenant.clusters):
+            clusters = " and for ".join(format_list(one.clusters) for one in (other, tenant))
+            message = f"the output would have the namespace {tenant.name} twice: for {clusters}"
+            finding = tenant.name_field.breaks(rules.CLUSTER_NOT_CHOSEN, message)
+            yield finding._replace(member=tenant.member)
+    if pinned and len(first) == len(pinned):
+        clusters = format_list(sorted({name for tenant in pinned for name in tenant.clusters}))
+        message = f"the output has every namespace, also those that go only to {clusters}"
+        yield rules.CLUSTER_NOT_CHOSEN.found(message)._replace(severity="info")
 
 
 def _snapshot(entry: Field, repo: PlatformRepo) -> KubeAPI:

@@ -8,7 +8,7 @@ from krmfn.discovery.stream import Discovery, StreamOptions, discover_objects
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
-from krmfn.functions.clusters import Clusters, crds_of
+from krmfn.functions.clusters import Clusters, crds_of, unchosen
 from krmfn.functions.mutators import check_quota, raise_on_errors
 from krmfn.functions.nearest_platform import find_platform_repo
 from krmfn.functions.resource_list import ResourceList
@@ -16,10 +16,11 @@ from krmfn.kube import krm_annotations
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render, render_all
-from krmfn.render.unit import Rendered, Unit
+from krmfn.render.unit import Rendered, Unit, tenants_of
 from krmfn.tenancy import labels, omissions
 from krmfn.tenancy.expand import is_member, with_quota
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.tenant import by_namespace, on_cluster
 
 
 class Expansion(NamedTuple):
@@ -33,7 +34,7 @@ class Expansion(NamedTuple):
 
     def evaluate(self, others: Sequence[Resource] = ()) -> list[Finding]:
         """Evaluates the members, and validates `others` too."""
-        rest = Rendered(self.discovery.units[-1]._replace(objects=others), None)
+        rest = Rendered(self.discovery.units[-1]._replace(objects=others))
         repo, context, items = self.repo, self.resource_list.context, self.resource_list.items
         policies = load_policies(repo)
         # Under kustomize and kpt, the Platform's files may be out of reach.
@@ -66,17 +67,27 @@ class Expansion(NamedTuple):
     def answer(self, findings: Sequence[Finding]) -> ResourceList:
         is_package = self.resource_list.context.route == "kpt"
         place = placement.in_package if is_package else placement.in_stream
-        items = place(self.resource_list.items, self.discovery, self.members)
+        cluster = self.resource_list.context.cluster.name
+        members = [one._replace(tenants=on_cluster(one.tenants, cluster)) for one in self.members]
+        if not (cluster or self.resource_list.mode == "validate"):
+            findings = [*findings, *unchosen(tenants_of(members))]
+        items = place(self.resource_list.items, self.discovery, members)
         return self.resource_list.answer(items, findings)
 
     def _as_generated(self, rendered: Rendered) -> Rendered:
-        tenant = rendered.tenant
-        if not (tenant and (objects := self.discovery.generated.get(tenant.name))):
+        if not (rendered.tenants and (objects := self.discovery.generated.get(rendered.member))):
             return rendered
+        shares = by_namespace(objects, [tenant.name for tenant in rendered.tenants])
         # A generated file has copies of the workloads, and a stream does not.
         copied = {item.identity for item in objects}
-        workloads = [item for item in tenant.workloads if item.identity not in copied]
-        return rendered._replace(tenant=tenant._replace(objects=objects + workloads), trace=None)
+        tenants = [
+            tenant._replace(
+                objects=share + [item for item in tenant.workloads if item.identity not in copied]
+            )
+            for tenant in rendered.tenants
+            if (share := shares[tenant.name])
+        ]
+        return rendered._replace(tenants=tenants, trace=None)
 
 
 def member(resource_list: ResourceList) -> ResourceList:
@@ -115,10 +126,10 @@ def expand_items(
     )
     discovery = discover_objects(items, known, repo, options)
     members = render_all(discovery.units[:-1], repo)
-    # Only rendering tells a misnamed folder's namespace, and so which output is its own.
-    misnamed = [tenant.name for unit, tenant, *_ in members if tenant and tenant.name != unit.name]
+    # Only rendering tells a misnamed folder's member, and so which output is its own.
+    misnamed = [one.member for one in members if one.member != one.unit.name]
     if misnamed:
-        discovery = discover_objects(items, known, repo, options._replace(namespaces=misnamed))
+        discovery = discover_objects(items, known, repo, options._replace(members=misnamed))
         members = _render_changed(discovery.units[:-1], members, repo)
     discovery.consumed.update(dict.fromkeys(copies))
     if context.is_whole_repo:

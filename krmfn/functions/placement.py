@@ -10,7 +10,7 @@ from krmfn.discovery.stream import Discovery
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations, skip_marker
 from krmfn.kube.resource import Resource
-from krmfn.render.unit import Rendered, Unit, tenants_of
+from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import layout
 
 
@@ -19,9 +19,9 @@ def in_stream(
 ) -> list[Resource]:
     """Replaces each Member with its objects, and drops the templates and the Platform."""
     pending = {
-        _key(rendered.unit): rendered.tenant.objects
+        _key(rendered.unit): [item for tenant in rendered.tenants for item in tenant.objects]
         for rendered in members
-        if rendered.tenant and rendered.unit.renderer != "manifests"
+        if rendered.unit.renderer != "manifests"
     }
     replaced = {item for objects in discovery.generated.values() for item in objects}
     placed: list[Resource] = []
@@ -40,10 +40,9 @@ def in_package(
     replaced = {item for objects in discovery.generated.values() for item in objects}
     before = {(item.file, item.identity): krm_annotations.stripped(item) for item in replaced}
     placed = [item for item in items if item not in replaced]
-    for tenant in tenants_of([unit for unit in members if unit.unit.renderer != "manifests"]):
-        file = layout.rendered_file(tenant.name)
-        deployed = filter(krm_annotations.is_deployable, tenant.objects)
-        for index, item in enumerate(map(krm_annotations.stripped, deployed)):
+    for rendered in (one for one in members if one.unit.renderer != "manifests"):
+        file = layout.rendered_file(rendered.member)
+        for index, item in enumerate(map(krm_annotations.stripped, rendered.deployed())):
             # Later functions may have changed the template too. The old text keeps its key order.
             old = before.get((file, item.identity))
             chosen = _without_skip_marker(old if old and same(old.data, item.data) else item)

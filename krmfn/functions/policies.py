@@ -44,7 +44,7 @@ class OptionalRules:
         if not self._settings:
             return
         everyone = (*cluster.tenants, *tenants)
-        owners = {item: tenant.name for tenant in everyone for item in tenant.deployed}
+        owners = {item: tenant.member for tenant in everyone for item in tenant.deployed}
         try:
             findings = optional_rules.findings(optional_rules.enabled(self._settings), list(owners))
         except InputError as error:
@@ -194,11 +194,12 @@ def _rule_id(policy: ResourceList) -> str:
 def _run(policy: ResourceList, tenants: Sequence[Tenant], cluster: Cluster) -> Iterator[Finding]:
     """A policy that cannot run at all is tried once, and not for a thousand members."""
     inputs = [(tenant.name, tenant.deployed) for tenant in tenants]
+    members = {tenant.name: tenant.member for tenant in tenants}
     removed: dict[str, list[Resource]] = {}
     if cluster.before and is_policy(policy.spec.resource):
         for item in cluster.before.removed:
             removed.setdefault(namespace_of(item), []).append(item)
-        inputs += ((name, []) for name in removed.keys() - {tenant.name for tenant in tenants})
+        inputs += ((name, []) for name in removed.keys() - members.keys())
     for name, items in inputs:
         before = cluster.before and cluster.before.removing(removed.get(name, ()))
         try:
@@ -208,14 +209,14 @@ def _run(policy: ResourceList, tenants: Sequence[Tenant], cluster: Cluster) -> I
             return
         for finding in results:
             if finding.rule in _FAILURES and finding.severity == "error":
-                yield _not_evaluated(finding)._replace(member=name)
+                yield _not_evaluated(finding)._replace(member=members.get(name, name))
             elif finding.rule in _NOTES:
                 yield finding
             else:
                 yield finding._replace(
                     rule=finding.rule._replace(id=_rule_id(policy), waivable=True),
                     severity="error" if finding.rule is rules.PODS_DENIED else finding.severity,
-                    member=name,
+                    member=members.get(name, name),
                     place=finding.place or Place(policy.spec.resource.file),
                 )
 

@@ -1,9 +1,11 @@
 """Members that arrive already rendered. Their Namespace records how to rebuild the template."""
 
+from collections.abc import Sequence
+
 from krmfn.config import schemas
 from krmfn.core import rules
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.kube import namespaces
 from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Resource
@@ -11,15 +13,31 @@ from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import labels
 from krmfn.tenancy.expand import render_baseline
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.request import check_clusters
 from krmfn.tenancy.template_loader import TemplateLoader
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, by_namespace
 
 
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:
-    namespace = next(item for item in unit.objects if item.is_a("Namespace"))
-    baseline, findings = rebuild(namespace, repo.templates)
-    name = namespace.at("metadata", "name")
-    return Rendered(unit, Tenant(unit.name, name, list(unit.objects), baseline), findings)
+    namespaces = [item for item in unit.objects if item.is_a("Namespace")]
+    return Rendered(unit, *split(namespaces, unit.objects, repo.templates))
+
+
+def split(
+    namespaces: Sequence[Resource], objects: Sequence[Resource], templates: TemplateLoader
+) -> tuple[list[Tenant], list[Finding]]:
+    """Returns a Tenant for each of one member's Namespaces, with its share of the objects."""
+    by_name = {namespace.name: namespace for namespace in reversed(namespaces)}
+    tenants, findings = [], list[Finding]()
+    for name, share in by_namespace(objects, [item.name for item in namespaces]).items():
+        field, request = (
+            by_name[name].at("metadata", "name"),
+            labels.recorded_request(by_name[name]),
+        )
+        baseline, problems = rebuild(by_name[name], templates)
+        tenants.append(Tenant(name, field, share, baseline, request=request))
+        findings += (*problems, *check_clusters(request, templates.platform))
+    return tenants, deduplicate(findings)
 
 
 def rebuild(
@@ -39,12 +57,12 @@ def rebuild(
         template = templates.load(location, recorded)
         if not recorded:
             return namespaces.move(template.objects, namespace.name), template.warnings("")
-        member = labels.recorded_member(namespace)
-        if errors := schemas.check(member):
+        request = labels.recorded_request(namespace)
+        if errors := schemas.check(request.member):
             return None, errors
         refusal = templates.check_allowed(location, recorded)
-        baseline = render_baseline(member, template)[0]
-        findings = template.warnings(member.at("spec", "tier").text)
+        baseline = render_baseline(request, template)[0]
+        findings = template.warnings(request.spec["tier"].text)
         return baseline, [refusal, *findings] if refusal else findings
     except InputError as error:
         return None, list(error.findings)

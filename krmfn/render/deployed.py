@@ -106,13 +106,13 @@ def as_member(state: Deployed, baseline: list[Resource] | None = None) -> Render
     used = [item.namespace for item in state.objects if item.namespace]
     preferred = [name for name in made if name == state.unit.name]
     if state.has_failed or not (name := next(iter((*preferred, *made, *used)), "")):
-        return Rendered(state.unit, None, state.findings)
+        return Rendered(state.unit, (), state.findings)
     field = tenant_of(name, state.objects).name_field
     if field.spot is None and not made:
         field = next(item for item in state.objects if item.namespace).at("metadata", "namespace")
     if baseline is None:
         baseline = [item for item in tenant_of(name, state.objects).objects if item.kind in GUARDS]
-    return Rendered(state.unit, Tenant(name, field, state.objects, baseline), state.findings)
+    return Rendered(state.unit, [Tenant(name, field, state.objects, baseline)], state.findings)
 
 
 def is_encrypted(item: Resource) -> bool:

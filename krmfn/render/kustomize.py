@@ -16,8 +16,8 @@ from krmfn.render import baseline, programs
 from krmfn.render.kustomize_errors import reason, without_secrets
 from krmfn.render.kustomize_patches import check_patches
 from krmfn.render.kustomize_scan import Scan
-from krmfn.render.member import with_workloads
 from krmfn.render.unit import Rendered, Unit
+from krmfn.render.workloads import distribute
 from krmfn.tenancy import labels
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import Tenant
@@ -37,11 +37,17 @@ def render(unit: Unit, repo: PlatformRepo) -> Rendered:
         raise InputError(missing, *scan.warnings)
     wanted = scan.kustomization.at("namespace")
     namespace = next((item for item in candidates if item.name == wanted.text), candidates[0])
-    name = wanted if wanted.text == namespace.name else namespace.at("metadata", "name")
-    guaranteed, findings = _baseline(namespace, scan, repo)
-    findings += scan.warnings + check_patches(tree, unit.path, scan, objects)
-    tenant = with_workloads(Tenant(namespace.name, name, objects, guaranteed), unit.objects)
-    return Rendered(unit, tenant, findings, partial(_trace, scan, objects))
+    if not scan.templates and scan.calls_krmfn and labels.TEMPLATE in namespace.annotations:
+        tenants, findings = _of_member(namespace, objects, repo)
+    else:
+        guaranteed, findings = _baseline(namespace, scan, repo)
+        tenants = [Tenant(namespace.name, namespace.at("metadata", "name"), objects, guaranteed)]
+    tenants = [
+        one._replace(name_field=wanted) if one.name == wanted.text else one for one in tenants
+    ]
+    tenants, strays = distribute(tenants, unit.objects, unit.path)
+    findings += strays + scan.warnings + check_patches(tree, unit.path, scan, objects)
+    return Rendered(unit, tenants, findings, partial(_trace, scan, objects))
 
 
 def build(tree: Tree, folder: str, scan: Scan) -> list[Resource]:
@@ -69,6 +75,19 @@ def _trace(scan: Scan, objects: list[Resource], finding: Finding) -> Finding:
     return finding
 
 
+def _of_member(
+    namespace: Resource, objects: list[Resource], repo: PlatformRepo
+) -> tuple[list[Tenant], list[Finding]]:
+    """For a kustomization that has krmfn expand a Member."""
+    member = labels.member_of(namespace)
+    others = (item for item in objects if item.is_a("Namespace") and item is not namespace)
+    siblings = [item for item in others if member and labels.member_of(item) == member]
+    tenants, findings = baseline.split([namespace, *siblings], objects, repo.templates)
+    if repo.root is not None:  # A repo has every allowed template, so any other is made up.
+        findings = [finding._replace(severity="error") for finding in findings]
+    return tenants, findings
+
+
 def _baseline(
     namespace: Resource, scan: Scan, repo: PlatformRepo
 ) -> tuple[list[Resource] | None, list[Finding]]:
@@ -83,11 +102,6 @@ def _baseline(
         ]
         errors = [] if allowed else list(filter(None, refusals.values()))
         return namespaces.move(objects, namespace.name), errors
-    if scan.calls_krmfn and labels.TEMPLATE in namespace.annotations:
-        objects_or_none, findings = baseline.rebuild(namespace, repo.templates)
-        if repo.root is not None:  # A repo has every allowed template, so any other is made up.
-            findings = [finding._replace(severity="error") for finding in findings]
-        return objects_or_none, findings
     message = "the kustomization includes no template, so nothing guards its namespace"
     fix = "list one of the Platform's templates under `components`"
     return None, [scan.kustomization.at().breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)]
@@ -110,6 +124,7 @@ def _run(folder: str, name: str, *, with_krmfn: bool, placeholders: bool = False
     with tempfile.TemporaryDirectory() as plugins:
         # On this PATH there is no git to fetch a base with, and no docker to run an image.
         changes = {"PATH": plugins, "KUSTOMIZE_PLUGIN_HOME": plugins, settings.UNTRUSTED: "1"}
+        changes |= dict.fromkeys(settings.CLUSTER_VARIABLES, "")  # The caller chooses among all.
         if with_krmfn:
             plugin.install_for_kustomize(plugins)
             atomic.write(os.path.join(plugins, "krmfn"), plugin.launcher(), executable=True)

@@ -1,7 +1,6 @@
 """Renders a Member, and the workloads that belong to it."""
 
 import os
-from collections.abc import Sequence
 
 from krmfn.config import schemas
 from krmfn.core import rules
@@ -9,27 +8,21 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.files.manifests import is_manifest, read_files
 from krmfn.files.tree import Tree, is_inside
-from krmfn.kube import krm_annotations, namespaces
+from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, Unit
+from krmfn.render.workloads import distribute
 from krmfn.tenancy import layout
 from krmfn.tenancy.expand import expand, is_member
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.tenant import Tenant
 
 
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:
     member, workloads = (unit.member, []) if unit.member else _read(unit.path, repo)
-    tenant, findings = expand(member, repo.templates)
-    return Rendered(unit, tenant and with_workloads(tenant, [*workloads, *unit.objects]), findings)
-
-
-def with_workloads(tenant: Tenant, workloads: Sequence[Resource]) -> Tenant:
-    """Fills in only a blank namespace. Any other stays, for the rules to refuse."""
-    if not workloads:
-        return tenant
-    moved = namespaces.move(workloads, tenant.name, tenant.name_field.cause(), keep_explicit=True)
-    return tenant._replace(objects=tenant.objects + moved, workloads=moved)
+    tenants, findings = expand(member, repo.templates)
+    folder = os.path.dirname(member.file)
+    tenants, strays = distribute(tenants, [*workloads, *unit.objects], folder)
+    return Rendered(unit, tenants, findings + strays)
 
 
 def member_files(tree: Tree, folder: str, root: str) -> list[str]:

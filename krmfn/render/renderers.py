@@ -18,13 +18,13 @@ from krmfn.tenancy.tenant import Tenant
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:
     """Returns the unit's objects, or the findings that say why there are none."""
     if not unit.is_member:
-        return Rendered(unit, None)
+        return Rendered(unit)
     try:
         rendered = _render(unit, repo)
     except InputError as error:
-        rendered = Rendered(unit, None, error.findings)
+        rendered = Rendered(unit, (), error.findings)
     findings = [*rendered.findings, *_check_folder(rendered, repo)]
-    name = rendered.tenant.name if rendered.tenant else unit.name
+    name = rendered.member
     return rendered._replace(findings=[finding._replace(member=name) for finding in findings])
 
 
@@ -77,13 +77,15 @@ def _render(unit: Unit, repo: PlatformRepo) -> Rendered:
 
 
 def _check_folder(rendered: Rendered, repo: PlatformRepo) -> list[Finding]:
-    unit, tenant = rendered.unit, rendered.tenant
+    unit, name = rendered.unit, rendered.member
     if not (unit.path and repo.tree.is_folder(unit.path)):
         return []
     findings = omissions.in_member(repo.tree, unit.path)
-    if tenant and tenant.name != unit.name and layout.is_member_folder(repo.tree, unit.path):
-        message = f"the folder is named {unit.name}, but its namespace is {tenant.name}"
-        misnamed = tenant.name_field.breaks(rules.MEMBER_FOLDER, message)
+    if name != unit.name and layout.is_member_folder(repo.tree, unit.path):
+        first = rendered.tenants[0]
+        what = "Member" if first.request and first.request.entry else "namespace"
+        message = f"the folder is named {unit.name}, but its {what} is {name}"
+        misnamed = first.member_field.breaks(rules.MEMBER_FOLDER, message)
         findings.insert(0, misnamed._replace(severity="warning"))
     return findings
 
@@ -99,4 +101,4 @@ def _render_in_process(unit: Unit, repo: PlatformRepo) -> Rendered | None:
     if len(namespaces) != 1:
         return None
     name = namespaces[0].at("metadata", "name")
-    return Rendered(unit, Tenant(name.text, name, objects, None))
+    return Rendered(unit, [Tenant(name.text, name, objects, None)])

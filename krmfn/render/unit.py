@@ -7,7 +7,7 @@ from krmfn.core.data import Data
 from krmfn.core.findings import Finding, Place
 from krmfn.kube.resource import Resource
 from krmfn.render.source import Source
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, on_cluster
 
 # The cluster in which the deployer itself runs.
 IN_CLUSTER, IN_CLUSTER_SERVER = "in-cluster", "https://kubernetes.default.svc"
@@ -64,11 +64,19 @@ class Unit(NamedTuple):
 
 class Rendered(NamedTuple):
     unit: Unit
-    tenant: Tenant | None  # None if the unit is no member's, or could not be rendered.
+    tenants: Sequence[Tenant] = ()  # Empty if the unit is no member's, or could not be rendered.
     findings: Sequence[Finding] = ()
     # kustomize's output has no file or line, so this looks for a finding's value in its input.
     trace: Callable[[Finding], Finding] | None = None
 
+    @property
+    def member(self) -> str:
+        return self.tenants[0].member if self.tenants else self.unit.name
+
+    def deployed(self, cluster: str = "") -> list[Resource]:
+        """Returns the member's objects on one cluster, or on all."""
+        return [item for tenant in on_cluster(self.tenants, cluster) for item in tenant.deployed]
+
 
 def tenants_of(units: Iterable[Rendered]) -> list[Tenant]:
-    return [rendered.tenant for rendered in units if rendered.tenant]
+    return [tenant for rendered in units for tenant in rendered.tenants]

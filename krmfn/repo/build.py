@@ -21,7 +21,7 @@ from krmfn.render.unit import Progress, Rendered, tenants_of
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, on_cluster
 
 if TYPE_CHECKING:
     from krmfn.discovery.definitions import Definitions
@@ -46,8 +46,8 @@ class Build(NamedTuple):
     def objects(self) -> list[Resource]:
         return [
             item
-            for unit, tenant, *_ in self.units
-            for item in (tenant.deployed if tenant else () if unit.is_member else unit.objects)
+            for one in self.units
+            for item in (one.deployed() if one.unit.is_member else one.unit.objects)
         ]
 
     @property
@@ -75,8 +75,14 @@ class Build(NamedTuple):
         )
 
     def on(self, clusters: Clusters) -> "Build":
-        """Leaves out the units of other clusters than the chosen one."""
-        chosen = [rendered for rendered in self.units if clusters.is_chosen(rendered.unit.cluster)]
+        """Leaves out the units and namespaces of other clusters than the chosen one."""
+        chosen = [
+            rendered._replace(tenants=tenants)
+            for rendered in self.units
+            if clusters.is_chosen(rendered.unit.cluster)
+            if (tenants := on_cluster(rendered.tenants, clusters.given.name))
+            or not rendered.tenants
+        ]
         return self._replace(units=chosen)
 
 

@@ -22,8 +22,8 @@ def in_output(built: Build, out: str) -> list[Finding]:
     """Returns errors for the members that would lose objects from their last output in `out`."""
     errors = []
     for rendered in built.units:
-        if (tenant := rendered.tenant) and _empty_files(rendered.findings):
-            path = os.path.join(out, tenant.name, layout.RENDERED_FILE)
+        for tenant in rendered.tenants if _empty_files(rendered.findings) else ():
+            path = os.path.join(out, tenant.member, layout.RENDERED_FILE)
             with suppress(InputError):  # What cannot be read was not deployed.
                 before = objects_in(built.repo.tree, path) if os.path.isfile(path) else []
                 quota = budget.hard_limits(tenant._replace(objects=before))

@@ -24,14 +24,14 @@ def changes(built: Build, findings: Sequence[Finding], out: str) -> dict[str, st
         return {}
     present = sorted(os.listdir(out)) if os.path.isdir(out) else []
     # A broken folder with no output of its own name may be the source of any other file.
-    broken = {unit.name for unit, tenant, *_ in built.units if not tenant} & failing
+    broken = {unit.name for unit, tenants, *_ in built.units if not tenants} & failing
     wanted: dict[str, str | None] = {}
     if built.is_whole_repo and broken.issubset(present):
-        kept = {unit.name for unit, tenant, *_ in built.units if tenant and tenant.name in failing}
+        kept = {one.unit.name for one in built.units if one.tenants and one.member in failing}
         wanted = {_file(out, name): None for name in present if name not in kept | failing}
-    for tenant in built.tenants:
-        if tenant.name not in failing:
-            wanted[_file(out, tenant.name)] = stream.write(tenant.deployed)
+    for rendered in built.units:
+        if rendered.tenants and rendered.member not in failing:
+            wanted[_file(out, rendered.member)] = stream.write(rendered.deployed())
     return {path: text for path, text in wanted.items() if _read(path) != (text and text.encode())}
 
 

@@ -69,7 +69,7 @@ class PlatformConfig:
             return None, [refusal]
         rendered = render(Unit(member.name, "", "member", member=member), self.repo)
         findings = evaluate([rendered], self.platform, self.policies, ANY_CLUSTER, self.warnings)
-        tenant = rendered.tenant and rendered.tenant._replace(objects=rendered.tenant.deployed)
+        tenant = next((one._replace(objects=one.deployed) for one in rendered.tenants), None)
         return tenant, [finding for finding in findings if finding.rule is not rules.OVER_CAPACITY]
 
     def files(self) -> list[str]:

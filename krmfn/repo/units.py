@@ -113,7 +113,7 @@ def _render(
         state = deployed(unit, [jobs.output(job) for job in jobs.of(unit)], api)
         objects = [item for item in state.objects if not is_encrypted(item)]
         state = state._replace(objects=objects, findings=[*state.findings, *state.notes])
-        plain = Rendered(unit._replace(objects=objects), None, state.findings)
+        plain = Rendered(unit._replace(objects=objects), (), state.findings)
         yield (as_member(state) if unit.is_member else plain)._replace(trace=tracer(state, jobs))
 
 

@@ -110,9 +110,7 @@ class Accounts:
             return member is None
         if member is None:
             return bool(_DOCS.fullmatch(path))
-        built = (
-            item for one in merge.members_in(member) if one.tenant for item in one.tenant.deployed
-        )
+        built = (item for one in merge.members_in(member) for item in one.deployed())
         written = merge.snapshot.parse(path, read_objects)[0]
         return {item.identity: item.data for item in built} == {
             item.identity: item.data for item in written

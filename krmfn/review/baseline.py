@@ -30,9 +30,9 @@ class FindingBaseline:
         self.findings = findings
         names = {finding.member for finding in findings}
         self._objects: dict[object, Resource] = {
-            (tenant.name, item.ref): item
+            (tenant.member, item.ref): item
             for tenant in tenants
-            if tenant.name in names
+            if tenant.member in names
             for item in tenant.objects
         }
 

@@ -32,14 +32,13 @@ def of_member(
     base: Revision, old: Rendered | None, merge: Revision, new: Rendered, steps: Sequence[Step]
 ) -> Iterator[Loss]:
     """`steps` are its own, and say what its deployer leaves in place."""
-    if new.tenant is None:  # Argo CD leaves what it has deployed.
+    if not new.tenants:  # Argo CD leaves what it has deployed.
         return
-    if old and old.tenant is None:
+    if old and not old.tenants:
         # The cluster has what the unit rendered before it broke, and only its files show that.
         yield from _losses(_as_written(base.tree, old), _as_written(merge.tree, new), steps)
     else:
-        before = old.tenant.deployed if old and old.tenant else []
-        yield from _losses(before, new.tenant.deployed, steps)
+        yield from _losses(old.deployed() if old else [], new.deployed(), steps)
 
 
 def _as_written(tree: Tree, rendered: Rendered) -> list[Resource]:

@@ -70,9 +70,9 @@ def _new_findings(
 
 
 def _against_base(old: Deployed | None, new: Deployed) -> Rendered:
-    earlier, later = old and as_member(old).tenant, as_member(new).tenant
-    is_same = earlier and later and earlier.name == later.name
-    return as_member(new, earlier.objects if earlier and is_same else None)
+    earlier, later = as_member(old).tenants if old else (), as_member(new).tenants
+    is_same = earlier and later and earlier[0].name == later[0].name
+    return as_member(new, earlier[0].objects if is_same else None)
 
 
 def _others(pairing: Pairing, cluster: str | None) -> Sequence[Rendered]:

@@ -6,7 +6,7 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
 from krmfn.kube import volumes
 from krmfn.kube.namespaces import namespace_of
-from krmfn.render.unit import Unit
+from krmfn.render.unit import Unit, tenants_of
 from krmfn.review import data_loss
 from krmfn.review.effects import Effect
 from krmfn.review.pairing import Pairing
@@ -115,7 +115,7 @@ def _cause_in_unit(old: Unit, new: Unit, pairing: Pairing) -> tuple[str, Place]:
     )
     if len(after) == 1 and after.keys().isdisjoint(before):
         name, item = after.popitem()
-        tenants = (member.tenant for member in pairing.merge.members_in(new) if member.tenant)
+        tenants = tenants_of(pairing.merge.members_in(new))
         field = next((tenant.name_field for tenant in tenants), item.at("metadata", "name"))
         place = field.resource.place(*field.path) or Place(new.path)
         return f"{new.path} now makes the namespace {name}", place

@@ -144,7 +144,7 @@ def _extra_traffic(
 
 def _allowed(tenant: Tenant) -> Iterator[Effect]:
     for namespace in (item for item in tenant.objects if item.is_a("Namespace")):
-        for entry in labels.recorded_member(namespace).at("spec", "allow"):
+        for entry in labels.recorded_request(namespace).spec["allow"]:
             ports = (port.mapping or {"port": port.value} for port in entry["ports"])
             names = (f"{port.get('port')}/{port.get('protocol', 'TCP')}" for port in ports)
             listed = ", ".join(names) or "every port"

@@ -43,7 +43,7 @@ class MemberFindings:
         comparison = self._comparison
         new = set(self._merged.new_since(self._evaluate(comparison.before, comparison.platform)[0]))
         concerned = {"", *(rendered.unit.name for rendered in comparison.new)}
-        concerned.update(tenant.name for tenant in tenants_of(comparison.new))
+        concerned.update(tenant.member for tenant in tenants_of(comparison.new))
         findings, old_errors = [], []
         for finding in self._merged.findings:
             if finding in new or self._hides_the_change(finding):
@@ -108,8 +108,8 @@ class MemberFindings:
         )
         return finding in self._comparison.after.platform_errors or any(
             self._comparison.touches(unit.path)
-            for unit, tenant, *_ in self._comparison.new
-            if (tenant is None and finding.member == unit.name)
+            for unit, tenants, *_ in self._comparison.new
+            if (not tenants and finding.member == unit.name)
             or (is_broken and finding.member in ("", unit.name))
         )
 

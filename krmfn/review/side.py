@@ -7,7 +7,7 @@ from krmfn.kube.api import KubeAPI
 from krmfn.render.deployed import Deployed, deployed
 from krmfn.render.job import Output, as_text
 from krmfn.render.source import Kustomize
-from krmfn.render.unit import Rendered, Unit
+from krmfn.render.unit import Rendered, Unit, tenants_of
 from krmfn.review.destinations import Destinations
 from krmfn.review.members import makes_no_namespace
 
@@ -51,8 +51,8 @@ class Side:
         if id(unit) not in self._states:
             outputs = [self.jobs.output(job) for job in self.jobs.of(unit)]
             outputs += (
-                Output(member.tenant.deployed)
-                if member.tenant
+                Output(member.deployed())
+                if member.tenants
                 else Output(has_failed=not makes_no_namespace(member))
                 for member in self.members_in(unit)
             )
@@ -72,7 +72,7 @@ class Side:
             files = self.snapshot
             paths = list(filter(files.is_file, self.inventory.reads([unit])))
             files.store.preload(files.blobs[path] for path in paths)
-            members = [one.tenant.name for one in self.members_in(unit) if one.tenant]
+            members = [tenant.name for tenant in tenants_of(self.members_in(unit))]
             options = as_text([unit.namespace, members, unit.sources if unit.deployer else ()])
             self._texts[id(unit)] = b"".join([ascii(options).encode(), *map(files.read, paths)])
         return namespace.encode(errors="replace") in self._texts[id(unit)]

@@ -74,7 +74,10 @@ class _Summary:
         old, new = self._old, self._new
         changes: dict[str, Change] = {}
         for name in sorted(old | new):
-            before, after = (units[name].tenant if name in units else None for units in (old, new))
+            before, after = (
+                next(iter(units[name].tenants), None) if name in units else None
+                for units in (old, new)
+            )
             objects = (tenant.deployed if tenant else [] for tenant in (before, after))
             pairs = diff.changed_pairs(*objects)
             if name not in old or name not in new:
@@ -170,7 +173,7 @@ class _Summary:
         failed = {
             rendered.unit.path
             for rendered in (*comparison.old, *comparison.new)
-            if rendered.tenant is None and not makes_no_namespace(rendered)
+            if not rendered.tenants and not makes_no_namespace(rendered)
         }
         units = (*comparison.old, *comparison.new)
         constant = [rendered for rendered in units if rendered.unit.path in failed]
@@ -194,10 +197,10 @@ class _Summary:
         )
 
     def _has_changed_template(self, rendered: Rendered) -> bool:
-        baseline = rendered.tenant.baseline if rendered.tenant else None
         return any(
             self._comparison.touches(os.path.dirname(item.file))
-            for item in baseline or ()
+            for tenant in rendered.tenants
+            for item in tenant.baseline or ()
             if item.file
         )
 

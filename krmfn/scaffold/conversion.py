@@ -16,12 +16,14 @@ from krmfn.kube import krm_annotations, quota
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.resource import Field, Resource
 from krmfn.render.kustomize_scan import Scan
-from krmfn.render.member import member_files, with_workloads
+from krmfn.render.member import member_files
 from krmfn.render.renderers import render
+from krmfn.render.workloads import with_workloads
 from krmfn.scaffold import member_file
 from krmfn.tenancy import labels, layout
 from krmfn.tenancy.expand import expand
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.request import requests_of
 from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
 
@@ -44,7 +46,7 @@ def convert(repo: PlatformRepo, name: str) -> Conversion:
     if kustomization is None:
         raise UsageError(f"there is no kustomization in {folder}")
     built = render(folder_unit(tree, folder), repo)
-    if (old := built.tenant) is None or has_errors(built.findings):
+    if (old := next(iter(built.tenants), None)) is None or has_errors(built.findings):
         raise InputError(*trace([built], built.findings))
     templates = list(Scan(tree, folder, root).templates)
     if len(templates) != 1:
@@ -58,16 +60,17 @@ def convert(repo: PlatformRepo, name: str) -> Conversion:
     def expand_spec(comments: str = "") -> tuple[str, Resource, Tenant]:
         text = member_file.text(old.name, spec, root, comments)
         member = member_file.parse(text, path)
-        tenant, findings = expand(member, repo.templates)
-        if tenant is None or has_errors(findings):
+        tenants, findings = expand(member, repo.templates)
+        if not tenants or has_errors(findings):
             raise InputError(*findings)
-        return text, member, tenant
+        return text, member, tenants[0]
 
     _, member, draft = expand_spec()
     template = os.path.basename(tree.real(templates[0]))
+    request = requests_of(member)[0]
     generated = {item.identity for item in draft.objects}
     wanted = [
-        labels.with_member_labels(item, member, template) if item.identity in generated else item
+        labels.with_member_labels(item, request, template) if item.identity in generated else item
         for item in old.objects
     ]
     spec["patches"] = list(_patches(draft.objects, wanted))

@@ -37,10 +37,10 @@ def add(
     rendered = render(Unit(name, "", "member", member=member_file.parse(text, path)), repo)
     others = tenants_of(render_neighbours(discover(repo.tree, root), repo))
     findings = Build(repo, [rendered], omissions.in_repo(repo)).evaluate(Cluster(KubeAPI(), others))
-    if rendered.tenant is None or has_errors(findings):
+    if not rendered.tenants or has_errors(findings):
         raise InputError(*(_without_place(finding, path) for finding in findings))
     atomic.create({path: text})
-    return path, findings + argo_warnings(repo, name, rendered.tenant)
+    return path, findings + argo_warnings(repo, name, rendered.tenants[0])
 
 
 def argo_warnings(repo: PlatformRepo, folder_name: str, tenant: Tenant) -> list[Finding]:

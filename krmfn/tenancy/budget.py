@@ -14,20 +14,41 @@ from krmfn.tenancy.platform import Platform, capacity_key
 from krmfn.tenancy.tenant import Tenant
 
 
-def ceilings(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
-    """Reports each quota key that is above the Platform's ceiling, or has no limit."""
-    limits = _hard_limits(tenant.objects, tenant.name) if platform.ceilings else {}
+def ceilings(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
+    """Takes one member's namespaces in one cluster. Reports each key that is above its ceiling."""
+    limits = [_hard_limits(one.objects, one.name) if platform.ceilings else {} for one in tenants]
     for key, ceiling in platform.ceilings.items():
-        if key in limits:
-            amount, entry = limits[key]
-            if amount > ceiling:
-                message = f"{entry.key} is {entry.value}, above the ceiling of {ceiling}"
-                fix = f"ask for {ceiling} or less, or ask the platform team for an exception"
-                finding = entry.breaks(rules.QUOTA_ABOVE_CEILING, message, fix)
-                yield finding._replace(excess=(key, amount.nanos))
-        elif key not in _hard_limits(tenant.baseline or [], tenant.name):  # Or a guard reports it.
-            message = f"{key} has a ceiling of {ceiling}, but no quota of {tenant.name} limits it"
-            yield tenant.name_field.breaks(rules.CEILING_WITHOUT_QUOTA, message)
+        shares = {}
+        for tenant, hard in zip(tenants, limits, strict=True):
+            if key in hard:
+                shares[tenant.name] = hard[key]
+            elif key not in _hard_limits(tenant.baseline or [], tenant.name):  # Or a guard says so.
+                message = (
+                    f"{key} has a ceiling of {ceiling}, but no quota of {tenant.name} limits it"
+                )
+                yield tenant.name_field.breaks(rules.CEILING_WITHOUT_QUOTA, message)
+        total = sum((amount for amount, _ in shares.values()), ZERO)
+        if total > ceiling:
+            finding = _above_ceiling(shares, total, ceiling, tenants[0])
+            yield finding._replace(excess=(key, total.nanos))
+
+
+def _above_ceiling(
+    shares: dict[str, tuple[Quantity, Field]], total: Quantity, ceiling: Quantity, first: Tenant
+) -> Finding:
+    """Points at the largest share that the member chose itself."""
+    _, entry = max(shares.values(), key=lambda share: (share[1].is_edited, share[0]))
+    together = " in all" if len(shares) > 1 else ""
+    fix = f"ask for {ceiling} or less{together}, or ask the platform team for an exception"
+    if len(shares) == 1:
+        message = f"{entry.key} is {entry.value}, above the ceiling of {ceiling}"
+        return entry.breaks(rules.QUOTA_ABOVE_CEILING, message, fix)
+    each = ", ".join(f"{name} has {field.value}" for name, (_, field) in shares.items())
+    message = f"{entry.key} adds up to {total}, above the ceiling of {ceiling}: {each}"
+    finding = entry.breaks(rules.QUOTA_ABOVE_CEILING, message, fix)
+    # It is about the member, so it stays the same finding when another share becomes the largest.
+    member = first.request.member if first.request else entry.resource
+    return finding._replace(resource=member.ref, field=("spec", "namespaces"))
 
 
 def locked_keys(tenant: Tenant, platform: Platform) -> Iterator[Finding]:

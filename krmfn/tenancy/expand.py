@@ -4,16 +4,21 @@ from krmfn.config import schemas
 from krmfn.core import rules
 from krmfn.core.data import drop
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import closest
-from krmfn.kube import krm_annotations, namespaces, quota
+from krmfn.kube import krm_annotations, names, namespaces, quota
+from krmfn.kube.checks import metadata
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import access, entries, labels
+from krmfn.tenancy.request import Request, check_clusters, requests_of
 from krmfn.tenancy.template import Template
 from krmfn.tenancy.template_loader import TemplateLoader
 from krmfn.tenancy.tenant import Tenant
+
+# Without one of these fields, there would be other objects or other namespaces.
+_CHOICES = ("template", "tier", "namespaces", "name", "clusters")
 
 
 def is_member(item: Resource) -> bool:
@@ -21,21 +26,35 @@ def is_member(item: Resource) -> bool:
     return item.kind == "Member" and krm_annotations.is_krmfn_kind(item)
 
 
-def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
-    """Continues after an error where it can, so that one run reports them all."""
+def expand(member: Resource, templates: TemplateLoader) -> tuple[list[Tenant], list[Finding]]:
+    """Continues after an error where it can, so that one run reports them all.
+
+    It returns all namespaces or none: one that is missing would be taken for deleted.
+    """
     findings = schemas.check(member)
     usable = _without_invalid_fields(member, findings)
     if usable is None:
-        return None, findings
-    spec = usable.at("spec")
-    findings += (*access.check_names(spec), *entries.of_owners(spec["owners"]))
-    location = templates.locate(usable)
+        return [], findings
+    requests, tenants = requests_of(usable), []
+    if usable.at("spec", "namespaces"):
+        findings += metadata.name(usable.at("metadata", "name"), names.dns_label, "the member")
+    for request in requests:
+        tenant, problems = _expand_one(request, templates)
+        tenants += [tenant] if tenant else []
+        findings += (*map(request.traced, problems), *check_clusters(request, templates.platform))
+    return tenants if len(tenants) == len(requests) else [], deduplicate(findings)
+
+
+def _expand_one(request: Request, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
+    spec, name = request.spec, request.namespace
+    findings = [*access.check_names(spec), *entries.of_owners(spec["owners"])]
+    location = templates.locate(request.member)
     if refusal := templates.check_allowed(location, spec["template"]):
         if templates.is_outside_repo(location):
             return None, [*findings, refusal._replace(rule=refusal.rule._replace(waivable=False))]
         findings.append(refusal)
     try:
-        baseline, problems = render_baseline(usable, templates.load(location, spec["template"]))
+        baseline, problems = render_baseline(request, templates.load(location, spec["template"]))
     except InputError as error:
         return None, [*findings, *error.findings]
     findings += problems + templates.warnings(location, spec["template"])
@@ -43,25 +62,26 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[Tenant | None, 
     objects = baseline
     for field, step in _STEPS.items():
         try:
-            objects = step(objects, spec[field]) if spec[field] else objects
+            for setting in request.layers(field):
+                objects = step(objects, setting)
         except InputError as error:
             findings += error.findings
     if spec["patches"]:
-        objects, problems = engine.apply_all(objects, spec["patches"], usable.name)
+        objects, problems = engine.apply_all(objects, spec["patches"], name.text)
         findings += problems
-    return Tenant(usable.name, usable.at("metadata", "name"), objects, baseline), findings
+    return Tenant(name.text, name, objects, baseline, request=request), findings
 
 
-def render_baseline(member: Resource, template: Template) -> tuple[list[Resource], list[Finding]]:
-    """Returns the template in the member's namespace, with its tier, owners and `allow` applied."""
-    spec, name = member.at("spec"), member.at("metadata", "name")
-    objects = namespaces.move(template.objects, member.name, name.cause())
+def render_baseline(request: Request, template: Template) -> tuple[list[Resource], list[Finding]]:
+    """Returns the template in the namespace, with its tier, owners and `allow` applied."""
+    spec, name = request.spec, request.namespace
+    objects = namespaces.move(template.objects, name.text, name.cause())
     for patch in template.tier(spec["tier"]) if spec["tier"] else ():
-        objects = engine.apply(objects, patch, member.name)
-    objects = access.with_owners(objects, spec["owners"], member.name)
+        objects = engine.apply(objects, patch, name.text)
+    objects = access.with_owners(objects, spec["owners"], name.text)
     objects, findings = access.with_allowed(objects, spec["allow"])
     findings += template.warnings(spec["tier"].text)
-    return [labels.with_member_labels(item, member, template.name) for item in objects], findings
+    return [labels.with_member_labels(item, request, template.name) for item in objects], findings
 
 
 def with_quota(objects: list[Resource], setting: Field) -> list[Resource]:
@@ -123,10 +143,11 @@ _STEPS = {
 def _without_invalid_fields(member: Resource, findings: list[Finding]) -> Resource | None:
     """Drops the invalid fields. Returns None if one of them is needed to choose the objects."""
     for path in (finding.field for finding in findings):
-        if path[:1] != ("spec",) or len(path) < 2 or closest(str(path[1]), ("template", "tier")):
+        depth = 3 if path[:2] == ("spec", "namespaces") else 1
+        if path[:1] != ("spec",) or len(path) <= depth or closest(str(path[depth]), _CHOICES):
             return None
-        in_map = path[1] in ("quota", "labels", "annotations")
-        invalid = path[: 3 if in_map else 2]
+        in_map = path[depth] in ("quota", "labels", "annotations")
+        invalid = path[: depth + (2 if in_map else 1)]
         if invalid[-1] in member.at(*invalid[:-1]).mapping:
             member = member.edited(drop(member.data, invalid))
     return member

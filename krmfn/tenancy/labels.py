@@ -5,7 +5,8 @@ import json
 from krmfn.config.kinds import API_VERSION
 from krmfn.core.data import Data
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
-from krmfn.kube.resource import Resource
+from krmfn.kube.resource import Field, Resource
+from krmfn.tenancy.request import Request, requests_of
 
 PREFIX = "krmfn.dev/"
 MANAGED_BY = "app.kubernetes.io/managed-by"
@@ -13,17 +14,18 @@ MEMBER = "krmfn.dev/member"
 TEMPLATE = "krmfn.dev/template"
 TIER = "krmfn.dev/tier"
 ALLOW = "krmfn.dev/allow"
+CLUSTERS = "krmfn.dev/clusters"
 DESCRIPTION = "kubernetes.io/description"
 SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
 DELETION_GUARDS = ("Prune", "Delete")
 
 
-def with_member_labels(resource: Resource, member: Resource, template: str) -> Resource:
+def with_member_labels(resource: Resource, request: Request, template: str) -> Resource:
     """Labels a generated object. A Namespace also records the Member's choices."""
-    resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: member.name})
+    resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: request.member.name})
     if not resource.is_a("Namespace"):
         return resource
-    spec = member.at("spec")
+    spec = request.spec
     # The guards depend on these, so with them the objects can be checked without the Member.
     recorded = {
         DESCRIPTION: spec["description"].text,
@@ -31,6 +33,7 @@ def with_member_labels(resource: Resource, member: Resource, template: str) -> R
         TEMPLATE: template,
         TIER: spec["tier"].text,
         ALLOW: json.dumps(spec["allow"].value, sort_keys=True) if spec["allow"] else "",
+        CLUSTERS: json.dumps(request.clusters.value) if request.clusters else "",
     }
     annotations = {key: text for key, text in recorded.items() if text}
     return with_entries(resource, ANNOTATIONS, annotations)
@@ -43,18 +46,25 @@ def member_of(resource: Resource) -> str | None:
     return member if isinstance(member, str) else None
 
 
-def recorded_member(namespace: Resource) -> Resource:
-    """Rebuilds as much of the Member as its Namespace records."""
-    annotations = namespace.at(*ANNOTATIONS)
+def recorded_request(namespace: Resource) -> Request:
+    """Rebuilds as much of the Member as one of its Namespaces records."""
+    annotations, name = namespace.at(*ANNOTATIONS), member_of(namespace) or namespace.name
     spec: Data = {"tier": annotations[TIER].value} if annotations[TIER] else {}
-    if annotations[ALLOW]:
-        try:
-            spec["allow"] = json.loads(annotations[ALLOW].text)
-        except (ValueError, RecursionError):
-            spec["allow"] = annotations[ALLOW].value
+    spec |= {"allow": _parsed(annotations[ALLOW])} if annotations[ALLOW] else {}
+    entry = {"clusters": _parsed(annotations[CLUSTERS])} if annotations[CLUSTERS] else {}
+    if entry or name != namespace.name:
+        spec["namespaces"] = [{"name": namespace.name, **entry}]
     blank = Resource({"apiVersion": API_VERSION, "kind": "Member"}, namespace.spot)
-    data = {**blank.data, "metadata": {"name": namespace.name}, "spec": spec}
-    return blank.edited(data, annotations.cause())
+    data = {**blank.data, "metadata": {"name": name}, "spec": spec}
+    return requests_of(blank.edited(data, annotations.cause()))[0]
+
+
+def _parsed(annotation: Field) -> object:
+    """What is no JSON stays as it is, for the Member's schema to refuse."""
+    try:
+        return json.loads(annotation.text)
+    except (ValueError, RecursionError):
+        return annotation.value
 
 
 def sync_options(resource: Resource) -> list[str]:

@@ -7,13 +7,14 @@ from fnmatch import fnmatchcase
 from krmfn.config import extensions, schemas
 from krmfn.config.kinds import API_VERSION
 from krmfn.core import rules
-from krmfn.core.data import show
+from krmfn.core.data import Path, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import quota, versions
 from krmfn.kube.checks import amounts, resource_quota
 from krmfn.kube.checks.types import not_a_quantity
+from krmfn.kube.entries import with_entries
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import layout
@@ -48,6 +49,7 @@ class Platform:
             if (ceiling := Quantity.parse(entry.value)) is not None
         }
         self.clusters = {entry["name"].text: entry for entry in self.spec["clusters"]}
+        self._overridden: dict[tuple[Path, ...], Platform] = {(): self}
 
     @property
     def paths(self) -> list[str]:
@@ -61,6 +63,21 @@ class Platform:
         path = ("spec", "capacity")
         config = self.spec.resource.put(path, capacity.value, capacity.cause(path))
         return Platform(config, is_trusted=self.is_trusted)
+
+    def for_member(self, name: str) -> "Platform":
+        """Returns it with the `overrides` that match the member applied."""
+        overrides = [
+            override
+            for override in self.spec["overrides"]
+            if any(fnmatchcase(name, pattern) for pattern in override["members"].texts)
+        ]
+        if (key := tuple(override.path for override in overrides)) not in self._overridden:
+            config = self.spec.resource
+            for field in (field for one in overrides for field in one if field.key != "members"):
+                path = ("spec", field.key)
+                config = with_entries(config, path, field.mapping, field.cause(path))
+            self._overridden[key] = Platform(config, is_trusted=self.is_trusted)
+        return self._overridden[key]
 
     def _texts(self, key: str) -> list[str]:
         return self.spec[key].texts if key in self.spec.mapping else _DEFAULTS[key]

@@ -16,6 +16,7 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.sources.address import is_remote, without_password
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.request import requests_of
 from krmfn.tenancy.template import Template
 
 if TYPE_CHECKING:
@@ -121,7 +122,8 @@ class TemplateLoader:
 
     def register_template_of(self, member: Resource) -> None:
         """Lets `is_template_file` know the template of a Member that is yet to be expanded."""
-        self._chosen.add(self._real_path(self.locate(member)))
+        locations = (self.locate(request.member) for request in requests_of(member))
+        self._chosen.update(map(self._real_path, locations))
 
     def is_template_file(self, path: str) -> bool:
         """Tells whether a file is part of a template, and so is not deployed as it is."""

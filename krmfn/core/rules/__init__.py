@@ -6,22 +6,32 @@ import sys
 from krmfn.core.findings import Rule, waivable_rule
 from krmfn.core.rules.afterwards import *
 from krmfn.core.rules.configs import *
+from krmfn.core.rules.conversion import *
 from krmfn.core.rules.inputs import *
+from krmfn.core.rules.isolation import *
 from krmfn.core.rules.kcl import *
 from krmfn.core.rules.live import *
 from krmfn.core.rules.members import *
 from krmfn.core.rules.objects import *
 from krmfn.core.rules.optional import *
+from krmfn.core.rules.platform import *
 from krmfn.core.rules.repo import *
 from krmfn.core.rules.review import *
 from krmfn.core.rules.sources import *
 from krmfn.core.rules.sync_order import *
+from krmfn.core.rules.teams import *
+from krmfn.core.rules.templates import *
 from krmfn.core.rules.yaml import *
 
 POLICY_PREFIX = "policy/"
 
 _MODULES = {
     "Members": "members",
+    "Several namespaces and clusters": "teams",
+    "Templates": "templates",
+    "The Platform": "platform",
+    "Isolation": "isolation",
+    "Moving in": "conversion",
     "Objects and patches": "objects",
     "Configs": "configs",
     "KCL": "kcl",

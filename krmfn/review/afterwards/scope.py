@@ -43,8 +43,8 @@ def units_in(units: Collection[Unit], wanted: Collection[Area], side: Side) -> l
 
     def is_wanted(member: Rendered) -> bool:
         """Its template may name what has no namespace, such as a class."""
-        name = member.tenant and member.tenant.name
-        return "" in namespaces or name in namespaces or member.unit.path in folders
+        names = {"", *(tenant.name for tenant in member.tenants)}
+        return not names.isdisjoint(namespaces) or member.unit.path in folders
 
     return [
         unit

@@ -55,9 +55,10 @@ class Share:
         side, unit = (
             (pairing.merge, self.unit) if is_current else (pairing.base, self._old or self.unit)
         )
-        for _, tenant, _, trace in side.members_in(unit):
-            if tenant and ref and tenant.name == ref.namespace:
-                return (trace(finding) if trace else finding)._replace(member=tenant.name)
+        for member in side.members_in(unit):
+            if ref and any(tenant.name == ref.namespace for tenant in member.tenants):
+                finding = member.trace(finding) if member.trace else finding
+                return finding._replace(member=member.member)
         trace = pairing.tracer(unit) if is_current else tracing.tracer(side.state(unit), side.jobs)
         return trace(finding)
 

@@ -31,9 +31,9 @@ def findings(steps: Sequence[Step], pairing: Pairing) -> Iterator[tuple[Unit, li
             old = old if old and old.unit.cluster == new.unit.cluster else None
             own = {item.identity for item in old.objects} if old else set()
             adopted = [one for one in updated.get(key_of(new.unit), ()) if one.identity not in own]
-            tenant = as_member(new).tenant if new.unit.is_member else None
+            member = as_member(new).member if new.unit.is_member else ""
             found = map(pairing.tracer(new.unit), _of_unit(old, new, adopted, around))
-            yield new.unit, [one._replace(member=tenant.name if tenant else "") for one in found]
+            yield new.unit, [one._replace(member=member) for one in found]
 
 
 def _may_go_wrong(old: Deployed | None, new: Deployed, around: Surroundings) -> bool:

@@ -21,7 +21,7 @@ def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
         elif item.is_a("Namespace"):
             if item.name != tenant.name:
                 message = f"the Namespace {item.name} is not that of {tenant.name}"
-                fix = "a member has one namespace; ask for another in a Member of its own"
+                fix = "to ask for another namespace, list it in a Member's `namespaces`"
                 yield item.at("metadata", "name").breaks(rules.FOREIGN_NAMESPACE, message, fix)
         elif krm_annotations.is_local(item) or not item.kind:
             continue

@@ -1,0 +1,63 @@
+"""The commands for offline analysis."""
+
+from krmfn.cli.commands.flags import (
+    BEFORE,
+    DIR,
+    LIVE,
+    MODEL,
+    NAMESPACE,
+    PATHS,
+    REPORTING,
+    TRUST_KCL,
+    Command,
+    count,
+    flag,
+    repo,
+)
+
+COMMANDS = {
+    "simulate": Command(
+        "simulate.run",
+        "apply objects in order to a model of the API server",
+        (
+            PATHS,
+            flag("--nodes", "the number of nodes, for DaemonSets", "N", type=count),
+            NAMESPACE,
+            *MODEL,
+            *BEFORE,
+            *LIVE,
+            *REPORTING,
+            TRUST_KCL,
+        ),
+        "krmfn simulate members/velo           a member and its workloads",
+        "krmfn simulate member.yaml app.yaml --nodes 3",
+        "kustomize build . | krmfn simulate --format json",
+    ),
+    "capacity": Command(
+        "capacity.run",
+        "compare the members' quotas with the cluster",
+        (
+            DIR,
+            flag("--platform", "the Platform with the capacity", "FILE"),
+            *MODEL,
+            *LIVE,
+            *REPORTING,
+        ),
+        "krmfn capacity",
+        "krmfn capacity --format json",
+    ),
+    "reach": Command(
+        "reach.run",
+        "check whether one namespace or workload may connect to another",
+        (
+            flag("ends", "NAMESPACE[/WORKLOAD] or an IP address", "FROM TO", nargs="*"),
+            flag("--port", "like 80, 53/UDP or http (default: any)", "N"),
+            repo("a platform repo, or any manifests"),
+            *REPORTING,
+        ),
+        "krmfn reach                           who can reach whom",
+        "krmfn reach gemeinde velo             on any port",
+        "krmfn reach velo/shop velo/db --port 5432",
+        "krmfn reach velo 192.0.2.7 --port 53/UDP",
+    ),
+}

@@ -1,0 +1,1 @@
+"""Rules about turning folders into Members."""

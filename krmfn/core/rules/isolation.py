@@ -1,0 +1,1 @@
+"""Rules about what reaches past a member's namespace."""

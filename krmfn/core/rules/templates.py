@@ -1,0 +1,1 @@
+"""Rules about templates' parameters and add-ons."""

@@ -1,0 +1,77 @@
+"""What a Member asks for, one namespace at a time."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from krmfn.core import rules
+from krmfn.core.data import show
+from krmfn.core.findings import Finding
+from krmfn.core.suggest import did_you_mean
+from krmfn.core.words import format_list
+from krmfn.kube.resource import Field, Resource
+from krmfn.tenancy.platform import Platform
+
+
+class Request(NamedTuple):
+    member: Resource  # With the entry laid over its `spec`.
+    namespace: Field
+    clusters: Field  # Empty for all.
+    entry: Field | None = None  # Of `spec.namespaces`.
+
+    def layers(self, key: str) -> list[Field]:
+        """Returns the Member's and then the entry's value of a map, each with its own lines."""
+        specs = [self.entry.resource.at("spec"), self.entry] if self.entry else [self.spec]
+        return [spec[key] for spec in specs if spec[key]]
+
+    @property
+    def spec(self) -> Field:
+        return self.member.at("spec")
+
+    def traced(self, finding: Finding) -> Finding:
+        """Gives a finding about a value from the entry the path that the entry has."""
+        path = finding.field[1:]
+        if not (self.entry and path and finding.resource == self.member.ref):
+            return finding
+        written = self.entry.resource.at(*self.entry.path, *path)
+        is_entrys = finding.field[0] == "spec" and written.is_set
+        return finding._replace(field=written.path) if is_entrys else finding
+
+
+def requests_of(member: Resource) -> list[Request]:
+    """A Member with no `namespaces` asks for one that is named after it."""
+    entries = member.at("spec", "namespaces")
+    if not entries:
+        return [Request(member, member.at("metadata", "name"), entries["clusters"])]
+    return [
+        Request(_with_entry(member, entry), entry["name"], entry["clusters"], entry)
+        for entry in entries
+    ]
+
+
+def check_clusters(request: Request, platform: Platform) -> Iterator[Finding]:
+    for name in request.clusters:
+        if name.text in platform.clusters:
+            continue
+        known = list(platform.clusters)
+        listed = f"; it lists {format_list(known)}" if known else ""
+        hint = did_you_mean(name.text, known) or listed
+        message = f"the Platform has no cluster {show(name.text)}{hint}"
+        if platform.has_config:
+            yield name.breaks(rules.UNKNOWN_CLUSTER, message)
+        else:
+            message = f"cannot check the cluster {show(name.text)}: there is no Platform"
+            yield name.breaks(rules.CANNOT_JUDGE, message, "list it in a Platform's `clusters`")
+
+
+def _with_entry(member: Resource, entry: Field) -> Resource:
+    for field in entry:
+        if field.key not in ("name", "clusters"):
+            path = ("spec", field.key)
+            member = member.put(path, _over(field.value, member.at(*path).value), field.cause(path))
+    return member
+
+
+def _over(value: Any, below: Any) -> Any:
+    if not (type(value) is dict and type(below) is dict):
+        return value
+    return below | {key: _over(inner, below.get(key)) for key, inner in value.items()}
