@@ -16,6 +16,7 @@ from krmfn.kube.entries import with_entries
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.network.policy import INGRESS, NAMESPACE_NAME, parse_policies
 from krmfn.kube.resource import Field, Resource
+from krmfn.tenancy import labels
 
 
 def check_names(spec: Field) -> Iterator[Finding]:
@@ -88,7 +89,8 @@ def _rule(entry: Field) -> Data:
 
 
 def is_for_owners(resource: Resource) -> bool:
-    return bool(re.search(r"(^|[-:.])owners?$", resource.name))
+    is_marked = resource.annotations.get(labels.OWNERS) == "true"
+    return is_marked or bool(re.search(r"(^|[-:.])owners?$", resource.name))
 
 
 @cache

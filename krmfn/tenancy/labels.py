@@ -15,6 +15,7 @@ TEMPLATE = "krmfn.dev/template"
 TIER = "krmfn.dev/tier"
 ALLOW = "krmfn.dev/allow"
 CLUSTERS = "krmfn.dev/clusters"
+OWNERS = "krmfn.dev/owners"  # Marks the binding that takes the owners, whatever its name.
 DESCRIPTION = "kubernetes.io/description"
 SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
 DELETION_GUARDS = ("Prune", "Delete")
@@ -29,7 +30,7 @@ def with_member_labels(resource: Resource, request: Request, template: str) -> R
     # The guards depend on these, so with them the objects can be checked without the Member.
     recorded = {
         DESCRIPTION: spec["description"].text,
-        SYNC_OPTIONS: _with_deletion_guards(resource),
+        SYNC_OPTIONS: with_deletion_guards(resource),
         TEMPLATE: template,
         TIER: spec["tier"].text,
         ALLOW: json.dumps(spec["allow"].value, sort_keys=True) if spec["allow"] else "",
@@ -72,7 +73,7 @@ def sync_options(resource: Resource) -> list[str]:
     return [option.strip() for option in text.split(",") if option.strip()]
 
 
-def _with_deletion_guards(namespace: Resource) -> str:
+def with_deletion_guards(namespace: Resource) -> str:
     """Makes Argo CD ask before it prunes or deletes, unless the template sets that option."""
     options = sync_options(namespace)
     chosen = {option.partition("=")[0] for option in options}
