@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from krmfn.core import settings
 from krmfn.core.data import Data, dig_map, merged
 from krmfn.core.errors import InputError
 from krmfn.discovery.context import Context
@@ -48,10 +49,19 @@ def unit(deployer: Deployer, context: Context) -> Unit:
         is_member=False,
         sources=sources,
         cluster=deployer.cluster if cluster in ("", IN_CLUSTER, IN_CLUSTER_SERVER) else cluster,
+        built_for=_plugins_cluster(deployer.resource),
         namespace=destination["namespace"].text,
         deployer=deployer,
         plugins=tuple(application.plugins),
     )
+
+
+def _plugins_cluster(application: Resource) -> str:
+    """Returns the cluster that the Application tells krmfn, as its plugin, to build for."""
+    entries = (
+        entry for source in written_sources(application) for entry in source["plugin"]["env"]
+    )
+    return next((one["value"].text for one in entries if one["name"].text == settings.CLUSTER), "")
 
 
 def _cluster_name(server: str, context: Context) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from krmfn.config.kinds import is_snapshot
 from krmfn.core.findings import Finding, Place
 from krmfn.discovery.origin import Origin
+from krmfn.discovery.requests import clusters_of
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, ancestors, join
 from krmfn.files.tree import is_inside
@@ -19,7 +20,10 @@ from krmfn.tenancy.platform import Platform
 
 
 class Context:
-    """`members` are the units in the members' folder of the platform repo at `root`."""
+    """`members` are the units in the members' folder of the platform repo at `root`.
+
+    `clusters` are those that this revision's own Platform lists.
+    """
 
     def __init__(
         self,
@@ -28,9 +32,11 @@ class Context:
         root: str,
         members: Sequence[Unit],
         platform: Platform,
+        clusters: Sequence[str],
     ) -> None:
         self.snapshot, self.origin, self.root = snapshot, origin, root
         self.members = {unit.path: unit for unit in members}
+        self.clusters = clusters
         servers = ((entry["server"].text, name) for name, entry in platform.clusters.items())
         self.cluster_names = {server.rstrip("/"): name for server, name in servers if server}
         self.gaps: dict[tuple[str, str], Omission] = {}  # Generators that are not followed.
@@ -86,10 +92,14 @@ class Context:
 
     @cached_property
     def published(self) -> dict[str, Unit]:
-        """The members, by the folders that `krmfn build --out` publishes for them."""
+        """The members, by the folders that `krmfn build --out` publishes for them.
+
+        Those from before the Platform listed clusters may still be there.
+        """
         return {
-            join(top, layout.RENDERED, unit.name): unit
+            join(top, layout.RENDERED, cluster, unit.name): unit._replace(built_for=cluster)
             for unit in self.members.values()
+            for cluster in ("", *clusters_of(unit, self.snapshot, self.clusters))
             for top in (".", self.root)
         }
 

@@ -176,7 +176,7 @@ def is_deployer(item: Resource) -> bool:
 def key_of(unit: Unit) -> tuple[str, ...]:
     """Identifies a unit across revisions."""
     if (deployer := unit.deployer) is None:
-        return (unit.path, unit.name if unit.member else "")
+        return (unit.path, unit.name if unit.member else "", unit.built_for)
     item = deployer.resource
     # A file for `kubectl apply` or `argocd app create` may leave out the usual namespace.
     namespace = item.namespace or ("argocd" if deployer.is_argo else "")

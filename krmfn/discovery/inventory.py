@@ -9,6 +9,7 @@ from krmfn.discovery import declared, inference
 from krmfn.discovery.context import Context
 from krmfn.discovery.deployers import Deployers, Root
 from krmfn.discovery.origin import Origin
+from krmfn.discovery.requests import clusters_of
 from krmfn.discovery.scope import Scope
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, ancestors, parent
@@ -34,13 +35,15 @@ class Setting(NamedTuple):
     outputs: dict[Hashable, Output]
     fetcher: Fetcher | None = None
     progress: Progress | None = None
+    cluster: str = ""  # Members that no deployer names go to this one alone.
 
 
 class Inventory:
     """`members` are the units in the members' folder. `base` is the revision before a merge.
 
     `units` are deployed. `bootstrap` hold the first deployers, and somebody applies them by hand.
-    `unreferenced` are inferred, in a repo whose deployers do not name them.
+    `unreferenced` are inferred, in a repo whose deployers do not name them. `own` is this
+    revision's Platform, if the setting has another.
     """
 
     def __init__(
@@ -49,13 +52,20 @@ class Inventory:
         setting: Setting,
         members: Sequence[Unit],
         base: "Inventory | None" = None,
+        own: Platform | None = None,
     ) -> None:
         self.snapshot, self.root, self.members = snapshot, setting.root, members
         self._entries, self._base = setting.platform.spec["units"], base
         self.scope = Scope(snapshot, self.root, setting.platform, bool(members))
+        clusters = list((own or setting.platform).clusters)
         self.context = context = Context(
-            snapshot, setting.origin, self.root, members, setting.platform
+            snapshot, setting.origin, self.root, members, setting.platform, clusters
         )
+        # A merge that first lists clusters, or lists none any more, moves no member.
+        if base and base.members and not (clusters and base.clusters):
+            clusters = base.clusters
+        self.clusters: list[str] = clusters
+        self._chosen = setting.cluster
         fetcher = setting.fetcher
         if base and fetcher:
             fetcher = fetcher.restricted(base.repositories)
@@ -80,7 +90,7 @@ class Inventory:
         self.deploys_members: bool = len(alone) < len(members)
         self.undeployed_members = alone if self.deploys_members else []
         if not (base or self).deploys_members:
-            self.units += alone
+            self.units += (unit for member in alone for unit in self._on_each_cluster(member))
 
     def reads(self, units: Iterable[Unit]) -> set[str]:
         return self.jobs.reads(units)
@@ -115,6 +125,12 @@ class Inventory:
         """Whether only inference makes it a unit."""
         is_named = unit.deployer or unit.on_removal or unit.is_member
         return not is_named and all(unit is not other for other in self.bootstrap)
+
+    def committed(self, files: Iterable[str]) -> dict[str, Unit]:
+        """Returns those of the files that are the output of `krmfn build`, with their members."""
+        outputs = (path for path in files if path.endswith(f"/{layout.RENDERED_FILE}"))
+        published = self.context.published
+        return {path: published[parent(path)] for path in outputs if parent(path) in published}
 
     def has_path(self, unit: Unit) -> bool:
         return self.context.has_folder(unit.path) or unit.path in self.snapshot.blobs
@@ -151,19 +167,37 @@ class Inventory:
         is_plain = not any(isinstance(source, Kustomize) and source.edits for source in own)
         sources = [source for source in unit.sources if not (is_plain and source in own)]
         return unit._replace(
-            path=member.path, renderer=member.renderer, is_member=True, sources=sources
+            path=member.path,
+            renderer=member.renderer,
+            is_member=True,
+            sources=sources,
+            built_for=member.built_for or unit.built_for,
         )
+
+    def _on_each_cluster(self, member: Unit) -> list[Unit]:
+        """For a member that no deployer names."""
+        if member.cluster or not self.clusters:
+            listed = (name for name in self.clusters if name == member.cluster)
+            return [member._replace(built_for=next(listed, ""))]
+        names = clusters_of(member, self.snapshot, self.clusters)
+        chosen = [name for name in names if self._chosen in ("", name)]
+        return [member._replace(cluster=name, built_for=name) for name in chosen]
 
     def _with_declared(self, followed: list[Unit]) -> list[Unit]:
         """An entry of the Platform wins, and takes a deployer's options for the same folder."""
         entries = declared.entries_by_folder(self._entries, self.snapshot, self.root)
         members, paths = self.context.members, {unit.path for unit in followed}
         folders = [path for path in entries if path not in paths]
-        own = [members[path] for path in folders if path in members]
-        own += declared.units([path for path in folders if path not in members], self.snapshot)
+        listed = (
+            declared.with_entry(members[path], entries[path]) for path in folders if path in members
+        )
+        others = declared.units([path for path in folders if path not in members], self.snapshot)
         return [
-            declared.with_entry(unit, entries[unit.path]) if unit.path in entries else unit
-            for unit in (*own, *followed)
+            *(unit for member in listed for unit in self._on_each_cluster(member)),
+            *(
+                declared.with_entry(unit, entries[unit.path]) if unit.path in entries else unit
+                for unit in (*others, *followed)
+            ),
         ]
 
     def _unclaimed(self, sources: Sequence[Source], claimed: Sequence[Unit]) -> list[Unit]:
@@ -205,4 +239,5 @@ class Inventory:
         taken = {*files, *(folder for path in files for folder in ancestors(path))}
         taken.update(unit.path for unit in units)
         taken.update(path for unit in units for job in self.jobs.of(unit) for path in job.members)
+        taken.update(unit.path for unit in self.committed(files).values())
         return [unit for unit in self.members if unit.path not in taken]

@@ -1,6 +1,6 @@
 """Says which of a Platform's `clusters` a unit goes to, and loads what the Platform names."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
@@ -67,17 +67,9 @@ class Clusters:
         self, destination: str | None, evaluate: Callable[[Cluster], Iterable[Finding]]
     ) -> list[Finding]:
         """Evaluates for each of the destination's clusters, and names them where they differ."""
-        clusters = self.of(destination)
-        found: dict[Finding, list[str]] = {}
-        for cluster in clusters:
-            for finding in deduplicate((*self.errors, *evaluate(cluster))):
-                found.setdefault(finding, []).append(cluster.name)
-        return [
-            finding._replace(message=f"{finding.message} (on {format_list(names)})")
-            if len(names) < len(clusters)
-            else finding
-            for finding, names in found.items()
-        ]
+        return naming_clusters(
+            {cluster.name: (*self.errors, *evaluate(cluster)) for cluster in self.of(destination)}
+        )
 
     def _cluster(self, name: str) -> Cluster:
         if name not in self._loaded:
@@ -94,6 +86,20 @@ class Clusters:
         except InputError as error:
             self.errors += error.findings
         return KubeAPI(schema=Schema(version)) if version in versions.BUNDLED else None
+
+
+def naming_clusters(by_cluster: Mapping[str, Iterable[Finding]]) -> list[Finding]:
+    """Returns each finding once. One that does not hold on all the clusters says where it does."""
+    found: dict[Finding, list[str]] = {}
+    for name, findings in by_cluster.items():
+        for finding in deduplicate(findings):
+            found.setdefault(finding, []).append(name)
+    return [
+        finding._replace(message=f"{finding.message} (on {format_list(names)})")
+        if len(names) < len(by_cluster)
+        else finding
+        for finding, names in found.items()
+    ]
 
 
 def unchosen(tenants: Sequence[Tenant]) -> Iterator[Finding]:

@@ -112,7 +112,8 @@ def as_member(state: Deployed, baseline: list[Resource] | None = None) -> Render
         field = next(item for item in state.objects if item.namespace).at("metadata", "namespace")
     if baseline is None:
         baseline = [item for item in tenant_of(name, state.objects).objects if item.kind in GUARDS]
-    return Rendered(state.unit, [Tenant(name, field, state.objects, baseline)], state.findings)
+    tenant = Tenant(name, field, state.objects, baseline, has_template=False)
+    return Rendered(state.unit, [tenant], state.findings)
 
 
 def is_encrypted(item: Resource) -> bool:

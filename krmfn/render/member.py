@@ -20,6 +20,8 @@ from krmfn.tenancy.platform_repo import PlatformRepo
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:
     member, workloads = (unit.member, []) if unit.member else _read(unit.path, repo)
     tenants, findings = expand(member, repo.templates)
+    if any(finding.rule is rules.UNKNOWN_CLUSTER for finding in findings):
+        return Rendered(unit, (), findings)  # Or a misspelt name would take it off its cluster.
     folder = os.path.dirname(member.file)
     tenants, strays = distribute(tenants, [*workloads, *unit.objects], folder)
     return Rendered(unit, tenants, findings + strays)

@@ -83,7 +83,7 @@ def _check_folder(rendered: Rendered, repo: PlatformRepo) -> list[Finding]:
     findings = omissions.in_member(repo.tree, unit.path)
     if name != unit.name and layout.is_member_folder(repo.tree, unit.path):
         first = rendered.tenants[0]
-        what = "Member" if first.request and first.request.entry else "namespace"
+        what = "Member" if first.is_listed else "namespace"
         message = f"the folder is named {unit.name}, but its {what} is {name}"
         misnamed = first.member_field.breaks(rules.MEMBER_FOLDER, message)
         findings.insert(0, misnamed._replace(severity="warning"))

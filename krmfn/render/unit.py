@@ -55,6 +55,7 @@ class Unit(NamedTuple):
     objects: Sequence[Resource] = ()  # Manifests that came with the input.
     sources: Sequence[Source] = ()
     cluster: str | None = None  # None where the repo does not say.
+    built_for: str = ""  # Of a member, it has only the namespaces of this one of the `clusters`.
     namespace: str = ""  # For the objects that name none.
     deployer: Deployer | None = None
     assumptions: Sequence[str] = ()  # What had to be assumed to render it.

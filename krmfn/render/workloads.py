@@ -28,7 +28,7 @@ def distribute(
 
     `folder` is the member's own.
     """
-    if not (workloads and any(tenant.request and tenant.request.entry for tenant in tenants)):
+    if not (workloads and any(tenant.is_listed for tenant in tenants)):
         return [with_workloads(tenant, workloads) for tenant in tenants], []
     shares: dict[str, list[Resource]] = {tenant.name: [] for tenant in tenants}
     names, member, api = list(shares), tenants[0].member, KubeAPI(workloads)

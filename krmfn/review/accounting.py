@@ -12,7 +12,6 @@ from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, ancestors, join, parent
 from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
-from krmfn.render.directory import read_objects
 from krmfn.render.helm import CHART_FILE
 from krmfn.render.source import Kustomize
 from krmfn.review.blind_spots import blind_spots, text_of
@@ -110,11 +109,7 @@ class Accounts:
             return member is None
         if member is None:
             return bool(_DOCS.fullmatch(path))
-        built = (item for one in merge.members_in(member) for item in one.deployed())
-        written = merge.snapshot.parse(path, read_objects)[0]
-        return {item.identity: item.data for item in built} == {
-            item.identity: item.data for item in written
-        }
+        return merge.is_current(path, member)
 
     def _guards_the_review(self, path: str) -> bool:
         if _PIPELINE.fullmatch(path):

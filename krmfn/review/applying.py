@@ -107,23 +107,25 @@ def without_idle(steps: Iterable[Step]) -> tuple[list[Step], list[Finding]]:
 
 
 class Refusals:
-    """The findings that say that a step is refused. It starts with the members'."""
+    """The findings that say that a step is refused."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self._found: dict[object, list[Finding]] = {}
-        self.add(findings, None)
+        self.add(findings, "")
 
-    def add(self, findings: Iterable[Finding], unit: Unit | None) -> None:
+    def add(self, findings: Iterable[Finding], where: Unit | str) -> None:
+        """`where` is a unit, or the cluster that members are built for, or empty for any."""
+        scope = where if isinstance(where, str) else id(where)
         for finding in findings:
             if finding.rule in _REFUSING and finding.severity == finding.rule.severity == "error":
-                self._found.setdefault((unit and id(unit), finding.resource), []).append(finding)
+                self._found.setdefault((scope, finding.resource), []).append(finding)
 
     def applied_to(self, step: Step) -> Step:
         """A step that its deployer has refused is never sent."""
         if step.cause and step.cause.severity == "error":
             return step.failing(step.cause)
-        ref = step.item.ref
-        found = self._found.get((id(step.unit), ref)) or self._found.get((None, ref), [])
+        keys = ((scope, step.item.ref) for scope in (id(step.unit), step.unit.built_for, ""))
+        found = next(filter(None, map(self._found.get, keys)), [])
         found = [finding for finding in found if _is_about_the_step(finding, step)]
         if refusals := [finding for finding in found if not _is_dropped(finding, step)]:
             return step.failing(refusals[0])

@@ -29,7 +29,12 @@ class Loss(NamedTuple):
 
 
 def of_member(
-    base: Revision, old: Rendered | None, merge: Revision, new: Rendered, steps: Sequence[Step]
+    base: Revision,
+    old: Rendered | None,
+    merge: Revision,
+    new: Rendered,
+    steps: Sequence[Step],
+    cluster: str,
 ) -> Iterator[Loss]:
     """`steps` are its own, and say what its deployer leaves in place."""
     if not new.tenants:  # Argo CD leaves what it has deployed.
@@ -38,7 +43,7 @@ def of_member(
         # The cluster has what the unit rendered before it broke, and only its files show that.
         yield from _losses(_as_written(base.tree, old), _as_written(merge.tree, new), steps)
     else:
-        yield from _losses(old.deployed() if old else [], new.deployed(), steps)
+        yield from _losses(old.deployed(cluster) if old else [], new.deployed(cluster), steps)
 
 
 def _as_written(tree: Tree, rendered: Rendered) -> list[Resource]:

@@ -6,7 +6,7 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
 from krmfn.kube import volumes
 from krmfn.kube.namespaces import namespace_of
-from krmfn.render.unit import Unit, tenants_of
+from krmfn.render.unit import Rendered, Unit, tenants_of
 from krmfn.review import data_loss
 from krmfn.review.effects import Effect
 from krmfn.review.pairing import Pairing
@@ -92,11 +92,17 @@ def _cause(step: Step, pairing: Pairing) -> tuple[str, Place]:
     merge, old, path = pairing.merge, step.unit, step.unit.path
     if not merge.inventory.has_path(old):
         return f"{path} is removed or renamed", Place(path)
+    members = merge.members_in(old) if path in merge.inventory.context.members else []
     if new := pairing.later(old):
         is_kept = any(item.identity == step.item.identity for item in merge.state(new).objects)
         if is_kept and new.deployer:
             return step.reason, Place(new.deployer.place.file)
+        tenants = tenants_of([*pairing.base.members_in(old), *members])
+        if members and any(tenant.is_listed for tenant in tenants):
+            return _no_longer_asked_for(step, members[0])
         return _cause_in_unit(old, new, pairing)
+    if old.built_for and members and not any(one.deployed(old.built_for) for one in members):
+        return _no_longer_asked_for(step, members[0])
     if old.deployer is None:
         return f"{path} is no longer deployed", Place(path)
     generator = old.deployer.generator
@@ -106,6 +112,13 @@ def _cause(step: Step, pairing: Pairing) -> tuple[str, Place]:
         return why, Place(heir.place.file)
     why = "no ApplicationSet deploys it any more" if generator else f"{old.deployer} is removed"
     return why, Place(old.deployer.place.file)
+
+
+def _no_longer_asked_for(step: Step, member: Rendered) -> tuple[str, Place]:
+    where = f" on {step.unit.built_for}" if step.unit.built_for else ""
+    requests = (tenant.request for tenant in member.tenants if tenant.request)
+    place = next((request.member.place("spec", "namespaces") for request in requests), None)
+    return f"{member.member} no longer asks for it{where}", place or Place(member.unit.path)
 
 
 def _cause_in_unit(old: Unit, new: Unit, pairing: Pairing) -> tuple[str, Place]:

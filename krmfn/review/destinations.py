@@ -23,6 +23,15 @@ class Destinations:
         self._policies = Policies(merge)
         self._classes: list[tuple[str | None, Resource]] = []
 
+    @property
+    def names(self) -> list[str]:
+        """The chosen cluster, or else each that the Platform lists."""
+        return self._clusters.names
+
+    def name_of(self, destination: str | None) -> str | None:
+        """Returns the listed cluster that a unit's destination is, if any."""
+        return self._clusters.name_of(destination)
+
     def under(self, repo: PlatformRepo) -> "Destinations":
         """Returns these with the clusters that another Platform lists."""
         other, given = copy(self), self._clusters.given
@@ -48,8 +57,9 @@ class Destinations:
         destination: str | None,
         namespaces: Iterable[str],
         evaluate: Callable[[Cluster], Iterable[Finding]],
+        built_for: str = "",
     ) -> list[Finding]:
-        """Evaluates for each of the destination's clusters."""
+        """Evaluates for each of the destination's clusters, or for the one that is named."""
         policies = self._policies.of(destination, namespaces)
         classes = [item for cluster, item in self._classes if cluster in (None, destination)]
 
@@ -61,4 +71,4 @@ class Destinations:
                 api = api.with_state(ClusterState(policies, is_complete=False))
             return evaluate(cluster._replace(api=api, find_crds=partial(self.crds, destination)))
 
-        return self._clusters.evaluate(destination, on)
+        return self._clusters.evaluate(built_for or destination, on)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from krmfn.core.data import same
 from krmfn.core.findings import has_errors
+from krmfn.discovery.requests import listed_requests
 from krmfn.kube import defaults
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
@@ -22,7 +23,7 @@ def of_unit(pair: Pair, pairing: Pairing, pruning: Pruning) -> Iterator[Step]:
     earlier: dict[object, Resource] = {}
     if old:
         is_argo = old.unit.deployer and old.unit.deployer.is_argo
-        for item in old.objects or _namespace_of_broken_member(old, new):
+        for item in old.objects or _namespaces_of_broken_member(old, new, pairing):
             if (fate := pruning.fate(item, old.unit)) is None:
                 earlier[item.identity] = item
             elif not is_argo or argocd.outlasts_a_sync(item):
@@ -56,10 +57,17 @@ def _are_stored_alike(old: Resource, new: Resource, api: KubeAPI) -> bool:
     return is_alike and not any(has_errors(objects.check(item, api)) for item in (old, new))
 
 
-def _namespace_of_broken_member(old: Deployed, new: Deployed | None) -> list[Resource]:
-    """The cluster has what a member rendered before it broke, which is at least its namespace."""
-    is_gone = old.has_failed and old.unit.is_member and new is None
-    return [_namespace(old.unit.path.rpartition("/")[2])] if is_gone else []
+def _namespaces_of_broken_member(
+    old: Deployed, new: Deployed | None, pairing: Pairing
+) -> list[Resource]:
+    """The cluster has what a member rendered before it broke, which is at least its namespaces."""
+    unit = old.unit
+    is_repaired = unit.built_for and pairing.merge.inventory.has_path(unit)
+    if new or is_repaired or not (old.has_failed and unit.is_member):
+        return []
+    requests = listed_requests(unit, pairing.base.snapshot)
+    names = [one.namespace.text for one in requests if one.goes_to(unit.built_for)]
+    return list(map(_namespace, names if requests else [unit.path.rpartition("/")[2]]))
 
 
 def _managed_namespace(old: Deployed | None, new: Deployed, pairing: Pairing) -> Iterator[Step]:

@@ -149,7 +149,9 @@ def _allowed(tenant: Tenant) -> Iterator[Effect]:
             names = (f"{port.get('port')}/{port.get('protocol', 'TCP')}" for port in ports)
             listed = ", ".join(names) or "every port"
             text = f"opens ingress from the namespace {entry['from'].text} on {listed}"
-            yield Effect("Network", text, rules.NETWORK_WIDENED)
+            is_own = entry["from"].text in tenant.siblings
+            if entry["from"].text != tenant.name:
+                yield Effect("Network", text, None if is_own else rules.NETWORK_WIDENED)
 
 
 def _peer(peer: Peer | None) -> str:

@@ -1,13 +1,14 @@
 """Evaluates the affected members before and after the merge, and says what is new."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from krmfn.core import rules
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.words import format_list
 from krmfn.engine.cluster import ANY_CLUSTER, Cluster
 from krmfn.engine.evaluate import evaluate
-from krmfn.functions.clusters import Clusters
+from krmfn.functions.clusters import Clusters, naming_clusters
 from krmfn.functions.policies import OptionalRules
 from krmfn.kube.before import Before
 from krmfn.render.unit import tenants_of
@@ -19,23 +20,62 @@ from krmfn.review.members import undeployable
 from krmfn.review.plan import Step
 from krmfn.review.revision import Revision
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import on_cluster
 
 # `build` only warns of these. Argo CD makes an Application of each folder, so it must be right.
 _ERRORS_IN_A_REVIEW = (rules.MEMBER_FOLDER, rules.NO_MEMBER_IN_FOLDER)
 
 
 class MemberFindings:
-    """`steps` are the members' own. They say how each object is applied, and which are deleted."""
+    """`steps` are the members' own. They say how each object is applied, and which are deleted.
+
+    `clusters` are those that the members are built for, or else one with no name.
+    """
 
     def __init__(
         self, comparison: Comparison, destinations: Destinations, steps: Sequence[Step]
     ) -> None:
+        units = (unit for inventory in comparison.inventories.values() for unit in inventory.units)
+        goes_to = {unit.built_for: unit.cluster for unit in units if unit.built_for}
+        if goes_to:
+            names = [*destinations.names, *filter(None, (step.unit.built_for for step in steps))]
+            goes_to = {name: goes_to.get(name, name) for name in names or goes_to}
+        else:
+            named = {step.unit.cluster for step in steps}
+            goes_to = {"": named.pop() if len(named) == 1 else None}
+        self.clusters = list(goes_to)
+        self._each = {
+            name: _OnCluster(comparison, destinations, steps, name, destination)
+            for name, destination in goes_to.items()
+        }
+
+    def findings(self, changed_members: Collection[str]) -> dict[str, list[Finding]]:
+        """Returns each cluster's findings. One that only some of them have names those."""
+        found = {name: one.findings(changed_members) for name, one in self._each.items()}
+        plain = deduplicate(chain(*found.values()))
+        named = dict(zip(plain, naming_clusters(found), strict=True))
+        return {name: [named[finding] for finding in own] for name, own in found.items()}
+
+    def platform_effects(self) -> tuple[list[Finding], list[Finding]]:
+        """Returns the findings that the proposed Platform adds, and those that it removes."""
+        gained, lost = zip(*(one.platform_effects() for one in self._each.values()), strict=True)
+        return list(chain(*gained)), list(chain(*lost))
+
+
+class _OnCluster:
+    def __init__(
+        self,
+        comparison: Comparison,
+        destinations: Destinations,
+        steps: Sequence[Step],
+        name: str,
+        destination: str | None,
+    ) -> None:
         self._comparison, self._destinations = comparison, destinations
-        self._steps = steps
-        named = {step.unit.cluster for step in steps}
-        self._destination = named.pop() if len(named) == 1 else None
-        earlier = [item for tenant in tenants_of(comparison.old) for item in tenant.deployed]
-        self._unchanged, self._applied = Before(earlier), applying.before(steps, earlier)
+        self._name, self._destination = name, destination
+        self._steps = [step for step in steps if step.unit.built_for in ("", name)]
+        earlier = [item for rendered in comparison.old for item in rendered.deployed(name)]
+        self._unchanged, self._applied = Before(earlier), applying.before(self._steps, earlier)
         self._merged, self._built = self._evaluate(comparison.after, comparison.platform)
 
     def findings(self, changed_members: Collection[str]) -> list[Finding]:
@@ -59,7 +99,6 @@ class MemberFindings:
         return [*findings, *_not_built(old_errors, changed_members)]
 
     def platform_effects(self) -> tuple[list[Finding], list[Finding]]:
-        """Returns the findings that the proposed Platform adds, and those that it removes."""
         after = self._comparison.after
         later, _ = self._evaluate(after, after.platform, self._destinations.under(after.repo))
         return later.new_since(self._merged), self._merged.new_since(later)
@@ -81,12 +120,13 @@ class MemberFindings:
         units, others = comparison.old if is_base else comparison.new, comparison.unaffected
         policies, everyone = (OptionalRules(platform), comparison.policies), [*others, *units]
         before, neighbours = self._unchanged if is_base else self._applied, tenants_of(others)
+        destinations, name = destinations or self._destinations, self._name
 
         def on(cluster: Cluster) -> list[Finding]:
-            cluster = cluster._replace(tenants=neighbours, before=before)
+            cluster = cluster._replace(name=name or cluster.name, tenants=neighbours, before=before)
             return evaluate(units, platform, policies, cluster, revision.repo_findings)
 
-        found = (destinations or self._destinations).evaluate(self._destination, (), on)
+        found = destinations.evaluate(self._destination, (), on, name)
         built = applying.all_weighed(found, self._steps)
         strict = (
             finding._replace(severity="error") if finding.rule in _ERRORS_IN_A_REVIEW else finding
@@ -95,9 +135,9 @@ class MemberFindings:
         findings = [
             *revision.errors,
             *strict,
-            *undeployable(everyone, comparison.inventories[revision]),
+            *undeployable(everyone, comparison.inventories[revision], destinations.name_of),
         ]
-        return FindingBaseline(findings, tenants_of(everyone)), set(built)
+        return FindingBaseline(findings, on_cluster(tenants_of(everyone), name)), set(built)
 
     def _hides_the_change(self, finding: Finding) -> bool:
         """An old error counts as new if it keeps krmfn from examining what has changed."""

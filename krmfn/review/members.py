@@ -1,28 +1,81 @@
-"""Which members would not be deployed, or could not be."""
+"""Which members would not be deployed, could not be, or would go to the wrong cluster."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
+from krmfn.core.words import format_list
+from krmfn.discovery.argocd import written_sources
 from krmfn.discovery.inventory import Inventory
 from krmfn.discovery.members import cannot_expand, stock_deployers
-from krmfn.render.unit import Rendered
+from krmfn.files.snapshot import join
+from krmfn.render.unit import Deployer, Rendered, Unit
+from krmfn.tenancy import layout
+from krmfn.tenancy.tenant import on_cluster
+
+ClusterNamer = Callable[[str | None], str | None]  # The listed cluster that a destination is.
 
 
-def undeployable(members: Sequence[Rendered], inventory: Inventory) -> Iterator[Finding]:
-    """Reports the members that no deployer selects, or that stock Argo CD cannot expand."""
+def undeployable(
+    members: Sequence[Rendered], inventory: Inventory, name_of: ClusterNamer
+) -> Iterator[Finding]:
+    """Reports the members that their deployers miss, cannot expand, or send astray."""
     passed_over = {unit.path for unit in inventory.undeployed_members}
-    deployers = "no ApplicationSet" if inventory.context.sets else "nothing"
+    nobody = "no ApplicationSet" if inventory.context.sets else "nothing"
     stock = stock_deployers(inventory)
-    for unit, tenant in ((one.unit, one.tenants[0]) for one in members if one.tenants):
-        if unit.path in passed_over:
-            message = f"{deployers} deploys {unit.path}"
-            finding = tenant.member_field.breaks(rules.MEMBER_NOT_DEPLOYED, message)
-            yield finding._replace(member=tenant.member)
-        if (member := tenant.name_field.resource).kind == "Member":
-            for deployer in stock.get(unit.path, ()):
-                error = cannot_expand(deployer, unit.path, member.at("kind"))
-                yield error._replace(member=tenant.member)
+    deployed: dict[str, list[Unit]] = {}
+    for unit in (unit for unit in inventory.units if unit.is_member and unit.deployer):
+        deployed.setdefault(unit.path, []).append(unit)
+    for rendered in (rendered for rendered in members if rendered.tenants):
+        path, field, found = rendered.unit.path, rendered.tenants[0].member_field, []
+        if path in passed_over:
+            found.append(field.breaks(rules.MEMBER_NOT_DEPLOYED, f"{nobody} deploys {path}"))
+        elif (units := deployed.get(path)) and inventory.context.clusters:
+            found += _left_out(rendered, units, inventory, nobody)
+            found += (one for unit in units for one in _astray(rendered, unit, name_of))
+        if field.resource.kind == "Member":
+            kind = field.resource.at("kind")
+            found += (cannot_expand(deployer, path, kind) for deployer in stock.get(path, ()))
+        yield from (finding._replace(member=rendered.member) for finding in found)
+
+
+def _left_out(
+    member: Rendered, units: Sequence[Unit], inventory: Inventory, nobody: str
+) -> Iterator[Finding]:
+    """Where the Platform lists clusters, each has its own output and needs its own deployer."""
+    field, built = member.tenants[0].member_field, {unit.built_for for unit in units}
+    for deployer in (unit.deployer for unit in units if unit.deployer and not unit.built_for):
+        paths = (join(source["path"].text) for source in written_sources(deployer.resource))
+        if old := next(filter(inventory.context.published.__contains__, paths), None):
+            message = (
+                f"{_describe(deployer)} reads {old}, which is no longer updated: with `clusters`, "
+                f"the output is in {layout.RENDERED}/CLUSTER/{member.unit.name}"
+            )
+            fix = "have `krmfn init` write the ApplicationSet for the clusters"
+            yield field.breaks(rules.MEMBER_NOT_DEPLOYED, message, fix)
+    wanted = (name for name in inventory.context.clusters if on_cluster(member.tenants, name))
+    if "" not in built and (missing := [name for name in wanted if name not in built]):
+        message = f"{nobody} deploys {member.unit.path} to {format_list(missing)}"
+        yield field.breaks(rules.MEMBER_NOT_DEPLOYED, message)
+
+
+def _astray(member: Rendered, unit: Unit, name_of: ClusterNamer) -> Iterator[Finding]:
+    destination = name_of(unit.cluster)
+    if unit.deployer is None or (unit.built_for and destination in (None, unit.built_for)):
+        return
+    for tenant in on_cluster(member.tenants, unit.built_for):
+        if tenant.clusters and destination not in tenant.clusters:
+            message = (
+                f"{tenant.name} is for {format_list(tenant.clusters)}, but "
+                f"{_describe(unit.deployer)} deploys it to {unit.cluster}"
+            )
+            finding = tenant.name_field.breaks(rules.WRONG_CLUSTER, message)
+            yield finding if destination else finding._replace(severity="warning")
+
+
+def _describe(deployer: Deployer) -> str:
+    owner = deployer.generator or deployer.resource
+    return f"the {owner.kind} {owner.name}"
 
 
 def makes_no_namespace(rendered: Rendered) -> bool:

@@ -61,7 +61,7 @@ def review(
 
         origin = origin_of(request.folder, request.base)
         fetcher = Fetcher(settings) if request.fetches else None
-        setting = Setting(root, origin, before.platform, {}, fetcher, progress)
+        setting = Setting(root, origin, before.platform, {}, fetcher, progress, cluster.name)
         # The base's untouched members were not written out, and are the same as the merge's.
         touched = {path for path in changed if is_inside(path, layout.members_path(root))}
         same = [
@@ -71,7 +71,9 @@ def review(
             (unit.path, unit.name): unit for unit in (*(() if has_links else same), *before.units)
         }
         base = Inventory(old, setting, list(members.values()))
-        merge = Inventory(new, setting, after.units, base)
+        merge = Inventory(
+            new, setting, after.units, base, None if after.platform_errors else after.platform
+        )
         # The base's snapshots count, so that no change can loosen its own check.
         clusters = Clusters(before.repo, cluster, crds_of(after.under(before.platform))[0])
         comparison = Comparison(before, after, changed, (base, merge), progress)

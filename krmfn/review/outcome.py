@@ -1,9 +1,11 @@
 """Puts a review together: the plan, the facts, the members' verdict and the changed files."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
-from krmfn.core.findings import Finding, deduplicate
+from krmfn.core import rules
+from krmfn.core.data import Data
+from krmfn.core.findings import Finding, Place, deduplicate
 from krmfn.kube import secrets
 from krmfn.kube.namespaces import namespace_of
 from krmfn.render.deployed import as_member
@@ -39,7 +41,7 @@ def outcome(
     destinations.add_classes(
         (step.unit.cluster, step.item) for step in steps if not step.is_removal
     )
-    deletes = deletions.namespaces(steps, *DELETIONS)
+    deleted = [step for step in steps if step.is_deletion and step.item.is_a("Namespace")]
     effects: Effects = {}
     retired = comparison.platform.spec["retire"].texts
     findings += deletions.refusals(steps, pairing, {*may_delete, *retired}, effects)
@@ -49,13 +51,18 @@ def outcome(
     rest = _beyond_members(steps, comparison)
     beyond = set(map(id, rest))
     own = [step for step in steps if id(step) not in beyond]
-    of_members = summarise(comparison, MemberFindings(comparison, destinations, own), own, deletes)
+    of_members, by_cluster = summarise(
+        comparison, MemberFindings(comparison, destinations, own), own, deleted
+    )
     effects |= of_members.effects
     deployed = [step for step in rest if not pairing.is_bystander(step.unit)]
     of_declared = list(declared.findings(pairing, comparison, destinations, deployed))
-    refusals = Refusals([*of_members.findings, *of_declared])
+    refusals = Refusals(of_declared)
+    for cluster, found in by_cluster.items():
+        refusals.add(found, cluster)
     findings += [
         *of_members.findings,
+        *_stale_output(merge, of_members.members),
         *facts.of_rendering(pairing),
         *facts.of_releases(deployed, pairing),
         *of_declared,
@@ -77,6 +84,7 @@ def outcome(
     return of_members._replace(
         findings=secrets.without(deduplicate([*findings, *accounts.findings]), hidden),
         members=of_members.members | dict(_declared_members(pairing, steps)),
+        deletes=deletions.namespaces(deleted, *DELETIONS),
         effects=effects,
         plan=[step._replace(reason=hide(step.reason)) for step in steps],
         files=accounts.files,
@@ -88,19 +96,34 @@ def outcome(
 
 def _beyond_members(steps: Sequence[Step], comparison: Comparison) -> list[Step]:
     """Leaves out what a member does by itself. What an overlay does to its objects stays."""
-    before, after = (
-        {item.identity: item.data for tenant in tenants_of(side) for item in tenant.deployed}
-        for side in (comparison.old, comparison.new)
-    )
+    sides = (comparison.old, comparison.new)
+
+    @cache
+    def objects_on(cluster: str) -> list[dict[object, Data]]:
+        return [
+            {item.identity: item.data for one in side for item in one.deployed(cluster)}
+            for side in sides
+        ]
 
     def is_members_own(step: Step) -> bool:
-        identity = step.item.identity
+        identity, (before, after) = step.item.identity, objects_on(step.unit.built_for)
         if step.is_removal:
             return identity in before and identity not in after
         return after.get(identity) == step.item.data != before.get(identity)
 
     in_other_units = (step for step in steps if step.unit.sources or not step.unit.is_member)
     return [step for step in in_other_units if not is_members_own(step)]
+
+
+def _stale_output(merge: Side, members: Collection[str]) -> Iterator[Finding]:
+    """Where the repo deploys output that is committed, a member's change must renew it."""
+    inventory = merge.inventory
+    files = inventory.reads(inventory.units) if members else ()
+    for path, member in sorted(inventory.committed(files).items()):
+        is_checked = member.name in members and merge.snapshot.is_file(path)
+        if is_checked and not merge.is_current(path, member):
+            message = f"this file is deployed, and lacks the change to {member.name}"
+            yield rules.STALE_OUTPUT.found(message, Place(path))._replace(member=member.name)
 
 
 def _of_objects(

@@ -185,9 +185,14 @@ def _paired(old: Sequence[Unit], new: Sequence[Unit]) -> list[Pair]:
     # A deployer may adopt a folder that was applied in some other way.
     for index, (unit, match) in enumerate(pairs):
         if unit and not (match or unit.deployer):
-            adopter = next((other for other in added if other.path == unit.path), None)
+            adopter = next((other for other in added if _may_adopt(other, unit)), None)
             added = [other for other in added if other is not adopter]
             pairs[index] = Pair(
                 unit._replace(cluster=adopter.cluster) if adopter else unit, adopter
             )
     return [*pairs, *(Pair(None, unit) for unit in added)]
+
+
+def _may_adopt(new: Unit, old: Unit) -> bool:
+    is_for_same_cluster = old.built_for == new.built_for or not (old.built_for and new.built_for)
+    return new.path == old.path and is_for_same_cluster

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from krmfn.discovery.inventory import Inventory
 from krmfn.kube.api import KubeAPI
 from krmfn.render.deployed import Deployed, deployed
+from krmfn.render.directory import read_objects
 from krmfn.render.job import Output, as_text
 from krmfn.render.source import Kustomize
 from krmfn.render.unit import Rendered, Unit, tenants_of
@@ -39,10 +40,19 @@ class Side:
             rendered for rendered in found if not unit.member or rendered.unit.name == unit.name
         ]
 
+    def is_current(self, path: str, member: Unit) -> bool:
+        """Whether a file of the published output has the member's objects."""
+        built = (item for one in self.members_in(member) for item in one.deployed(member.built_for))
+        written = self.snapshot.parse(path, read_objects)[0]
+        return {item.identity: item.data for item in built} == {
+            item.identity: item.data for item in written
+        }
+
     def fingerprint(self, unit: Unit) -> Hashable:
         """Units with the same one deploy the same objects. An unaffected member is one object."""
         keys = tuple(job.key for job in self.jobs.of(unit))
-        return keys, tuple(map(id, self.members_in(unit))), unit.cluster, unit.namespace
+        members = tuple(map(id, self.members_in(unit)))
+        return keys, members, unit.cluster, unit.built_for, unit.namespace
 
     def render(self, units: Iterable[Unit]) -> None:
         self.jobs.run_all(job for unit in units for job in self.jobs.of(unit))
@@ -51,7 +61,7 @@ class Side:
         if id(unit) not in self._states:
             outputs = [self.jobs.output(job) for job in self.jobs.of(unit)]
             outputs += (
-                Output(member.deployed())
+                Output(member.deployed(unit.built_for))
                 if member.tenants
                 else Output(has_failed=not makes_no_namespace(member))
                 for member in self.members_in(unit)

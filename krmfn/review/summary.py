@@ -1,44 +1,54 @@
 """Turns a comparison of the members into a review: who changes, and with what effects."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain
 
 from krmfn.core import rules
-from krmfn.core.findings import Finding, Place, Rule
+from krmfn.core.findings import Finding, Place, Rule, deduplicate
 from krmfn.core.words import format_list
 from krmfn.files.tree import is_inside
-from krmfn.kube import diff, volumes
-from krmfn.kube.pods import Amounts, added
-from krmfn.render.unit import Rendered, tenants_of
-from krmfn.review import data_loss, effects
+from krmfn.kube import diff
+from krmfn.render.unit import Rendered
+from krmfn.review.cluster_change import ClusterChange
 from krmfn.review.comparison import Comparison
 from krmfn.review.effects import Effect
 from krmfn.review.member_findings import MemberFindings
-from krmfn.review.members import makes_no_namespace
 from krmfn.review.plan import Step
 from krmfn.review.verdict import Affected, Change, Review
-from krmfn.tenancy import budget, guards
+from krmfn.tenancy import guards
 from krmfn.tenancy.tenant import Tenant
 
 
 def summarise(
-    comparison: Comparison, evaluated: MemberFindings, steps: Sequence[Step], deletes: Sequence[str]
-) -> Review:
-    """`steps` are the members' own, and `deletes` the namespaces that the merge deletes."""
+    comparison: Comparison,
+    evaluated: MemberFindings,
+    steps: Sequence[Step],
+    deleted: Sequence[Step],
+) -> tuple[Review, dict[str, list[Finding]]]:
+    """`steps` are the members' own, and `deleted` those of the namespaces that the merge deletes.
+
+    It also returns the findings by the cluster that the members are built for.
+    """
     summary = _Summary(comparison)
-    members = summary.members(steps)
+    clusters = [ClusterChange(comparison, name, steps, deleted) for name in evaluated.clusters]
+    members = summary.members(clusters)
+    for cluster in clusters:
+        cluster.add_effects(summary.effects, members)
     summary.policy_changes()
-    summary.data_losses(members, steps, deletes)
+    for cluster in clusters:
+        cluster.add_data_losses(summary.effects, members)
     summary.template_changes(members)
     summary.platform_change(evaluated)
     summary.application_changes()
-    summary.capacity()
-    old = {tenant.name: tenant for tenant in tenants_of(comparison.old)}
-    changed = tenants_of([rendered for rendered in comparison.new if rendered.unit.name in members])
-    findings = evaluated.findings([tenant.name for tenant in changed])
-    pairs = [(old[tenant.name], tenant) for tenant in changed if tenant.name in old]
+    for cluster in clusters:
+        cluster.add_capacity(summary.effects)
+    changed = [one for one in comparison.new if one.tenants and one.unit.name in members]
+    by_cluster = evaluated.findings([rendered.member for rendered in changed])
+    findings = deduplicate(chain(*by_cluster.values()))
+    pairs = [(old, new) for cluster in clusters for old, new in cluster.pairs(members) if old]
     findings += [found for pair in pairs for found in _dropped_guards(*pair, comparison, findings)]
-    return Review(findings, members, deletes, summary.effects, pairs)
+    return Review(findings, members, effects=summary.effects, changed=pairs), by_cluster
 
 
 def _dropped_guards(
@@ -68,43 +78,19 @@ class _Summary:
         self._old = {rendered.unit.name: rendered for rendered in comparison.old}
         self._new = {rendered.unit.name: rendered for rendered in comparison.new}
 
-    def members(self, steps: Sequence[Step]) -> dict[str, Change]:
+    def members(self, clusters: Sequence[ClusterChange]) -> dict[str, Change]:
         """Returns how each member changes."""
-        orphans = {step.item.identity for step in steps if step.action == "orphan"}
         old, new = self._old, self._new
         changes: dict[str, Change] = {}
         for name in sorted(old | new):
-            before, after = (
-                next(iter(units[name].tenants), None) if name in units else None
-                for units in (old, new)
-            )
-            objects = (tenant.deployed if tenant else [] for tenant in (before, after))
-            pairs = diff.changed_pairs(*objects)
             if name not in old or name not in new:
                 changes[name] = "added" if name in new else "removed"
-            elif pairs:
+            elif any(
+                diff.changed_pairs(old[name].deployed(one.name), new[name].deployed(one.name))
+                for one in clusters
+            ):
                 changes[name] = "changed"
-            if pairs and after:
-                same_namespace = before if before and before.name == after.name else None
-                for effect in dict.fromkeys(effects.between(same_namespace, after, orphans)):
-                    self._add(effect, name, after.name_field.resource.place())
         return changes
-
-    def data_losses(
-        self, members: Collection[str], steps: Sequence[Step], deletes: Collection[str]
-    ) -> None:
-        for tenant in tenants_of(self._comparison.old):
-            if tenant.name in deletes and (held := volumes.all_data_in(tenant.deployed)):
-                self._add(Effect("Deletions", f"its data is in {format_list(held)}"), tenant.name)
-        by_path: dict[str, list[Step]] = {}
-        for step in steps:
-            by_path.setdefault(step.unit.path, []).append(step)
-        for name, new in self._new.items():
-            if name in members and name not in deletes:  # Only a member that changes is synced.
-                own, old = by_path.get(new.unit.path, []), self._old.get(name)
-                losses = data_loss.of_member(self._before, old, self._after, new, own)
-                for item, text in losses:
-                    self._add(Effect("Deletions", text, rules.DATA_LOST), name, item.place())
 
     def template_changes(self, members: dict[str, Change]) -> None:
         comparison = self._comparison
@@ -165,30 +151,6 @@ class _Summary:
                 text = f"the ApplicationSet {item.name} changes"
                 self._note(text, rules.APPLICATIONSET_CHANGED, deployed, item.file)
 
-    def capacity(self) -> None:
-        comparison = self._comparison
-        if not comparison.platform.spec["capacity"]:
-            return
-        # A unit that fails to render keeps in the cluster what it had, so its quota is unchanged.
-        failed = {
-            rendered.unit.path
-            for rendered in (*comparison.old, *comparison.new)
-            if not rendered.tenants and not makes_no_namespace(rendered)
-        }
-        units = (*comparison.old, *comparison.new)
-        constant = [rendered for rendered in units if rendered.unit.path in failed]
-        rest = _granted([*comparison.unaffected, *constant])
-        before, after = (
-            added(rest, _granted(rendered for rendered in side if rendered.unit.path not in failed))
-            for side in (comparison.old, comparison.new)
-        )
-        for load in budget.loads(after, comparison.platform):
-            if before.get(load.key) != load.total and load.available.nanos:
-                share = load.total.nanos * 100 // load.available.nanos
-                change = f"{before.get(load.key, 0)} → {load.total}"
-                text = f"{load.key} {change} of {load.available} ({share}%)"
-                self.effects[Effect("Capacity", text)] = Affected([])
-
     def _changed_in(self, folders: Collection[str]) -> list[str]:
         return sorted(
             path
@@ -204,13 +166,6 @@ class _Summary:
             if item.file
         )
 
-    def _add(self, effect: Effect, member: str, place: Place | None = None) -> None:
-        self.effects.setdefault(effect, Affected([], place)).members.append(member)
-
     def _note(self, text: str, rule: Rule, members: list[str], file: str | None) -> None:
         place = Place(file) if file else None
         self.effects[Effect("Platform", text, rule)] = Affected(members, place)
-
-
-def _granted(units: Iterable[Rendered]) -> Amounts:
-    return added(*map(budget.hard_limits, tenants_of(units)))

@@ -27,6 +27,10 @@ class Request(NamedTuple):
     def spec(self) -> Field:
         return self.member.at("spec")
 
+    def goes_to(self, cluster: str) -> bool:
+        """With no name, it is any cluster."""
+        return not (cluster and self.clusters) or cluster in self.clusters.texts
+
     def traced(self, finding: Finding) -> Finding:
         """Gives a finding about a value from the entry the path that the entry has."""
         path = finding.field[1:]
@@ -49,6 +53,7 @@ def requests_of(member: Resource) -> list[Request]:
 
 
 def check_clusters(request: Request, platform: Platform) -> Iterator[Finding]:
+    yield from _absent_siblings(request)
     for name in request.clusters:
         if name.text in platform.clusters:
             continue
@@ -61,6 +66,20 @@ def check_clusters(request: Request, platform: Platform) -> Iterator[Finding]:
         else:
             message = f"cannot check the cluster {show(name.text)}: there is no Platform"
             yield name.breaks(rules.CANNOT_JUDGE, message, "list it in a Platform's `clusters`")
+
+
+def _absent_siblings(request: Request) -> Iterator[Finding]:
+    """A NetworkPolicy names a namespace of its own cluster, where anyone may then take the name."""
+    siblings = list(request.spec["namespaces"])
+    for source in (entry["from"] for entry in request.spec["allow"] if request.clusters):
+        named = [entry["clusters"] for entry in siblings if entry["name"].text == source.text]
+        if named and all(one and not any(map(request.goes_to, one.texts)) for one in named):
+            message = (
+                f"{source.text} is on no cluster that {request.namespace.text} is on, so it cannot "
+                "connect, and a namespace of that name there would"
+            )
+            fix = "allow it only in the entries that share a cluster with it"
+            yield request.traced(source.breaks(rules.ENTRY_MATCHES_NOTHING, message, fix))
 
 
 def _with_entry(member: Resource, entry: Field) -> Resource:

@@ -1,8 +1,10 @@
 """One namespace of a member as it would be deployed, however it was rendered."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from krmfn.core import rules
+from krmfn.core.findings import Finding
 from krmfn.kube import krm_annotations
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Field, Resource
@@ -17,10 +19,16 @@ class Tenant(NamedTuple):
     baseline: list[Resource] | None
     workloads: Sequence[Resource] = ()  # Those of `objects` that came from the member's own files.
     request: Request | None = None
+    has_template: bool = True  # If not, `baseline` is its own guards or its last version.
 
     @property
     def member(self) -> str:
         return self.request.member.name if self.request else self.name
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is an entry of its Member's `namespaces`."""
+        return bool(self.request and self.request.entry)
 
     @property
     def member_field(self) -> Field:
@@ -36,6 +44,12 @@ class Tenant(NamedTuple):
         return self.request.clusters.texts if self.request else []
 
     @property
+    def siblings(self) -> list[str]:
+        """The names of all its member's namespaces, on any cluster."""
+        entries = self.request.spec["namespaces"] if self.request else ()
+        return [entry["name"].text for entry in entries] or [self.name]
+
+    @property
     def deployed(self) -> list[Resource]:
         return list(filter(krm_annotations.is_deployable, self.objects))
 
@@ -48,11 +62,11 @@ def on_cluster(tenants: Iterable[Tenant], cluster: str) -> list[Tenant]:
     chosen: list[Tenant] = []
     shared: dict[object, Resource] = {}
     for tenant in tenants:
-        if cluster and tenant.clusters and cluster not in tenant.clusters:
+        if tenant.request and not tenant.request.goes_to(cluster):
             continue
         repeated = [
             item
-            for item in (tenant.objects if tenant.request and tenant.request.entry else ())
+            for item in (tenant.objects if tenant.is_listed else ())
             if namespace_of(item) != tenant.name
             and (first := shared.setdefault((tenant.member, item.identity), item)) is not item
             and first.data == item.data
@@ -67,6 +81,26 @@ def by_member(tenants: Iterable[Tenant]) -> dict[str, list[Tenant]]:
     for tenant in tenants:
         members.setdefault(tenant.member, []).append(tenant)
     return members
+
+
+def defined_twice(tenants: Sequence[Tenant], neighbours: Sequence[Tenant]) -> Iterator[Finding]:
+    """Reports a second Member of one name. Where neither lists any, the namespace is shared too."""
+    if not any(tenant.is_listed for tenant in (*neighbours, *tenants)):
+        return
+    first = {tenant.member: tenant for tenant in reversed((*neighbours, *tenants))}
+    for tenant in tenants:
+        other = first[tenant.member]
+        if (tenant.is_listed or other.is_listed) and _source(tenant) != _source(other):
+            place = other.member_field.resource.place(*other.member_field.path)
+            message = f"the member {tenant.member} is also defined at {place}"
+            finding = tenant.member_field.breaks(rules.MEMBER_DEFINED_TWICE, message)
+            yield finding._replace(member=tenant.member)
+
+
+def _source(tenant: Tenant) -> object:
+    """A rendered Namespace does not say which Member it came from."""
+    written = tenant.name_field.resource
+    return written.original if written.kind == "Member" else None
 
 
 def by_namespace(objects: Iterable[Resource], names: Sequence[str]) -> dict[str, list[Resource]]:

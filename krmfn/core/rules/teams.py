@@ -2,6 +2,12 @@
 
 from krmfn.core.findings import Rule
 
+MEMBER_DEFINED_TWICE = Rule(
+    "member-defined-twice",
+    "A member's name stands for its budget, its exceptions and its output, so two Members cannot "
+    "share one.",
+    "list all its namespaces in one Member, or rename the other",
+)
 UNKNOWN_CLUSTER = Rule(
     "unknown-cluster",
     "A namespace can go only to the clusters that the Platform lists. A review takes them from "
@@ -19,4 +25,10 @@ CLUSTER_NOT_CHOSEN = Rule(
     "With no cluster chosen, the output has the namespaces of all clusters. That is an error if "
     "two of them have the same name, and otherwise information.",
     "choose one with --cluster or KRMFN_CLUSTER",
+)
+WRONG_CLUSTER = Rule(
+    "wrong-cluster",
+    "A deployer would put a namespace on a cluster that its Member does not name. This is a "
+    "warning where the destination is none of the Platform's `clusters`.",
+    "deploy rendered/CLUSTER/MEMBER to that cluster, or set KRMFN_CLUSTER in the plugin's `env`",
 )
