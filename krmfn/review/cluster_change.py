@@ -80,18 +80,17 @@ class ClusterChange:
             added(rest, self._granted(one for one in side if one.unit.path not in failed))
             for side in (comparison.old, comparison.new)
         )
-        where = f"{self.name}: " if self.name else ""
         for load in budget.loads(after, platform):
             if before.get(load.key) != load.total and load.available.nanos:
                 share = load.total.nanos * 100 // load.available.nanos
                 change = f"{before.get(load.key, 0)} → {load.total}"
-                text = f"{where}{load.key} {change} of {load.available} ({share}%)"
-                found[Effect("Capacity", text)] = Affected([])
+                text = f"{load.key} {change} of {load.available} ({share}%)"
+                found[Effect("Capacity", text, cluster=self.name)] = Affected([])
 
     def _add(self, found: Effects, effect: Effect, tenant: Tenant, place: Place | None) -> None:
         """A name that has other settings on another cluster needs the cluster's beside it."""
         if self.name and tenant.siblings.count(tenant.name) > 1:
-            effect = effect._replace(text=f"{effect.text} (on {self.name})")
+            effect = effect._replace(cluster=self.name)
         add(found, effect, tenant.name, place)
 
     def _tenants(self, units: Iterable[Rendered]) -> list[Tenant]:

@@ -34,6 +34,7 @@ class Effect(NamedTuple):
     section: Section
     text: str
     rule: Rule | None = None
+    cluster: str = ""  # Where the same text could be about another too.
 
     @property
     def subject(self) -> tuple[str, ...]:

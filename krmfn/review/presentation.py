@@ -46,6 +46,7 @@ def _data(outcome: Review) -> Data:
                 "section": effect.section,
                 "text": effect.text,
                 "members": affected.members,
+                "cluster": effect.cluster or None,
                 "rule": effect.rule and effect.rule.id,
             }
             for effect, affected in outcome.effects.items()
@@ -104,13 +105,14 @@ def _outline(outcome: Review) -> Outline:
 
 def _effects(effects: Effects) -> Iterator[Note]:
     """Those of a section that are about no member, such as the capacity, share a line."""
-    shared: dict[str, list[str]] = {}
+    shared: dict[tuple[str, str], list[str]] = {}
     for effect, affected in sorted(effects.items(), key=lambda pair: pair[0].section):
         if affected.members:
             yield Note(effect.section.lower(), headline(effect, affected))
         else:
-            shared.setdefault(effect.section.lower(), []).append(effect.text)
-    yield from (Note(label, ", ".join(texts)) for label, texts in shared.items())
+            shared.setdefault((effect.section.lower(), effect.cluster), []).append(effect.text)
+    for (label, cluster), texts in shared.items():
+        yield Note(label, (f"{cluster}: " if cluster else "") + ", ".join(texts))
 
 
 def _notes(outcome: Review) -> Iterator[Note]:

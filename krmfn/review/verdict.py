@@ -63,4 +63,5 @@ class Review(NamedTuple):
 def headline(effect: Effect, affected: Affected) -> str:
     if effect.section == "Platform":
         return f"{effect.text}; this affects {format_list(affected.members) or 'no member'}"
-    return f"{format_list(affected.members)}: {effect.text}" if affected.members else effect.text
+    who = format_list(affected.members) + (f" on {effect.cluster}" if effect.cluster else "")
+    return f"{who}: {effect.text}" if affected.members else effect.text

@@ -49,8 +49,8 @@ def steps(report, kind="Namespace"):
 
 
 def effects(report, section):
-    found = (effect for effect in report["effects"] if effect["section"] == section)
-    return [f"{' '.join(effect['members'])} {effect['text']}".strip() for effect in found]
+    found = (one for one in report["effects"] if one["section"] == section)
+    return [f"{' '.join(one['members']) or one['cluster']} {one['text']}" for one in found]
 
 
 def deployer(*clusters, path="rendered/{}/*", env=None):
@@ -94,10 +94,10 @@ def test_a_new_team_is_planned_for_each_cluster(repo):
     ]
     assert report["members"] == [{"name": "velo", "change": "added"}]
     assert effects(report, "Capacity") == [
-        "dev: requests.cpu 1 → 3 of 10 (30%)",
-        "dev: limits.cpu 2 → 6 of 10 (60%)",
-        "prod: requests.cpu 1 → 3 of 10 (30%)",
-        "prod: limits.cpu 2 → 6 of 10 (60%)",
+        "dev requests.cpu 1 → 3 of 10 (30%)",
+        "dev limits.cpu 2 → 6 of 10 (60%)",
+        "prod requests.cpu 1 → 3 of 10 (30%)",
+        "prod limits.cpu 2 → 6 of 10 (60%)",
     ]
 
 

@@ -44,6 +44,7 @@ def _changes(steps: list[Step], fields: Fields, unsaid: str) -> tuple[Change, ..
         reason = remarks if first in (NEW, CHANGES) else step.reason
         return Change(step.action == "create", (), fields.of(step), reason)
 
+    steps = sorted(steps, key=lambda step: not step.item.is_a("Namespace"))
     groups = _alike(steps, change, lambda step: _masked(change(step), mask(name=step.item.name)))
     changes = (
         shared._replace(objects=tuple(within(step.item, unsaid) for step in group))
