@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from krmfn.core import rules
+from krmfn.discovery.definitions import KIND as CRD
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Unit
-from krmfn.review.deployers.argocd import CRD
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 

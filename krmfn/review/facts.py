@@ -17,6 +17,7 @@ from krmfn.kube.schema import BUNDLED
 from krmfn.render.deployed import Deployed, is_encrypted
 from krmfn.review import applying
 from krmfn.review.baseline import FindingBaseline, as_old
+from krmfn.review.deployers import flux
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 from krmfn.review.side import Side
@@ -44,9 +45,7 @@ def of_rendering(pairing: Pairing) -> Iterator[Finding]:
 def of_releases(steps: Sequence[Step], pairing: Pairing) -> Iterator[Finding]:
     """A HelmRelease is an ordinary object, so the plan lacks what its remote chart makes."""
     deployers = (pair.unit.deployer for pair in pairing.pairs)
-    rendered = {
-        one.resource.name for one in deployers if one and one.resource.kind == "HelmRelease"
-    }
+    rendered = {one.resource.name for one in deployers if one and flux.is_release(one)}
     releases = [step.item for step in steps if step.item.is_a("HelmRelease", HELM_GROUP)]
     if names := sorted({item.name for item in releases} - rendered):
         message = f"not rendered: the chart of the HelmRelease {format_list(names, 20)}"

@@ -77,7 +77,7 @@ class Simulation:
         self._in_waves = in_waves and any(map(hooks.is_ordered, items))
         if before and self._in_waves:
             kept = (old for old in before.objects if not hooks.is_made_anew(old))
-            before = Before(kept, server_side=before.server_side)
+            before = Before(kept, server_side=before.server_side, replaced=before.replaced)
         earlier = before.objects if before else []
         server.load(map(namespace_of, (*earlier, *items)), existing)
         self.before: Before | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from krmfn.discovery.applicationset import FINALIZER
+from krmfn.discovery.definitions import KIND as CRD
 from krmfn.kube import hooks
 from krmfn.kube.resource import Resource
 from krmfn.render.deployed import Deployed
@@ -10,7 +11,6 @@ from krmfn.render.unit import Deployer
 from krmfn.review.plan import Fate
 from krmfn.tenancy.labels import sync_options
 
-CRD = "CustomResourceDefinition"
 HELM_POLICY = "helm.sh/resource-policy"
 _SKIP = "argocd.argoproj.io/skip-reconcile"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from krmfn.discovery.definitions import KIND as CRD
 from krmfn.kube import hooks
 from krmfn.kube.hooks import Position
 from krmfn.render.deployed import Deployed
@@ -70,7 +71,7 @@ def _as_sent(step: Step, deployer: Deployer) -> Step:
     if before is None:
         return step
     versions = (item, before)
-    is_never_recreated = item.is_a("Namespace") or item.kind == argocd.CRD
+    is_never_recreated = item.is_a("Namespace") or item.kind == CRD
     if argocd.is_forced(versions) and argocd.is_replaced(versions, deployer):
         reason = "Force=true with Replace=true recreates it on every sync"
         return step if is_never_recreated else step._replace(action="replace", reason=reason)
@@ -104,7 +105,7 @@ def _is_out_of_sync(step: Step, deployer: Deployer) -> bool:
         return False
     if step.is_removal:
         is_extraneous = "IgnoreExtraneous" in hooks.listed(item, _COMPARE_OPTIONS)
-        return argocd.prunes(deployer) and not is_extraneous and item.kind != argocd.CRD
+        return argocd.prunes(deployer) and not is_extraneous and item.kind != CRD
     return step.is_race or step.reason != CHANGES or not _is_ignored(step, deployer)
 
 
@@ -139,7 +140,7 @@ def _with_confirmation(steps: list[Step], deployer: Deployer) -> list[Step]:
         step
         for step in steps
         if step.is_removal and argocd.option("Prune", step.item, deployer) == "confirm"
-        if not (hooks.is_hook(step.item) or step.item.kind == argocd.CRD)
+        if not (hooks.is_hook(step.item) or step.item.kind == CRD)
     ]
     if not guarded:
         return steps

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from krmfn.core import rules
 from krmfn.core.data import dig, same
 from krmfn.core.findings import Finding
+from krmfn.discovery.definitions import KIND as CRD
 from krmfn.discovery.flux import HELM_GROUP
 from krmfn.files.snapshot import Snapshot, join
+from krmfn.kube import hooks
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.resource import Resource
 from krmfn.render.deployed import Deployed
 from krmfn.render.helm import CHART_FILE
 from krmfn.render.unit import Deployer, Unit
-from krmfn.review.deployers.argocd import CRD, HELM_POLICY
+from krmfn.review.deployers.argocd import HELM_POLICY
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Fate, Step
 
@@ -66,7 +68,7 @@ def _why_kept(item: Resource, deployer: Deployer, prunes: bool) -> str:
         return f"{deployer} does not prune" if not prunes else mark and f"it has {mark}"
     if item.annotations.get(HELM_POLICY) == "keep":
         return f"it has {HELM_POLICY}: keep"
-    if "helm.sh/hook" in item.annotations:
+    if hooks.HELM_HOOK in item.annotations:
         return "Helm does not delete a hook"
     return "Helm does not delete a CRD" if item.kind == CRD else ""
 

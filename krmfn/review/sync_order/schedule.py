@@ -9,6 +9,7 @@ from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED
 from krmfn.render.deployed import Deployed
 from krmfn.render.unit import Unit
+from krmfn.review.deployers import flux
 
 ARGO_CD, HELM = "Argo CD", "Helm"
 INSTALL, UPGRADE = "install", "upgrade"
@@ -40,7 +41,7 @@ class Schedule(NamedTuple):
 def runner_of(state: Deployed) -> str | None:
     """Where no deployer is named, the annotations say whom the objects are written for."""
     if deployer := state.unit.deployer:
-        is_release = deployer.resource.kind == "HelmRelease"
+        is_release = flux.is_release(deployer)
         return ARGO_CD if deployer.is_argo else HELM if is_release else None
     keys = (key for item in state.objects for key in item.annotations)
     if state.unit.is_member or not {hooks.HOOK, hooks.WAVE}.isdisjoint(keys):
