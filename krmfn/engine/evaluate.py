@@ -1,18 +1,19 @@
 """From rendered units to findings: validation, admission, the Platform, policies, exceptions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place, deduplicate
-from krmfn.engine import exceptions, tenants
+from krmfn.engine import exceptions, severities, tenants
 from krmfn.engine.cluster import ANY_CLUSTER, Cluster
 from krmfn.engine.validation import validate
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, tenants_of
+from krmfn.tenancy import expiry
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.tenant import Tenant, on_cluster
+from krmfn.tenancy.tenant import Tenant, by_member, on_cluster
 
 # Takes the members to check, and their cluster.
 Policy = Callable[[Sequence[Tenant], Cluster], Iterable[Finding]]
@@ -35,16 +36,24 @@ def evaluate(
     if cluster.find_crds:
         deployed = (*(member.objects for member in members), *(unit.objects for unit in others))
         cluster = cluster._replace(api=cluster.api_for(list(chain(*deployed))))
-    findings = [*render_findings(units, repo_findings), *tenants.check(members, platform, cluster)]
+    findings = [*_past_dates(members, platform), *render_findings(units, repo_findings)]
+    findings += tenants.check(members, platform, cluster)
     findings += (finding for policy in policies for finding in policy(members, cluster))
+    findings = severities.apply(findings, platform)  # What follows is about no member.
     for unit in others:
         findings += validate(unit.objects, cluster.api.with_crds(unit.objects), cluster.before)
     if cluster.api.state and cluster.before and cluster.before.removed:
         from krmfn.engine import admission
 
         findings += admission.deletions(cluster.before.removed, cluster.api)
-    names = {tenant.member for tenant in members}
-    return deduplicate(exceptions.apply(trace(units, findings), platform, names))
+    return deduplicate(exceptions.apply(trace(units, findings), platform))
+
+
+def _past_dates(members: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
+    namespaces = by_member(members)
+    yield from exceptions.expired(platform, namespaces)
+    for name, own in namespaces.items():
+        yield from (finding._replace(member=name) for finding in expiry.findings(own))
 
 
 def evaluate_live(
@@ -59,14 +68,17 @@ def evaluate_live(
     The result has `findings` too, and only those of the policies that are about a subject. A
     policy that cannot run counts in full; one that names no object can only warn.
     """
-    findings, refs = list(findings), {item.ref for item in subjects}
-    for finding in (finding for policy in policies for finding in policy([tenant], ANY_CLUSTER)):
+
+    def weighed(found: Iterable[Finding]) -> list[Finding]:
+        return severities.apply((one._replace(member=tenant.member) for one in found), platform)
+
+    findings, refs = weighed(findings), {item.ref for item in subjects}
+    for finding in weighed(one for policy in policies for one in policy([tenant], ANY_CLUSTER)):
         if finding.resource in refs or finding.rule is rules.POLICY_NOT_EVALUATED:
             findings.append(finding)
         elif finding.resource is None and finding.severity == "error":
             findings.append(finding._replace(severity="warning"))
-    named = (finding._replace(member=tenant.member) for finding in findings)
-    return deduplicate(exceptions.apply(named, platform, ()))
+    return deduplicate(exceptions.apply(findings, platform))
 
 
 def render_findings(units: Sequence[Rendered], repo_findings: Sequence[Finding]) -> list[Finding]:

@@ -5,7 +5,8 @@ Each reports its own load errors whenever it is called, also with no members.
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from krmfn.config import extensions, kinds
 from krmfn.core import rules
@@ -17,6 +18,7 @@ from krmfn.engine.cluster import Cluster
 from krmfn.files.manifests import manifests_below, objects_in
 from krmfn.files.tree import DiskTree, is_inside
 from krmfn.functions import optional_rules, registry
+from krmfn.functions.builtin_rules import Check
 from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
@@ -27,31 +29,61 @@ from krmfn.sources import address
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, by_member
 
 # These are about the policy. Any other finding is about the member.
 _FAILURES = (rules.KCL_FAILED, rules.FUNCTION_FAILED, rules.POLICY_NOT_EVALUATED)
 _NOTES = (*_FAILURES, rules.SOURCE_NOT_PINNED, rules.KCL_CONFINED)
 
 
+class _Enabled(NamedTuple):
+    check: Check
+    setting: Field
+    members: dict[str, None]  # An ordered set.
+
+
 class OptionalRules:
-    """The Platform's `rules`. They see the objects of all members at once."""
+    """The Platform's `rules`, as its `overrides` leave them for each member.
+
+    A rule across members sees them all, and reports on those for whom it is enabled.
+    """
 
     def __init__(self, platform: Platform) -> None:
-        self._settings = platform.spec["rules"]
+        self._platform = platform
 
     def __call__(self, tenants: Sequence[Tenant], cluster: Cluster) -> Iterator[Finding]:
-        if not self._settings:
+        if not self._platform.has_rules:
             return
-        everyone = (*cluster.tenants, *tenants)
-        owners = {item: tenant.member for tenant in everyone for item in tenant.deployed}
         try:
-            findings = optional_rules.findings(optional_rules.enabled(self._settings), list(owners))
+            for layer in self._platform.layers:  # Also one that is for no member yet.
+                optional_rules.enabled(layer["rules"])
+            yield from self._findings(by_member((*cluster.tenants, *tenants)))
         except InputError as error:
-            findings = list(map(_not_evaluated, error.findings))
-        by_ref: dict[object, str] = {item.ref: name for item, name in owners.items()}
-        for finding in findings:
-            yield finding._replace(member=by_ref.get(finding.resource, ""))
+            yield from map(_not_evaluated, error.findings)
+
+    def _findings(self, members: dict[str, list[Tenant]]) -> Iterator[Finding]:
+        objects = {
+            name: [item for tenant in own for item in tenant.deployed]
+            for name, own in {"": [], **members}.items()  # A finding may be about no member.
+        }
+        owners: dict[object, str] = {item.ref: name for name in objects for item in objects[name]}
+        for check, setting, names in self._enabled(objects):
+            # A built-in rule with a list judges each object alone, and need not see the others'.
+            is_alone = check.rule.id in rules.BY_ID and setting.value is not True
+            items = [item for name in (names if is_alone else objects) for item in objects[name]]
+            for finding in optional_rules.findings([(check, setting)], items):
+                if (name := owners.get(finding.resource, "")) in names:
+                    yield finding._replace(member=name)
+
+    def _enabled(self, members: Iterable[str]) -> Iterable[_Enabled]:
+        """Returns each rule once for each of its settings."""
+        found: dict[tuple[str, str], _Enabled] = {}
+        for name in members:
+            settings = self._platform.for_member(name).spec["rules"]
+            for check, setting in optional_rules.enabled(settings):
+                key = (check.rule.id, repr(setting.value))
+                found.setdefault(key, _Enabled(check, setting, {})).members[name] = None
+        return found.values()
 
 
 class PolicySet:
@@ -71,7 +103,7 @@ class PolicySet:
         try:
             self._prepare([item for entry in chosen for item in self._read(entry)])
             if len(chosen) == len(self._spec["policies"].texts) and (chosen or self._spec["rules"]):
-                self._load_findings += self._check_exceptions()
+                self._load_findings += self._check_names()
         except InputError as error:
             self._load_findings += map(_not_evaluated, error.findings)
 
@@ -162,12 +194,15 @@ class PolicySet:
                 raise _unusable(config.at("kind"), message)
             self._policies.append(prepared._replace(mode="validate"))
 
-    def _check_exceptions(self) -> Iterator[Finding]:
-        known = list(map(_rule_id, self._policies))
-        for rule in (exception["rule"] for exception in self._spec["exceptions"]):
-            if rule.text.startswith(rules.POLICY_PREFIX) and rule.text not in known:
-                message = f"there is no {rule.text}{did_you_mean(rule.text, known)}"
-                yield rule.breaks(rules.POLICY_NOT_EVALUATED, message, "name one of `policies`")
+    def _check_names(self) -> Iterator[Finding]:
+        """Checks the policies that `exceptions` and `severities` name."""
+        known, platform = list(map(_rule_id, self._policies)), self._repo.platform
+        named = [(one.rule, one.entry["rule"]) for one in platform.exceptions]
+        named += ((entry.key, entry) for layer in platform.layers for entry in layer["severities"])
+        for name, field in named:
+            if name.startswith(rules.POLICY_PREFIX) and name not in known:
+                message = f"there is no {name}{did_you_mean(name, known)}"
+                yield field.breaks(rules.POLICY_NOT_EVALUATED, message, "name one of `policies`")
 
 
 def _is_config(item: Resource) -> bool:

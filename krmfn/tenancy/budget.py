@@ -6,49 +6,62 @@ from typing import NamedTuple
 from krmfn.core import rules
 from krmfn.core.data import dig_map
 from krmfn.core.findings import Finding
+from krmfn.core.words import format_list
 from krmfn.kube import quota
 from krmfn.kube.pods import Amounts, added
 from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy.platform import Platform, capacity_key
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.platform_checks import capacity_key
 from krmfn.tenancy.tenant import Tenant
 
 
 def ceilings(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
     """Takes one member's namespaces in one cluster. Reports each key that is above its ceiling."""
     limits = [_hard_limits(one.objects, one.name) if platform.ceilings else {} for one in tenants]
-    for key, ceiling in platform.ceilings.items():
-        shares = {}
+    for key, setting in platform.ceilings.items():
+        shares, ceiling = {}, _amount(setting)
         for tenant, hard in zip(tenants, limits, strict=True):
             if key in hard:
                 shares[tenant.name] = hard[key]
             elif key not in _hard_limits(tenant.baseline or [], tenant.name):  # Or a guard says so.
                 message = (
-                    f"{key} has a ceiling of {ceiling}, but no quota of {tenant.name} limits it"
+                    f"{key} has a {_ceiling(setting)}, but no quota of {tenant.name} limits it"
                 )
                 yield tenant.name_field.breaks(rules.CEILING_WITHOUT_QUOTA, message)
         total = sum((amount for amount, _ in shares.values()), ZERO)
         if total > ceiling:
-            finding = _above_ceiling(shares, total, ceiling, tenants[0])
+            finding = _above_ceiling(shares, total, setting, tenants[0])
             yield finding._replace(excess=(key, total.nanos))
 
 
 def _above_ceiling(
-    shares: dict[str, tuple[Quantity, Field]], total: Quantity, ceiling: Quantity, first: Tenant
+    shares: dict[str, tuple[Quantity, Field]], total: Quantity, setting: Field, first: Tenant
 ) -> Finding:
     """Points at the largest share that the member chose itself."""
     _, entry = max(shares.values(), key=lambda share: (share[1].is_edited, share[0]))
     together = " in all" if len(shares) > 1 else ""
-    fix = f"ask for {ceiling} or less{together}, or ask the platform team for an exception"
+    fix = f"ask for {_amount(setting)} or less{together}, or ask the platform team for an exception"
     if len(shares) == 1:
-        message = f"{entry.key} is {entry.value}, above the ceiling of {ceiling}"
+        message = f"{entry.key} is {entry.value}, above the {_ceiling(setting)}"
         return entry.breaks(rules.QUOTA_ABOVE_CEILING, message, fix)
     each = ", ".join(f"{name} has {field.value}" for name, (_, field) in shares.items())
-    message = f"{entry.key} adds up to {total}, above the ceiling of {ceiling}: {each}"
+    message = f"{entry.key} adds up to {total}, above the {_ceiling(setting)}: {each}"
     finding = entry.breaks(rules.QUOTA_ABOVE_CEILING, message, fix)
     # It is about the member, so it stays the same finding when another share becomes the largest.
     member = first.request.member if first.request else entry.resource
     return finding._replace(resource=member.ref, field=("spec", "namespaces"))
+
+
+def _ceiling(setting: Field) -> str:
+    """One from an override says so, as the Platform's own `ceilings` have another number."""
+    members = setting.resource.at(*setting.path[:-2], "members").texts
+    source = f" from the override for {format_list(members, 3)}" if members else ""
+    return f"ceiling of {_amount(setting)}{source}"
+
+
+def _amount(field: Field) -> Quantity:
+    return Quantity.parse(field.value) or ZERO
 
 
 def locked_keys(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
@@ -77,7 +90,7 @@ class Load(NamedTuple):
 
     @property
     def available(self) -> Quantity:
-        return Quantity.parse(self.capacity.value) or ZERO
+        return _amount(self.capacity)
 
 
 def hard_limits(tenant: Tenant) -> Amounts:

@@ -13,6 +13,7 @@ from krmfn.kube import names, quota
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Field
 from krmfn.tenancy import unread
+from krmfn.tenancy.platform_checks import layers
 
 _SEGMENT = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
 _IMAGE_PREFIX = rf"{_SEGMENT}(?::\w+)?(?:/{_SEGMENT})*"
@@ -26,15 +27,16 @@ def of_platform(spec: Field) -> Iterator[Finding]:
     for entry in (*spec["retire"], *(exception["member"] for exception in spec["exceptions"])):
         if names.dns_label(entry.text):
             yield _no_match(entry, entry.text, "namespace")
-    last = {quota.canonical(entry.key): entry.key for entry in spec["ceilings"]}
-    for entry in spec["ceilings"]:
-        if (other := last[quota.canonical(entry.key)]) != entry.key:
-            message = f"the ceiling for {entry.key} is ignored: {other} is the same key"
-            yield entry.breaks(rules.ENTRY_MATCHES_NOTHING, message, "keep one of the two")
-    if (overcommit := spec["overcommit"]) and not spec["capacity"]:
+    for layer in layers(spec):
+        yield from _check_ceilings(layer["ceilings"])
+        yield from of_rules(layer["rules"])
+    has_capacity = any(holder["capacity"] for holder in (spec, *spec["clusters"]))
+    if (overcommit := spec["overcommit"]) and not has_capacity:
         message = "overcommit has no effect, because there is no capacity"
         yield overcommit.breaks(rules.ENTRY_MATCHES_NOTHING, message, "set the capacity too")
-    yield from of_rules(spec["rules"])
+    for entry in (entry for override in spec["overrides"] for entry in override["members"]):
+        if names.dns_label(_sample(entry.text)):
+            yield _no_match(entry, entry.text, "member", is_glob=True)
 
 
 def of_rules(settings: Field) -> Iterator[Finding]:
@@ -103,6 +105,14 @@ def _sample(glob: str) -> str:
         return next((char for char in allowed if fnmatchcase(char, wildcard[0])), wildcard[0])
 
     return re.sub(r"[*?]|\[[^\]]+\]", choice, glob)
+
+
+def _check_ceilings(ceilings: Field) -> Iterator[Finding]:
+    last = {quota.canonical(entry.key): entry.key for entry in ceilings}
+    for entry in ceilings:
+        if (other := last[quota.canonical(entry.key)]) != entry.key:
+            message = f"the ceiling for {entry.key} is ignored: {other} is the same key"
+            yield entry.breaks(rules.ENTRY_MATCHES_NOTHING, message, "keep one of the two")
 
 
 def _check_registry(entry: Field) -> Iterator[Finding]:
