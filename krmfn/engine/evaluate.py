@@ -13,7 +13,7 @@ from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, tenants_of
 from krmfn.tenancy import expiry
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.tenant import Tenant, by_member, on_cluster
+from krmfn.tenancy.tenant import Tenant, by_member, defined_twice, on_cluster
 
 # Takes the members to check, and their cluster.
 Policy = Callable[[Sequence[Tenant], Cluster], Iterable[Finding]]
@@ -30,6 +30,7 @@ def evaluate(
 
     `repo_findings` are about no single unit, such as a template's empty file.
     """
+    twice = list(defined_twice(tenants_of(units), cluster.tenants))
     members, platform = on_cluster(tenants_of(units), cluster.name), platform.on(cluster.name)
     cluster = cluster._replace(tenants=on_cluster(cluster.tenants, cluster.name))
     others = [rendered.unit for rendered in units if not rendered.unit.is_member]
@@ -37,7 +38,7 @@ def evaluate(
         deployed = (*(member.objects for member in members), *(unit.objects for unit in others))
         cluster = cluster._replace(api=cluster.api_for(list(chain(*deployed))))
     findings = [*_past_dates(members, platform), *render_findings(units, repo_findings)]
-    findings += tenants.check(members, platform, cluster)
+    findings += (*twice, *tenants.check(members, platform, cluster))
     findings += (finding for policy in policies for finding in policy(members, cluster))
     findings = severities.apply(findings, platform)  # What follows is about no member.
     for unit in others:
