@@ -1,12 +1,17 @@
 """`krmfn build`."""
 
+import os
+
 from krmfn.cli import clusters, console, inputs
 from krmfn.cli.options import ModelOptions, RepoOptions
-from krmfn.core.findings import has_errors
+from krmfn.core import rules
+from krmfn.core.findings import Finding, has_errors
+from krmfn.core.settings import CLUSTER
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
-from krmfn.functions.clusters import Clusters, unchosen
-from krmfn.repo import losses, output
+from krmfn.functions.clusters import Clusters, naming_clusters, unchosen
+from krmfn.repo import losses
+from krmfn.repo.output import Output
 
 
 class BuildOptions(RepoOptions, ModelOptions):
@@ -16,20 +21,43 @@ class BuildOptions(RepoOptions, ModelOptions):
 
 
 def run(options: BuildOptions) -> int:
-    built = inputs.build_any(options) if options.out is None else inputs.build(options)
-    cluster = clusters.given(options, [options.dir])
-    findings = console.apply_strict(built.evaluate(cluster), options.strict)
-    if options.out is None:
-        findings += () if cluster.name else unchosen(built.tenants)
-        objects = built.on(Clusters(built.repo, cluster)).objects
-        return console.print_objects(options, findings, objects)
+    return _print(options) if options.out is None else _write(options, options.out)
 
-    findings += losses.in_output(built, options.out)
-    pending = output.changes(built, findings, options.out)
+
+def _print(options: BuildOptions) -> int:
+    built, cluster = inputs.build_any(options), clusters.given(options, [options.dir])
+    findings = console.apply_strict(built.evaluate(cluster), options.strict)
+    findings += () if cluster.name else unchosen(built.tenants)
+    if "ARGOCD_APP_NAME" in os.environ:
+        findings = [_as_plugin(finding, cluster.name) for finding in findings]
+    objects = built.on(Clusters(built.repo, cluster)).objects
+    return console.print_objects(options, findings, objects)
+
+
+def _as_plugin(finding: Finding, cluster: str) -> Finding:
+    """Argo CD applies and prunes by what it is given, and shows only errors."""
+    if finding.rule is rules.CLUSTER_NOT_CHOSEN:
+        fix = f"set {CLUSTER} in the Application's `plugin.env`; `krmfn init` writes that"
+        return finding._replace(severity="error", fix=fix)
+    # An Application for one of several clusters may be empty, so it would prune all that it has.
+    is_emptied = cluster and finding.rule is rules.NO_MEMBER_IN_FOLDER
+    return finding._replace(severity="error") if is_emptied else finding
+
+
+def _write(options: BuildOptions, folder: str) -> int:
+    built, cluster = inputs.build(options), clusters.given(options, [options.dir])
+    output = Output(built, folder, cluster.name)
+    by_cluster = {
+        name: console.apply_strict(built.evaluate(cluster._replace(name=name)), options.strict)
+        + losses.in_output(built, output, name)
+        for name in output.clusters
+    }
+    pending = output.changes(by_cluster)
+    findings = [*naming_clusters(by_cluster), *output.of_other_layout()]
     if options.check:
-        return console.print_objects(options, findings + output.stale_findings(pending))
+        return console.print_objects(options, [*findings, *output.stale_findings(pending)])
     output.apply(pending)
     code = console.print_objects(options, findings)
     kept = "; a member with an error keeps its last output" if has_errors(findings) else ""
-    console.note(f"{pluralize(len(pending), 'file')} changed in {printable(options.out)}{kept}")
+    console.note(f"{pluralize(len(pending), 'file')} changed in {printable(folder)}{kept}")
     return code

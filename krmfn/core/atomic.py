@@ -9,16 +9,25 @@ from krmfn.core.errors import UsageError
 
 def write(path: str, text: str, *, executable: bool = False) -> None:
     """Replaces the file in one step, and creates its folders. Raises UsageError."""
-    folder, name = os.path.split(path)
-    temporary, new_folders = os.path.join(folder, f".{name}.{os.getpid()}"), _missing_parents(path)
+    write_all({path: text}, executable=executable)
+
+
+def write_all(files: Mapping[str, str], *, executable: bool = False) -> None:
+    """Replaces no file until all are written beside their places. Raises UsageError."""
+    new_folders = {folder for path in files for folder in _missing_parents(path)}
+    temporaries: dict[str, str] = {}
     try:
-        os.makedirs(folder or ".", exist_ok=True)
-        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-        with open(os.open(temporary, flags, 0o777 if executable else 0o666), "wb") as file:
-            file.write(text.encode(errors="replace"))
-        os.replace(temporary, path)
+        for path, text in files.items():
+            folder, name = os.path.split(path)
+            temporaries[path] = temporary = os.path.join(folder, f".{name}.{os.getpid()}")
+            os.makedirs(folder or ".", exist_ok=True)
+            flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
+            with open(os.open(temporary, flags, 0o777 if executable else 0o666), "wb") as file:
+                file.write(text.encode(errors="replace"))
+        for path, temporary in temporaries.items():
+            os.replace(temporary, path)
     except BaseException as error:  # Ctrl-C too.
-        _roll_back([temporary], new_folders)
+        _roll_back(temporaries.values(), new_folders)
         if isinstance(error, OSError):
             raise UsageError(f"cannot write {path}: {error.strerror}") from None
         raise

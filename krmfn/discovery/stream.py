@@ -15,7 +15,7 @@ from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import can_run_kustomize
 from krmfn.render.unit import Unit
-from krmfn.tenancy import labels, layout, omissions, unread
+from krmfn.tenancy import labels, layout, omissions, output_layout, unread
 from krmfn.tenancy.expand import is_member
 from krmfn.tenancy.platform_repo import PlatformRepo
 
@@ -64,7 +64,7 @@ def discover_objects(
 
     rest = remaining()
     if options.finds_rendered:
-        units += _rendered_units([item for item in rest if not in_template(item.file)], repo)
+        units += _rendered_by_cluster([item for item in rest if not in_template(item.file)], repo)
     taken = {item for unit in units for item in unit.objects}
     others = Unit("", "", "manifests", False, objects=[item for item in rest if item not in taken])
     if units or repo.platform.has_config:
@@ -159,6 +159,19 @@ def _generated_earlier(
         if name and is_ours:
             generated.setdefault(name, []).append(item)
     return generated
+
+
+def _rendered_by_cluster(items: Sequence[Resource], repo: PlatformRepo) -> list[Unit]:
+    """A member's files for clusters take the place of one from before there were any."""
+    written = output_layout.by_cluster(items, repo.platform)
+    flat = _rendered_units(written.pop(output_layout.FLAT, ()), repo)
+    units = [
+        unit._replace(cluster=cluster)
+        for cluster, objects in written.items()
+        for unit in _rendered_units(objects, repo)
+    ]
+    names = {unit.name for unit in units}
+    return units + [unit for unit in flat if unit.name not in names]
 
 
 def _rendered_units(items: Sequence[Resource], repo: PlatformRepo) -> list[Unit]:

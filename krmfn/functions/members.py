@@ -1,6 +1,6 @@
 """The functions Member and Platform: discover the members among the items, render and evaluate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from krmfn.core.findings import Finding, deduplicate
@@ -19,6 +19,7 @@ from krmfn.render.renderers import render, render_all
 from krmfn.render.unit import Rendered, Unit, tenants_of
 from krmfn.tenancy import labels, omissions
 from krmfn.tenancy.expand import is_member, with_quota
+from krmfn.tenancy.output_layout import FLAT, by_cluster
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import by_namespace, on_cluster
 
@@ -44,38 +45,63 @@ class Expansion(NamedTuple):
             [*self.discovery.findings, *errors],
         )
 
-        def findings_of(members: list[Rendered]) -> list[Finding]:
+        def findings_of(*, as_generated: bool) -> list[Finding]:
             def on(cluster: Cluster) -> list[Finding]:
                 cluster = cluster._replace(api=cluster.api.with_crds(items))
-                return evaluate([*members, rest], repo.platform, policies, cluster, shared)
+                return [
+                    finding
+                    for members in self._together(cluster.name, as_generated=as_generated)
+                    for finding in evaluate(
+                        [*members, rest], repo.platform, policies, cluster, shared
+                    )
+                ]
 
             return clusters.evaluate(None, on)
 
         if not (self.resource_list.mode == "validate" and self.discovery.generated):
-            return findings_of(self.members)
+            return findings_of(as_generated=False)
         # What an earlier run generated is checked as later functions have left it.
-        generated = findings_of(list(map(self._as_generated, self.members)))
+        generated = findings_of(as_generated=True)
         if self.resource_list.context.route != "files":
             return generated
         # On disk it may be stale, so the sources count too.
-        findings = findings_of(self.members)
+        findings = findings_of(as_generated=False)
         known = {finding._replace(place=None) for finding in findings}
         return findings + [
             finding for finding in generated if finding._replace(place=None) not in known
         ]
 
     def answer(self, findings: Sequence[Finding]) -> ResourceList:
-        is_package = self.resource_list.context.route == "kpt"
-        place = placement.in_package if is_package else placement.in_stream
-        cluster = self.resource_list.context.cluster.name
+        given, platform = self.resource_list, self.repo.platform
+        cluster, is_package = given.context.cluster.name, given.context.route == "kpt"
         members = [one._replace(tenants=on_cluster(one.tenants, cluster)) for one in self.members]
-        if not (cluster or self.resource_list.mode == "validate"):
-            findings = [*findings, *unchosen(tenants_of(members))]
-        items = place(self.resource_list.items, self.discovery, members)
-        return self.resource_list.answer(items, findings)
+        if is_package:
+            items, old = placement.in_package(
+                given.items, self.discovery, self.members, platform, cluster
+            )
+        else:
+            items, old = placement.in_stream(given.items, self.discovery, members), []
+        is_by_cluster = cluster or (is_package and platform.clusters)
+        mixed = () if is_by_cluster or given.mode == "validate" else unchosen(tenants_of(members))
+        return given.answer(items, [*findings, *mixed, *old])
 
-    def _as_generated(self, rendered: Rendered) -> Rendered:
-        if not (rendered.tenants and (objects := self.discovery.generated.get(rendered.member))):
+    def _together(self, cluster: str, *, as_generated: bool) -> Iterator[list[Rendered]]:
+        """Yields the members on a cluster, and apart from them those of each unlisted cluster.
+
+        A unit has a cluster if it is the output for one, which may lie far from its Platform.
+        """
+        own = [one for one in self.members if one.unit.cluster in (None, cluster)]
+        yield [self._as_generated(one, cluster) for one in own] if as_generated else own
+        named = {one.unit.cluster for one in self.members if one.unit.cluster}
+        for name in sorted(named - self.repo.platform.clusters.keys()):
+            yield [one for one in self.members if one.unit.cluster == name]
+
+    def _as_generated(self, rendered: Rendered, cluster: str) -> Rendered:
+        """Takes the member's file for this cluster, or else what was generated for none."""
+        written = by_cluster(self.discovery.generated.get(rendered.member, ()), self.repo.platform)
+        if cluster in written:
+            rendered = rendered._replace(tenants=on_cluster(rendered.tenants, cluster))
+        if not (rendered.tenants and (objects := written.get(cluster) or written.get(FLAT))):
             return rendered
         shares = by_namespace(objects, [tenant.name for tenant in rendered.tenants])
         # A generated file has copies of the workloads, and a stream does not.

@@ -1,17 +1,19 @@
 """Where generated objects go among the items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding
 from krmfn.discovery.stream import Discovery
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations, skip_marker
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, Unit
-from krmfn.tenancy import layout
+from krmfn.tenancy import layout, output_layout
+from krmfn.tenancy.platform import Platform
 
 
 def in_stream(
@@ -34,22 +36,43 @@ def in_stream(
 
 
 def in_package(
-    items: Sequence[Resource], discovery: Discovery, members: Sequence[Rendered]
-) -> list[Resource]:
-    """Keeps the Members, and regenerates each one's objects in a file of their own."""
-    replaced = {item for objects in discovery.generated.values() for item in objects}
-    before = {(item.file, item.identity): krm_annotations.stripped(item) for item in replaced}
+    items: Sequence[Resource],
+    discovery: Discovery,
+    members: Sequence[Rendered],
+    platform: Platform,
+    chosen: str,
+) -> tuple[list[Resource], list[Finding]]:
+    """Keeps the Members, and regenerates their objects in the files that `build --out` writes.
+
+    As there, the files of other clusters than a `chosen` one, and of the other layout, stay.
+    """
+    before, of_other_layout = dict[tuple[str, object], Resource](), set[str]()
+    replaced = set[Resource]()
+    for item in (item for objects in discovery.generated.values() for item in objects):
+        cluster = output_layout.cluster_of(item.file, platform)
+        if bool(cluster) != bool(platform.clusters):
+            of_other_layout.add(item.file)
+        elif chosen in ("", cluster):
+            replaced.add(item)
+            before[item.file, item.identity] = krm_annotations.stripped(item)
     placed = [item for item in items if item not in replaced]
-    for rendered in (one for one in members if one.unit.renderer != "manifests"):
-        file = layout.rendered_file(rendered.member)
-        for index, item in enumerate(map(krm_annotations.stripped, rendered.deployed())):
-            # Later functions may have changed the template too. The old text keeps its key order.
-            old = before.get((file, item.identity))
-            chosen = _without_skip_marker(old if old and same(old.data, item.data) else item)
-            where = dict.fromkeys(krm_annotations.PATH, file)
-            where |= dict.fromkeys(krm_annotations.INDEX, str(index))
-            placed.append(krm_annotations.annotated(chosen, where))
-    return placed
+    for cluster in output_layout.cluster_folders(platform, chosen):
+        for rendered in (one for one in members if one.unit.renderer != "manifests"):
+            file = layout.rendered_file(rendered.member, cluster)
+            placed += _in_file(rendered.deployed(cluster), file, before)
+    return placed, list(output_layout.of_other_layout(list(of_other_layout), platform))
+
+
+def _in_file(
+    objects: Sequence[Resource], file: str, before: Mapping[tuple[str, object], Resource]
+) -> Iterator[Resource]:
+    for index, item in enumerate(map(krm_annotations.stripped, objects)):
+        # Later functions may have changed the template too. The old text keeps its key order.
+        old = before.get((file, item.identity))
+        chosen = _without_skip_marker(old if old and same(old.data, item.data) else item)
+        where = dict.fromkeys(krm_annotations.PATH, file)
+        where |= dict.fromkeys(krm_annotations.INDEX, str(index))
+        yield krm_annotations.annotated(chosen, where)
 
 
 def _key(unit: Unit) -> object:

@@ -75,13 +75,17 @@ class Build(NamedTuple):
         )
 
     def on(self, clusters: Clusters) -> "Build":
-        """Leaves out the units and namespaces of other clusters than the chosen one."""
+        """Leaves out the units and namespaces of other clusters than the chosen one.
+
+        Findings stay: a member may have nothing here only because it misspells the cluster.
+        """
         chosen = [
             rendered._replace(tenants=tenants)
             for rendered in self.units
             if clusters.is_chosen(rendered.unit.cluster)
             if (tenants := on_cluster(rendered.tenants, clusters.given.name))
             or not rendered.tenants
+            or rendered.findings
         ]
         return self._replace(units=chosen)
 

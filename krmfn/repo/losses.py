@@ -1,7 +1,7 @@
 """An empty file in a template is a warning, and an error if a member would lose objects by it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from krmfn.core import rules
@@ -9,23 +9,24 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
 from krmfn.files.manifests import objects_in
-from krmfn.kube.namespaces import RBAC
+from krmfn.kube.namespaces import RBAC, namespace_of
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
 from krmfn.repo.build import Build
-from krmfn.tenancy import budget, labels, layout
+from krmfn.repo.output import Output
+from krmfn.tenancy import budget, labels
 from krmfn.tenancy.template import GUARDS, TIERS
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, by_namespace, on_cluster
 
 
-def in_output(built: Build, out: str) -> list[Finding]:
-    """Returns errors for the members that would lose objects from their last output in `out`."""
+def in_output(built: Build, output: Output, cluster: str) -> list[Finding]:
+    """Returns errors for the members that would lose objects from their last output there."""
     errors = []
-    for rendered in built.units:
-        for tenant in rendered.tenants if _empty_files(rendered.findings) else ():
-            path = os.path.join(out, tenant.member, layout.RENDERED_FILE)
-            with suppress(InputError):  # What cannot be read was not deployed.
-                before = objects_in(built.repo.tree, path) if os.path.isfile(path) else []
+    for rendered in (one for one in built.units if _empty_files(one.findings)):
+        tenants, path = on_cluster(rendered.tenants, cluster), output.file(cluster, rendered.member)
+        with suppress(InputError):  # What cannot be read was not deployed.
+            written = objects_in(built.repo.tree, path) if tenants and os.path.isfile(path) else []
+            for tenant, before in _shares(written, tenants):
                 quota = budget.hard_limits(tenant._replace(objects=before))
                 errors += of_member(tenant, rendered.findings, before, quota)
     return errors
@@ -45,7 +46,7 @@ def of_member(
         now = budget.hard_limits(tenant)
         if any(now.get(key) == default.get(key) != quota[key] for key in quota):
             lost.append(f"the quota of its tier {tier}")
-    return _errors(empty, tenant.name, lost)
+    return _errors(empty, tenant.member, tenant.name, lost)
 
 
 def by_pruning(findings: Sequence[Finding], pruned: Sequence[Resource]) -> list[Finding]:
@@ -53,10 +54,30 @@ def by_pruning(findings: Sequence[Finding], pruned: Sequence[Resource]) -> list[
     empty, errors = _empty_files(findings), []
     gone = {item.name for item in pruned if item.is_a("Namespace")}
     for name in sorted({item.namespace for item in pruned} - gone):
-        lost = _from_a_template(item for item in pruned if item.namespace == name)
-        relevant = [finding for finding in empty if finding.member in ("", name)]
-        errors += _errors(relevant, name, lost)
+        items = [item for item in pruned if item.namespace == name]
+        member = next(filter(None, map(labels.member_of, items)), name)
+        relevant = [finding for finding in empty if finding.member in ("", member)]
+        errors += _errors(relevant, member, name, _from_a_template(items))
     return errors
+
+
+def _shares(
+    written: Sequence[Resource], tenants: Sequence[Tenant]
+) -> Iterator[tuple[Tenant, list[Resource]]]:
+    """Pairs each namespace that stays with its part of the file.
+
+    What a template keeps outside the namespaces counts only if it goes while they all stay.
+    """
+    names = [item.name for item in written if item.is_a("Namespace")]
+    stays = {item.identity for tenant in tenants for item in tenant.objects}
+    all_stay = {tenant.name for tenant in tenants}.issuperset(names)
+    counted = (
+        item
+        for item in written
+        if namespace_of(item) in names or (all_stay and item.identity not in stays)
+    )
+    shares = by_namespace(counted, names) if names else {}
+    return ((tenant, shares[tenant.name]) for tenant in tenants if tenant.name in shares)
 
 
 def _empty_files(findings: Iterable[Finding]) -> list[Finding]:
@@ -82,8 +103,10 @@ def _is_tier(finding: Finding, tier: str) -> bool:
     return TIERS in folders and os.path.splitext(name)[0] == tier
 
 
-def _errors(empty: Sequence[Finding], member: str, lost: Sequence[str]) -> list[Finding]:
+def _errors(
+    empty: Sequence[Finding], member: str, namespace: str, lost: Sequence[str]
+) -> list[Finding]:
     if not lost:
         return []
-    message = f"{member} would lose {format_list(lost)} while this file is empty"
+    message = f"{namespace} would lose {format_list(lost)} while this file is empty"
     return [finding._replace(severity="error", message=message, member=member) for finding in empty]

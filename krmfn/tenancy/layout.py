@@ -78,14 +78,15 @@ def is_members_file(tree: Tree, path: str) -> bool:
     return MEMBERS in names or has_member_file(tree, folders[0])
 
 
-def rendered_file(member: str) -> str:
-    return f"{RENDERED}/{member}/{RENDERED_FILE}"
+def rendered_file(member: str, cluster: str = "") -> str:
+    return "/".join(filter(None, (RENDERED, cluster, member, RENDERED_FILE)))
 
 
 def rendered_for(path: str) -> str | None:
-    """Returns the member whose generated file this is."""
-    parts = path.split("/")
-    return parts[1] if len(parts) == 3 and path == rendered_file(parts[1]) else None
+    """Returns the member whose generated file this is, with or without a cluster."""
+    top, *folders = os.path.dirname(path).split("/")
+    is_generated = top == RENDERED and os.path.basename(path) == RENDERED_FILE
+    return folders[-1] if is_generated and len(folders) in (1, 2) else None
 
 
 def is_test_case(tree: Tree, folder: str) -> bool:

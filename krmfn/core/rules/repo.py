@@ -36,6 +36,14 @@ STALE_OUTPUT = Rule(
     "The rendered folder is what gets deployed, so it must match what the Members produce now.",
     "run the same command without --check, and commit the result",
 )
+OLD_OUTPUT_LAYOUT = warning_rule(
+    "old-output-layout",
+    "With `clusters` in the Platform, `build --out` writes CLUSTER/MEMBER, and without, MEMBER. "
+    "The files of the other layout stay as they are, so that a deployer that still reads them "
+    "deletes nothing. It gets no updates either.",
+    "have the deployer read the new folders (`krmfn init` writes an ApplicationSet for the "
+    "Platform's clusters), and then delete the old files",
+)
 STOCK_ARGO_CANNOT_EXPAND = Rule(
     "stock-argo-cannot-expand",
     "Without a plugin, Argo CD applies a folder's files as they are. It would send the Member to "
