@@ -4,19 +4,25 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from krmfn.config import schemas
 from krmfn.core import bundled
 from krmfn.files.manifests import manifests_below
 from krmfn.files.tree import DiskTree
-from krmfn.scaffold import workflows
-from krmfn.scaffold.texts import filled, read
+from krmfn.kube import stream
+from krmfn.scaffold import application_set, workflows
+from krmfn.scaffold.destinations import Destination
+from krmfn.scaffold.texts import filled, listed, read
 from krmfn.tenancy import layout
+from krmfn.tenancy.platform import Platform
 from krmfn.yaml.emitter import scalar
+from krmfn.yaml.source import Source
 
 SCHEMAS = ".krmfn"
 PUBLISH_SCRIPT = f"{SCHEMAS}/publish.sh"
+KPT_FILES = {"Kptfile": "Kptfile.in", ".krmignore": "krmignore.in"}
 
 
 class Choices(NamedTuple):
@@ -29,34 +35,42 @@ class Choices(NamedTuple):
     image: str | None
     sidecar_image: str
     kpt: bool
+    clusters: Sequence[Destination] = ()
 
 
-def files(choices: Choices) -> dict[str, str]:
-    """Returns the text of each file, by its path."""
-    is_plugin = choices.deploy == "plugin"
-    revision, folder = ("main", layout.MEMBERS) if is_plugin else ("deploy", layout.RENDERED)
+def files(choices: Choices, own: Platform | None = None) -> dict[str, str]:
+    """Returns the text of each file, by its path. `own` is a Platform that is there already."""
     template = os.path.join(bundled.TEMPLATES, choices.template)
-    texts = {layout.PLATFORM_FILES[0]: filled("platform.yaml")}
+    name, text = layout.PLATFORM_FILES[0], _platform(choices.clusters)
+    texts, platform = {name: text}, own or Platform(stream.read(Source(text, name))[0])
     for path in manifests_below(DiskTree(), template):
         texts[f"{layout.TEMPLATES}/member/{os.path.relpath(path, template)}"] = read(path)
     texts[f"{layout.MEMBERS}/README.md"] = filled("members.md")
-    values = {"url": scalar(choices.url), "revision": revision, "folder": folder}
-    texts["apps/members.yaml"] = filled("applicationset.yaml", {choices.deploy}, **values)
-    workflow = workflows.Workflow(
-        choices.ci, choices.install_from, choices.image, publishes="" if is_plugin else "main"
-    )
+    texts[application_set.PATH] = application_set.text(choices.deploy, choices.url, platform)
+    publishes = "" if choices.deploy == "plugin" else "main"
+    workflow = workflows.Workflow(choices.ci, choices.install_from, choices.image, publishes)
     texts[workflows.PATHS[choices.ci]] = workflow.text
     for kind in ("Member", "Platform"):
         texts[f"{SCHEMAS}/{kind.lower()}.schema.json"] = schemas.as_text(schemas.schema_of(kind))
-    if is_plugin:
-        image = scalar(choices.sidecar_image)
-        for name in ("kustomization", "plugin", "repo-server"):
-            texts[f"argocd/{name}.yaml"] = filled(f"sidecar-{name}.yaml", image=image)
-    else:
-        texts[PUBLISH_SCRIPT] = filled("publish.sh")
+    texts |= renderer_files(choices)
     if choices.kpt:
-        texts |= {"Kptfile": filled("Kptfile.in"), ".krmignore": filled("krmignore.in")}
+        texts |= {path: filled(file) for path, file in KPT_FILES.items()}
     return texts | {"CODEOWNERS": _code_owners([*texts, "policies/", "CODEOWNERS"], choices)}
+
+
+def renderer_files(choices: Choices) -> dict[str, str]:
+    """What turns Members into objects for Argo CD: the publish script, or the sidecar."""
+    if choices.deploy != "plugin":
+        return {PUBLISH_SCRIPT: filled("publish.sh")}
+    image = scalar(choices.sidecar_image)
+    names = ("kustomization", "plugin", "repo-server")
+    return {f"argocd/{name}.yaml": filled(f"sidecar-{name}.yaml", image=image) for name in names}
+
+
+def _platform(clusters: Sequence[Destination]) -> str:
+    entries = [{key: text for key, text in one._asdict().items() if text} for one in clusters]
+    more = filled("platform-clusters.yaml", clusters=listed(entries)) if clusters else ""
+    return filled("platform.yaml") + more
 
 
 def _code_owners(paths: list[str], choices: Choices) -> str:

@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
+
+from krmfn.yaml.emitter import flow
 
 
 def filled(file: str, chosen: Container[str] = (), /, **values: str) -> str:
@@ -19,6 +21,11 @@ def filled(file: str, chosen: Container[str] = (), /, **values: str) -> str:
         return indent + values[slot[2]].replace("\n", f"\n{indent}")
 
     return re.sub(r"(?m)(^ +)?\{\{(\w+)\}\}", value, text)
+
+
+def listed(entries: Iterable[object]) -> str:
+    """Returns a YAML list with one line for each entry."""
+    return "\n".join(f"- {flow(entry)}" for entry in entries)
 
 
 def read(path: str) -> str:

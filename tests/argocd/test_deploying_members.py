@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from support import krmfn, thing, workload, write
+from support import krmfn, member, thing, workload, write
 from support.argocd import open_definition
-from support.gitops import settings
-from support.golden_path import actions
+from support.gitops import application, settings
+from support.golden_path import actions, changes
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("argocd")]
 
@@ -110,3 +110,81 @@ def test_where_resources_are_not_preserved_a_namespace_goes_after_a_confirmation
     deployed.roll_out()
     shutil.rmtree("members/chor")
     assert actions(deployed.merge())["Namespace//chor"] == "confirm"
+
+
+@pytest.fixture(scope="module")
+def prod(argo):
+    with argo.other_cluster("prod") as running:
+        yield running
+
+
+@pytest.mark.parametrize("deploy", ["branch", "plugin"])
+def test_a_repo_goes_from_one_cluster_to_two_and_nothing_is_deleted(deployed, prod, deploy):
+    argo, home = deployed.argo, f"mill-{deploy}"
+    away, both = f"{home}-prod", f"{home}-tools"
+
+    def ask(name, *entries):
+        asked = member(name, template="../../templates/member", namespaces=list(entries))
+        write(f"members/{name}/member.yaml", asked)
+
+    def namespaces(cluster):
+        return [name for name in (home, away, both) if cluster.get("ResourceQuota", "member", name)]
+
+    deployed.init("--deploy", deploy)
+    add(home)
+    write(f"members/{home}/app.yaml", settings())
+    deployed.roll_out()
+    before = deployed.objects()
+
+    # The merge is published, and nobody applies the new ApplicationSet.
+    with open("platform.yaml", "a") as platform:
+        platform.write(
+            "  clusters: [{name: dev, server: https://kubernetes.default.svc}, {name: prod}]"
+        )
+    ask(home, {"name": home, "clusters": ["dev"]}, {"name": both})
+    ask(away, {"name": away, "clusters": ["prod"]})
+    assert krmfn("init").code == 0
+    Path("apps/members.yaml.new").replace("apps/members.yaml")
+    assert deployed.push() == 0
+    argo.settle(attempts=1)
+    changed = changes(before, deployed.objects())
+    assert all(key.startswith("Application/") and changed[key] == "create" for key in changed)
+
+    argo.apply("apps/members.yaml")
+    argo.settle()
+    applications = argo.await_synced()
+    empty = [f"member-{away}.dev"] if deploy == "plugin" else []
+    assert {
+        name: (app.is_synced, app.conditions) for name, app in applications.items()
+    } == dict.fromkeys(
+        [f"member-{home}.dev", f"member-{home}.prod", f"member-{away}.prod", *empty], (True, {})
+    )
+    assert (namespaces(argo), namespaces(prod)) == ([home, both], [away, both])
+    changed = changes(before, deployed.objects())
+    assert [key for key in changed if changed[key] in ("delete", "replace")] == [
+        f"Application/argocd/member-{home}"
+    ]
+
+    # On dev the entry leaves an Application that stays. On prod it was the member's last.
+    ask(home, {"name": home, "clusters": ["dev"]})
+    assert deployed.push() == 0
+    waiting = [name for name, app in argo.settle().items() if app.awaits_confirmation]
+    assert waiting == [f"member-{home}.{on}" for on in (["dev", "prod"] if empty else ["dev"])]
+    assert (namespaces(argo), namespaces(prod)) == ([home, both], [away, both])
+
+
+def test_the_project_closes_reserved_namespaces_on_a_cluster_that_is_given_by_name(deployed, prod):
+    deployed.init("--cluster", "prod")
+    deployed.roll_out()
+    places = [("prod", "own"), ("prod", "kube-system"), ("prod", "argocd"), ("in-cluster", "own")]
+    for cluster, namespace in places:
+        item = application(f"{cluster}.{namespace}", url=deployed.url)
+        item["spec"] |= {
+            "project": "members",
+            "destination": {"name": cluster, "namespace": namespace},
+        }
+        assert deployed.argo.create(item)[0]
+    applications = deployed.argo.settle(attempts=1)
+    assert [
+        name for name, app in applications.items() if "InvalidSpecError" not in app.conditions
+    ] == ["prod.own"]

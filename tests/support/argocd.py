@@ -6,6 +6,7 @@ import json
 import os
 import secrets
 import time
+from base64 import b64encode
 from fnmatch import fnmatchcase
 
 from krmfn.core.data import dig_list
@@ -65,6 +66,19 @@ class ArgoCD(ControlPlane):
         """The folder of an empty bare repo, and the URL at which Argo CD reads it."""
         git("init", "--bare", "--initial-branch=main", folder := self.folder / "git" / name)
         return folder, f"{self._git_server}/{name}"
+
+    @contextlib.contextmanager
+    def other_cluster(self, name):
+        """Starts a control plane, and lets Argo CD know it by that name."""
+        (folder := self.folder / name).mkdir()
+        with ControlPlane(folder, controllers=False) as other:
+            authority = b64encode((folder / "tls.crt").read_bytes()).decode()
+            login = {"bearerToken": other.token, "tlsClientConfig": {"caData": authority}}
+            known = {"name": name, "server": other.address, "config": json.dumps(login)}
+            label = {"labels": {"argocd.argoproj.io/secret-type": "cluster"}}
+            assert self.create(thing("Secret", name, "argocd", metadata=label, stringData=known))[0]
+            yield other
+            self.request("DELETE", f"/api/v1/namespaces/argocd/secrets/{name}")
 
     def apply(self, *paths):
         done = self.kubectl("apply", *(f"--filename={path}" for path in paths))
@@ -273,7 +287,7 @@ class ArgoCD(ControlPlane):
         ):
             self.wait_for(lambda item=item: self.create(item)[0])
         self.wait_for(lambda: self.kinds().keys() >= set(KINDS))
-        self._write_kubeconfig(self.folder / "argocd.kubeconfig", self._token, "argocd")
+        self._write_kubeconfig(self.folder / "argocd.kubeconfig", self.token, "argocd")
 
     def _run(self, part, **flags):
         """The one program is each part of Argo CD, by the name that it is called."""

@@ -30,7 +30,7 @@ class ControlPlane:
         self._gates = ",".join(f"{gate}=true" for gate in gates)
         self._own_accounts = own_accounts
         self.kubeconfig = folder / "kubeconfig"
-        self._token = secrets.token_hex(16)
+        self.token = secrets.token_hex(16)
         self._processes = []
         self._own = threading.local()
         self._plurals = {}
@@ -68,7 +68,7 @@ class ControlPlane:
             self._own.connection = http.client.HTTPSConnection(
                 "127.0.0.1", self._port, context=context
             )
-        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
         try:
             self._own.connection.request(
                 method, path, None if body is None else json.dumps(body), headers
@@ -157,8 +157,8 @@ class ControlPlane:
 
     def _start(self):
         certificate, key = remotes.certificate(self.folder)
-        tokens = write(self.folder / "tokens.csv", f"{self._token},admin,admin,system:masters\n")
-        self._write_kubeconfig(self.kubeconfig, self._token)
+        tokens = write(self.folder / "tokens.csv", f"{self.token},admin,admin,system:masters\n")
+        self._write_kubeconfig(self.kubeconfig, self.token)
         clients, peers = (f"http://127.0.0.1:{port}" for port in self._etcd_ports)
         self._launch(
             "etcd",

@@ -4,6 +4,7 @@ from krmfn.cli.commands.flags import (
     DIR,
     Command,
     flag,
+    repeated,
 )
 
 COMMANDS = {
@@ -26,6 +27,11 @@ COMMANDS = {
                 "Argo CD reads a branch that CI renders (the default), or runs krmfn",
                 choices=("branch", "plugin"),
             ),
+            repeated(
+                "--cluster",
+                "a cluster to deploy to; may be repeated. With no server, Argo CD knows it by name",
+                "NAME[=SERVER]",
+            ),
             flag("--repo-url", "where Argo CD finds the repo (default: origin)", "URL"),
             flag("--team", "who must approve changes to the rules", "@TEAM"),
             flag("--install-from", "where CI installs krmfn from: a Git URL or a wheel", "SPEC"),
@@ -35,6 +41,7 @@ COMMANDS = {
         "krmfn init platform --repo-url https://git.example/team/platform.git \\",
         "  --install-from git+https://git.example/team/krmfn.git@v0.1.0",
         "krmfn init --ci gitlab --deploy plugin --image registry.example/krmfn:ci",
+        "krmfn init --cluster dev=https://kubernetes.default.svc --cluster prod",
         "krmfn init --workflow-only --ci gitea",
     ),
 }

@@ -10,26 +10,22 @@ spec:
   # The same as each `repoURL` below.
   sourceRepos:
     - {{url}}
+  # The add-on `appproject` is refused until you permit the namespace argocd here, and the kind
+  # AppProject below. Whoever then gets past the review can take over Argo CD.
   destinations:
-    - {server: https://kubernetes.default.svc, namespace: '*'}
-    - {server: https://kubernetes.default.svc, namespace: '!argocd'}
-    - {server: https://kubernetes.default.svc, namespace: '!default'}
-    - {server: https://kubernetes.default.svc, namespace: '!kube-*'}
-    - {server: https://kubernetes.default.svc, namespace: '!krmfn-system'}
+    {{destinations}}
   clusterResourceWhitelist:
     - {group: '', kind: Namespace}
   # `destinations` does not cover the Namespace objects themselves. `name` needs Argo CD 3.3.
   clusterResourceBlacklist:
-    - {group: '', kind: Namespace, name: argocd}
-    - {group: '', kind: Namespace, name: default}
-    - {group: '', kind: Namespace, name: 'kube-*'}
-    - {group: '', kind: Namespace, name: krmfn-system}
+    {{reserved}}
   namespaceResourceBlacklist:
     - {group: argoproj.io, kind: Application}
     - {group: argoproj.io, kind: ApplicationSet}
     - {group: argoproj.io, kind: AppProject}
 ---
-# One Application for each member.
+# One Application for each member. # if one
+# One Application for each member on each cluster. # if several
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
 metadata:
@@ -39,12 +35,14 @@ spec:
   goTemplate: true
   goTemplateOptions: [missingkey=error]
   generators:
-    - git:
-        repoURL: {{url}}
-        revision: {{revision}}
-        directories:
-          - path: {{folder}}/*
-        requeueAfterSeconds: 60
+    {{git}} # if one
+    - matrix: # if several
+        generators: # if several
+          # The `clusters` of platform.yaml. Argo CD knows one with no server by its name. # if several
+          - list: # if several
+              elements: # if several
+                {{elements}} # if several
+          {{git}} # if several
   syncPolicy:
     # Removing a folder leaves its namespace in place, for a person to delete.
     preserveResourcesOnDeletion: true
@@ -53,18 +51,25 @@ spec:
     annotations: [argocd.argoproj.io/deletion-approved]
   template:
     metadata:
-      name: 'member-{{.path.basename}}'
+      name: 'member-{{.path.basename}}' # if one
+      # No member has a dot in its name, so no two Applications have the same. # if several
+      name: 'member-{{.path.basename}}.{{normalize .cluster}}' # if several
     spec:
       project: members
       source:
         repoURL: {{url}}
         targetRevision: {{revision}}
         path: '{{.path.path}}'
-        plugin: {name: krmfn} # if plugin
+        plugin: {name: krmfn} # if plugin_one
+        plugin: {name: krmfn, env: [{name: KRMFN_CLUSTER, value: '{{.cluster}}'}]} # if plugin_several
       destination:
-        server: https://kubernetes.default.svc
+        server: https://kubernetes.default.svc # if one
+        server: '{{.server}}' # if several
+        name: '{{ if not .server }}{{ .cluster }}{{ end }}' # if several
       syncPolicy:
         automated:
           prune: true
           selfHeal: true
-          allowEmpty: false
+          allowEmpty: false # if full
+          # A member may have nothing on a cluster. Pruning its Namespace waits for a person. # if may_be_empty
+          allowEmpty: true # if may_be_empty

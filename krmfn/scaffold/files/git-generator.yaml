@@ -1,0 +1,6 @@
+- git:
+    repoURL: {{url}}
+    revision: {{revision}}
+    directories:
+      - path: {{folders}}
+    requeueAfterSeconds: 60
