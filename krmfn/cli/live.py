@@ -4,15 +4,18 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from krmfn.cli import clusters, console, inputs
-from krmfn.cli.options import ClusterOptions, ModelOptions, RepoOptions, ReportOptions
+from krmfn.cli.destination import Destination, DestinationOptions
+from krmfn.cli.options import ModelOptions, RepoOptions, ReportOptions
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, deduplicate, has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import format_list, pluralize
+from krmfn.engine.cluster import ANY_CLUSTER
 from krmfn.engine.evaluate import require_rendered
 from krmfn.files.tree import DiskTree
+from krmfn.functions.clusters import Clusters
 from krmfn.functions.context import RunContext
 from krmfn.kube import diff as differences
 from krmfn.kube import names
@@ -21,23 +24,26 @@ from krmfn.kube.resource import Resource
 from krmfn.live import applying, changes, health, inventory, readiness
 from krmfn.live.client import Client
 from krmfn.live.plan import ApplyOptions, Plan, Step
-from krmfn.live.removal import Removal
+from krmfn.live.removal import Removal, only_namespace
 from krmfn.live.targeting import TargetedObjects, TargetOptions, assign_namespaces
 from krmfn.repo import losses
+from krmfn.repo.desired_state import DesiredState
 from krmfn.report.model import Diff, Report
 from krmfn.report.tables import table
+from krmfn.tenancy.tenant import by_member
 
 _MOST_LISTED = 30
 _ANSWERS = {True: "yes", False: "NO", None: "not tried"}
 
 
-class TargetFlags(ReportOptions, ClusterOptions):
+class TargetFlags(ReportOptions, DestinationOptions):
     paths: Sequence[str] = ()
     filename: Sequence[str] = ()
     namespace: str | None = None
     allow_namespace: Sequence[str] = ()
     set: str | None = None
     trust_kcl: bool = False
+    platform: str | None = None
 
 
 class PlanFlags(TargetFlags, ModelOptions):
@@ -46,7 +52,6 @@ class PlanFlags(TargetFlags, ModelOptions):
     create_namespace: bool = False
     adopt: bool = False
     prune: bool = False
-    platform: str | None = None
 
 
 class WriteFlags(TargetFlags):
@@ -62,18 +67,18 @@ class ApplyFlags(PlanFlags, WriteFlags):
     force_conflicts: bool = False
 
 
-class CheckOptions(RepoOptions, ClusterOptions):
+class CheckOptions(RepoOptions, DestinationOptions):
     """All of its flags are shared ones."""
 
 
 class _StepLog:
     """Prints each step at once in the text format, and all at the end in the other formats."""
 
-    def __init__(self, client: Client, options: WriteFlags) -> None:
-        self._client, self._options = client, options
+    def __init__(self, destination: Destination, options: WriteFlags) -> None:
+        self._destination, self._options = destination, options
         self._steps: list[Step] = []
         self._pending_lines: list[str] = []
-        console.note(printable(f"using {client.description}"))
+        console.note(printable(f"using {destination.description}"))
 
     def add(self, step: Step) -> None:
         self._steps.append(step)
@@ -84,15 +89,16 @@ class _StepLog:
             self._pending_lines.append(line)
 
     def finish(self, findings: Sequence[Finding], failure: str = "") -> int:
-        data = _data(self._client, self._steps)
+        data = _data(self._destination, self._steps)
         report = Report(deduplicate(findings), data, self._pending_lines, failure, bool(failure))
         return _print(self._options, report)
 
 
 def apply(options: ApplyFlags) -> int:
     force = options.force_conflicts
-    client, plan, findings = _make_plan(options, adopt=options.adopt, force=force)
-    log = _StepLog(client, options)
+    destination = Destination(options)
+    plan, findings = _make_plan(options, destination, adopt=options.adopt, force=force)
+    client, log = destination.client, _StepLog(destination, options)
     if has_errors(findings):
         return log.finish(findings)
     steps = plan.steps
@@ -114,14 +120,15 @@ def apply(options: ApplyFlags) -> int:
 
 def diff(options: PlanFlags) -> int:
     """Shows a field or namespace that someone else owns as a difference, not as a conflict."""
-    client, plan, findings = _make_plan(options, adopt=True, force=True)
+    destination = Destination(options)
+    plan, findings = _make_plan(options, destination, adopt=True, force=True)
     findings = deduplicate(findings)
     if has_errors(findings):
-        return _print(options, Report(findings, _data(client, ())))
+        return _print(options, Report(findings, _data(destination, ())))
     _list_pruned_data(plan)
     changed = changes.changed_objects(plan.steps)
     text = differences.text(changed)
-    data = _data(client, plan.steps) | {"diff": text}
+    data = _data(destination, plan.steps) | {"diff": text}
     summary = f"{pluralize(len(changed), 'object')} would change"
     diffs = [Diff(text.removesuffix("\n"))] if text else []
     report = Report(findings, data, summary=summary, has_failed=bool(changed), diffs=diffs)
@@ -130,8 +137,12 @@ def diff(options: PlanFlags) -> int:
 
 def delete(options: WriteFlags) -> int:
     """Does not validate the objects: what the Platform now rejects must still be removable."""
-    client, wanted, _ = _load(options)
-    removal, log = Removal(client, wanted), _StepLog(client, options)
+    destination = Destination(options)
+    loaded, client = _load(options, destination), destination.client
+    objects = only_namespace(client, loaded.objects, loaded.members, options.namespace)
+    wanted = _targeted(options, client, loaded._replace(objects=objects))
+    removal = Removal(client, wanted, {item.namespace for item in loaded.objects})
+    log = _StepLog(destination, options)
     findings = console.apply_strict(removal.findings, options.strict)
     if has_errors(findings):
         return log.finish(findings)
@@ -158,38 +169,50 @@ def delete(options: WriteFlags) -> int:
 def check(options: CheckOptions) -> int:
     built = inputs.build(options)
     require_rendered(built.render_findings)
-    client = inputs.connect(options)
-    results = health.check(client, built.tenants, built.repo.platform)
+    destination, members = Destination(options), by_member(built.tenants)
+    cluster = ANY_CLUSTER._replace(name=destination.choose(built.repo.platform))
+    tenants, client = built.on(Clusters(built.repo, cluster)).tenants, destination.client
+    destination.require_right_for([tenant.request for tenant in tenants if tenant.request])
+    results = health.check(client, tenants, built.repo.platform)
     findings = [finding for result in results for finding in result.findings]
-    if built.is_whole_repo:
-        findings += health.unknown_members(client, built.tenants)
-    rows, members = [["member", "deployed", "in sync", "quota enforced"]], []
+    is_whole = built.is_whole_repo
+    findings += health.unknown_namespaces(client, tenants, members, is_whole_repo=is_whole)
+    rows, entries = [["member", "namespace", "deployed", "in sync", "quota enforced"]], []
     for result in results:
+        member, namespace = result.tenant.member, result.tenant.name
         answers = {
             "inPlace": result.is_in_place,
             "asWritten": result.matches_repo,
             "holds": result.holds,
         }
-        members.append({"name": result.name, **answers})
-        rows.append([result.name, *(_ANSWERS[answer] for answer in answers.values())])
-    return _print(options, Report(findings, {"members": members}, table(rows)))
+        entries.append({"name": member, "namespace": namespace, **answers})
+        rows.append([member, namespace, *(_ANSWERS[answer] for answer in answers.values())])
+    if all(tenant.name == tenant.member for tenant in tenants):
+        rows = [[row[0], *row[2:]] for row in rows]
+    data = {"cluster": destination.name or None, "members": entries}
+    return _print(options, Report(findings, data, table(rows)))
 
 
-def _load(options: TargetFlags) -> tuple[Client, TargetedObjects, list[Finding]]:
+def _load(options: TargetFlags, destination: Destination) -> DesiredState:
+    """Returns what the input has for the destination."""
     for flag, name in (("--namespace", options.namespace), ("--set", options.set)):
         if name is not None and (problem := names.dns_label(name)):
             raise UsageError(f'{flag} "{name}" {problem}')
-    plan_flags = options if isinstance(options, PlanFlags) else None
     settings = inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl)
-    platform = inputs.platform(plan_flags.platform) if plan_flags else None
+    platform = inputs.platform(options.platform)
     context = RunContext("files", DiskTree(placeholders=True), settings, platform=platform)
-    if plan_flags:
-        context = context._replace(cluster=clusters.given(plan_flags))
+    if isinstance(options, PlanFlags):
+        context = context._replace(cluster=clusters.given(options))
     paths = [*options.paths, *options.filename]
-    loaded = inputs.desired_state(paths, context, evaluates=plan_flags is not None)
+    loaded = destination.desired_state(paths, context, evaluates=isinstance(options, PlanFlags))
     if has_errors(findings := console.apply_strict(loaded.findings, options.strict)):
         raise InputError(*findings)
-    client, scopes = inputs.connect(options), KubeAPI(loaded.objects)
+    # The server validates the kinds that krmfn does not know.
+    return loaded._replace(findings=[one for one in findings if one.rule is not rules.UNKNOWN_KIND])
+
+
+def _targeted(options: TargetFlags, client: Client, loaded: DesiredState) -> TargetedObjects:
+    scopes = KubeAPI(loaded.objects)
     kinds = {(item.api_version, item.kind): item for item in loaded.objects}
     served = {key: client.kind_of(item) for key, item in kinds.items()}
 
@@ -197,28 +220,29 @@ def _load(options: TargetFlags) -> tuple[Client, TargetedObjects, list[Finding]]
         kind = served[item.api_version, item.kind]
         return kind.is_namespaced if kind else scopes.is_namespaced(item) is not False
 
-    creates = plan_flags is not None and plan_flags.create_namespace
+    creates = isinstance(options, PlanFlags) and options.create_namespace
     target = TargetOptions(
         client.namespace, options.namespace, options.allow_namespace, options.set, creates
     )
-    # The server validates the kinds that krmfn does not know.
-    findings = [finding for finding in findings if finding.rule is not rules.UNKNOWN_KIND]
-    return client, assign_namespaces(loaded.objects, target, is_namespaced), findings
+    return assign_namespaces(loaded.objects, target, is_namespaced)._replace(members=loaded.members)
 
 
-def _make_plan(options: PlanFlags, adopt: bool, force: bool) -> tuple[Client, Plan, list[Finding]]:
-    client, wanted, findings = _load(options)
+def _make_plan(
+    options: PlanFlags, destination: Destination, adopt: bool, force: bool
+) -> tuple[Plan, list[Finding]]:
+    loaded, client = _load(options, destination), destination.client
+    wanted, findings = _targeted(options, client, loaded), loaded.findings
     plan = Plan(client, wanted, ApplyOptions(options.create_namespace, adopt, force, options.prune))
     pruned = [step.item for step in plan.steps if step.action == "pruned"]
     findings += losses.by_pruning(findings, pruned)
-    return client, plan, findings + console.apply_strict(plan.findings, options.strict)
+    return plan, findings + console.apply_strict(plan.findings, options.strict)
 
 
 def _print(options: ReportOptions, report: Report) -> int:
     return console.print_report(options, report, strict=options.strict)
 
 
-def _data(client: Client, steps: Sequence[Step]) -> Data:
+def _data(destination: Destination, steps: Sequence[Step]) -> Data:
     objects = [
         {
             "apiVersion": step.item.api_version,
@@ -229,7 +253,13 @@ def _data(client: Client, steps: Sequence[Step]) -> Data:
         }
         for step in steps
     ]
-    return {"context": client.context, "server": client.server, "objects": objects}
+    client, cluster = destination.client, destination.name or None
+    return {
+        "context": client.context,
+        "server": client.server,
+        "cluster": cluster,
+        "objects": objects,
+    }
 
 
 def _describe_losses(removal: Removal) -> Iterator[str]:

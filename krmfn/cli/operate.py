@@ -7,8 +7,9 @@ import signal
 import threading
 from collections.abc import Sequence
 
-from krmfn.cli import console, inputs
-from krmfn.cli.options import ClusterOptions, Options, Output
+from krmfn.cli import clusters, console, inputs
+from krmfn.cli.destination import Destination, DestinationOptions
+from krmfn.cli.options import Options, Output
 from krmfn.core.errors import UsageError
 from krmfn.core.settings import Settings
 from krmfn.core.text import printable
@@ -39,9 +40,10 @@ class ManifestsOptions(WebhookOptions, Output):
     namespace: str | None = None
     dir: str | None = None
     ca_bundle: str | None = None
+    cluster: str | None = None
 
 
-class ServiceOptions(ClusterOptions):
+class ServiceOptions(DestinationOptions):
     dir: str | None = None
     platform: str | None = None
     namespace: str | None = None
@@ -72,11 +74,18 @@ def manifests(options: ManifestsOptions) -> int:
     pem = source.from_file(options.ca_bundle).text if options.ca_bundle else ""
     if options.ca_bundle and ("BEGIN CERTIFICATE" not in pem or "PRIVATE KEY" in pem):
         raise UsageError(f"{options.ca_bundle} must hold certificates in PEM, and no key")
-    ca = pem.encode() or None
+    ca, cluster = pem.encode() or None, clusters.name_of(options.cluster)
     installation = operator.Installation(
-        options.image, namespace, EXEMPT, options.configs, options.trust, ca, options.trust_kcl
+        options.image,
+        namespace,
+        EXEMPT,
+        options.configs,
+        options.trust,
+        ca,
+        options.trust_kcl,
+        cluster,
     )
-    config = PlatformConfig(options.dir, settings) if options.dir else None
+    config = PlatformConfig(options.dir, settings).on(cluster) if options.dir else None
     objects = operator.manifests(installation, config)
     warnings = omissions.in_whole_repo(config.repo) if config else []
     return console.print_objects(options, warnings, list(map(Resource, objects)))
@@ -85,7 +94,7 @@ def manifests(options: ManifestsOptions) -> int:
 def controller(options: ControllerOptions) -> int:
     settings = _SERVICE._replace(offline=options.offline).with_environment()
     stop, config = _start_service(), _load_platform(options, settings)
-    client = _connect(options, settings)
+    client, config = _connect(options, settings, config)
     from krmfn.controller import loop
 
     loop.run(client, config, options.namespace or client.namespace, options.workers or 1, stop)
@@ -98,7 +107,8 @@ def serve(options: ServeOptions) -> int:
     settings = _WEBHOOK._replace(offline=options.offline, trusts_kcl=options.trust_kcl)
     settings = settings.with_environment()
     stop, config = _start_service(), _load_platform(options, settings)
-    functions, client = configs.load(options.configs, settings), _connect(options, settings)
+    functions = configs.load(options.configs, settings)
+    client, config = _connect(options, settings, config)
     from krmfn.webhook.admission import Admission
     from krmfn.webhook.server import Certificate, Server
 
@@ -116,10 +126,14 @@ def _load_platform(options: ServiceOptions, settings: Settings) -> PlatformConfi
     return config
 
 
-def _connect(options: ClusterOptions, settings: Settings) -> Client:
-    client = inputs.connect(options, settings.retry_seconds)
-    logging.getLogger("krmfn").info("using %s", client.description)
-    return client
+def _connect(
+    options: ServiceOptions, settings: Settings, config: PlatformConfig
+) -> tuple[Client, PlatformConfig]:
+    """Also returns the config for that cluster."""
+    destination = Destination(options, settings.retry_seconds)
+    config = config.on(destination.choose(config.platform))
+    logging.getLogger("krmfn").info("using %s", destination.description)
+    return destination.client, config
 
 
 class _OneLine(logging.Formatter):

@@ -5,16 +5,34 @@ from collections.abc import Callable, Iterable
 
 from krmfn.core.data import Data
 from krmfn.kube.defaults import defaulted
+from krmfn.kube.entries import ANNOTATIONS, with_entries
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
-from krmfn.live import ownership
+from krmfn.live import claims, ownership
 from krmfn.live.client import Client
+from krmfn.live.connection import ApiError
 from krmfn.live.informer import Informer
 from krmfn.tenancy import labels
 from krmfn.tenancy.template import MANAGED_KINDS
+from krmfn.tenancy.tenant import Tenant
 
 MANAGER = "krmfn-controller"
 
+_HOME = "krmfn.dev/made-for"
+
 Identity = tuple[str, str, str, str]
+
+
+def home_of(live: Resource) -> str:
+    """Returns the namespace that an object was made for, which it need not be in."""
+    return live.at(*ANNOTATIONS, _HOME).text or namespace_of(live) or _member_name(live)
+
+
+def with_home(item: Resource, tenant: Tenant) -> Resource:
+    """Records the namespace where `home_of` could not tell it."""
+    if home_of(item) == tenant.name:
+        return item
+    return with_entries(item, ANNOTATIONS, {_HOME: tenant.name})
 
 
 class OwnedObjects:
@@ -24,25 +42,39 @@ class OwnedObjects:
         self, client: Client, stop: threading.Event, enqueue: Callable[[str], None]
     ) -> None:
         self._client, self._stop, self._enqueue = client, stop, enqueue
-        self._live: dict[str, dict[Identity, Resource]] = {}  # By member.
+        self._by_member: dict[str, dict[Identity, Resource]] = {}
+        self._by_home: dict[str, dict[Identity, Resource]] = {}
         self._written: dict[Identity, tuple[Data, Data]] = {}  # As applied, and as stored.
-        self._watched: set[tuple[str, str]] = set()
+        self._watched: set[str] = set()
         self._watch_lock = threading.Lock()
-        self.follow((version, kind) for kind, version in MANAGED_KINDS.items())
+        for error in self.follow(f"{v} {kind}" for kind, v in MANAGED_KINDS.items()).values():
+            raise error
 
-    def follow(self, kinds: Iterable[tuple[str, str]]) -> None:
-        """Starts an informer for each kind that has none yet. A template may hold any kind."""
+    def follow(self, kinds: Iterable[str]) -> dict[str, ApiError]:
+        """Watches each kind, as in "v1 Secret", and returns those that it may not list."""
+        denied = {}
         with self._watch_lock:
             for key in set(kinds) - self._watched:
-                if kind := self._client.kind(*key):
-                    Informer(self._client, kind, self._stop, labels.MEMBER, self._on_change)
-                    self._watched.add(key)
+                try:
+                    if kind := self._client.kind(*key.partition(" ")[::2]):
+                        Informer(self._client, kind, self._stop, labels.MEMBER, self._on_change)
+                        self._watched.add(key)
+                except ApiError as error:
+                    denied[key] = error
+        return denied
 
-    def of(self, member: str) -> dict[Identity, Resource]:
-        return dict(self._live.get(member, ()))
+    def of(self, member: str) -> list[Resource]:
+        return list(self._by_member.get(member, {}).values())
 
-    def ensure(self, item: Resource, live: Resource | None) -> bool:
+    def at_home(self, namespace: str) -> list[Resource]:
+        return list(self._by_home.get(namespace, {}).values())
+
+    def get(self, member: str, item: Resource) -> Resource | None:
+        return self._by_member.get(member, {}).get(item.identity)
+
+    def ensure(self, item: Resource) -> bool:
         """Applies the object unless it is unchanged, and returns whether it had drifted."""
+        live = self.get(_member_name(item), item)
         sent, result = self._written.get(item.identity, (None, None))
         if live and sent == item.data and result == _comparable(live):
             return False
@@ -59,18 +91,28 @@ class OwnedObjects:
         self._client.delete(live)
         self._written.pop(live.identity, None)
 
+    def release(self, namespace: Resource) -> None:
+        """Takes a Member off a namespace's owners, so that it can be handed to another."""
+        owners = list(namespace.at("metadata", "ownerReferences"))
+        others = [owner.value for owner in owners if not claims.is_to_member(owner)]
+        if len(others) < len(owners):
+            self._client.merge(namespace, {"metadata": {"ownerReferences": others}})
+            self._written.pop(namespace.identity, None)
+
     def forget(self, member: str) -> None:
-        for identity in self.of(member):
-            self._written.pop(identity, None)
+        for live in self.of(member):
+            self._written.pop(live.identity, None)
 
     def _on_change(self, old: Resource | None, new: Resource | None) -> None:
-        if old and (not new or _member_name(new) != _member_name(old)):
-            self._live.get(_member_name(old), {}).pop(old.identity, None)
+        for index, key_of in ((self._by_member, _member_name), (self._by_home, home_of)):
+            if old and (new is None or key_of(new) != key_of(old)):
+                index.get(key_of(old), {}).pop(old.identity, None)
+            if new:
+                index.setdefault(key_of(new), {})[new.identity] = new
+        if old and (new is None or _member_name(new) != _member_name(old)):
             self._enqueue(_member_name(old))
-        if new:
-            self._live.setdefault(_member_name(new), {})[new.identity] = new
-            if self._written.get(new.identity, (None, None))[1] != _comparable(new):
-                self._enqueue(_member_name(new))
+        if new and self._written.get(new.identity, (None, None))[1] != _comparable(new):
+            self._enqueue(_member_name(new))
 
 
 def _member_name(live: Resource) -> str:

@@ -2,13 +2,18 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from krmfn.controller import deletion
 from krmfn.controller.owned import MANAGER
 from krmfn.core.data import Data
 from krmfn.core.errors import KrmfnError
+from krmfn.kube import pods
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client
+from krmfn.tenancy import budget, labels
+from krmfn.tenancy.tenant import Tenant
 
 _EVENT_NAMESPACE = "default"  # Kubernetes keeps the Events of cluster-scoped objects here.
 
@@ -26,6 +31,22 @@ class State(NamedTuple):
     @property
     def is_ready(self) -> bool:
         return self.reason == "Applied"
+
+
+def of_namespaces(tenants: Sequence[Tenant], cluster: str) -> Data:
+    """Returns the status fields that describe a Member's namespaces in this cluster."""
+    entries: list[Data] = [
+        {
+            "name": tenant.name,
+            "template": tenant.objects[0].annotations.get(labels.TEMPLATE, ""),
+            "quota": pods.as_strings(budget.hard_limits(tenant)),
+            deletion.KEY: deletion.policy_of(tenant.request.spec),
+        }
+        for tenant in tenants
+        if tenant.request
+    ]
+    templates = ",".join(dict.fromkeys(entry["template"] for entry in entries))
+    return {"cluster": cluster, "namespaces": entries, "template": templates}
 
 
 def report(client: Client, stored: Resource, state: State) -> Resource:

@@ -30,6 +30,7 @@ class Application:
         self, objects: Mapping[Resource, Resource | None], wanted: TargetedObjects
     ) -> None:
         self.sets = {item.labels[ownership.SET] for item in objects}
+        self.sets |= set(map(ownership.member_set, wanted.members))
         self.namespaces = sorted({item.namespace for item in objects} - {""})
         non_member = {item: live for item, live in objects.items() if not _belongs_to_member(item)}
         self._is_named = wanted.set_name is not None

@@ -1,6 +1,6 @@
 """Checks that each member is in the cluster, matches the repo, and has its quota enforced."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from krmfn.core import parallel, rules
@@ -10,12 +10,14 @@ from krmfn.core.words import format_list
 from krmfn.engine.evaluate import evaluate_live
 from krmfn.kube import pods, quota
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.quantity import ONE
 from krmfn.kube.resource import Resource
-from krmfn.live import ownership
+from krmfn.live import claims, ownership
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
+from krmfn.live.left_behind import how_to_delete
 from krmfn.live.refusals import as_finding
 from krmfn.tenancy import guards, labels
 from krmfn.tenancy.platform import Platform
@@ -30,7 +32,7 @@ _ACCESS_KINDS = {"NetworkPolicy": GUARDS["NetworkPolicy"], "Role": _RBAC, "RoleB
 
 
 class Health(NamedTuple):
-    name: str
+    tenant: Tenant
     is_in_place: bool
     matches_repo: bool | None  # Here and below, None if it could not be checked.
     holds: bool | None
@@ -41,13 +43,29 @@ def check(client: Client, tenants: Sequence[Tenant], platform: Platform) -> list
     return list(parallel.map_ordered(lambda tenant: _health(client, tenant, platform), tenants))
 
 
-def unknown_members(client: Client, tenants: Sequence[Tenant]) -> Iterator[Finding]:
-    """Reports the member namespaces in the cluster that the repo does not have."""
+def unknown_namespaces(
+    client: Client, tenants: Sequence[Tenant], members: Collection[str], *, is_whole_repo: bool
+) -> Iterator[Finding]:
+    """Reports the namespaces of `members`, or of any member, that are not among the `tenants`."""
     names = {tenant.name for tenant in tenants}
-    for live in client.all_of("v1", "Namespace", labels=labels.MEMBER):
-        if live.name not in names and not ownership.is_terminating(live):
-            message = f"the repo has no member {live.name}"
-            yield rules.MEMBER_NOT_IN_REPO.found(message)._replace(member=live.name)
+    try:
+        namespaces = client.all_of("v1", "Namespace", labels=labels.MEMBER)
+    except ApiError as error:
+        if is_whole_repo or not error.is_rbac_denial:
+            raise
+        return  # An owner can still check its own member.
+    for live in namespaces:
+        member = claims.holder_of(live)
+        if live.name in names or ownership.is_terminating(live):
+            continue
+        if member in members:
+            message = f"{member} no longer asks for the namespace {live.name} in this cluster"
+            fix = f"list it in the Member again; {how_to_delete(live.name)}"
+            yield rules.MEMBER_NOT_IN_REPO.found(message, None, fix)._replace(member=member)
+        elif is_whole_repo:
+            has = "" if member == live.name else f", which has the namespace {live.name}"
+            message = f"the repo has no member {member}{has}"
+            yield rules.MEMBER_NOT_IN_REPO.found(message)._replace(member=member)
 
 
 def _health(client: Client, tenant: Tenant, platform: Platform) -> Health:
@@ -62,26 +80,27 @@ def _health(client: Client, tenant: Tenant, platform: Platform) -> Health:
         messages = (f"{item.ref} is not in the cluster" for item in gone or missing)
         findings = [_finding(tenant, rules.MEMBER_MISSING, message) for message in messages]
         if gone:
-            return Health(tenant.name, False, None, None, findings)
+            return Health(tenant, False, None, None, findings)
         diffs = filter(None, (_drift(client, item, current) for item, current in live.items()))
         drift = [_finding(tenant, rules.MEMBER_DRIFTED, message) for message in diffs]
         drift += evaluate_live(tenant, (), platform, (), _check_access(client, tenant))
-        is_enforced = _is_quota_enforced(client, tenant.name, list(live.values()))
+        inside = [item for item in live.values() if item.namespace == tenant.name]
+        is_enforced = _is_quota_enforced(client, tenant.name, inside)
     except ApiError as error:
         finding = as_finding(tenant.name_field.resource, error)
-        return Health(tenant.name, False, None, None, [finding])
+        return Health(tenant, False, None, None, [finding])
     if not is_enforced:
         is_unknown = is_enforced is None
         message = "cannot test the quota" if is_unknown else "a pod above the quota is admitted"
         finding = tenant.name_field.breaks(rules.LIMIT_NOT_ENFORCED, f"{tenant.name}: {message}")
         finding = finding._replace(severity="warning" if is_unknown else "error")
-        findings.append(finding._replace(member=tenant.name))
-    return Health(tenant.name, not missing, not has_errors(drift), is_enforced, findings + drift)
+        findings.append(finding._replace(member=tenant.member))
+    return Health(tenant, not missing, not has_errors(drift), is_enforced, findings + drift)
 
 
 def _finding(tenant: Tenant, rule: Rule, message: str) -> Finding:
     finding = tenant.name_field.breaks(rule, message)
-    return finding._replace(resource=None, field=(), member=tenant.name)
+    return finding._replace(resource=None, field=(), member=tenant.member)
 
 
 def _drift(client: Client, item: Resource, live: Resource) -> str | None:
@@ -104,11 +123,12 @@ def _check_access(client: Client, tenant: Tenant) -> list[Finding]:
     present: list[Resource] = []
     for kind, version in _ACCESS_KINDS.items():
         present += client.all_of(version, kind, tenant.name)
-    rest = [item for item in tenant.deployed if item.kind not in _ACCESS_KINDS]
-    actual = tenant._replace(objects=rest + present, baseline=tenant.deployed)
+    inside = [item for item in tenant.deployed if namespace_of(item) == tenant.name]
+    rest = [item for item in inside if item.kind not in _ACCESS_KINDS]
+    actual = tenant._replace(objects=rest + present, baseline=inside)
     refs = {item.ref for item in present}
     return [
-        finding._replace(member=tenant.name, message=f"in the cluster, {finding.message}")
+        finding._replace(member=tenant.member, message=f"in the cluster, {finding.message}")
         for finding in guards.breaches(actual, KubeAPI())
         if finding.resource in refs
     ]

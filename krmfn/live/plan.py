@@ -1,6 +1,6 @@
 """What applying would do to each object, according to server-side dry runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from krmfn.core import parallel, rules
@@ -10,13 +10,14 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
-from krmfn.live import ownership
+from krmfn.live import claims, ownership
 from krmfn.live.application import Application
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError, KindNotServedError
 from krmfn.live.pruning import Pruning
 from krmfn.live.refusals import as_finding
 from krmfn.live.targeting import TargetedObjects
+from krmfn.tenancy import labels
 
 Action = Literal["created", "configured", "unchanged", "pruned", "deleted", "absent", "kept"]
 
@@ -50,6 +51,7 @@ class Plan:
         looked_up = list(parallel.map_ordered(self._look_up, items))
         self._application = Application({step.item: step.live for step in looked_up}, wanted)
         self.steps = list(parallel.map_ordered(self._dry_run, looked_up))
+        self.findings += () if options.adopt else _takeovers(looked_up)
         # For each namespace, the earliest stage in which a prerequisite changes.
         self._first_change: dict[str, int] = {}
         for item in (step.item for step in self.steps if step.action != "unchanged"):
@@ -150,3 +152,16 @@ class Plan:
             return False
         stage = order.stage(item)
         return any(self._first_change.get(scope, stage) < stage for scope in (item.namespace, ""))
+
+
+def _takeovers(steps: Sequence[Step]) -> Iterator[Finding]:
+    """Reports what a member would take from someone else. The server sees one manager for all."""
+    members = {item.name: labels.member_of(item) for _, item, *_ in steps if item.is_a("Namespace")}
+    for _, item, live, *_ in steps:
+        member, field = labels.member_of(item), item.at("metadata", "name")
+        if not (live and member) or (holder := claims.holder_of(live)) == member:
+            continue
+        if item.is_a("Namespace") and holder:
+            yield field.breaks(rules.NAMESPACE_NOT_OWNED, claims.describe(live))
+        elif members.get(namespace_of(item)) != member:
+            yield field.breaks(rules.OBJECT_NOT_OWNED, claims.describe(live))

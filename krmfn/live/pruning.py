@@ -14,6 +14,7 @@ from krmfn.live.application import Application
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
 from krmfn.live.inventory import Inventory
+from krmfn.live.left_behind import LeftBehind
 from krmfn.live.refusals import as_finding
 from krmfn.live.targeting import NO_SET
 
@@ -32,7 +33,11 @@ class Pruning:
         inventory, wanted = Inventory(client), {item.identity for item in items}
         applied = inventory.applied(application.sets, application.namespaces)
         owned = set(application.select_owned(applied))
-        unwanted = (live for live in applied if live.identity not in wanted)
+        left = LeftBehind(client, applied, {item.name for item in items if item.is_a("Namespace")})
+        self.findings += left.findings()
+        unwanted = (
+            live for live in applied if not (live.identity in wanted or left.protects(live))
+        )
         absent = [live for live in unwanted if not _is_skipped_silently(live, application)]
         self.findings += application.report_skipped([live for live in absent if live not in owned])
         guarded: dict[str, set[object]] = {}

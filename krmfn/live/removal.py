@@ -1,29 +1,40 @@
 """Plans `krmfn delete`: what would be deleted, and what would be lost with it."""
 
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
 from krmfn.core import parallel, rules
 from krmfn.core.findings import Finding
 from krmfn.kube import order
+from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
-from krmfn.live import ownership
+from krmfn.live import claims, ownership
 from krmfn.live.application import Application
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
 from krmfn.live.inventory import Inventory
+from krmfn.live.left_behind import LeftBehind
 from krmfn.live.plan import Step
 from krmfn.live.refusals import as_finding
 from krmfn.live.targeting import TargetedObjects
+from krmfn.tenancy import labels
 
 
 class Removal:
     """`losses` maps each Namespace or CRD to the objects that would be deleted with it.
 
     `elsewhere` lists what the application applied outside those namespaces. It is deleted too.
+    `spared` are the namespaces that the user left out on purpose.
     """
 
-    def __init__(self, client: Client, wanted: TargetedObjects) -> None:
+    def __init__(
+        self, client: Client, wanted: TargetedObjects, spared: Collection[str] = ()
+    ) -> None:
         self._client = client
+        self._spared = {*spared, *(item.name for item in wanted.objects if item.is_a("Namespace"))}
         self.findings = [finding for finding in wanted.findings if finding.severity == "error"]
         self.losses: dict[Resource, list[Resource]] = {}
+        self._foreign = _of_other_members(client, wanted.objects)
         self.steps = list(parallel.map_ordered(self._step, wanted.objects))
         # By the labels in the cluster, so that the command need not repeat --set.
         existing = (step.live for step in self.steps if step.live)
@@ -43,7 +54,7 @@ class Removal:
             live = self._client.read(item) if item.name else None
             if live is None:
                 return Step("absent", item)
-            if reason := _reason_to_keep(live):
+            if reason := self._foreign.get(namespace_of(item)) or _reason_to_keep(live, item):
                 message = f"{live.ref} stays: {reason}"
                 self.findings.append(item.at().breaks(rules.NOT_DELETED, message))
                 return Step("kept", item, live)
@@ -60,7 +71,9 @@ class Removal:
             live = self._client.read(ownership.namespace_named(name))
         except ApiError:
             return None
-        is_deletable = live and not _reason_to_keep(live) and live.labels.get(ownership.SET) == name
+        is_deletable = (
+            live and not _reason_to_keep(live, live) and live.labels.get(ownership.SET) == name
+        )
         return live if is_deletable else None
 
     def _add_contents(self, deleted: list[Resource], implicit: Resource | None) -> None:
@@ -91,7 +104,9 @@ class Removal:
         input_namespaces = sorted({step.item.namespace for step in self.steps} - {""})
         applied = inventory.applied(sets, input_namespaces) if sets else []
         owned = set(self._application.select_owned(applied))
-        rest = (live for live in applied if live.identity not in named)
+        left = LeftBehind(self._client, applied, names)
+        self.findings += left.findings(except_for=self._spared)
+        rest = (live for live in applied if not (live.identity in named or left.protects(live)))
         outside = [live for live in rest if live.namespace not in names and order.stage(live) > 0]
         self.elsewhere = [live for live in outside if live in owned]
         others = [live for live in outside if live not in owned]
@@ -104,7 +119,45 @@ class Removal:
         return self._client.all_of(f"{spec['group'].text}/{version}", spec["names"]["kind"].text)
 
 
-def _reason_to_keep(live: Resource) -> str:
+def only_namespace(
+    client: Client, objects: list[Resource], members: Collection[str], name: str | None
+) -> list[Resource]:
+    """If `name` is a member's namespace, leaves out all that members have elsewhere.
+
+    It may also be one that only the cluster still has, of one of `members`.
+    """
+    manifests = (item for item in objects if item.is_a("Namespace"))
+    declared = {item.name for item in manifests if labels.member_of(item)}
+    if name in declared:
+        inside = [item for item in objects if namespace_of(item) == name]
+        others = (item for item in objects if namespace_of(item) not in declared)
+        return inside + [item for item in others if not labels.member_of(item)]
+    live = client.read(ownership.namespace_named(name)) if name and members else None
+    return [live] if live and labels.member_of(live) in members else objects
+
+
+def _of_other_members(client: Client, objects: Sequence[Resource]) -> dict[str, str]:
+    """Says, for each namespace of the input that another member has in the cluster, who has it."""
+
+    def reason(item: Resource) -> str:
+        with suppress(ApiError):  # The Namespace's own step reports it.
+            if (live := client.read(item)) and _is_anothers(live, item):
+                return claims.describe(live)
+        return ""
+
+    namespaces = [item for item in objects if item.is_a("Namespace") and labels.member_of(item)]
+    reasons = parallel.map_ordered(reason, namespaces)
+    return {item.name: text for item, text in zip(namespaces, reasons, strict=True)}
+
+
+def _is_anothers(live: Resource, item: Resource) -> bool:
+    member = labels.member_of(item)
+    return member is not None and claims.holder_of(live) not in ("", member)
+
+
+def _reason_to_keep(live: Resource, item: Resource) -> str:
+    if _is_anothers(live, item):
+        return claims.describe(live)
     if live.is_a("Namespace") and ownership.ownership_of(live) != "created":
         return "krmfn did not create it"
     return "" if ownership.was_applied(live) else "krmfn did not apply it"

@@ -35,6 +35,7 @@ class TargetedObjects(NamedTuple):
     namespace: str | None  # The target namespace, or None if the input needs none.
     set_name: str | None  # From --set. None if the set is named after a namespace.
     findings: list[Finding]
+    members: Sequence[str] = ()  # Those of the input, with or without objects in this cluster.
 
 
 def assign_namespaces(
@@ -42,24 +43,24 @@ def assign_namespaces(
 ) -> TargetedObjects:
     """Sets each object's namespace and set label. Raises InputError if the target is ambiguous."""
     manifests = [item for item in objects if item.is_a("Namespace")]
-    members = {item.name for item in manifests if labels.member_of(item)}
+    members = {item.name: member for item in manifests if (member := labels.member_of(item))}
     is_needed = any(is_namespaced(item) and _is_unset(item.namespace) for item in objects)
     is_needed |= options.creates or any(any(_placeholders(item.at())) for item in objects)
     target = _choose_target(manifests, options, is_needed)
     placed = [_with_namespace(item, target, is_namespaced(item)) for item in objects]
 
     scoped = (item for item in placed if item.namespace or item.is_a("Namespace"))
-    namespaces = sorted({item.namespace or item.name for item in scoped} - members)
+    namespaces = sorted({item.namespace or item.name for item in scoped} - members.keys())
     uses_target = bool(is_needed or options.namespace or target in namespaces)
     name = options.set_name or (target if uses_target else next(iter(namespaces), NO_SET))
-    labelled = []
+    labelled, known = [], set(members.values())
     for item in placed:
-        owner = item.name if item.is_a("Namespace") else labels.member_of(item) or item.namespace
-        set_name = ownership.member_set(owner) if owner in members else name
+        owner = labels.member_of(item) or members.get(item.namespace)
+        set_name = ownership.member_set(owner) if owner and owner in known else name
         labelled.append(ownership.with_set_label(item, set_name))
     declared = {item.name for item in placed if item.is_a("Namespace")}
     expected = {target} if options.namespace else {target, *declared}
-    findings = list(_check_other_namespaces(placed, expected, target, options))
+    findings = list(_check_other_namespaces(labelled, expected, target, options))
     return TargetedObjects(labelled, target if uses_target else None, options.set_name, findings)
 
 
@@ -130,5 +131,10 @@ def _check_other_namespaces(
         finding = field.breaks(rules.OTHER_NAMESPACE, message, fix)
         if options.allowed:
             yield finding._replace(severity="error")
-        elif namespace not in expected and not item.is_a("Namespace"):
+        elif namespace not in expected and not (item.is_a("Namespace") or _is_generated(item)):
             yield finding
+
+
+def _is_generated(item: Resource) -> bool:
+    """A template says where such an object goes, and the member's rules have checked that."""
+    return bool(labels.member_of(item)) and ownership.is_member_set(item.labels[ownership.SET])

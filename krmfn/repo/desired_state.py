@@ -1,9 +1,10 @@
 """What some paths would deploy, whatever their form."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from krmfn.config import schemas
+from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.discovery.paths import discover_paths, misnamed_files
 from krmfn.engine.evaluate import render_findings, require_rendered
@@ -12,7 +13,7 @@ from krmfn.files.manifests import kustomization_in
 from krmfn.functions import default
 from krmfn.functions.clusters import Clusters
 from krmfn.functions.context import RunContext
-from krmfn.functions.members import expand_items
+from krmfn.functions.members import Expansion, expand_items
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
@@ -20,30 +21,47 @@ from krmfn.render.unit import tenants_of
 from krmfn.repo.build import build, is_repo_or_member
 from krmfn.repo.units import build_units, tolerant
 from krmfn.tenancy import fit, omissions
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import Tenant, by_member, on_cluster
+
+# Takes the input's Platform, and returns the name of one of its clusters, or "" for all.
+ChooseCluster = Callable[[Platform], str]
 
 
 class DesiredState(NamedTuple):
     objects: list[Resource]
     tenants: list[Tenant]
     findings: list[Finding]  # The files that were not read, and the verdict if it was asked for.
+    members: list[str]  # Also those that have no namespace in the chosen cluster.
 
 
 def load_desired_state(
-    paths: Sequence[str], piped: Sequence[Resource], context: RunContext, *, evaluates: bool
+    paths: Sequence[str],
+    piped: Sequence[Resource],
+    context: RunContext,
+    *,
+    evaluates: bool,
+    choose: ChooseCluster | None = None,
 ) -> DesiredState:
-    """The folders that are built come first, then the files in their order. Raises InputError."""
-    tree, result, files = context.tree, DesiredState([], [], []), []
+    """The folders that are built come first, then the files in their order. Raises InputError.
+
+    It is for the cluster that `choose` names, or else for the context's.
+    """
+    tree, result, files = context.tree, DesiredState([], [], [], []), []
+    choose = choose or (lambda _: context.cluster.name)
     for path in paths:
         if is_repo_or_member(tree, path):
             built = build(tree, path, context.settings, context.platform)
             require_rendered(built.render_findings)
-            result.tenants.extend(built.tenants)
+            result.members.extend(by_member(built.tenants))
+            cluster = context.cluster._replace(name=choose(built.repo.platform))
+            tenants = built.on(Clusters(built.repo, cluster)).tenants
+            result.tenants.extend(tenants)
             result.objects.extend(
-                item for tenant in built.tenants for item in fit.in_apply_order(tenant.objects)
+                item for tenant in tenants for item in fit.in_apply_order(tenant.objects)
             )
             result.findings.extend(
-                built.evaluate(context.cluster)
+                built.evaluate(cluster)
                 if evaluates
                 else omissions.only_omissions(built.render_findings)
             )
@@ -54,10 +72,11 @@ def load_desired_state(
             result.objects.extend(kustomize.build(tree, path, Scan(tree, path, None)))
         else:
             files.append(path)
-    rest = _of_files(files, piped, context, evaluates=evaluates)
+    rest = _of_files(files, piped, context, choose, evaluates=evaluates)
     findings = [*result.findings, *rest.findings]
     findings += misnamed_files(tree, files, findings)
-    return DesiredState(result.objects + rest.objects, result.tenants + rest.tenants, findings)
+    objects, tenants = result.objects + rest.objects, result.tenants + rest.tenants
+    return DesiredState(objects, tenants, findings, result.members + rest.members)
 
 
 def of_units(paths: Sequence[str], context: RunContext) -> DesiredState | None:
@@ -69,11 +88,17 @@ def of_units(paths: Sequence[str], context: RunContext) -> DesiredState | None:
     require_rendered(findings)
     # Without --cluster, the clusters are not told apart, so each object is kept once.
     objects = {item.identity: item for item in built.objects}
-    return DesiredState(fit.in_apply_order(list(objects.values())), built.tenants, findings)
+    ordered, members = fit.in_apply_order(list(objects.values())), list(by_member(built.tenants))
+    return DesiredState(ordered, built.tenants, findings, members)
 
 
 def _of_files(
-    files: Sequence[str], piped: Sequence[Resource], context: RunContext, *, evaluates: bool
+    files: Sequence[str],
+    piped: Sequence[Resource],
+    context: RunContext,
+    choose: ChooseCluster,
+    *,
+    evaluates: bool,
 ) -> DesiredState:
     units, items, _ = discover_paths(context.tree, files)
     context = context._replace(route="files" if files else "pipe", units=units)
@@ -83,11 +108,22 @@ def _of_files(
     configs = filter(krm_annotations.is_krmfn_kind, expansion.others)
     invalid = (finding for config in configs for finding in schemas.check(config))
     require_rendered([*resource_list.results, *rendering, *invalid])
+    platform = expansion.repo.platform
+    name = choose(platform)
     if evaluates:
-        findings = expansion.evaluate() + default.configs_not_run(expansion.others, resource_list)
+        # Objects that were built elsewhere come with no Platform that could know the cluster.
+        findings = _on(expansion, name if platform.has_config else "").evaluate()
+        findings += default.configs_not_run(expansion.others, resource_list)
     else:
         findings = omissions.only_omissions(rendering)
-    answer = expansion.answer(findings)
+    answer, tenants = _on(expansion, name).answer(findings), tenants_of(expansion.members)
+    results = [found for found in answer.results if found.rule is not rules.CLUSTER_NOT_CHOSEN]
     return DesiredState(
-        deployable(answer.items), tenants_of(expansion.members), list(answer.results)
+        deployable(answer.items), on_cluster(tenants, name), results, list(by_member(tenants))
     )
+
+
+def _on(expansion: Expansion, cluster: str) -> Expansion:
+    context = expansion.resource_list.context
+    context = context._replace(cluster=context.cluster._replace(name=cluster))
+    return expansion._replace(resource_list=expansion.resource_list._replace(context=context))

@@ -3,17 +3,20 @@
 import os
 import time
 from contextlib import suppress
+from copy import copy
 from fnmatch import fnmatchcase
 
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.settings import Settings
-from krmfn.engine.cluster import ANY_CLUSTER
+from krmfn.core.words import format_list
+from krmfn.engine.cluster import ANY_CLUSTER, Cluster
 from krmfn.engine.evaluate import evaluate
 from krmfn.files.manifests import MANIFEST_ENDINGS
 from krmfn.files.tree import DiskTree, Tree
+from krmfn.functions.clusters import Clusters
 from krmfn.functions.members import load_policies
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render
@@ -22,7 +25,8 @@ from krmfn.sources.address import is_remote
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.request import Request, requests_of
+from krmfn.tenancy.tenant import Tenant, on_cluster
 
 _STALE_SECONDS = 60  # A tag can move and an exception can end, with no file changed.
 
@@ -46,8 +50,21 @@ class PlatformConfig:
         loaded = (finding for policy in self.policies for finding in policy((), ANY_CLUSTER))
         if errors := [finding for finding in loaded if finding.severity == "error"]:
             raise InputError(*errors)
+        self.cluster = ""
         self.warnings = omissions.in_repo(self.repo)
         self._read_at, self._stamps = time.monotonic(), self._current_stamps()
+
+    def on(self, cluster: str) -> "PlatformConfig":
+        """Returns it for one cluster. Raises UsageError unless that is one of those it lists."""
+        if self.platform.clusters and not cluster:
+            listed = format_list(list(self.platform.clusters))
+            raise UsageError(
+                f"the Platform has the clusters {listed}; name this one with --cluster"
+            )
+        config = copy(self)
+        config.cluster = self._clusters(cluster).given.name if self.platform.has_config else cluster
+        config.platform = self.repo.platform.on(cluster)
+        return config
 
     def refreshed(self) -> "PlatformConfig":
         """Returns itself while it is current. A change that cannot be loaded raises once."""
@@ -55,22 +72,33 @@ class PlatformConfig:
         if stamps == self._stamps and time.monotonic() - self._read_at < _STALE_SECONDS:
             return self
         self._read_at, self._stamps = time.monotonic(), stamps
-        return PlatformConfig(self.root, self.repo.settings, self._platform_file)
+        return PlatformConfig(self.root, self.repo.settings, self._platform_file).on(self.cluster)
 
-    def evaluate(self, stored: Resource, own_namespace: str) -> tuple[Tenant | None, list[Finding]]:
-        """Evaluates a Member in the cluster as it would be in a file.
+    def evaluate(
+        self, stored: Resource, own_namespace: str, *, is_only_here: bool = False
+    ) -> tuple[list[Tenant], list[Finding]]:
+        """Returns a Member's namespaces in this cluster, and the findings that a file would get.
 
+        Those are for all clusters, or an edit that one refuses could delete a namespace in another.
         The capacity is left to the controller, which knows what all members have.
         """
         head: Data = {"apiVersion": stored.api_version, "kind": stored.kind}
         head["metadata"] = {"name": stored.name}
         member = Resource({**head, "spec": stored.data.get("spec")})
-        if refusal := self._refusal(member, own_namespace):
-            return None, [refusal]
+        refusals = (self._refusal(request, own_namespace) for request in requests_of(member))
+        if errors := deduplicate(filter(None, refusals)):
+            return [], errors
         rendered = render(Unit(member.name, "", "member", member=member), self.repo)
-        findings = evaluate([rendered], self.platform, self.policies, ANY_CLUSTER, self.warnings)
-        tenant = next((one._replace(objects=one.deployed) for one in rendered.tenants), None)
-        return tenant, [finding for finding in findings if finding.rule is not rules.OVER_CAPACITY]
+
+        def on(cluster: Cluster) -> list[Finding]:
+            cluster = cluster._replace(name=cluster.name or self.cluster)
+            return evaluate([rendered], self.repo.platform, self.policies, cluster, self.warnings)
+
+        is_one = is_only_here and self.platform.clusters
+        findings = self._clusters(self.cluster if is_one else "").evaluate(None, on)
+        here = on_cluster(rendered.tenants, self.cluster)
+        tenants = [tenant._replace(objects=tenant.deployed) for tenant in here]
+        return tenants, [finding for finding in findings if finding.rule is not rules.OVER_CAPACITY]
 
     def files(self) -> list[str]:
         """Returns the Platform, and all in the top folders that it names.
@@ -88,16 +116,25 @@ class PlatformConfig:
         members = layout.members_path(self.root)
         return [file for path in paths if path != members for file in source_files(tree, path)]
 
-    def _refusal(self, member: Resource, own_namespace: str) -> Finding | None:
-        """No exception allows either of these."""
-        if member.name == own_namespace:
+    def _clusters(self, name: str) -> Clusters:
+        """The snapshots are not mounted. The API server judges the objects for itself."""
+        return Clusters(self.repo, ANY_CLUSTER._replace(name=name, is_given=True))
+
+    def _refusal(self, request: Request, own_namespace: str) -> Finding | None:
+        """No exception allows any of these."""
+        member = request.member
+        if request.namespace.text == own_namespace:
             message = f"the namespace {own_namespace} is reserved: krmfn runs there"
-            return member.at("metadata", "name").breaks(rules.RESERVED_NAMESPACE, message)
+            return request.namespace.breaks(rules.RESERVED_NAMESPACE, message)
+        if request.clusters and not (self.cluster or self.platform.has_config):
+            message = "krmfn was started without --cluster, so it cannot tell which one this is"
+            return request.clusters.breaks(rules.WRONG_CLUSTER, message)
         location = self.repo.templates.locate(member)
         if not is_remote(location) and self.repo.templates.is_outside_repo(location):
             message = "the template is not one of the platform's"
             fix = "name it like templates/member"
-            return member.at("spec", "template").breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)
+            field = member.at("spec", "template")
+            return request.traced(field.breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix))
         return None
 
     def _current_stamps(self) -> list[tuple[str, int, int]]:

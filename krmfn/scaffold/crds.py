@@ -5,13 +5,35 @@ from krmfn.core.data import Data
 
 _TEXT = {"type": "string"}
 _OPEN = "x-kubernetes-preserve-unknown-fields"
+_QUOTA = {"type": "object", "additionalProperties": _TEXT}
+_NAMESPACE = {
+    "type": "object",
+    "required": ["name"],
+    "properties": {
+        "name": {**_TEXT, "description": "The namespace's name."},
+        "template": {**_TEXT, "description": "Its template."},
+        "quota": {**_QUOTA, "description": "Its quota."},
+        "deletionPolicy": {**_TEXT, "description": "What happens to it if its entry is removed."},
+    },
+}
 _STATUS = {
     "description": "The state that the controller last observed.",
     "type": "object",
     "properties": {
         "observedGeneration": {"type": "integer", "description": "The last generation reconciled."},
         "template": {**_TEXT, "description": "The applied template."},
-        "quota": {"type": "object", "additionalProperties": _TEXT, "description": "Its quota."},
+        "quota": {**_QUOTA, "description": "The sum of its quotas in this cluster."},
+        "cluster": {**_TEXT, "description": "This cluster's name in the Platform, if it has one."},
+        "namespaces": {
+            "type": "array",
+            "items": _NAMESPACE,
+            "description": "Those in this cluster.",
+        },
+        "kept": {
+            "description": "The namespaces that it no longer asks for, and that were not deleted.",
+            "type": "array",
+            "items": _TEXT,
+        },
         "kinds": {"type": "array", "items": _TEXT, "description": "The kinds of its objects."},
         "accepted": {"type": "object", _OPEN: True, "description": "The last accepted spec."},
         "conditions": {
@@ -50,6 +72,7 @@ def definitions() -> list[Data]:
     ]
     columns += [
         {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"},
+        {"name": "Expires", "type": "string", "jsonPath": ".spec.expires", "priority": 1},
         {"name": "Message", "type": "string", "jsonPath": f"{_READY}.message", "priority": 1},
     ]
     status = {"subresources": {"status": {}}, "additionalPrinterColumns": columns}

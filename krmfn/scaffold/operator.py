@@ -46,6 +46,7 @@ class Installation(NamedTuple):
     trusted: Sequence[str] = ()
     authority: bytes | None = None  # The CA bundle. If None, cert-manager issues the certificate.
     trusts_kcl: bool = False
+    cluster: str = ""
 
 
 def manifests(installation: Installation, config: PlatformConfig | None) -> list[Data]:
@@ -73,6 +74,7 @@ def manifests(installation: Installation, config: PlatformConfig | None) -> list
         "restricted": {**pods.RESTRICTED, "readOnlyRootFilesystem": True},
         "configs_digest": _digest(repr(configs)),
         "more_rights": list(_rbac_rules(config)) if config else [],
+        "cluster_flag": [f"--cluster={installation.cluster}"] if installation.cluster else [],
         "more_flags": [*flags, "--trust-kcl"] if installation.trusts_kcl else flags,
         "injection": {} if authority else injection,
         "mutate": {"service": {**service, "path": "/mutate"}, **ca_bundle},
@@ -121,7 +123,7 @@ def _rbac_rules(config: PlatformConfig) -> Iterator[Data]:
     others = (item for item in items if item.kind not in MANAGED_KINDS)
     plurals = {(item.group, KubeAPI().plural(item) or guess_plural(item.kind)) for item in others}
     for group, plural in sorted(plurals):
-        verbs = ["list", "watch", "create", "patch", "delete"]
+        verbs = ["get", "list", "watch", "create", "patch", "delete"]
         yield {"apiGroups": [group], "resources": [plural], "verbs": verbs}
     roles = (item.at("roleRef") for item in items)
     if bound := sorted({role["name"].text for role in roles if role["kind"].text == "ClusterRole"}):

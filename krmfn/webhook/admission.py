@@ -10,13 +10,12 @@ from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, has_errors
-from krmfn.engine.evaluate import evaluate_live
 from krmfn.files.tree import DiskTree
 from krmfn.functions import registry, sidecar
 from krmfn.functions.context import RunContext
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
-from krmfn.kube.admission.request import NEEDS_CLUSTER, AdmissionRequest
+from krmfn.kube.admission.request import AdmissionRequest
 from krmfn.kube.patches import rfc6902
 from krmfn.kube.resource import Resource
 from krmfn.kube.target import Target
@@ -24,10 +23,9 @@ from krmfn.live import ownership
 from krmfn.live.client import Client
 from krmfn.live.informer import Informer
 from krmfn.repo.platform_config import PlatformConfig
-from krmfn.tenancy import labels
-from krmfn.tenancy.template import GUARDS
-from krmfn.tenancy.tenant import Tenant
-from krmfn.webhook import EXEMPT, conflicts, guards
+from krmfn.webhook import EXEMPT, conflicts
+from krmfn.webhook.members import MemberRules
+from krmfn.webhook.namespaces import Namespaces
 from krmfn.webhook.owners import Owners
 from krmfn.webhook.review import Request
 
@@ -42,7 +40,6 @@ TRUSTED = (
 # In a file these mean "do not deploy". In a request they would only be a way around the rules.
 _LOCAL_ANNOTATIONS = (krm_annotations.LOCAL_CONFIG, *krm_annotations.FUNCTION)
 _IGNORED_RULES = (rules.NO_MATCH, rules.UNKNOWN_KIND, rules.SOURCE_NOT_PINNED)
-_CHECKED_SUBRESOURCES = ("", "ephemeralcontainers")
 _MAX_KCL_PROCESSES = 4
 
 
@@ -62,12 +59,14 @@ class Admission:
         self._exempt = {*EXEMPT, namespace}
         self._trusted = (*TRUSTED, f"system:serviceaccounts:{namespace}", *trusted)
         self._stop, self._slots = threading.Event(), threading.Semaphore(_MAX_KCL_PROCESSES)
-        self._namespaces = self._informer("v1", "Namespace")
+        self._namespaces = Namespaces(client, self._stop)
+        self._rules = MemberRules(client, self._namespaces, self._slots)
         self._programs: Informer | None = None
         self.refresh()
 
     def refresh(self) -> None:
-        """Reloads the config, and watches KCLRuns once their CRD is installed."""
+        """Reloads the config, and watches Members and KCLRuns once their CRDs are installed."""
+        self._namespaces.refresh()
         self._programs = self._programs or self._informer(kinds.api_version_of("KCLRun"), "KCLRun")
         self.config = self.config.refreshed()
 
@@ -132,14 +131,20 @@ class Admission:
     def _findings(self, request: Request) -> list[Finding]:
         if self._is_exempt(request):
             return []
-        findings = self._platform_findings(request)
-        new, is_checked = request.new, request.subresource in _CHECKED_SUBRESOURCES
-        if new is None or not is_checked or _only_removes_finalizers(request):
+        new = request.new
+        if request.is_by(self._trusted):
+            findings = self._rules.advise(request, self.config)
+        else:
+            submitted = request._replace(new=new and _without_local_annotations(new))
+            findings = self._rules.check(submitted, self.config)
+        if new is None or not request.is_of_the_spec or _only_removes_finalizers(request):
             return findings
         if request.old and _is_config(new) and request.old.data.get("spec") == new.data.get("spec"):
             return findings
         if kinds.is_a(new, "Member"):
-            return self.config.evaluate(new, self._namespace)[1]
+            config = self.config
+            conflicting = self._namespaces.conflicts(new, request.old, config.cluster)
+            return [*config.evaluate(new, self._namespace)[1], *conflicting]
         if kinds.is_a(new, "KCLRun"):
             return self._try_program(new, request)
         item = _without_local_annotations(new)
@@ -160,39 +165,6 @@ class Admission:
             ignored += (rules.KCL_CONFINED, rules.SOURCE_UNAVAILABLE)
         results = self._run(trial, None, request).results
         return [finding for finding in results if finding.rule not in ignored]
-
-    def _platform_findings(self, request: Request) -> list[Finding]:
-        """Checks what a member does in its namespace against the guards, rules and policies."""
-        item, config = request.item, self.config
-        if request.is_by(self._trusted):
-            return []
-        namespace = request.old if item.is_a("Namespace") else self._namespace_of(request)
-        if namespace is None or not labels.member_of(namespace):
-            return []
-        new = request.new and _without_local_annotations(request.new)
-        findings: list[Finding] = []
-        if (item.group, item.kind) in guards.KINDS:
-            findings += guards.breaches(request._replace(new=new), namespace, self._client)
-        subjects = [new] if new and request.subresource in _CHECKED_SUBRESOURCES else []
-        has_policies = bool(subjects and config.platform.spec["policies"])
-        present = self._guards_in(namespace) if has_policies else []
-        objects = [*(other for other in present if other.identity != item.identity), *subjects]
-        tenant = Tenant(namespace.name, namespace.at("metadata", "name"), objects, None)
-        with self._slots if has_policies else nullcontext():
-            policies = config.policies if subjects else ()
-            findings = evaluate_live(tenant, subjects, config.platform, policies, findings)
-        # No later check follows this one, so what a policy leaves in doubt is denied.
-        return [
-            finding._replace(severity="error") if finding.cause == NEEDS_CLUSTER else finding
-            for finding in findings
-        ]
-
-    def _guards_in(self, namespace: Resource) -> list[Resource]:
-        """A policy sees them in `build` too, where a LimitRange gives pods their defaults."""
-        objects = [namespace]
-        for kind, version in GUARDS.items():
-            objects += self._client.all_of(version, kind, namespace.name)
-        return objects
 
     def _functions(self, mode: kinds.Mode) -> Iterator[ResourceList]:
         """Yields the functions of --config, and then the cluster's KCLRuns in order of name."""
@@ -220,11 +192,8 @@ class Admission:
         return answer._replace(results=tuple(results))
 
     def _namespace_of(self, request: Request) -> Resource | None:
-        """Falls back to a GET, because a new namespace may not be in the cache yet."""
-        if not request.namespace or request.item.is_a("Namespace"):
-            return None
-        cached = self._namespaces and self._namespaces.get(request.namespace)
-        return cached or self._client.read(ownership.namespace_named(request.namespace))
+        is_inside = request.namespace and not request.item.is_a("Namespace")
+        return self._namespaces.get(request.namespace) if is_inside else None
 
     def _is_exempt(self, request: Request) -> bool:
         item = request.item

@@ -57,6 +57,14 @@ def breaches(request: Request, namespace: Resource, client: Client) -> Iterator[
     yield from guards.breaches(tenant, KubeAPI())
 
 
+def joining(request: Request) -> Iterator[Finding]:
+    """A namespace with a member's label gets its exceptions, and counts against its ceilings."""
+    new = request.new
+    if new and new.is_a("Namespace") and labels.member_of(new):
+        message = f"{labels.MEMBER} is reserved for krmfn"
+        yield new.at(*LABELS, labels.MEMBER).breaks(rules.NAMESPACE_WEAKENED, message, _FIX)
+
+
 def _loosened(old: Resource, new: Resource) -> Iterator[tuple[Field, str]]:
     """Yields the changes that must go through the Member, and not straight to the cluster."""
     for key in (labels.MEMBER, labels.MANAGED_BY):

@@ -42,6 +42,11 @@ class Request(NamedTuple):
         return self.new or self.old or Resource({})
 
     @property
+    def is_of_the_spec(self) -> bool:
+        """False for a subresource such as the status, which rules and policies do not judge."""
+        return self.subresource in ("", "ephemeralcontainers")
+
+    @property
     def identities(self) -> list[str]:
         return [dig_text(self.user, "username"), *map(str, dig_list(self.user, "groups"))]
 

@@ -44,7 +44,7 @@ def test_the_lab_gives_the_eight_of_twelve_pods_that_simulate_foretold(live, nam
     assert (waited.rules, "0 of its 12 pods are ready" in waited.err) == (["error not-ready"], True)
     assert "exceeded quota: member" in waited.err
     assert krmfn("check", "--format=json").json["members"] == [
-        {"name": name, "inPlace": True, "asWritten": True, "holds": True}
+        {"name": name, "namespace": name, "inPlace": True, "asWritten": True, "holds": True}
     ]
 
 

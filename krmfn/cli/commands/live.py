@@ -21,6 +21,12 @@ from krmfn.cli.commands.flags import (
     repo,
 )
 
+_CLUSTER = flag(
+    "--cluster",
+    "which of the Platform's `clusters` it is (default: $KRMFN_CLUSTER, or else by its server)",
+    "NAME",
+)
+
 COMMANDS = {
     "diff": Command(
         "live.diff",
@@ -47,14 +53,21 @@ COMMANDS = {
     "delete": Command(
         "live.delete",
         "remove what krmfn applied",
-        (*TARGET, *WRITING, flag("-y --yes", "delete a namespace or data without asking")),
+        (
+            *TARGET,
+            PLATFORM,
+            _CLUSTER,
+            *WRITING,
+            flag("-y --yes", "delete a namespace or data without asking"),
+        ),
         "krmfn delete members/gemeinde",
+        "krmfn delete members/velo -n velo-dev --cluster dev",
         "krmfn delete app.yaml -n shop --yes --wait",
     ),
     "check": Command(
         "live.check",
         "check that each member is deployed, in sync, and limited by its quota",
-        (DIR, PLATFORM, *CONNECTION, *REPORTING),
+        (DIR, PLATFORM, _CLUSTER, *CONNECTION, *REPORTING),
         "krmfn check",
     ),
     "snapshot": Command(
@@ -79,6 +92,7 @@ IN_CLUSTER = {
             flag("--image", "an image of krmfn", "IMAGE", required=True),
             namespace("default: krmfn-system"),
             repo("include this repo's Platform, templates and policies"),
+            flag("--cluster", "which of the Platform's `clusters` they are for", "NAME"),
             CONFIGS,
             TRUST,
             TRUST_KCL,
@@ -92,6 +106,7 @@ IN_CLUSTER = {
         "reconcile each Member's objects in the cluster",
         (
             *SERVER_CONFIG,
+            _CLUSTER,
             namespace("the namespace of the Lease (default: the controller's)"),
             flag("--workers", "default: 4", "N", type=count),
             *CONNECTION,
@@ -110,6 +125,7 @@ IN_CLUSTER = {
             TRUST,
             TRUST_KCL,
             *SERVER_CONFIG,
+            _CLUSTER,
             namespace("the webhook's namespace, which it skips"),
             *CONNECTION,
             OFFLINE,

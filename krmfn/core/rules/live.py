@@ -15,8 +15,18 @@ NAMESPACE_MISSING = Rule(
 )
 NAMESPACE_NOT_OWNED = Rule(
     "namespace-not-owned",
-    "A namespace that krmfn did not create may belong to someone else.",
+    "A namespace that krmfn did not create, or created for another member, is someone else's.",
     "to take it over, pass --adopt",
+)
+OBJECT_NOT_OWNED = Rule(
+    "object-not-owned",
+    "Outside a member's namespaces, an object of the same name may be someone else's.",
+    "give it another name in the template; to take it over, pass --adopt",
+)
+WRONG_CLUSTER = Rule(
+    "wrong-cluster",
+    "A namespace that names its `clusters` goes to no other, nor to one whose name is not known.",
+    "build and apply with the same --cluster",
 )
 OTHER_NAMESPACE = warning_rule(
     "other-namespace",
@@ -63,7 +73,7 @@ MEMBER_DRIFTED = Rule(
 )
 MEMBER_NOT_IN_REPO = warning_rule(
     "member-not-in-repo",
-    "The cluster has the namespace of a member that is not in the repo.",
+    "The cluster has a member's namespace that the repo does not ask for there.",
     "restore the member's folder, or delete the namespace",
 )
 LIMIT_NOT_ENFORCED = Rule(

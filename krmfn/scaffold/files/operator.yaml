@@ -26,7 +26,7 @@ rules:
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
     resources: [resourcequotas, limitranges]
-    verbs: &keeps [list, watch, create, patch, delete]
+    verbs: &keeps [get, list, watch, create, patch, delete]
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: *keeps}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: *keeps}
   # It grants owners permissions that it does not have itself.
@@ -82,7 +82,7 @@ spec:
       containers:
         - name: krmfn
           image: $image
-          args: [controller, --repo=/platform]
+          args: [controller, --repo=/platform, $cluster_flag]
           resources:
             requests: {cpu: 50m, memory: 192Mi}
             limits: {memory: 1Gi}
@@ -103,6 +103,7 @@ kind: ClusterRole
 metadata: {name: krmfn-webhook}
 rules:
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, watch]}
+  - {apiGroups: [krmfn.dev], resources: [members], verbs: [list, watch]}
   - {apiGroups: [krm.kcl.dev], resources: [kclruns], verbs: [list, watch]}
   - {apiGroups: [""], resources: [resourcequotas, limitranges], verbs: [list]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [list]}
@@ -138,6 +139,7 @@ spec:
           args:
             - serve
             - --repo=/platform
+            - $cluster_flag
             - --listen=:8443
             - --tls-cert=/tls/tls.crt
             - --tls-key=/tls/tls.key
