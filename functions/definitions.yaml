@@ -75,3 +75,19 @@ rules:
       type: array
       items: {type: string}
     unique-hostnames: {type: boolean, description: No two namespaces may share a hostname.}
+    allowed-hostnames:
+      description: Globs for the hostnames that Ingresses, routes and DNS records may use.
+      type: array
+      items: {type: string, minLength: 1}
+    allowed-priority-classes:
+      description: The priority classes that a pod may use. The list replaces `system-priority`.
+      type: array
+      items: {type: string}
+    allowed-runtime-classes:
+      description: The runtime classes that a pod may use.
+      type: array
+      items: {type: string}
+    allowed-external-ips:
+      description: The addresses and CIDRs that a Service may take. The list replaces `external-ip`.
+      type: array
+      items: {type: string}

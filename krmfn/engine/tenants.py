@@ -13,7 +13,6 @@ from krmfn.kube.checks import metadata, objects
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import budget, guards
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.template import MANAGED_KINDS
 from krmfn.tenancy.tenant import Tenant, by_member
 
 # The API server stores these, so elsewhere they are warnings.
@@ -32,6 +31,7 @@ def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> li
     findings: list[Finding] = []
     valid_copies: dict[Resource, Resource] = {}
     members = by_member(tenants)
+    namespaces = {member: {tenant.name for tenant in own} for member, own in members.items()}
     for tenant in tenants:
         of_tenant = list(_validate(tenant, cluster, valid_copies))
         if not has_errors(of_tenant):
@@ -41,6 +41,7 @@ def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> li
         if tenant is members[tenant.member][0]:
             of_tenant += budget.ceilings(members[tenant.member], own)
         of_tenant += (*budget.locked_keys(tenant, own), *guards.breaches(tenant, cluster.api))
+        of_tenant += guards.overreach(tenant, own, cluster.api, namespaces[tenant.member])
         findings += (finding._replace(member=tenant.member) for finding in of_tenant)
     findings += _conflicts(tenants, platform, cluster)
     return [
@@ -73,8 +74,7 @@ def _validate(
 
 
 def _admit(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
-    """Most members have only guards, and need neither the models nor their imports."""
-    if any(item.kind not in MANAGED_KINDS for item in tenant.objects):
+    if not all(map(guards.is_managed, tenant.objects)):
         from krmfn.tenancy import fit
 
         yield from fit.admission(tenant, api)
@@ -90,13 +90,14 @@ def _reserved(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
         if fnmatchcase(tenant.name, pattern):
             why = "" if pattern == tenant.name else f", like all of {pattern}"
             message = f"the namespace {tenant.name} is reserved{why}"
-            yield tenant.name_field.breaks(rules.RESERVED_NAMESPACE, message)
+            finding = tenant.name_field.breaks(rules.RESERVED_NAMESPACE, message)
+            yield finding._replace(cause=tenant.name)
 
 
 def _conflicts(
     tenants: Sequence[Tenant], platform: Platform, cluster: Cluster
 ) -> Iterator[Finding]:
-    """Checks what all members share: namespace names, object names, node ports and the capacity."""
+    """Checks what all members share: names, node ports, hostnames and the capacity."""
     checked = {tenant.name for tenant in tenants}
     by_name: dict[str, Tenant] = {}
     for tenant in (*cluster.tenants, *tenants):
@@ -114,4 +115,8 @@ def _conflicts(
     for finding in objects.node_port_conflicts(deployed):
         owner = by_name.get(finding.resource.namespace if finding.resource else "")
         yield finding._replace(member=owner.member if owner else "")
+    if not all(guards.is_managed(item) for tenant in tenants for item in tenant.objects):
+        from krmfn.tenancy.isolation import hostnames
+
+        yield from hostnames.conflicts(everyone, {tenant.member for tenant in tenants}, platform)
     yield from budget.capacity(everyone, platform)

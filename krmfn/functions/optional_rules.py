@@ -9,7 +9,7 @@ from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.functions import custom
-from krmfn.functions.builtin_rules import BUILTIN_RULES, Check
+from krmfn.functions.builtin_rules import BUILTIN_RULES, Check, only_warns
 from krmfn.functions.resource_list import ResourceList
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Field, Resource
@@ -39,8 +39,10 @@ def findings(chosen: Iterable[tuple[Check, Field]], items: Sequence[Resource]) -
     result: list[Finding] = []
     for check, settings in chosen:
         with custom.contained(check.rule.id):
-            violations = check.find(items, settings)
-            result += (field.breaks(check.rule, message) for field, message in violations)
+            for field, message in check.find(items, settings):
+                finding = field.breaks(check.rule, message)
+                is_warning = only_warns(check.rule, field)
+                result.append(finding._replace(severity="warning") if is_warning else finding)
     return result
 
 

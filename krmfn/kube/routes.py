@@ -9,6 +9,7 @@ from krmfn.kube.references import fields_at
 from krmfn.kube.resource import Field, Resource
 
 GATEWAY = "gateway.networking.k8s.io"
+ISTIO = "networking.istio.io"
 OPENSHIFT = "route.openshift.io"
 TRAEFIK = ("traefik.io", "traefik.containo.us")
 
@@ -50,6 +51,12 @@ def backends(item: Resource) -> Iterator[Backend]:
             if is_service and entry["name"].text and entry["weight"].value != 0:
                 need = named(entry["name"], "Service", namespace=entry["namespace"].text or None)
                 yield Backend(need._replace(effect="its requests fail"), _port(entry))
+
+
+def ingress_classes(ingress: Resource) -> list[Field]:
+    """Returns the fields that name its class: the current one, and the older annotation."""
+    older = ingress.at("metadata", "annotations", "kubernetes.io/ingress.class")
+    return [field for field in (ingress.at("spec", "ingressClassName"), older) if field.is_set]
 
 
 def _port(entry: Field) -> Field:

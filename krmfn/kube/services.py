@@ -1,6 +1,9 @@
-"""How a Service finds its pods and their ports."""
+"""How a Service finds its pods and their ports, and the addresses that it has."""
+
+from collections.abc import Iterable, Iterator
 
 from krmfn.kube import pods
+from krmfn.kube.checks import addresses, constraints
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.selectors import Requirement, Selector
 
@@ -9,10 +12,44 @@ _ADDED_LABELS = (
     *("pod-template-hash", "controller-revision-hash", "rollouts-pod-template-hash"),
     *("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "deploymentconfig"),
 )
+_ANY_ADDRESS = ("", "0.0.0.0", "::")
+# The successors of loadBalancerIP. Each is a list with commas.
+_ADDRESS_ANNOTATIONS = (
+    *("metallb.io/loadBalancerIPs", "metallb.universe.tf/loadBalancerIPs"),
+    *("lbipam.cilium.io/ips", "io.cilium/lb-ipam-ips", "kube-vip.io/loadbalancerIPs"),
+)
 
 
 def is_alias(service: Resource) -> bool:
     return service.at("spec", "type").text == "ExternalName"
+
+
+def chosen_addresses(item: Resource) -> Iterator[tuple[Field, str]]:
+    """Yields each outside address that a Service names for itself, with its field."""
+    if not item.is_a("Service"):
+        return
+    spec = item.at("spec")
+    fields = list(spec["externalIPs"])
+    if spec["type"].text == "LoadBalancer":
+        fields.append(spec["loadBalancerIP"])
+        fields += (item.at("metadata", "annotations", key) for key in _ADDRESS_ANNOTATIONS)
+    for field in fields:
+        listed = map(str.strip, field.text.split(","))
+        yield from ((field, address) for address in listed if address not in _ANY_ADDRESS)
+
+
+def is_in(address: str, ranges: Iterable[str]) -> bool:
+    """False if it is no IP address. A range may be a single address."""
+    parsed, networks = addresses.parse(address), filter(None, map(constraints.network, ranges))
+    return parsed is not None and any(parsed in network for network in networks)
+
+
+def namespace_in(host: str) -> str:
+    """Returns the namespace in the cluster's name for a Service or a pod, and else nothing."""
+    labels = host.lower().rstrip(".").removesuffix(".cluster.local").split(".")
+    if labels[-1] == "pod" and len(labels) > 2:
+        return labels[-2]
+    return labels[labels.index("svc", 2) - 1] if "svc" in labels[2:] else ""
 
 
 def selector(service: Resource) -> Selector | None:

@@ -9,6 +9,7 @@ from krmfn.core import rules
 from krmfn.core.data import dig, dig_map, same
 from krmfn.core.findings import Finding
 from krmfn.kube.resource import Resource
+from krmfn.tenancy.isolation.boundary import canonical
 from krmfn.tenancy.tenant import Tenant
 
 # Left out or empty, these fields allow everything.
@@ -16,6 +17,10 @@ _RESTRICTIONS = ("ports", "from", "to", "resourceNames", "podSelector")
 # In these lists, each further entry allows less.
 _EXCLUSIONS = ("except", "matchExpressions")
 _WHOLE_OBJECT = (rules.CLUSTER_SCOPED, rules.FOREIGN_NAMESPACE, rules.FUNCTION_IN_MEMBER)
+_OF_REACH = (
+    *(rules.HOST_ACCESS, rules.NODE_PLACEMENT, rules.ANY_HOSTNAME, rules.FOREIGN_VOLUME),
+    *(rules.OTHER_NETWORK_POLICY, rules.CONTROLLER_RIGHTS, rules.FOREIGN_REFERENCE),
+)
 
 
 class FindingBaseline:
@@ -71,6 +76,8 @@ class FindingBaseline:
         value = self._object(finding).at(*finding.field).value
         is_scalar = isinstance(value, str | int | float) and finding.rule.id in rules.BY_ID
         detail = finding.cause or re.sub(r"\[\d+\]", "[]", finding.message)
+        if finding.rule in _OF_REACH:  # Its field has all that says how far the object reaches.
+            return self._identity(finding), canonical(value)
         return self._identity(finding), repr(value) if is_scalar else detail
 
     def _grant(self, finding: Finding) -> Any:

@@ -9,6 +9,7 @@ from krmfn.kube.admission import headroom, jobs
 from krmfn.kube.admission.simulation import GUARDS, Simulation
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
+from krmfn.tenancy.isolation import custom_pods
 from krmfn.tenancy.tenant import Tenant
 
 
@@ -19,7 +20,8 @@ def in_apply_order(objects: Sequence[Resource]) -> list[Resource]:
 
 def admission(tenant: Tenant, api: KubeAPI, *, in_waves: bool = True) -> Iterator[Finding]:
     """Simulates admission. The objects must be valid. `in_waves` is that of a `Simulation`."""
-    simulation = Simulation(in_apply_order(tenant.objects), api, is_partial=True, in_waves=in_waves)
+    objects = in_apply_order(tenant.objects)
+    simulation = Simulation(objects, api, is_partial=True, in_waves=in_waves)
     for finding in headroom.findings(simulation):
         is_workload = finding.resource and finding.resource.kind != "HorizontalPodAutoscaler"
         is_error = finding.rule is rules.NO_HEADROOM and is_workload
@@ -30,6 +32,7 @@ def admission(tenant: Tenant, api: KubeAPI, *, in_waves: bool = True) -> Iterato
         message = f"pods need the {what}, which is assumed to exist"
         note = tenant.name_field.breaks(rules.ASSUMED, message, "make sure that the cluster has it")
         yield note._replace(severity="warning") if what.startswith("ServiceAccount") else note
+    yield from custom_pods.refusals(objects, simulation.cluster)
 
 
 def default_pods(tenant: Tenant) -> headroom.Room:

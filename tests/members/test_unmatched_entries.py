@@ -135,7 +135,7 @@ def test_settings_that_another_one_voids():
 
 
 def test_owners():
-    valid = ["oidc:devs", "Domain Admins", "CN=devs,OU=groups", "system:serviceaccounts:ci"]
+    valid = ["oidc:devs", "Domain Admins", "CN=devs,OU=groups", "system:serviceaccounts:velo"]
     unmatched = ["devs, ops", "devs ", "devs-*", "de\u200bvs", "system:serviceaccount:ci:runner"]
     owners = [{"kind": "Group", "name": name} for name in (*valid, *unmatched)]
     found = results(member(owners=owners))

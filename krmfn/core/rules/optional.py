@@ -37,3 +37,23 @@ UNIQUE_HOSTNAMES = waivable_rule(
     "Two namespaces that use the same hostname can take each other's traffic.",
     "choose a hostname that no other namespace uses",
 )
+ALLOWED_HOSTNAMES = waivable_rule(
+    "allowed-hostnames",
+    "An Ingress, a route or a DNS record may use only the listed hostnames.",
+    "choose an allowed hostname",
+)
+ALLOWED_PRIORITY_CLASSES = waivable_rule(
+    "allowed-priority-classes",
+    "A pod must use a listed priority class, or set none and get the default.",
+    "choose an allowed class",
+)
+ALLOWED_RUNTIME_CLASSES = waivable_rule(
+    "allowed-runtime-classes",
+    "A pod must use a listed runtime class, or set none and get the node's default runtime.",
+    "choose an allowed class",
+)
+ALLOWED_EXTERNAL_IPS = waivable_rule(
+    "allowed-external-ips",
+    "An address that a Service names for itself must be in one of the listed ranges.",
+    "choose an allowed address",
+)

@@ -1,11 +1,14 @@
 """What a template guarantees. Guards are matched by what they do, so a new name hides nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from krmfn.core.findings import Finding
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.resource import Resource
 from krmfn.tenancy.guards import amounts, namespace, network, rbac, scope
 from krmfn.tenancy.guards.comparison import GuardDiff
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.template import MANAGED_KINDS
 from krmfn.tenancy.tenant import Tenant
 
 
@@ -17,6 +20,36 @@ def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
     yield from amounts.limit_breaches(comparison)
     yield from network.breaches(comparison)
     yield from namespace.breaches(comparison)
+
+
+def overreach(
+    tenant: Tenant, platform: Platform, api: KubeAPI, siblings: Collection[str] = ()
+) -> list[Finding]:
+    """Returns what reaches past the namespace, other than what the template brings.
+
+    `siblings` are the member's other namespaces in the cluster.
+    """
+    findings: list[Finding] = []
+    given = (tenant.baseline or []) if tenant.has_template else []
+    if any(item.kind == "Namespace" and item not in given for item in tenant.objects):
+        from krmfn.tenancy.isolation import namespace
+
+        findings += namespace.changed_settings(tenant, api)
+    if not all(map(_is_plain, (*tenant.objects, *given))):
+        from krmfn.tenancy.isolation import boundary, objects
+
+        findings += objects.findings(boundary.Boundary(tenant, platform, api, siblings))
+    return findings
+
+
+def is_managed(item: Resource) -> bool:
+    """Most members have only such objects, and need neither the models nor their imports."""
+    return MANAGED_KINDS.get(item.kind) == item.api_version
+
+
+def _is_plain(item: Resource) -> bool:
+    subjects = item.at("subjects") if item.kind == "RoleBinding" else ()
+    return is_managed(item) and not any(one["name"].text.startswith("system:") for one in subjects)
 
 
 def weakened(tenant: Tenant) -> Iterator[Finding]:

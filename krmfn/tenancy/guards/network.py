@@ -28,11 +28,10 @@ def breaches(objects: GuardDiff) -> Iterator[Finding]:
     yield from _labels_that_grant_access(objects)
     if objects.is_untouched(_KIND, GROUP):
         return
+    yield from lost_isolation(objects)
     in_template = parse_policies(objects.in_template(_KIND, GROUP))
     for direction, guard_rule in ((INGRESS, rules.INGRESS_OPENED), (EGRESS, rules.EGRESS_OPENED)):
         guards = [policy for policy in in_template if direction in policy.rules]
-        for guard in guards:
-            yield from _isolation(guard, direction, objects)
         for policy in parse_policies(objects.rendered(_KIND, GROUP)) if guards else ():
             for rule in policy.rules.get(direction, ()):
                 for peer in widening.peers_beyond_guards(policy, rule, direction, guards):
@@ -42,6 +41,12 @@ def breaches(objects: GuardDiff) -> Iterator[Finding]:
                         "template does not"
                     )
                     yield (peer or rule).field.breaks(guard_rule, message)
+
+
+def lost_isolation(objects: GuardDiff) -> Iterator[Finding]:
+    for guard in parse_policies(objects.in_template(_KIND, GROUP)):
+        for direction in guard.rules:
+            yield from _isolation(guard, direction, objects)
 
 
 def _isolation(guard: NetworkPolicy, direction: Direction, objects: GuardDiff) -> Iterator[Finding]:

@@ -1,0 +1,1 @@
+"""The ways in which a member reaches past its namespace. `guards.overreach` is the way in."""
