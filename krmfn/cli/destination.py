@@ -81,7 +81,8 @@ class Destination:
         message = f"{request.namespace.text} goes only to {format_list(request.clusters.texts)}"
         if self.name:
             message += f", and this is {self.name}"
-            return request.clusters.breaks(rules.WRONG_CLUSTER, message)
-        message += f", and it is not known which cluster {self.client.server} is"
-        fix = "pass --cluster, or give the cluster that `server` in the Platform"
+            fix = "build and apply with the same --cluster"
+        else:
+            message += f", and it is not known which cluster {self.client.server} is"
+            fix = "pass --cluster, or give the cluster that `server` in the Platform"
         return request.clusters.breaks(rules.WRONG_CLUSTER, message, fix)

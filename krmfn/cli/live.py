@@ -234,8 +234,16 @@ def _make_plan(
     wanted, findings = _targeted(options, client, loaded), loaded.findings
     plan = Plan(client, wanted, ApplyOptions(options.create_namespace, adopt, force, options.prune))
     pruned = [step.item for step in plan.steps if step.action == "pruned"]
+    # The Platform has weighed a member's warnings already.
+    weighed = {(finding.rule, finding.resource, finding.field) for finding in findings}
+    further = [
+        finding
+        for finding in plan.findings
+        if finding.severity == "error"
+        or (finding.rule, finding.resource, finding.field) not in weighed
+    ]
     findings += losses.by_pruning(findings, pruned)
-    return plan, findings + console.apply_strict(plan.findings, options.strict)
+    return plan, findings + console.apply_strict(further, options.strict)
 
 
 def _print(options: ReportOptions, report: Report) -> int:

@@ -2,7 +2,8 @@
 
 import threading
 
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, has_errors
+from krmfn.engine import severities
 from krmfn.kube.pods import Amounts
 from krmfn.kube.quantity import ZERO
 from krmfn.tenancy import budget
@@ -15,7 +16,7 @@ class CapacityAllocator:
         self._lock = threading.Lock()
 
     def reserve(self, name: str, wanted: Amounts, platform: Platform) -> list[Finding]:
-        """Reserves the quota, or returns why it does not fit.
+        """Reserves the quota, unless the findings about the capacity have an error.
 
         Only an increase can be refused, so lowering the capacity takes nothing from anyone.
         """
@@ -26,8 +27,8 @@ class CapacityAllocator:
             if raised and platform.spec["capacity"]:
                 for finding in budget.check_capacity({**self._granted, name: wanted}, platform):
                     if finding.excess and finding.excess[0] in raised:
-                        findings.append(finding)
-            if not findings:
+                        findings += severities.apply([finding], platform)
+            if not has_errors(findings):
                 self._granted[name] = wanted
             return findings
 

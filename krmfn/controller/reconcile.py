@@ -77,7 +77,8 @@ class Reconciler:
             ]:
                 return State("Refused", _summarize(lost))
             granted = pods.added(*map(budget.hard_limits, tenants))
-            if excess := self._capacity.reserve(member.name, granted, config.platform):
+            excess = self._capacity.reserve(member.name, granted, config.platform)
+            if has_errors(excess):
                 return State("NoCapacity", _summarize(excess))
             for tenant, obstacle in zip(tenants, obstacles, strict=True):
                 if obstacle is None:
@@ -94,7 +95,7 @@ class Reconciler:
         }
         if sync.failures:
             return State(*sync.failures[0], applied)
-        warnings = _summarize(findings)
+        warnings = _summarize(findings + excess)
         notes = filter(None, (_in_place(member, tenants, sync.kept), *sync.notes, warnings))
         return State("Applied", "; ".join(notes), applied)
 

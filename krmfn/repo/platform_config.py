@@ -128,7 +128,7 @@ class PlatformConfig:
             return request.namespace.breaks(rules.RESERVED_NAMESPACE, message)
         if request.clusters and not (self.cluster or self.platform.has_config):
             message = "krmfn was started without --cluster, so it cannot tell which one this is"
-            return request.clusters.breaks(rules.WRONG_CLUSTER, message)
+            return request.clusters.breaks(rules.WRONG_CLUSTER, message, "start it with --cluster")
         location = self.repo.templates.locate(member)
         if not is_remote(location) and self.repo.templates.is_outside_repo(location):
             message = "the template is not one of the platform's"

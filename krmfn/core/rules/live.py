@@ -23,11 +23,6 @@ OBJECT_NOT_OWNED = Rule(
     "Outside a member's namespaces, an object of the same name may be someone else's.",
     "give it another name in the template; to take it over, pass --adopt",
 )
-WRONG_CLUSTER = Rule(
-    "wrong-cluster",
-    "A namespace that names its `clusters` goes to no other, nor to one whose name is not known.",
-    "build and apply with the same --cluster",
-)
 OTHER_NAMESPACE = warning_rule(
     "other-namespace",
     "An object that sets metadata.namespace is applied there, regardless of the target namespace.",
