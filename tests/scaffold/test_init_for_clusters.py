@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from support import ROOT, config, krmfn, write
+from support import ROOT, config, krmfn, member, write
+from support.git import commit, review, start
 
 HOME = "https://kubernetes.default.svc"
 URL = "https://git.example/team/own.git"
+TEMPLATE = "../../templates/member"
 CLUSTERS = [{"name": "dev", "server": HOME}, {"name": "prod"}]
 FLAGS = ("--cluster", f"dev={HOME}", "--cluster", "prod")
 
@@ -22,6 +24,11 @@ def files(top="."):
 def list_clusters():
     path = Path("platform.yaml")
     path.write_text(f"{path.read_text()}  clusters: {CLUSTERS}\n")
+
+
+def team(name, **namespaces):
+    entries = [{"name": key, "clusters": [on]} for key, on in namespaces.items()]
+    write(f"members/{name}/member.yaml", member(name, template=TEMPLATE, namespaces=entries))
 
 
 @pytest.mark.parametrize("deploy", ["branch", "plugin"])
@@ -113,3 +120,20 @@ def test_a_platforms_own_clusters_are_checked_and_never_replaced():
     assert krmfn("init").err.startswith("platform.yaml:8: error")
     assert "drop --cluster" in krmfn("init", "--cluster=b").err
     assert list(files()) == ["platform.yaml"]
+
+
+@pytest.mark.programs
+@pytest.mark.parametrize("deploy", ["branch", "plugin"])
+def test_each_member_has_an_application_of_its_own_on_each_cluster(deploy):
+    krmfn("init", "--cluster=c", "--cluster=b-c=https://[::1]:6443", "--deploy", deploy)
+    start()
+    team("a-b", first="c")
+    team("a", second="b-c")
+    commit()
+    report = review().json
+    assert (report["verdict"], report["results"]) == ("accept", [])
+    steps = (step for step in report["plan"] if step["kind"] == "Namespace")
+    assert {(step["name"], step["cluster"], step["unit"]) for step in steps} == {
+        ("first", "c", "member-a-b.c"),
+        ("second", "b-c", "member-a.b-c"),
+    }

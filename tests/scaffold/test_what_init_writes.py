@@ -155,6 +155,21 @@ def test_what_goes_wrong_on_origin_fails_the_job(forge):
     assert publish(job).code == 2
 
 
+def test_on_the_way_to_clusters_the_old_files_stay_until_the_manuals_command_removes_them(forge):
+    publish(forge.job())
+    write("platform.yaml", Path("platform.yaml").read_text() + "  clusters: [{name: dev}]\n")
+    forge.merge("cafe")
+    assert (publish(forge.job()).code, forge.published) == (0, ["dev", "velo"])
+
+    command = re.search("`(git rm .*)`", (ROOT / "docs/platform-repo.md").read_text("utf-8"))[1]
+    git("clone", "--branch=deploy", forge.origin, clone := forge.folder / "clone")
+    assert run("sh", "-c", command, cwd=clone).out == "rm 'rendered/velo/krmfn.yaml'\n"
+    git("commit", "--message=tidy", cwd=clone)
+    git("push", cwd=clone)
+    history, done = forge.history, publish(forge.job())
+    assert (done.code, done.rules, forge.history, forge.published) == (0, [], history, ["dev"])
+
+
 def gitlab_review(job, target, own, **more):
     script = yaml.safe_load((job / ".gitlab-ci.yml").read_text())["review"]["script"]
     variables = {
