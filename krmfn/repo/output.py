@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from krmfn.core import atomic, rules
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding, Place
-from krmfn.files.tree import is_inside
 from krmfn.kube import stream
 from krmfn.repo.build import Build
 from krmfn.tenancy import layout, output_layout
@@ -51,28 +50,23 @@ class Output:
         }
         wanted: Pending = {}
         for cluster, members in failing.items():
-            wanted |= dict.fromkeys(self._removable(cluster, members))
+            wanted |= dict.fromkeys(self._removable([cluster], members))
             wanted |= self._texts(cluster, members)
         if not (self._is_flat or self._is_chosen):
-            anywhere = set[str]().union(*failing.values())
-            for gone in sorted(self._present.keys() - {FLAT, *self.clusters}):
-                wanted |= dict.fromkeys(self._removable(gone, anywhere))
+            gone = sorted(self._present.keys() - {FLAT, *self.clusters})
+            wanted |= dict.fromkeys(self._removable(gone, set[str]().union(*failing.values())))
         pending = {
             path: text for path, text in wanted.items() if _read(path) != (text and text.encode())
         }
-        top = os.path.realpath(self._folder)
         for folder in () if self._is_flat else map(os.path.dirname, pending):
-            if not is_inside(os.path.realpath(folder), top):
-                raise UsageError(f"a link leads {folder} out of {self._folder}; remove the link")
+            for link in filter(os.path.islink, (os.path.dirname(folder), folder)):
+                raise UsageError(f"nothing is written, since {link} is a link; remove it")
         return pending
 
     def apply(self, pending: Pending) -> None:
         atomic.write_all({path: text for path, text in pending.items() if text is not None})
         for path in (path for path, text in pending.items() if text is None):
-            try:
-                os.remove(path)
-            except OSError as error:
-                raise UsageError(f"cannot remove {path}: {error.strerror}") from None
+            os.remove(path)
             with contextlib.suppress(OSError):  # A folder stays while it has other files in it.
                 os.rmdir(folder := os.path.dirname(path))
                 if not self._is_flat:
@@ -94,8 +88,8 @@ class Output:
         left = list(filter(os.path.isfile, files))
         return output_layout.of_other_layout(left, self._built.repo.platform)
 
-    def _removable(self, cluster: str, failing: set[str]) -> list[str]:
-        """Returns the cluster's files, but for those that an error keeps."""
+    def _removable(self, clusters: Sequence[str], failing: set[str]) -> list[str]:
+        """Returns the clusters' files, but for those that an error keeps."""
         built = self._built
         # A broken folder with no output of its own name may be the source of any other file.
         broken = {unit.name for unit, tenants, *_ in built.units if not tenants} & failing
@@ -105,6 +99,7 @@ class Output:
         own = {one.member for one in built.units if one.tenants}
         return [
             self.file(cluster, name)
+            for cluster in clusters
             for name in self._present.get(cluster, ())
             if name not in kept and (built.is_whole_repo or name in own)
         ]
@@ -118,10 +113,7 @@ class Output:
 
 
 def _entries(folder: str) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except OSError:
-        return []
+    return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
 
 
 def _read(path: str) -> bytes | None:
@@ -130,5 +122,3 @@ def _read(path: str) -> bytes | None:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
