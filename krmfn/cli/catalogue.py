@@ -12,10 +12,13 @@ from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding, Rule, has_errors
 from krmfn.core.suggest import did_you_mean
+from krmfn.files.tree import DiskTree
 from krmfn.functions import custom, optional_rules
 from krmfn.report.model import Report
 from krmfn.report.tables import table
 from krmfn.sources.address import is_remote
+from krmfn.tenancy import editor_schema, layout
+from krmfn.tenancy.platform_repo import PlatformRepo
 
 _WIDTH = 88
 
@@ -57,8 +60,8 @@ def _function(kind: str, api_version: str, modes: Sequence[str], description: st
 
 def schema(options: SchemaOptions) -> int:
     topic, findings = options.topic, list[Finding]()
-    if kind := kinds.find_kind(topic):
-        document = schemas.schema_of(kind)
+    if kind := _kind_named(topic):
+        document = _member_schema() if kind == "Member" else schemas.schema_of(kind)
     elif function := custom.registered(topic):
         document = schemas.object_schema(topic, function.schema or {}, None)
     elif is_remote(topic) or os.path.exists(topic):
@@ -66,13 +69,25 @@ def schema(options: SchemaOptions) -> int:
 
         document, findings = openapi.of_module(topic, inputs.settings(offline=options.offline))
     else:
-        hint = did_you_mean(topic, kinds.KINDS) or "; `krmfn functions` lists the kinds"
+        hint = did_you_mean(topic, kinds.WITH_SCHEMA) or "; `krmfn functions` lists the kinds"
         raise UsageError(f'there is no kind, file or folder "{topic}"{hint}')
     if has_errors(findings := console.apply_strict(findings, options.strict)):
         return console.print_verdict(options, findings)
     if options.format == "schema":
         console.write(schemas.as_text(document))
     return console.print_verdict(options, findings, schema=document)
+
+
+def _member_schema() -> Data:
+    """In a platform repo, it knows what each template offers."""
+    tree = DiskTree()
+    if (root := layout.find_root(tree, ".")) is None:
+        return schemas.schema_of("Member")
+    return editor_schema.of_repo(PlatformRepo(tree, root, inputs.settings(offline=True)))
+
+
+def _kind_named(word: str) -> str | None:
+    return kinds.find_kind(word, kinds.WITH_SCHEMA)
 
 
 def _first_sentence(text: str) -> str:
@@ -84,15 +99,18 @@ def explain(options: ExplainOptions) -> int:
     first, *steps = topic.split(".")
     if not topic:
         all_rules = [rule._asdict() for rule in rules.BY_ID.values()]
-        data: Data = {"kinds": list(kinds.KINDS), "rules": all_rules}
+        data: Data = {"kinds": list(kinds.WITH_SCHEMA), "rules": all_rules}
         text = _index()
     elif rule := _rule_named(topic):
         data, text = rule._asdict(), _rule(rule)
-    elif kind := kinds.find_kind(first):
+    elif kind := _kind_named(first):
         name, data = _descend(kind, steps)
         text = _field(name, data if steps else schemas.schema_of(kind)["properties"]["spec"])
     else:
-        hint = did_you_mean(first, [*kinds.KINDS, *rules.BY_ID]) or "; `krmfn explain` lists them"
+        hint = (
+            did_you_mean(first, [*kinds.WITH_SCHEMA, *rules.BY_ID])
+            or "; `krmfn explain` lists them"
+        )
         raise UsageError(f'there is no kind or rule "{first}"{hint}')
     console.write(schemas.as_text(data) if options.format == "json" else text)
     return 0
@@ -101,7 +119,7 @@ def explain(options: ExplainOptions) -> int:
 def _rule_named(name: str) -> Rule | None:
     if name.startswith(rules.POLICY_PREFIX):
         return rules.of_policy(name.removeprefix(rules.POLICY_PREFIX))
-    if name in rules.BY_ID or kinds.find_kind(name.partition(".")[0]):
+    if name in rules.BY_ID or _kind_named(name.partition(".")[0]):
         return rules.BY_ID.get(name)
     check = optional_rules.named(name)
     return check.rule if check else None
@@ -109,7 +127,7 @@ def _rule_named(name: str) -> Rule | None:
 
 def _index() -> str:
     lines = ["Kinds:"]
-    for kind in kinds.KINDS:
+    for kind in kinds.WITH_SCHEMA:
         lines.append(_wrapped(schemas.schema_of(kind)["description"], f"  {kind:<27}"))
     for title, topic in rules.BY_TOPIC.items():
         lines += ["", f"Rules: {title}", _wrapped(", ".join(rule.id for rule in topic), "  ")]
@@ -136,7 +154,7 @@ def _descend(kind: str, steps: list[str]) -> tuple[str, Data]:
 
 
 def _field(name: str, schema: Data) -> str:
-    is_kind = name in kinds.KINDS
+    is_kind = name in kinds.WITH_SCHEMA
     lines = [f"{name} ({kinds.api_version_of(name) if is_kind else type_of(schema)})"]
     lines += ["", _wrapped(schema["description"])] if "description" in schema else []
     if fields := fields_of(schema):

@@ -1,5 +1,6 @@
 """The kinds of config, and the modes that each can run in."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from krmfn.kube import krm_annotations
@@ -7,6 +8,7 @@ from krmfn.kube.resource import Resource
 
 API_VERSION = "krmfn.dev/v1alpha1"
 SNAPSHOT = "ClusterSnapshot"  # Of that version too, but no config.
+TEMPLATE = "Template"  # Likewise.
 
 Mode = Literal["generate", "mutate", "validate"]
 MODES: tuple[Mode, ...] = ("generate", "mutate", "validate")
@@ -37,11 +39,12 @@ KINDS = {
         "validating-admission-policy", ("validate",), api_version="admissionregistration.k8s.io/v1"
     ),
 }
+WITH_SCHEMA = (*KINDS, TEMPLATE)
 
 
 def is_a(resource: Resource, kind: str) -> bool:
     """Returns whether the resource has this built-in kind and its apiVersion."""
-    return resource.kind == kind and resource.api_version == KINDS[kind].api_version
+    return resource.kind == kind and resource.api_version == api_version_of(kind)
 
 
 def is_built_in(config: Resource) -> bool:
@@ -59,9 +62,9 @@ def api_version_of(kind: str) -> str:
     return KINDS[kind].api_version if kind in KINDS else API_VERSION
 
 
-def find_kind(word: str) -> str | None:
+def find_kind(word: str, known: Iterable[str] = KINDS) -> str | None:
     """Finds a kind regardless of case and hyphens: `SetLabels` for `set-labels`."""
-    return next((kind for kind in KINDS if kind.lower() == word.lower().replace("-", "")), None)
+    return next((kind for kind in known if kind.lower() == word.lower().replace("-", "")), None)
 
 
 def is_snapshot(text: str) -> bool:

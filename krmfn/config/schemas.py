@@ -3,24 +3,34 @@
 import json
 import os
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import jsonschema_rs
 
 from krmfn.config import extensions
-from krmfn.config.kinds import KINDS, SNAPSHOT
+from krmfn.config.kinds import API_VERSION, KINDS, SNAPSHOT, TEMPLATE, WITH_SCHEMA
 from krmfn.core import rules
 from krmfn.core.bundled import CATALOG
-from krmfn.core.data import Data, show
+from krmfn.core.data import Data, Path, dig, show
+from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.resource import Resource
 from krmfn.yaml import reader, source
 
 
+class Violation(NamedTuple):
+    path: Path  # In the value.
+    keyword: str
+    schema: Data  # The part that has the keyword.
+    message: str
+
+
 @cache
 def schema_of(kind: str) -> Data:
     """Returns the schema of the whole object. The catalogue's file describes only its `spec`."""
+    if kind == TEMPLATE:
+        return object_schema(kind, _load("template.schema.yaml"), API_VERSION)
     return object_schema(kind, _load(KINDS[kind].folder, "schema.yaml"), KINDS[kind].api_version)
 
 
@@ -66,13 +76,14 @@ def resolve_ref(part: Data) -> Data:
 
 def check(config: Resource) -> list[Finding]:
     """Validates a config against the schema of its kind."""
-    if config.kind not in KINDS:
+    if config.kind not in WITH_SCHEMA:
         if config.kind == SNAPSHOT or config.kind in extensions.names(extensions.FUNCTIONS):
             return []
-        message = f"krmfn has no function {show(config.kind)}{did_you_mean(config.kind, KINDS)}"
+        hint = did_you_mean(config.kind, WITH_SCHEMA)
+        message = f"krmfn has no function {show(config.kind)}{hint}"
         return [config.at("kind").breaks(rules.UNKNOWN_FUNCTION, message)]
     if _validator(config.kind).is_valid(config.data):
-        return []
+        return _check_parameters(config) if config.kind == TEMPLATE else []
     from krmfn.config import violations
 
     return violations.explain(config, schema_of(config.kind))
@@ -86,6 +97,53 @@ def check_spec(config: Resource, spec: Data) -> list[Finding]:
     from krmfn.config import violations
 
     return violations.explain(config, schema)
+
+
+def flaw_in(schema: Data) -> Violation | None:
+    """Checks a schema against the metaschema. It follows no reference."""
+    try:
+        jsonschema_rs.meta.validate(schema)
+    except jsonschema_rs.ValidationError as error:
+        return Violation(_as_path(schema, error.instance_path), "", {}, error.message)
+    return None
+
+
+def is_pattern(text: str) -> bool:
+    try:
+        jsonschema_rs.validator_for({"pattern": text})
+    except jsonschema_rs.ValidationError:
+        return False
+    return True
+
+
+def violations_of(schema: Any, value: Any) -> list[Violation]:
+    """For a valid schema that has no references."""
+    violations = []
+    for error in jsonschema_rs.validator_for(schema, validate_formats=True).iter_errors(value):
+        *above, keyword = _as_path(schema, error.schema_path) or ("",)
+        is_plain = dig(schema, *above, keyword) is not False or keyword == "additionalProperties"
+        is_plain = is_plain and "propertyNames" not in above
+        path, holder = _as_path(value, error.instance_path), dig(schema, *above)
+        violations.append(Violation(path, str(keyword) if is_plain else "", holder, error.message))
+    return violations
+
+
+def _as_path(value: Any, steps: list[str | int]) -> Path:
+    """jsonschema-rs gives a key of digits as a number."""
+    path: Path = ()
+    for step in steps:
+        path = (*path, step if isinstance(dig(value, *path), list) else str(step))
+    return path
+
+
+def _check_parameters(template: Resource) -> list[Finding]:
+    from krmfn.config import parameter_schema
+
+    try:
+        parameter_schema.read(template.at("spec", "params"))
+    except InputError as error:
+        return list(error.findings)
+    return []
 
 
 @cache

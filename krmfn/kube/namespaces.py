@@ -14,11 +14,17 @@ RBAC = "rbac.authorization.k8s.io"
 NAMESPACE_NAME = "kubernetes.io/metadata.name"
 # The kind and name of each object that the controller manager creates in every namespace.
 IN_EVERY_NAMESPACE = (("ConfigMap", "kube-root-ca.crt"), ("ServiceAccount", "default"))
+KEEP = "krmfn.dev/keep-namespace"
 
 
 def namespace_of(item: Resource) -> str:
     """Returns the object's namespace, or its name if it is a Namespace."""
     return item.name if item.is_a("Namespace") else item.namespace
+
+
+def is_kept(item: Resource) -> bool:
+    """Tells whether an object asks to stay in its namespace, which only a template's may."""
+    return item.annotations.get(KEEP, "") in ("true", True)
 
 
 def move(
@@ -28,6 +34,7 @@ def move(
     *,
     api: KubeAPI | None = None,
     keep_explicit: bool = False,
+    is_template: bool = False,
 ) -> list[Resource]:
     """Returns the objects in `namespace`. Raises InputError if two of them then collide.
 
@@ -42,7 +49,7 @@ def move(
         if is_cluster_scoped or not krm_annotations.is_deployable(resource):
             continue
         key, old = "name" if is_namespace else "namespace", namespace_of(resource)
-        if not (keep_explicit and old):
+        if not ((keep_explicit and old) or (is_template and is_kept(resource))):
             old_namespaces.add(old)
             moved[index] = with_entries(resource, ("metadata",), {key: namespace}, cause)
     _refuse_collisions(resources, moved)
@@ -53,7 +60,10 @@ def move(
             old, name = reference["namespace"].text, reference["name"].text
             # An object with no namespace would have gone to `default`.
             was_in_default = old == "default" and (kind, name) in without_namespace
-            if not old or ((old in old_namespaces or was_in_default) and not keep_explicit):
+            # In a kept binding, no namespace means its own, unless that account has moved.
+            is_own = is_template and is_kept(resource) and (kind, name) not in without_namespace
+            has_moved = (old in old_namespaces or was_in_default) and not keep_explicit
+            if has_moved if old else not is_own:
                 moved[index] = moved[index].put((*reference.path, "namespace"), namespace, cause)
     return moved
 

@@ -6,16 +6,16 @@ from krmfn.config import schemas
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, deduplicate
-from krmfn.kube import namespaces
 from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, Unit
-from krmfn.tenancy import labels
+from krmfn.tenancy import kept, labels
 from krmfn.tenancy.expand import render_baseline
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.request import check_clusters
+from krmfn.tenancy.request import Request, check_clusters
+from krmfn.tenancy.template import Template
 from krmfn.tenancy.template_loader import TemplateLoader
-from krmfn.tenancy.tenant import Tenant, by_namespace
+from krmfn.tenancy.tenant import Tenant
 
 
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:
@@ -29,15 +29,13 @@ def split(
     """Returns a Tenant for each of one member's Namespaces, with its share of the objects."""
     by_name = {namespace.name: namespace for namespace in reversed(namespaces)}
     tenants, findings = [], list[Finding]()
-    for name, share in by_namespace(objects, [item.name for item in namespaces]).items():
-        field, request = (
-            by_name[name].at("metadata", "name"),
-            labels.recorded_request(by_name[name]),
-        )
-        baseline, problems = rebuild(by_name[name], templates)
-        tenants.append(Tenant(name, field, share, baseline, request=request))
+    for namespace in (by_name[name] for name in dict.fromkeys(item.name for item in namespaces)):
+        name, request = namespace.at("metadata", "name"), labels.recorded_request(namespace)
+        baseline, problems = rebuild(namespace, templates)
+        tenants.append(Tenant(name.text, name, [], baseline, request=request))
         findings += (*problems, *check_clusters(request, templates.platform))
-    return tenants, deduplicate(findings)
+        findings += kept.removed(tenants[-1], objects)
+    return kept.shared_out(objects, tenants), deduplicate(findings)
 
 
 def rebuild(
@@ -56,13 +54,30 @@ def rebuild(
     try:
         template = templates.load(location, recorded)
         if not recorded:
-            return namespaces.move(template.objects, namespace.name), template.warnings("")
+            return _by_default(namespace, template)
         request = labels.recorded_request(namespace)
         if errors := schemas.check(request.member):
             return None, errors
         refusal = templates.check_allowed(location, recorded)
         baseline = render_baseline(request, template)[0]
-        findings = template.warnings(request.spec["tier"].text)
+        findings = template.warnings(request.spec["tier"].text, request.spec["addons"].texts)
         return baseline, [refusal, *findings] if refusal else findings
     except InputError as error:
         return None, list(error.findings)
+
+
+def _by_default(
+    namespace: Resource, template: Template
+) -> tuple[list[Resource] | None, list[Finding]]:
+    """For a Namespace that records no template, in a repo that has only one."""
+    name = namespace.at("metadata", "name")
+    member = Resource({"metadata": {"name": labels.member_of(namespace) or name.text}})
+    try:
+        return template.for_request(
+            Request(member, name, member.at("clusters"))
+        ), template.warnings()
+    except InputError as error:
+        if any(finding.rule is not rules.INVALID_PARAMETER for finding in error.findings):
+            raise
+    message = f"cannot check the guards of {name.text}: the template {template.name} needs `params`"
+    return None, [name.breaks(rules.CANNOT_JUDGE, message, "run `krmfn build` in the repo")]

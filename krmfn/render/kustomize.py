@@ -18,14 +18,18 @@ from krmfn.render.kustomize_patches import check_patches
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Rendered, Unit
 from krmfn.render.workloads import distribute
-from krmfn.tenancy import labels
+from krmfn.tenancy import kept, labels
+from krmfn.tenancy.layout import ADDONS
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.template_part import refuse_placeholders
 from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
 
 
 def render(unit: Unit, repo: PlatformRepo) -> Rendered:
     tree, scan = repo.tree, Scan(repo.tree, unit.path, repo.root)
+    fix = f"replace {scan.kustomization.file} with a Member: kustomize fills no placeholders"
+    refuse_placeholders(tree, (item.file for item in scan.kustomizations[1:]), fix)
     try:
         objects = build(tree, unit.path, scan)
     except InputError as error:
@@ -42,6 +46,7 @@ def render(unit: Unit, repo: PlatformRepo) -> Rendered:
     else:
         guaranteed, findings = _baseline(namespace, scan, repo)
         tenants = [Tenant(namespace.name, namespace.at("metadata", "name"), objects, guaranteed)]
+        findings += kept.removed(tenants[0], objects)
     tenants = [
         one._replace(name_field=wanted) if one.name == wanted.text else one for one in tenants
     ]
@@ -95,26 +100,33 @@ def _baseline(
         refusals = {
             folder: repo.templates.check_allowed(folder, entry) for folder, entry in included
         }
-        # Beside a template, any other base is checked like the member's own files.
-        allowed = [(folder, entry) for folder, entry in included if not refusals[folder]]
+        # Beside a template and its add-ons, any other base is checked like the member's own files.
+        allowed = [folder for folder, refusal in refusals.items() if not refusal]
         objects = [
-            item for folder, entry in allowed or included for item in _template(folder, entry, repo)
+            item
+            for folder in allowed or refusals
+            for item in _template(folder, scan.templates, repo)
         ]
         errors = [] if allowed else list(filter(None, refusals.values()))
-        return namespaces.move(objects, namespace.name), errors
+        return namespaces.move(objects, namespace.name, is_template=True), errors
     message = "the kustomization includes no template, so nothing guards its namespace"
     fix = "list one of the Platform's templates under `components`"
     return None, [scan.kustomization.at().breaks(rules.TEMPLATE_NOT_ALLOWED, message, fix)]
 
 
-def _template(folder: str, entry: Field, repo: PlatformRepo) -> list[Resource]:
+def _template(folder: str, included: dict[str, Field], repo: PlatformRepo) -> list[Resource]:
     """kustomize builds a template that uses more fields than krmfn reads."""
+    addons = [path for path in included if os.path.dirname(path) == os.path.join(folder, ADDONS)]
     try:
-        return repo.templates.load(folder, entry).objects
+        template = repo.templates.load(folder, included[folder])
+        return template.constant(tuple(map(os.path.basename, addons)))
     except InputError:
         with tempfile.TemporaryDirectory() as empty:
-            path = os.path.relpath(repo.tree.real(folder), os.path.realpath(empty))
-            text = writer.write({str(entry.path[0]): [path]}, None)
+            lists: dict[str, list[str]] = {}
+            for path in (folder, *addons):
+                relative = os.path.relpath(repo.tree.real(path), os.path.realpath(empty))
+                lists.setdefault(str(included[path].path[0]), []).append(relative)
+            text = writer.write(lists, None)
             atomic.write(os.path.join(empty, "kustomization.yaml"), text)
             return _run(empty, folder, with_krmfn=False)
 

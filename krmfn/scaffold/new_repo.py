@@ -15,7 +15,7 @@ from krmfn.kube import stream
 from krmfn.scaffold import application_set, workflows
 from krmfn.scaffold.destinations import Destination
 from krmfn.scaffold.texts import filled, listed, read
-from krmfn.tenancy import layout
+from krmfn.tenancy import editor_schema, layout
 from krmfn.tenancy.platform import Platform
 from krmfn.yaml.emitter import scalar
 from krmfn.yaml.source import Source
@@ -50,8 +50,8 @@ def files(choices: Choices, own: Platform | None = None) -> dict[str, str]:
     publishes = "" if choices.deploy == "plugin" else "main"
     workflow = workflows.Workflow(choices.ci, choices.install_from, choices.image, publishes)
     texts[workflows.PATHS[choices.ci]] = workflow.text
-    for kind in ("Member", "Platform"):
-        texts[f"{SCHEMAS}/{kind.lower()}.schema.json"] = schemas.as_text(schemas.schema_of(kind))
+    for schema in (editor_schema.for_new_repo(choices.template), schemas.schema_of("Platform")):
+        texts[f"{SCHEMAS}/{schema['title'].lower()}.schema.json"] = schemas.as_text(schema)
     texts |= renderer_files(choices)
     if choices.kpt:
         texts |= {path: filled(file) for path, file in KPT_FILES.items()}

@@ -6,19 +6,19 @@ from krmfn.core.data import drop
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import closest
-from krmfn.kube import krm_annotations, names, namespaces, quota
+from krmfn.kube import krm_annotations, names, quota
 from krmfn.kube.checks import metadata
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy import access, entries, labels
+from krmfn.tenancy import access, entries, kept, labels
 from krmfn.tenancy.request import Request, check_clusters, requests_of
 from krmfn.tenancy.template import Template
 from krmfn.tenancy.template_loader import TemplateLoader
 from krmfn.tenancy.tenant import Tenant
 
 # Without one of these fields, there would be other objects or other namespaces.
-_CHOICES = ("template", "tier", "namespaces", "name", "clusters")
+_CHOICES = ("template", "tier", "params", "addons", "namespaces", "name", "clusters")
 
 
 def is_member(item: Resource) -> bool:
@@ -42,7 +42,9 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[list[Tenant], l
         tenant, problems = _expand_one(request, templates)
         tenants += [tenant] if tenant else []
         findings += (*map(request.traced, problems), *check_clusters(request, templates.platform))
-    return tenants if len(tenants) == len(requests) else [], deduplicate(findings)
+    collisions = list(kept.collisions(tenants)) if len(tenants) > 1 else []
+    is_whole = len(tenants) == len(requests) and not collisions
+    return tenants if is_whole else [], deduplicate(findings + collisions)
 
 
 def _expand_one(request: Request, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
@@ -59,29 +61,30 @@ def _expand_one(request: Request, templates: TemplateLoader) -> tuple[Tenant | N
         return None, [*findings, *error.findings]
     findings += problems + templates.warnings(location, spec["template"])
 
-    objects = baseline
+    objects, outside = kept.split(baseline, name.text)
     for field, step in _STEPS.items():
         try:
             for setting in request.layers(field):
                 objects = step(objects, setting)
         except InputError as error:
             findings += error.findings
+    objects = objects + outside
     if spec["patches"]:
         objects, problems = engine.apply_all(objects, spec["patches"], name.text)
         findings += problems
-    return Tenant(name.text, name, objects, baseline, request=request), findings
+    tenant = Tenant(name.text, name, objects, baseline, request=request)
+    return tenant, [*findings, *kept.removed(tenant, objects)]
 
 
 def render_baseline(request: Request, template: Template) -> tuple[list[Resource], list[Finding]]:
-    """Returns the template in the namespace, with its tier, owners and `allow` applied."""
+    """Returns the template in the namespace, with the choices that are a member's to make."""
     spec, name = request.spec, request.namespace
-    objects = namespaces.move(template.objects, name.text, name.cause())
-    for patch in template.tier(spec["tier"]) if spec["tier"] else ():
-        objects = engine.apply(objects, patch, name.text)
+    objects, outside = kept.split(template.for_request(request), name.text)
     objects = access.with_owners(objects, spec["owners"], name.text)
     objects, findings = access.with_allowed(objects, spec["allow"])
-    findings += template.warnings(spec["tier"].text)
-    return [labels.with_member_labels(item, request, template.name) for item in objects], findings
+    findings += template.warnings(spec["tier"].text, spec["addons"].texts)
+    marked = (labels.with_member_labels(item, request, template.name) for item in objects + outside)
+    return list(marked), findings
 
 
 def with_quota(objects: list[Resource], setting: Field) -> list[Resource]:

@@ -8,11 +8,12 @@ import os
 from collections.abc import Collection
 
 from krmfn.config import schemas
-from krmfn.config.kinds import API_VERSION
+from krmfn.config.kinds import API_VERSION, TEMPLATE, is_a
 from krmfn.core import rules
-from krmfn.core.data import show
+from krmfn.core.data import dig, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
+from krmfn.core.limits import CopyBudget
 from krmfn.core.suggest import did_you_mean
 from krmfn.files.manifests import kustomization_in, objects_in
 from krmfn.files.tree import Parsed, Tree
@@ -28,6 +29,29 @@ TEMPLATE_FIELDS = (*_HEAD, *_LISTS)
 MEMBER_FIELDS = (*TEMPLATE_FIELDS, "namespace", "patchesJson6902")
 
 
+class Verbatim:
+    """Takes manifests and patches as they are written. Subclasses know placeholders."""
+
+    def manifest(self, item: Resource) -> Resource:
+        return item
+
+    def entry(self, entry: Field) -> Field:
+        """Returns an entry of `patches`, ready to be parsed."""
+        return entry
+
+    def patched(
+        self,
+        objects: list[Resource],
+        patch: engine.Patch,
+        namespace: str = "",
+        budget: CopyBudget | None = None,
+    ) -> list[Resource]:
+        return engine.apply(objects, patch, namespace, budget)
+
+
+VERBATIM = Verbatim()
+
+
 class KustomizationReader:
     """Raises InputError for a field that is not in `fields`, rather than give other objects.
 
@@ -35,21 +59,35 @@ class KustomizationReader:
     """
 
     def __init__(
-        self, tree: Tree, fields: Collection[str], late_fields: Collection[str] = ()
+        self,
+        tree: Tree,
+        fields: Collection[str],
+        late_fields: Collection[str] = (),
+        reading: Verbatim = VERBATIM,
     ) -> None:
         self._tree, self._fields, self._late_fields = tree, fields, late_fields
+        self._reading = reading
+        self.paths: list[str] = []  # Of the kustomizations and manifests.
         self.empty_files: list[str] = []
         self.applied: list[Field] = []  # The patches, in order.
         self.unmatched: list[Finding] = []  # Targets that select nothing, which kustomize allows.
+        self.renamed: list[Resource] = []  # As they were before a patch renamed them.
 
     def read(self, folder: str) -> list[Resource]:
-        objects = self._read(folder, [], ())
-        return [item for item in objects if not krm_annotations.is_local(item)]
+        return finished(self.add(folder, []), self.renamed)
+
+    def add(self, folder: str, objects: list[Resource]) -> list[Resource]:
+        """Returns `objects` with those of the folder. Only a Component can patch the former."""
+        path = kustomization_in(self._tree, folder) or folder
+        if any(dig(value, "kind") == "Component" for value, _ in self._tree.read(path)):
+            return self._read(folder, objects, ())
+        return objects + self._read(folder, [], ())
 
     def read_file(self, path: str) -> list[Resource]:
+        self.paths.append(path)
         if not (objects := objects_in(self._tree, path)):
             self.empty_files.append(path)
-        return objects
+        return [self._reading.manifest(item) for item in objects if not is_a(item, TEMPLATE)]
 
     def _read(
         self, folder: str, inherited: list[Resource], above: tuple[str, ...]
@@ -73,19 +111,37 @@ class KustomizationReader:
         return self._patch(objects, kustomization.at("patchesJson6902"), folder)
 
     def _patch(self, objects: list[Resource], entries: Field, folder: str) -> list[Resource]:
-        def read_patch(path: Field) -> list[Parsed]:
-            return self._tree.read(self._file(folder, path))
-
         for entry in entries:
-            objects, findings = engine.apply_all(objects, [entry], read_file=read_patch)
-            if not all(map(is_unmatched_target, findings)):
-                raise InputError(*findings)
+            before, budget = objects, CopyBudget("`copy` operations")
+            try:
+                for patch in self._parse(entry, folder):
+                    objects = self._reading.patched(objects, patch, budget=budget)
+            except InputError as error:
+                if not all(map(is_unmatched_target, error.findings)):
+                    raise
+                self.unmatched += error.findings
             self.applied.append(entry)
-            self.unmatched += findings
+            names = {item.original: item.name for item in objects}
+            self.renamed += (old for old in before if names.get(old.original, old.name) != old.name)
         return objects
+
+    def _parse(self, entry: Field, folder: str) -> list[engine.Patch]:
+        """kustomize skips a document that holds nothing, and refuses only a blank `patch`."""
+
+        def read_patch(path: Field) -> list[Parsed]:
+            if not (documents := self._tree.read(file := self._file(folder, path))):
+                self.empty_files.append(file)
+            return documents
+
+        text = entry["patch"].value
+        if isinstance(text, str) and not (text.strip() or entry["path"]):
+            raise engine.empty(entry)
+        patches = engine.parse(self._reading.entry(entry), read_patch)
+        return [patch for patch in patches if patch.body not in (None, {}, [])]
 
     def _load(self, folder: str) -> Resource:
         path = kustomization_in(self._tree, folder) or folder
+        self.paths.append(path)
         documents = self._tree.read(path)
         if len(documents) != 1:
             message = f"a kustomization is one document, not {len(documents)}"
@@ -129,6 +185,15 @@ class KustomizationReader:
         else:
             return path
         raise InputError(entry.breaks(rules.INVALID_TEMPLATE, message, "correct the path"))
+
+
+def finished(objects: list[Resource], renamed: list[Resource]) -> list[Resource]:
+    """Takes kustomize's last steps: it updates references, and drops local config."""
+    if renamed:
+        from krmfn.kube import renames
+
+        objects = renames.followed(objects, renamed)
+    return [item for item in objects if not krm_annotations.is_local(item)]
 
 
 def is_empty(kustomization: Resource) -> bool:

@@ -4,6 +4,8 @@ import json
 
 from krmfn.config.kinds import API_VERSION
 from krmfn.core.data import Data
+from krmfn.core.errors import InputError
+from krmfn.core.limits import CopyBudget
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy.request import Request, requests_of
@@ -14,11 +16,15 @@ MEMBER = "krmfn.dev/member"
 TEMPLATE = "krmfn.dev/template"
 TIER = "krmfn.dev/tier"
 ALLOW = "krmfn.dev/allow"
+PARAMS = "krmfn.dev/params"
+ADDONS = "krmfn.dev/addons"
 CLUSTERS = "krmfn.dev/clusters"
 OWNERS = "krmfn.dev/owners"  # Marks the binding that takes the owners, whatever its name.
 DESCRIPTION = "kubernetes.io/description"
 SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
 DELETION_GUARDS = ("Prune", "Delete")
+
+_IN_JSON = {"allow": ALLOW, "params": PARAMS, "addons": ADDONS}
 
 
 def with_member_labels(resource: Resource, request: Request, template: str) -> Resource:
@@ -33,8 +39,8 @@ def with_member_labels(resource: Resource, request: Request, template: str) -> R
         SYNC_OPTIONS: with_deletion_guards(resource),
         TEMPLATE: template,
         TIER: spec["tier"].text,
-        ALLOW: json.dumps(spec["allow"].value, sort_keys=True) if spec["allow"] else "",
-        CLUSTERS: json.dumps(request.clusters.value) if request.clusters else "",
+        **{key: _as_json(spec[field]) for field, key in _IN_JSON.items()},
+        CLUSTERS: _as_json(request.clusters),
     }
     annotations = {key: text for key, text in recorded.items() if text}
     return with_entries(resource, ANNOTATIONS, annotations)
@@ -51,7 +57,9 @@ def recorded_request(namespace: Resource) -> Request:
     """Rebuilds as much of the Member as one of its Namespaces records."""
     annotations, name = namespace.at(*ANNOTATIONS), member_of(namespace) or namespace.name
     spec: Data = {"tier": annotations[TIER].value} if annotations[TIER] else {}
-    spec |= {"allow": _parsed(annotations[ALLOW])} if annotations[ALLOW] else {}
+    spec |= {
+        field: _parsed(annotations[key]) for field, key in _IN_JSON.items() if annotations[key]
+    }
     entry = {"clusters": _parsed(annotations[CLUSTERS])} if annotations[CLUSTERS] else {}
     if entry or name != namespace.name:
         spec["namespaces"] = [{"name": namespace.name, **entry}]
@@ -60,12 +68,19 @@ def recorded_request(namespace: Resource) -> Request:
     return requests_of(blank.edited(data, annotations.cause()))[0]
 
 
+def _as_json(field: Field) -> str:
+    return json.dumps(field.value, sort_keys=True) if field else ""
+
+
 def _parsed(annotation: Field) -> object:
     """What is no JSON stays as it is, for the Member's schema to refuse."""
     try:
-        return json.loads(annotation.text)
-    except (ValueError, RecursionError):
+        value = json.loads(annotation.text)
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()  # No Member holds more.
+        CopyBudget("an annotation's values").copy(value, 0, None)
+    except (ValueError, RecursionError, InputError):
         return annotation.value
+    return value
 
 
 def sync_options(resource: Resource) -> list[str]:

@@ -8,6 +8,9 @@ from krmfn.files.tree import Tree
 PLATFORM_FILES = ("platform.yaml", "platform.yml")
 MEMBERS = "members"
 TEMPLATES = "templates"
+TEMPLATE_FILE = "template.yaml"
+TIERS = "tiers"
+ADDONS = "addons"
 MEMBER_FILES = ("member.yaml", "member.yml", "member.json")
 EXPECTED_FILES = ("expected.yaml", "expected.txt")
 RENDERED = "rendered"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from krmfn.config.kinds import TEMPLATE
 from krmfn.core import rules
 from krmfn.core.data import show
 from krmfn.core.errors import InputError
@@ -44,15 +45,24 @@ def in_whole_repo(repo: PlatformRepo) -> list[Finding]:
     if repo.tree.is_folder(members):
         findings += unread.below(repo.tree, members, deep=False)
     for location in _templates_in_repo(repo):
-        with suppress(InputError):  # A member that uses the template is told why.
-            findings += repo.templates.load(location, repo.platform.spec).all_warnings()
+        try:
+            found = repo.templates.load(location, repo.platform.spec).all_findings()
+        except InputError as error:
+            found = list(filter(_is_in_definition, error.findings))
+        # Of any other error, a member that uses the template is told.
+        findings += (one for one in found if one.severity != "error" or _is_in_definition(one))
     return deduplicate(findings)
+
+
+def _is_in_definition(finding: Finding) -> bool:
+    is_about_template = finding.resource is not None and finding.resource.kind == TEMPLATE
+    return is_about_template or finding.rule is rules.INVALID_PLACEHOLDER
 
 
 def only_omissions(findings: Iterable[Finding]) -> list[Finding]:
     """Keeps only the warnings about skipped input, for a command that does not validate."""
     empty = (rules.EMPTY_FILE, rules.EMPTY_TEMPLATE_FILE)
-    kept = (*empty, rules.FILE_NOT_READ, rules.ENTRY_MATCHES_NOTHING)
+    kept = (*empty, rules.FILE_NOT_READ, rules.ENTRY_MATCHES_NOTHING, rules.UNCLEAR_ADDON)
     return [finding for finding in findings if finding.rule in kept]
 
 

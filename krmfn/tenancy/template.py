@@ -1,23 +1,27 @@
-"""A template: a kustomize Component, or a folder of manifests."""
+"""A template: a kustomize Component or a folder of manifests, with its tiers and add-ons."""
 
 import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from krmfn.core import rules
-from krmfn.core.data import show
+from krmfn.core.data import Data, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.core.suggest import did_you_mean
-from krmfn.files.manifests import kustomization_in, manifests_below
+from krmfn.files.manifests import manifests_below
 from krmfn.files.tree import Tree
-from krmfn.kube import krm_annotations
+from krmfn.kube import namespaces
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy import unread
-from krmfn.tenancy.kustomization import TEMPLATE_FIELDS, KustomizationReader
+from krmfn.tenancy import kept, layout, unread
+from krmfn.tenancy.kustomization import VERBATIM, Verbatim, finished
+from krmfn.tenancy.request import Request
+from krmfn.tenancy.template_part import Draft, Part, addons_in, definition_in
 
-TIERS = "tiers"
+TIERS = layout.TIERS
 GUARDS = {"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1"}
 # With their apiVersions: the kinds that krmfn manages in every member's namespace.
 MANAGED_KINDS = {"Namespace": "v1", **GUARDS, "Role": f"{RBAC}/v1", "RoleBinding": f"{RBAC}/v1"}
@@ -29,55 +33,154 @@ class Template:
     def __init__(self, name: str, folder: str, tree: Tree) -> None:
         self.name = name
         self._folder, self._tree = folder, tree
+        self._base = Part(tree, folder)
+        self._addons: dict[str, Part] = {}
         self._tiers: dict[str, list[engine.Patch]] = {}
-        self._reader = KustomizationReader(tree, TEMPLATE_FIELDS)
-        self.objects = self._with_namespace_first(self._read())
+        self._constant: dict[tuple[str, ...], list[Resource]] = {}  # By their add-ons.
+        self.objects = self._base.unfilled if self.has_placeholders else self.constant(())
 
-    def tier(self, choice: Field) -> list[engine.Patch]:
-        """Returns the patches of a tier. Raises InputError if there is none of that name."""
-        if choice.text not in self._tiers:
-            known = self._tier_files
-            if choice.text not in known:
-                message = f"the template {self.name} has no tier {show(choice.text)}"
-                message += did_you_mean(choice.text, known)
-                fix = f"choose one of {', '.join(known)}" if known else ""
-                error = choice.breaks(rules.TEMPLATE_LACKS_PART, message, fix)
-                raise InputError(error, *self._unread)
-            documents = self._tree.read(known[choice.text])
-            self._tiers[choice.text] = [engine.Patch(body, spot) for body, spot in documents]
-        return self._tiers[choice.text]
+    @property
+    def has_placeholders(self) -> bool:
+        """If so, `objects` has them as they are written, and no patch applied."""
+        return self._base.placeholder is not None
 
-    def warnings(self, tier: str) -> list[Finding]:
-        """Reports the files that are empty or not read, for a member with this tier."""
-        return self._warnings([self._tier_files[tier]] if self._tiers.get(tier) == [] else [])
+    @cached_property
+    def addons(self) -> dict[str, str]:
+        """The folder of each add-on, by its name."""
+        return addons_in(self._tree, self._folder)
 
-    def all_warnings(self) -> list[Finding]:
-        """Also covers the tiers that no member has chosen. Raises InputError."""
-        empty_tiers = [path for path in self._tier_files.values() if not self._tree.read(path)]
-        return self._warnings(empty_tiers)
+    @cached_property
+    def tiers(self) -> dict[str, str]:
+        """The file of each tier, by its name."""
+        return {_stem(path): path for path in self._tier_paths}
 
-    def _warnings(self, empty_tiers: list[str]) -> list[Finding]:
-        paths = (*self._reader.empty_files, *empty_tiers)
-        return [*(empty_file_warning(self._tree.label(path)) for path in paths), *self._unread]
+    def constant(self, addons: tuple[str, ...]) -> list[Resource]:
+        """Returns the objects before they move, for parts that have no placeholders."""
+        if addons not in self._constant:
+            self._constant[addons] = self._composed(self._parts(addons), VERBATIM)
+        return self._constant[addons]
 
-    def _read(self) -> list[Resource]:
-        if kustomization_in(self._tree, self._folder):
-            objects = self._reader.read(self._folder)
-            if self._reader.unmatched:
-                raise InputError(*self._reader.unmatched)
-            return objects
-        tiers = os.path.join(self._folder, TIERS)
-        paths = manifests_below(self._tree, self._folder, skip=lambda folder: folder == tiers)
-        objects = [item for path in paths for item in self._reader.read_file(path)]
-        return [item for item in objects if not krm_annotations.is_local(item)]
+    def parameters(self, addons: Iterable[str] = ()) -> Data:
+        """Returns the JSON Schema of a Member's `params`, if it has these add-ons.
+
+        Those of other add-ons are known too, because a Member's namespaces share its `params`.
+        """
+        from krmfn.config import parameter_schema, parameters
+
+        own = self._base.schemas
+        chosen = [schema for name in addons for schema in self._addon(name).schemas[len(own) :]]
+        others = (parameter_schema.properties(schema) for schema in self.addon_parameters.values())
+        return parameters.combined([*own, *chosen], (name for names in others for name in names))
+
+    @cached_property
+    def addon_parameters(self) -> dict[str, Data]:
+        """The schema of each add-on that has a template.yaml of its own, and can be read."""
+        found = {}
+        for name, folder in self.addons.items():
+            with suppress(InputError):  # Whoever chooses it is told.
+                if definition_in(self._tree, folder):
+                    found[name] = self._addon(name).schemas[-1]
+        return found
+
+    def for_request(self, request: Request) -> list[Resource]:
+        """Returns the objects in the request's namespace, with its add-ons and its tier."""
+        spec, namespace = request.spec, request.namespace
+        addons = self._chosen_addons(spec["addons"])
+        parts, filling = self._parts(addons), VERBATIM
+        if spec["params"] or any(part.schemas for part in parts):
+            from krmfn.tenancy.filling import Filling
+
+            filling = Filling(request, self.parameters(addons), self.name)
+        if all(part.placeholder is None for part in parts):
+            objects = self.constant(addons)
+        else:
+            objects = self._composed(parts, filling)
+        objects = namespaces.move(objects, namespace.text, namespace.cause(), is_template=True)
+        for patch in self._tier(spec["tier"]) if spec["tier"] else ():
+            reading = filling if self._base.schemas else VERBATIM
+            objects = reading.patched(objects, patch, namespace.text)
+        return objects
+
+    def warnings(self, tier: str = "", addons: Sequence[str] = ()) -> list[Finding]:
+        """Reports the files that are empty or not read, for a member with these choices."""
+        parts = [self._base, *(self._addons[name] for name in addons if name in self._addons)]
+        return self._warnings(parts, [self.tiers[tier]] if self._tiers.get(tier) == [] else [])
+
+    def all_findings(self) -> list[Finding]:
+        """Also covers the tiers and add-ons that no member has chosen. Raises InputError."""
+        errors: list[Finding] = []
+        for name in self.addons:
+            try:
+                if self._addon(name).placeholder is None and not self.has_placeholders:
+                    self.constant((name,))
+            except InputError as error:
+                errors += error.findings
+        empty_tiers = [path for name, path in self.tiers.items() if not self._read_tier(name)]
+        return errors + self._warnings([self._base, *self._addons.values()], empty_tiers)
+
+    def _warnings(self, parts: list[Part], empty_tiers: list[str]) -> list[Finding]:
+        paths = (*(path for part in parts for path in part.empty_files), *empty_tiers)
+        findings = [empty_file_warning(self._tree.label(path)) for path in paths]
+        for part in parts[1:]:
+            findings += part.unlisted(GUARDS)
+        return findings + self._unread
+
+    def _parts(self, addons: Iterable[str]) -> list[Part]:
+        return [self._base, *map(self._addon, addons)]
+
+    def _addon(self, name: str) -> Part:
+        if name not in self._addons:
+            self._addons[name] = Part(self._tree, self.addons[name], self._base)
+        return self._addons[name]
+
+    def _chosen_addons(self, names: Field) -> tuple[str, ...]:
+        findings, seen = [], set()
+        for name in names:
+            if name.text not in self.addons:
+                findings.append(self._lacks("add-on", name, self.addons))
+            elif name.text in seen:
+                message = f"the add-on {name.text} is listed twice"
+                findings.append(name.breaks(rules.INVALID_CONFIG, message, "list it once"))
+            seen.add(name.text)
+        if findings:
+            raise InputError(*findings, *self._unread)
+        return tuple(names.texts)
+
+    def _tier(self, choice: Field) -> list[engine.Patch]:
+        if choice.text not in self.tiers:
+            raise InputError(self._lacks("tier", choice, self.tiers), *self._unread)
+        return self._read_tier(choice.text)
+
+    def _read_tier(self, name: str) -> list[engine.Patch]:
+        if name not in self._tiers:
+            patches = [engine.Patch(*document) for document in self._tree.read(self.tiers[name])]
+            for patch in patches if self._base.schemas else ():
+                self._base.survey().patched([], patch)
+            self._tiers[name] = patches
+        return self._tiers[name]
+
+    def _lacks(self, what: str, choice: Field, known: Iterable[str]) -> Finding:
+        message = f"the template {self.name} has no {what} {show(choice.text)}"
+        fix = f"choose one of {', '.join(known)}" if known else ""
+        return choice.breaks(
+            rules.TEMPLATE_LACKS_PART, message + did_you_mean(choice.text, known), fix
+        )
+
+    def _composed(self, parts: list[Part], filling: Verbatim) -> list[Resource]:
+        draft = Draft()
+        for part in parts:
+            part.add_to(draft, VERBATIM if part.placeholder is None else filling)
+        objects = finished(draft.objects, draft.renamed)
+        if findings := list(kept.misplaced(objects)):
+            raise InputError(*findings)
+        return self._with_namespace_first(objects)
 
     @cached_property
     def _unread(self) -> list[Finding]:
-        findings = unread.below(self._tree, self._folder)
-        if kustomization_in(self._tree, self._folder):
-            findings += unread.unlisted(self._tree, self._folder, GUARDS)
+        findings = unread.below(self._tree, self._folder) + self._base.unlisted(GUARDS)
+        findings += self._base.unclear_addons()
         for path in self._tier_paths:
-            if (chosen := self._tier_files[_stem(path)]) != path:
+            if (chosen := self.tiers[_stem(path)]) != path:
                 message = f"this file is not read: its tier is in {self._tree.label(chosen)}"
                 findings.append(rules.FILE_NOT_READ.found(message, Place(self._tree.label(path))))
         return findings
@@ -87,17 +190,13 @@ class Template:
         folder = os.path.join(self._folder, TIERS)
         return manifests_below(self._tree, folder) if self._tree.is_folder(folder) else []
 
-    @cached_property
-    def _tier_files(self) -> dict[str, str]:
-        return {_stem(path): path for path in self._tier_paths}
-
     def _with_namespace_first(self, objects: list[Resource]) -> list[Resource]:
         namespaces = [item for item in objects if item.is_a("Namespace")]
         if len(namespaces) != 1:
             message = f"the template {self.name} has {len(namespaces)} Namespace objects"
             place = namespaces[1].place() if namespaces else Place(self._tree.label(self._folder))
             error = rules.INVALID_TEMPLATE.found(message, place, "give it exactly one")
-            raise InputError(error, *self.warnings(""))
+            raise InputError(error, *self.warnings())
         return namespaces + [item for item in objects if item is not namespaces[0]]
 
 

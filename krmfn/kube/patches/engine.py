@@ -1,6 +1,6 @@
 """Reads entries of `patches`, finds the objects that each is for, and applies it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from krmfn.core import rules
@@ -40,19 +40,20 @@ def apply_all(
     resources: Sequence[Resource],
     entries: Iterable[Field],
     default_namespace: str = "",
-    *,
-    read_file: ReadFile | None = None,
 ) -> tuple[list[Resource], list[Finding]]:
     """Applies a `patches` list in order. One that fails changes nothing; the rest still run.
 
-    A patch with no target and no namespace is for an object in `default_namespace`. `read_file`
-    returns the documents that a `path` names.
+    A patch with no target and no namespace is for an object in `default_namespace`.
     """
     patched, findings = list(resources), list[Finding]()
     budget = CopyBudget("`copy` operations")
     for entry in entries:
         try:
-            for patch in _parse(entry, read_file):
+            patches = parse(entry)
+            # RFC 6902 allows a list of no operations.
+            if not any(patch.body or patch.body == [] for patch in patches):
+                raise empty(entry)
+            for patch in patches:
                 patched = apply(patched, patch, default_namespace, budget)
         except InputError as error:
             findings += error.findings
@@ -88,7 +89,8 @@ def apply(
     return patched
 
 
-def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
+def parse(entry: Field, read_file: ReadFile | None = None) -> list[Patch]:
+    """Returns the documents of one entry. `read_file` returns those that a `path` names."""
     text = entry["patch"]
     if entry["path"] and read_file and not text:
         bodies = read_file(entry["path"])
@@ -101,12 +103,12 @@ def _parse(entry: Field, read_file: ReadFile | None) -> Iterator[Patch]:
         bodies = [(document.value, document.spot) for document in reader.read(source)]
     else:
         bodies = [(text.value, text.spot)]
-    # RFC 6902 allows a list of no operations.
-    if not any(body or body == [] for body, _ in bodies):
-        finding = entry.breaks(rules.INVALID_PATCH, "the patch is empty", "remove the entry")
-        raise InputError(finding)
     target = None if entry["target"].value is None else Target(entry["target"])
-    return (Patch(body, spot, target, entry["options"].mapping) for body, spot in bodies)
+    return [Patch(body, spot, target, entry["options"].mapping) for body, spot in bodies]
+
+
+def empty(entry: Field) -> InputError:
+    return InputError(entry.breaks(rules.INVALID_PATCH, "the patch is empty", "remove the entry"))
 
 
 def _as_source(text: Field) -> Source:

@@ -7,7 +7,7 @@ from krmfn.core.suggest import did_you_mean
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.schema import BUNDLED, OBJECT_META
 
-_DIRECTIVES = ("$patch", "$retainKeys", "$deleteFromPrimitiveList/", "$setElementOrder/")
+DIRECTIVES = ("$patch", "$retainKeys", "$deleteFromPrimitiveList/", "$setElementOrder/")
 _KEY_DEFAULTS = {"protocol": "TCP"}
 
 _Entries = list[tuple[int, Any]]  # Each with its index in the patch.
@@ -118,10 +118,10 @@ def _unkeyed_entry(entry: Any, at: Path) -> Any:
 
 
 def _is_directive(key: str, fields: dict[str, str], at: Path) -> bool:
-    if key in _DIRECTIVES[:2] or key.startswith(_DIRECTIVES[2:]):
+    if key in DIRECTIVES[:2] or key.startswith(DIRECTIVES[2:]):
         return True
     if fields and key not in fields:
-        raise PatchError(f'unknown directive "{key}"{did_you_mean(key, _DIRECTIVES)}', at)
+        raise PatchError(f'unknown directive "{key}"{did_you_mean(key, DIRECTIVES)}', at)
     return False
 
 

@@ -6,7 +6,9 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube import krm_annotations
 from krmfn.kube.api import KubeAPI
+from krmfn.kube.namespaces import is_kept
 from krmfn.kube.resource import Resource
+from krmfn.tenancy import kept
 from krmfn.tenancy.tenant import Tenant
 
 
@@ -18,6 +20,8 @@ def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
         if krm_annotations.is_function_config(item):
             message = f"{item.ref} is a function config, which a member may not bring"
             yield item.at("kind").breaks(rules.FUNCTION_IN_MEMBER, message)
+        elif is_kept(item) or kept.in_template(item, tenant):
+            yield from kept.breaches(item, tenant)
         elif item.is_a("Namespace"):
             if item.name != tenant.name:
                 message = f"the Namespace {item.name} is not that of {tenant.name}"

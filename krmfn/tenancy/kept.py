@@ -1,0 +1,140 @@
+"""The objects that a template keeps outside the member's namespace."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from krmfn.core import rules
+from krmfn.core.data import Path, format_path, same
+from krmfn.core.findings import Finding
+from krmfn.kube import krm_annotations
+from krmfn.kube.api import KubeAPI
+from krmfn.kube.entries import ANNOTATIONS
+from krmfn.kube.namespaces import KEEP, is_kept, namespace_of
+from krmfn.kube.resource import Resource
+from krmfn.tenancy.tenant import Tenant
+
+_LEAVE_IT = "leave it as the template makes it; narrow the patch's `target`, or use `params`"
+
+
+def is_outside(item: Resource, namespace: str) -> bool:
+    return is_kept(item) and namespace_of(item) != namespace
+
+
+def split(objects: Sequence[Resource], namespace: str) -> tuple[list[Resource], list[Resource]]:
+    """Returns those that a Member's fields apply to, and those that are kept outside."""
+    outside = [item for item in objects if is_outside(item, namespace)]
+    return [item for item in objects if item not in outside], outside
+
+
+def misplaced(objects: Sequence[Resource]) -> Iterator[Finding]:
+    """Checks the annotation in a template's objects."""
+    for item in (item for item in objects if KEEP in item.annotations):
+        field = item.at(*ANNOTATIONS, KEEP)
+        if field.value not in ("true", "false"):
+            message, fix = f'{KEEP} must be "true" or "false"', "write it so, with the quotes"
+        elif is_kept(item) and item.is_a("Namespace"):
+            message, fix = "a template's Namespace is the member's", "remove the annotation"
+        elif is_kept(item) and not (
+            item.namespace or KubeAPI(objects).is_namespaced(item) is False
+        ):
+            message, fix = f"{item.ref} has no namespace to keep", "set its metadata.namespace"
+        else:
+            continue
+        yield field.breaks(rules.INVALID_TEMPLATE, message, fix)
+
+
+def in_template(item: Resource, tenant: Tenant) -> Resource | None:
+    """Returns the kept object that this one is, or has been made from."""
+    given = [one for one in tenant.baseline or () if is_kept(one)]
+    exact = (one for one in given if one.identity == item.identity or one.original is item.original)
+    # kustomize's `namespace` moves it, whatever it asks for.
+    moved = (
+        one for one in given if is_kept(item) and (one.kind, one.name) == (item.kind, item.name)
+    )
+    return next(exact, None) or next(moved, None)
+
+
+def breaches(item: Resource, tenant: Tenant) -> Iterator[Finding]:
+    """For an object that has the annotation, or had it in the template."""
+    if (given := in_template(item, tenant)) is None:
+        why = "is not its template's" if tenant.baseline else "cannot be compared with a template"
+        message = f"only a template's object may have {KEEP}, and {item.ref} {why}"
+        fix = "remove the annotation, or ask the platform team to add the object to the template"
+        yield item.at(*ANNOTATIONS, KEEP).breaks(rules.FOREIGN_NAMESPACE, message, fix)
+    elif is_outside(given, tenant.name) or is_outside(item, tenant.name) or item.ref != given.ref:
+        path = _first_difference(given.data, krm_annotations.stripped(item).data, ())
+        if path is not None:
+            message = f"{given.ref} is the template's alone, and its {format_path(path)} is changed"
+            is_moved = path == ("metadata", "namespace")
+            fix = (
+                "do not move it: a Member needs no `namespace` in a kustomization"
+                if is_moved
+                else ""
+            )
+            yield item.at(*path).breaks(rules.FOREIGN_NAMESPACE, message, fix or _LEAVE_IT)
+
+
+def removed(tenant: Tenant, objects: Iterable[Resource]) -> Iterator[Finding]:
+    """`objects` are all of the member's, because its namespaces may share one that is kept."""
+    outside = split(tenant.baseline or (), tenant.name)[1]
+    present = [in_template(item, tenant) for item in objects] if outside else []
+    for item in (item for item in outside if item not in present):
+        message = f"{item.ref} is the template's alone, and it is removed"
+        field = tenant.request.spec["patches"] if tenant.request else None
+        yield (field or tenant.name_field).breaks(rules.FOREIGN_NAMESPACE, message, _LEAVE_IT)
+
+
+def collisions(siblings: Sequence[Tenant]) -> Iterator[Finding]:
+    """Reports what the template makes for two namespaces in one cluster, under one name."""
+    copies: dict[object, list[tuple[Tenant, Resource]]] = {}
+    for tenant in siblings:
+        for item in tenant.baseline or ():
+            if namespace_of(item) == tenant.name:
+                continue
+            earlier = copies.setdefault(item.identity, [])
+            for other, copy in earlier:
+                path = _first_difference(copy.data, item.data, ())
+                if path is not None and _share_a_cluster(tenant, other):
+                    message = (
+                        f"{other.name} and {tenant.name} both get {item.ref} from "
+                        f"{item.place()}, with a different {format_path(path)}"
+                    )
+                    yield tenant.name_field.breaks(rules.SIBLINGS_COLLIDE, message)
+                    break
+            earlier.append((tenant, item))
+
+
+def shared_out(objects: Iterable[Resource], siblings: Sequence[Tenant]) -> list[Tenant]:
+    """Gives each of a member's rendered objects to its namespace.
+
+    One that is outside goes to the namespace whose template makes it, and any other to the first.
+    """
+    made: dict[object, list[tuple[str, Resource]]] = {}
+    for tenant in siblings:
+        for item in tenant.baseline or ():
+            made.setdefault(item.identity, []).append((tenant.name, item))
+    shares: dict[str, list[Resource]] = {tenant.name: [] for tenant in siblings}
+    for item in objects:
+        if (name := namespace_of(item)) not in shares:
+            makers, data = made.get(item.identity, []), krm_annotations.stripped(item).data
+            best = sorted(makers, key=lambda maker: maker[1].data != data)
+            name = best[0][0] if best else siblings[0].name
+        shares[name].append(item)
+    return [tenant._replace(objects=shares[tenant.name]) for tenant in siblings]
+
+
+def _share_a_cluster(first: Tenant, second: Tenant) -> bool:
+    if first.name == second.name:
+        return False  # On one cluster, that is an error of its own.
+    return not (
+        first.clusters and second.clusters and set(first.clusters).isdisjoint(second.clusters)
+    )
+
+
+def _first_difference(old: Any, new: Any, at: Path) -> Path | None:
+    if same(old, new):
+        return None
+    if isinstance(old, dict) and isinstance(new, dict):
+        paths = (_first_difference(old.get(key), new.get(key), (*at, key)) for key in old | new)
+        return next(filter(None, paths), None)
+    return at

@@ -1,0 +1,164 @@
+"""One folder of a template: its own, or an add-on's."""
+
+import os
+from collections.abc import Container, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from krmfn.config import kinds, schemas
+from krmfn.core import rules
+from krmfn.core.data import Data
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding, Place
+from krmfn.files.manifests import is_manifest, kustomization_in, manifests_below, objects_in
+from krmfn.files.tree import Tree
+from krmfn.kube import krm_annotations
+from krmfn.kube.resource import Field, Resource
+from krmfn.tenancy import unread
+from krmfn.tenancy.kustomization import TEMPLATE_FIELDS, KustomizationReader, Verbatim
+from krmfn.tenancy.layout import ADDONS, TEMPLATE_FILE, TIERS
+
+if TYPE_CHECKING:
+    from krmfn.tenancy.placeholders import Survey
+
+
+class Draft:
+    """What some parts have made so far."""
+
+    def __init__(self) -> None:
+        self.objects: list[Resource] = []
+        self.renamed: list[Resource] = []
+        self.paths: list[str] = []
+
+    def has(self, path: str) -> bool:
+        return os.path.normpath(path) in self.paths
+
+
+class Part:
+    """A kustomization, or a folder of manifests. Raises InputError if it cannot be read."""
+
+    def __init__(self, tree: Tree, folder: str, base: "Part | None" = None) -> None:
+        self.tree, self.folder = tree, folder
+        definition = definition_in(tree, folder)
+        # The schemas of the parameters that it can use. With none, it has no placeholders.
+        self.schemas: list[Data] = list(base.schemas) if base else []
+        self.schemas += [_schema(definition)] if definition else []
+        self.is_plain = not kustomization_in(tree, folder)
+        self._skipped = [TIERS, *self._optional_folders()] if self.is_plain and not base else []
+        self.empty_files: list[str] = []  # Known once it has been read.
+        self.placeholder: Field | None = None  # The first.
+        self.unfilled: list[Resource] = []  # And unpatched. Only if it can have placeholders.
+        if self.schemas:
+            self.add_to(draft := Draft(), survey := self.survey())
+            self.unfilled, self.placeholder = draft.objects, survey.first
+
+    def survey(self) -> "Survey":
+        from krmfn.config.parameters import combined
+        from krmfn.tenancy.placeholders import Survey
+
+        return Survey(combined(self.schemas))
+
+    def add_to(self, draft: Draft, reading: Verbatim) -> None:
+        """What the draft has from an earlier part is not added again."""
+        tree, folder = self.tree, self.folder
+        reader = KustomizationReader(tree, TEMPLATE_FIELDS, reading=reading)
+        if self.is_plain:
+            skipped = [os.path.join(folder, name) for name in self._skipped]
+            for path in manifests_below(tree, folder, skip=skipped.__contains__):
+                _refuse_misplaced_definition(tree, path, folder)
+                draft.objects += [] if draft.has(path) else reader.read_file(path)
+        elif not draft.has(kustomization_in(tree, folder) or ""):
+            draft.objects = reader.add(folder, draft.objects)
+        if reader.unmatched:
+            raise InputError(*reader.unmatched)
+        if not (self.schemas or self.is_plain):
+            fix = f"declare the parameters in {tree.label(os.path.join(folder, TEMPLATE_FILE))}"
+            refuse_placeholders(tree, reader.paths[1:], fix)
+        draft.paths += map(os.path.normpath, reader.paths)
+        draft.renamed += reader.renamed
+        self.empty_files = reader.empty_files
+
+    def unlisted(self, kinds: Container[str]) -> list[Finding]:
+        return [] if self.is_plain else unread.unlisted(self.tree, self.folder, kinds)
+
+    def unclear_addons(self) -> Iterator[Finding]:
+        """Warns where the template's author may expect the opposite of what members get."""
+        tree, top = self.tree, os.path.join(self.folder, ADDONS)
+        for name in tree.entries(top) if self.is_plain and tree.is_folder(top) else ():
+            path, fix = os.path.join(top, name), ""
+            if tree.is_file(path) and is_manifest(name) and self.schemas:
+                message = "every member gets this file's objects: an add-on is a folder"
+                fix = "move it into a folder of its own"
+            elif self.schemas or not tree.is_folder(path) or definition_in(tree, path):
+                continue
+            elif kustomization_in(tree, path):
+                message = f"this is an add-on, so only members that list {name} get its objects"
+            else:
+                message = "every member gets this folder's objects, whatever its `addons` are"
+            yield rules.UNCLEAR_ADDON.found(message, Place(tree.label(path)), fix)
+
+    def _optional_folders(self) -> list[str]:
+        """Without a template.yaml, a plain folder in addons/ is one like any other."""
+        tree = self.tree
+        return [
+            os.path.join(ADDONS, name)
+            for name, folder in addons_in(tree, self.folder).items()
+            if self.schemas or kustomization_in(tree, folder) or definition_in(tree, folder)
+        ]
+
+
+def addons_in(tree: Tree, template: str) -> dict[str, str]:
+    """Returns the folder of each add-on, by its name."""
+    top = os.path.join(template, ADDONS)
+    names = tree.entries(top) if tree.is_folder(top) else []
+    paths = {name: os.path.join(top, name) for name in names}
+    return {name: path for name, path in paths.items() if tree.is_folder(path)}
+
+
+def definition_in(tree: Tree, folder: str) -> Resource | None:
+    """Returns the Template of a folder. A template.yaml may be an ordinary manifest too."""
+    path = os.path.join(folder, TEMPLATE_FILE)
+    if not (tree.is_file(path) and "krmfn" in tree.head(path)):
+        return None
+    definitions = [item for item in objects_in(tree, path) if _is_definition(item)]
+    if len(definitions) > 1:
+        message = "this is a second Template"
+        raise InputError(definitions[1].at().breaks(rules.INVALID_TEMPLATE, message, "keep one"))
+    return definitions[0] if definitions else None
+
+
+def refuse_placeholders(tree: Tree, paths: Iterable[str], fix: str) -> None:
+    """Raises InputError if a kustomization among `paths` has placeholders."""
+    indexes = (path for path in paths if path.endswith(krm_annotations.KUSTOMIZATION_FILES))
+    for folder in map(os.path.dirname, indexes):
+        above, template = os.path.dirname(folder), None
+        if os.path.basename(above) == ADDONS and definition_in(tree, os.path.dirname(above)):
+            template = Part(tree, os.path.dirname(above))
+        if not (template or definition_in(tree, folder)):
+            continue
+        if (field := Part(tree, folder, template).placeholder) is not None:
+            message = "this placeholder would be deployed as it is"
+            finding = rules.INVALID_PLACEHOLDER.found(
+                message, field.resource.place(*field.path), fix
+            )
+            raise InputError(finding)
+
+
+def _is_definition(item: Resource) -> bool:
+    """True for a misspelt kind or version too, which the schema then reports."""
+    return krm_annotations.is_krmfn_kind(item) and item.kind not in kinds.KINDS
+
+
+def _schema(definition: Resource) -> Data:
+    from krmfn.config import parameter_schema
+
+    if findings := schemas.check(definition):
+        raise InputError(*findings)
+    return parameter_schema.read(definition.at("spec", "params"))
+
+
+def _refuse_misplaced_definition(tree: Tree, path: str, folder: str) -> None:
+    for item in objects_in(tree, path) if path != os.path.join(folder, TEMPLATE_FILE) else ():
+        if kinds.is_a(item, kinds.TEMPLATE):
+            message = "a Template is not read from this file"
+            fix = f"move it to {tree.label(os.path.join(folder, TEMPLATE_FILE))}"
+            raise InputError(item.at().breaks(rules.INVALID_TEMPLATE, message, fix))
