@@ -18,6 +18,7 @@ from krmfn.files.manifests import MANIFEST_ENDINGS
 from krmfn.files.tree import DiskTree, Tree
 from krmfn.functions.clusters import Clusters
 from krmfn.functions.members import load_policies
+from krmfn.kube import stream
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render
 from krmfn.render.unit import Unit
@@ -27,6 +28,8 @@ from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
 from krmfn.tenancy.request import Request, requests_of
 from krmfn.tenancy.tenant import Tenant, on_cluster
+from krmfn.yaml.emitter import as_json
+from krmfn.yaml.source import Source
 
 _STALE_SECONDS = 60  # A tag can move and an exception can end, with no file changed.
 
@@ -84,7 +87,12 @@ class PlatformConfig:
         """
         head: Data = {"apiVersion": stored.api_version, "kind": stored.kind}
         head["metadata"] = {"name": stored.name}
-        member = Resource({**head, "spec": stored.data.get("spec")})
+        # Read as text, because some rules tell a member's values from a template's by their source.
+        text = as_json({**head, "spec": stored.data.get("spec")}, None)
+        try:
+            (member,) = stream.read(Source(text, "the Member", first_line=None))
+        except InputError as error:
+            return [], list(error.findings)
         refusals = (self._refusal(request, own_namespace) for request in requests_of(member))
         if errors := deduplicate(filter(None, refusals)):
             return [], errors

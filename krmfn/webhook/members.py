@@ -6,10 +6,13 @@ from contextlib import nullcontext
 from krmfn.core.findings import Finding
 from krmfn.engine.evaluate import evaluate_live
 from krmfn.kube.admission.request import NEEDS_CLUSTER
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client
 from krmfn.repo.platform_config import PlatformConfig
 from krmfn.tenancy import labels
+from krmfn.tenancy.guards import overreach
+from krmfn.tenancy.isolation import network_policies
 from krmfn.tenancy.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook import ceilings, guards
@@ -32,6 +35,7 @@ class MemberRules:
         if (item.group, item.kind) in guards.KINDS:
             findings += guards.breaches(request, namespace, self._client)
         subjects = [request.new] if request.new and request.is_of_the_spec else []
+        findings += self._overreach(request, namespace, config) if subjects else ()
         has_policies = bool(subjects and config.platform.spec["policies"])
         present = self._guards_in(namespace) if has_policies else []
         objects = [*(other for other in present if other.identity != item.identity), *subjects]
@@ -68,6 +72,21 @@ class MemberRules:
             return []
         namespaces, platform = self._namespaces.of(member), config.platform.for_member(member)
         return list(ceilings.breaches(old, new, namespaces, platform, self._client))
+
+    def _overreach(
+        self, request: Request, namespace: Resource, config: PlatformConfig
+    ) -> list[Finding]:
+        """What the stored object has already is not blamed on whoever updates it."""
+        around = [] if request.item.is_a("Namespace") else [namespace]
+        old = request.old
+        # In the baseline, a member's own policy would count as one that it must not change.
+        is_own_policy = old and network_policies.is_policy(old) and not labels.member_of(old)
+        before = [*around, old] if old and not is_own_policy else around
+        tenant = _tenant(namespace, [*around, request.item])._replace(baseline=before)
+        siblings = [live.name for live in self._namespaces.of(tenant.member)]
+        findings = overreach(tenant, config.platform.for_member(tenant.member), KubeAPI(), siblings)
+        # The live Namespace does not say which of its labels are the template's.
+        return [finding for finding in findings if finding.cause != "template"]
 
     def _guards_in(self, namespace: Resource) -> list[Resource]:
         """A policy sees them in `build` too, where a LimitRange gives pods their defaults."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import config, krmfn, member, operator, stream, thing, write
+from support import config, krmfn, member, operator, stream, thing, workload, write
 from support.control_plane import ControlPlane
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("webhook")]
@@ -12,7 +12,10 @@ PLATFORM = config(
     clusters=[{"name": "dev"}, {"name": "prod"}],
     ceilings={"requests.cpu": 3},
     exceptions=[{"member": "velo", "rule": "quota-weakened", "reason": "a", "until": "2999-01-01"}],
-    overrides=[{"members": ["ml-*"], "ceilings": {"requests.cpu": 8}}],
+    overrides=[
+        {"members": ["ml-*"], "ceilings": {"requests.cpu": 8}},
+        {"members": ["chor"], "severities": {"external-ip": "error"}},
+    ],
 )
 
 
@@ -130,3 +133,22 @@ def test_no_one_else_labels_a_namespace_as_a_members(cluster):
     assert "reserved" in create(cluster, thing("Namespace", "b", metadata={"labels": labels})).err
     pairs = (f"{key}={value}" for key, value in labels.items())
     assert "reserved" in attempt(cluster, "label", "namespace", "unclaimed", *pairs).err
+
+
+def test_what_reaches_past_a_namespace_is_a_warning_unless_severities_raise_it(cluster):
+    spec = {"ports": [{"port": 80}], "externalIPs": ["192.0.2.1"]}
+    velo, chor = (thing("Service", "a", name, spec=spec) for name in ("velo-b", "chor-a"))
+    warned, denied = create(cluster, velo), create(cluster, chor)
+    assert (warned.code, denied.code) == (0, 1)
+    assert all("[external-ip]" in done.err for done in (warned, denied))
+    assert cluster.create(chor)[0]  # By an administrator.
+    assert attempt(cluster, "label", "service", "a", "-n", "chor-a", "a=b").err == ""
+    on_host = workload(namespace="velo-a", pod={"hostNetwork": True})
+    assert "[host-access]" in create(cluster, on_host).err
+    assert create(cluster, workload(namespace="velo-a")).err == ""
+
+
+def test_a_member_may_edit_its_own_network_policy(cluster):
+    cluster.create(thing("NetworkPolicy", "own", "velo-a", spec={"podSelector": {}}))
+    patch = '{"spec": {"podSelector": {"matchLabels": {"app": "a"}}}}'
+    assert attempt(cluster, "patch", "netpol", "own", "-n", "velo-a", "-p", patch).err == ""
