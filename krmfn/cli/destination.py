@@ -52,11 +52,8 @@ class Destination:
     ) -> DesiredState:
         """Returns what the named paths, or else stdin, have for this cluster."""
         paths = [path for path in named if path != "-"]
-        piped = (
-            inputs.objects_of(inputs.stdin(placeholders=True))
-            if paths != named or not paths
-            else []
-        )
+        is_piped = "-" in named or not paths
+        piped = inputs.objects_of(inputs.stdin(placeholders=True)) if is_piped else []
         loaded = load_desired_state(paths, piped, context, evaluates=evaluates, choose=self.choose)
         if not (loaded.objects or loaded.members):
             empty = rules.EMPTY_INPUT.found("the input holds no objects")

@@ -37,10 +37,14 @@ def by_edit(member: Resource, cluster: str) -> set[str]:
 
 def records(member: Resource, cluster: str) -> list[Data]:
     """Returns `status.namespaces`. A change to Keep counts at once, even in a refused spec."""
+    status = member.at("status")
     requests = sorted(requests_of(member), key=lambda request: goes_to(request, cluster))
     # Of two entries with one name, this cluster's comes last and wins.
     policies = {request.namespace.text: policy_of(request.spec) for request in requests}
+    # An edit that the controller never saw may have said Keep before the entry was removed.
+    edits = member.at("metadata", "generation").number - status["observedGeneration"].number
+    kept = {name for name, policy in policies.items() if policy == "Keep"}
     return [
-        entry.mapping | ({KEY: "Keep"} if policies.get(entry["name"].text) == "Keep" else {})
-        for entry in member.at("status", "namespaces")
+        entry.mapping | ({KEY: "Keep"} if edits > 1 or entry["name"].text in kept else {})
+        for entry in status["namespaces"]
     ]

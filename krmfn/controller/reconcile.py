@@ -1,6 +1,6 @@
 """Reconciles one Member: brings the live objects in line with its spec."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from krmfn.controller import deletion, status
 from krmfn.controller.capacity import CapacityAllocator
@@ -72,9 +72,7 @@ class Reconciler:
             obstacles = [_obstacle(sync.namespace(tenant.name), member.name) for tenant in tenants]
             if not is_repair and (obstacle := next(filter(None, obstacles), None)):
                 return obstacle
-            if lost := [
-                one for tenant in tenants for one in self._losses(member, tenant, findings)
-            ]:
+            if lost := list(self._losses(member, tenants, findings)):
                 return State("Refused", _summarize(lost))
             granted = pods.added(*map(budget.hard_limits, tenants))
             excess = self._capacity.reserve(member.name, granted, config.platform)
@@ -99,13 +97,16 @@ class Reconciler:
         notes = filter(None, (_in_place(member, tenants, sync.kept), *sync.notes, warnings))
         return State("Applied", "; ".join(notes), applied)
 
-    def _losses(self, member: Resource, tenant: Tenant, findings: list[Finding]) -> list[Finding]:
-        live, recorded = self._owned.at_home(tenant.name), member.at("status")
-        before = [item for item in live if ownership.was_applied(item, MANAGER)]
-        own = (entry for entry in recorded["namespaces"] if entry["name"].text == tenant.name)
-        return losses.of_member(
-            tenant, findings, before, pods.amounts(next(own, recorded)["quota"])
-        )
+    def _losses(
+        self, member: Resource, tenants: Sequence[Tenant], findings: Sequence[Finding]
+    ) -> Iterator[Finding]:
+        recorded = {entry["name"].text: entry for entry in member.at("status", "namespaces")}
+        for tenant in tenants:
+            live = self._owned.at_home(tenant.name)
+            before = [item for item in live if ownership.was_applied(item, MANAGER)]
+            # Release 0.1 had one namespace, and recorded only `status.quota`.
+            quota = recorded.get(tenant.name, member.at("status"))["quota"]
+            yield from losses.of_member(tenant, findings, before, pods.amounts(quota))
 
     def _record_events(self, member: Resource, sync: Sync) -> None:
         if sync.healed:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from krmfn.controller import deletion
 from krmfn.controller.owned import MANAGER
 from krmfn.core.data import Data
-from krmfn.core.errors import KrmfnError
+from krmfn.core.errors import KrmfnError, UsageError
 from krmfn.kube import pods
 from krmfn.kube.resource import Resource
 from krmfn.live.client import Client
+from krmfn.live.connection import ApiError
 from krmfn.tenancy import budget, labels
 from krmfn.tenancy.tenant import Tenant
 
@@ -70,7 +71,12 @@ def report(client: Client, stored: Resource, state: State) -> Resource:
     metadata = {"name": stored.name, "uid": stored.at("metadata", "uid").text}
     type_meta = {"apiVersion": stored.api_version, "kind": stored.kind}
     body = {**type_meta, "metadata": metadata, "status": status}
-    stored = client.apply(Resource(body), MANAGER, force=True, part="/status")
+    try:
+        stored = client.apply(Resource(body), MANAGER, force=True, part="/status")
+    except ApiError as error:
+        if "not declared in schema" not in str(error):
+            raise
+        raise UsageError(f"the Member CRD is too old; apply `krmfn crds` ({error})") from None
     record_event(client, stored, state.reason, state.message, is_normal=state.is_ready)
     return stored
 

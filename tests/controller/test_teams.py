@@ -199,10 +199,14 @@ class TestWhileItRuns:
 def test_it_finds_its_namespaces_after_a_restart(cluster, platform):
     with operator.controller(cluster, f"--repo={platform}", "--cluster=prod"):
         ask(cluster, "again", "again-a", "again-kept", {"name": "again-gone", **DELETE})
+        ask(cluster, "hasty", "hasty-a", "hasty-b", **DELETE)
+    submit(cluster, "hasty", "hasty-a", {"name": "hasty-b", "deletionPolicy": "Keep"}, **DELETE)
+    submit(cluster, "hasty", "hasty-a", **DELETE)
     delete(cluster, thing("ResourceQuota", "member", "again-a"))
     submit(cluster, "again", "again-a")
     with operator.controller(cluster, f"--repo={platform}", "--cluster=prod"):
         assert ask(cluster, "again", "again-a")["kept"] == ["again-kept"]
+        assert ask(cluster, "hasty", "hasty-a", **DELETE)["kept"] == ["hasty-b"]
     fates = [fate(cluster, f"again-{end}") for end in ("a", "kept", "gone")]
     assert fates == ["guarded", "guarded", "deleted"]
 
