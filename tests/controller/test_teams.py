@@ -3,14 +3,17 @@
 import shutil
 
 import pytest
+import yaml
 
-from support import ROOT, config, krmfn, member, operator, thing, write
+from support import ROOT, claim, config, krmfn, member, operator, thing, write
 from support.control_plane import ControlPlane
 from support.operator import readiness
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("controller")]
 
 TEMPLATE = "templates/member"
+OPTIONS = "templates/options"
+KEEP = {"annotations": {"krmfn.dev/keep-namespace": "true"}}
 DELETE = {"deletionPolicy": "Delete"}
 OWNERS = [{"kind": "Group", "name": "devs"}]
 
@@ -19,10 +22,17 @@ OWNERS = [{"kind": "Group", "name": "devs"}]
 def platform(tmp_path_factory):
     folder = tmp_path_factory.mktemp("platform")
     shutil.copytree(ROOT / TEMPLATE, folder / TEMPLATE)
+    shutil.copytree(ROOT / TEMPLATE, folder / OPTIONS)
+    params = {"type": "object", "properties": {"centre": {"type": "string", "default": "none"}}}
+    write(folder / OPTIONS / "template.yaml", config("Template", "options", params=params))
+    card = thing("ConfigMap", "${member}", "argocd", metadata=KEEP, data={"a": "${params.centre}"})
+    write(folder / OPTIONS / "addons/card/card.yaml", card)
+    write(folder / OPTIONS / "addons/disk/claim.yaml", claim())
     clusters = [{"name": "dev", "capacity": {"cpu": 1}}, {"name": "prod", "capacity": {"cpu": 100}}]
     overrides = [
         {"members": ["ml-*"], "ceilings": {"requests.cpu": 200}},
         {"members": ["lax-*"], "severities": {"quota-above-ceiling": "warning"}},
+        {"members": ["strict-*"], "severities": {"member-expired": "error"}},
     ]
     settings = {"clusters": clusters, "ceilings": {"requests.cpu": 3}, "overrides": overrides}
     write(folder / "platform.yaml", config("Platform", **settings))
@@ -34,6 +44,7 @@ def cluster(tmp_path_factory, platform):
     """With no controllers of its own, a deleted namespace stays, and is seen to be terminating."""
     with ControlPlane(tmp_path_factory.mktemp("teams"), controllers=False) as running:
         operator.install(running, f"--repo={platform}", "--cluster=prod")
+        running.create(thing("Namespace", "argocd"))
         yield running
         assert "Traceback" not in (running.folder / "controller.log").read_text()
 
@@ -69,6 +80,25 @@ def fate(cluster, name):
     if "deletionTimestamp" in namespace["metadata"]:
         return "deleted"
     return "guarded" if cluster.get("ResourceQuota", "member", name) else "bare"
+
+
+def project(cluster, namespace):
+    path = f"/apis/argoproj.io/v1alpha1/namespaces/argocd/appprojects/member-{namespace}"
+    code, answer = cluster.request("GET", path)
+    return answer if code == 200 else None
+
+
+def define_projects(cluster):
+    schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    version = {"name": "v1alpha1", "served": True, "storage": True}
+    spec = {
+        "group": "argoproj.io",
+        "scope": "Namespaced",
+        "names": {"kind": "AppProject", "plural": "appprojects"},
+        "versions": [version | {"schema": {"openAPIV3Schema": schema}}],
+    }
+    kind, name = "CustomResourceDefinition", "appprojects.argoproj.io"
+    assert cluster.create(thing(kind, name, None, "apiextensions.k8s.io/v1", spec=spec))[0]
 
 
 def cpu(amount, name):
@@ -194,6 +224,74 @@ class TestWhileItRuns:
         cluster.wait_for(lambda: readiness(cluster, "stuck") == "NamespaceTerminating")
         delete(cluster, thing("ResourceQuota", "member", "stuck-b"))
         cluster.wait_for(lambda: fate(cluster, "stuck-b") == "guarded")
+
+    def test_severities_bend_a_rule_and_a_past_date_deletes_nothing(self, cluster):
+        assert "[quota-above-ceiling]" in ask(cluster, "lax-a", cpu(4, "lax-a"))["message"]
+        assert "2020-03-01" in ask(cluster, "old", expires="2020-03-01", **DELETE)["message"]
+        ask(cluster, "strict-old", **DELETE)
+        ask(cluster, "strict-old", becomes="Refused", expires="2020-03-01", **DELETE)
+        assert {fate(cluster, name) for name in ("lax-a", "old", "strict-old")} == {"guarded"}
+
+    def test_an_add_on_in_another_namespace_is_applied_repaired_and_pruned(self, cluster):
+        entries = ["apps-a", "apps-kept", {"name": "apps-gone", **DELETE}]
+        spec = {"addons": ["appproject"], "params": {"sourceRepos": ["https://git.example/a"]}}
+        unserved = ask(cluster, "apps", *entries, becomes="Failed", **spec)
+        assert "does not serve AppProject" in unserved["message"]
+        assert fate(cluster, "apps-gone") == "guarded"
+        define_projects(cluster)
+        cluster.wait_for(lambda: readiness(cluster, "apps") == "Applied")
+        assert project(cluster, "apps-a")["spec"]["sourceRepos"] == ["https://git.example/a"]
+        delete(cluster, project(cluster, "apps-a"))
+        cluster.wait_for(lambda: project(cluster, "apps-a"))
+        ask(cluster, "apps", "apps-a")
+        left = [bool(project(cluster, f"apps-{end}")) for end in ("a", "kept", "gone")]
+        assert left == [False, True, False]
+
+    def test_what_siblings_share_stays_until_the_last_goes(self, cluster):
+        spec = {"template": OPTIONS, "addons": ["card"], "params": {"centre": "0815"}, **DELETE}
+        ask(cluster, "cards", "cards-a", "cards-b", **spec)
+        made = cluster.get("ConfigMap", "cards", "argocd")
+        ask(cluster, "cards", "cards-b", **spec)
+        assert (
+            cluster.get("ConfigMap", "cards", "argocd")["metadata"]["uid"]
+            == made["metadata"]["uid"]
+        )
+        assert made["data"] == {"a": "0815"}
+        delete(cluster, member("cards"))
+        cluster.wait_for(lambda: cluster.get("Member", "cards") is None)
+        assert cluster.get("ConfigMap", "cards", "argocd") is None
+
+    def test_someone_elses_object_is_not_taken_and_data_is_not_pruned(self, cluster):
+        cluster.create(thing("ConfigMap", "settings", "argocd", data={"a": "theirs"}))
+        spec = {"template": OPTIONS, "addons": ["card", "disk"]}
+        ask(cluster, "settings", becomes="ObjectNotOwned", **spec)
+        assert "would delete its data" in ask(cluster, "settings", template=OPTIONS)["message"]
+        assert cluster.get("ConfigMap", "settings", "argocd")["data"] == {"a": "theirs"}
+        stored = cluster.get("PersistentVolumeClaim", "orders", "settings")
+        assert "deletionTimestamp" not in stored["metadata"]
+
+    def test_a_missing_right_is_named_and_holds_up_no_guard(self, cluster, platform):
+        write(platform / OPTIONS / "addons/late/account.yaml", thing("ServiceAccount", "ci"))
+        submit(cluster, "late", template=OPTIONS, addons=["late"])
+        cluster.wait_for(lambda: readiness(cluster, "late") == "MissingRights")
+        message = cluster.get("Member", "late")["status"]["conditions"][0]["message"]
+        assert ('cannot list resource "serviceaccounts"' in message, fate(cluster, "late")) == (
+            True,
+            "guarded",
+        )
+        operator.install(cluster, f"--repo={platform}", "--cluster=prod")
+        cluster.wait_for(lambda: cluster.get("ServiceAccount", "ci", "late"))
+
+
+def test_params_and_dates_are_stored_as_written(cluster):
+    spec = """
+      expires: 2027-03-01
+      params: {centre: "0815", replicas: 3, deep: {list: [1.5, true, {a: b}], nothing: null}}
+      namespaces: [{name: a, clusters: [dev], params: {b: "${member}"}, addons: [c]}]
+    """
+    request = f"apiVersion: krmfn.dev/v1alpha1\nkind: Member\nmetadata: {{name: a}}\nspec:{spec}"
+    stored = cluster.kubectl("create", "--dry-run=server", "-o", "json", "-f", "-", stdin=request)
+    assert stored.json["spec"] == yaml.safe_load(spec) | {"expires": "2027-03-01"}
 
 
 def test_it_finds_its_namespaces_after_a_restart(cluster, platform):
