@@ -74,20 +74,13 @@ def manifests(options: ManifestsOptions) -> int:
     pem = source.from_file(options.ca_bundle).text if options.ca_bundle else ""
     if options.ca_bundle and ("BEGIN CERTIFICATE" not in pem or "PRIVATE KEY" in pem):
         raise UsageError(f"{options.ca_bundle} must hold certificates in PEM, and no key")
-    ca, cluster = pem.encode() or None, clusters.name_of(options.cluster)
+    ca = pem.encode() or None
     installation = operator.Installation(
-        options.image,
-        namespace,
-        EXEMPT,
-        options.configs,
-        options.trust,
-        ca,
-        options.trust_kcl,
-        cluster,
+        options.image, namespace, EXEMPT, options.configs, options.trust, ca, options.trust_kcl
     )
-    config = PlatformConfig(options.dir, settings).on(cluster) if options.dir else None
+    config = PlatformConfig(options.dir, settings).on(clusters.name_of(options.cluster))
     objects = operator.manifests(installation, config)
-    warnings = omissions.in_whole_repo(config.repo) if config else []
+    warnings = omissions.in_whole_repo(config.repo) if options.dir else []
     return console.print_objects(options, warnings, list(map(Resource, objects)))
 
 

@@ -18,6 +18,7 @@ from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
 from krmfn.repo.platform_config import PlatformConfig, source_files
 from krmfn.scaffold import crds
 from krmfn.tenancy.template import MANAGED_KINDS
+from krmfn.tenancy.template_loader import BUILT_INS
 from krmfn.yaml import source
 
 _MANIFESTS = os.path.join(os.path.dirname(__file__), "files", "operator.yaml")
@@ -46,12 +47,11 @@ class Installation(NamedTuple):
     trusted: Sequence[str] = ()
     authority: bytes | None = None  # The CA bundle. If None, cert-manager issues the certificate.
     trusts_kcl: bool = False
-    cluster: str = ""
 
 
-def manifests(installation: Installation, config: PlatformConfig | None) -> list[Data]:
+def manifests(installation: Installation, config: PlatformConfig) -> list[Data]:
     configs = dict(_config_files(installation.configs))
-    files = {**(dict(_repo_files(config)) if config else {}), **configs}
+    files = dict(_repo_files(config)) | configs
     if sum(len(text.encode()) for text in files.values()) > _MAX_CONFIG_MAP_BYTES:
         message = "the templates and policies do not fit in a ConfigMap; name them by address"
         raise UsageError(message)
@@ -73,8 +73,8 @@ def manifests(installation: Installation, config: PlatformConfig | None) -> list
         "mounted": {"name": "krmfn", "items": volume_items},
         "restricted": {**pods.RESTRICTED, "readOnlyRootFilesystem": True},
         "configs_digest": _digest(repr(configs)),
-        "more_rights": list(_rbac_rules(config)) if config else [],
-        "cluster_flag": [f"--cluster={installation.cluster}"] if installation.cluster else [],
+        "more_rights": list(_rbac_rules(config)),
+        "cluster_flag": [f"--cluster={config.cluster}"] if config.cluster else [],
         "more_flags": [*flags, "--trust-kcl"] if installation.trusts_kcl else flags,
         "injection": {} if authority else injection,
         "mutate": {"service": {**service, "path": "/mutate"}, **ca_bundle},
@@ -116,10 +116,11 @@ def _config_files(paths: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _rbac_rules(config: PlatformConfig) -> Iterator[Data]:
-    """Grants the other kinds that the templates have, and the ClusterRoles that they bind."""
+    """Grants the other kinds of the templates and add-ons, and the ClusterRoles that they bind."""
     templates, spec = config.repo.templates, config.platform.spec
-    folders = filter(os.path.isdir, templates.allowed)
-    items = [item for folder in folders for item in templates.load(folder, spec).objects]
+    built_ins = (name for name in BUILT_INS if not templates.check_allowed(name, spec))
+    locations = [*filter(os.path.isdir, templates.allowed), *built_ins]
+    items = [item for place in locations for item in templates.load(place, spec).possible_objects()]
     others = (item for item in items if item.kind not in MANAGED_KINDS)
     plurals = {(item.group, KubeAPI().plural(item) or guess_plural(item.kind)) for item in others}
     for group, plural in sorted(plurals):

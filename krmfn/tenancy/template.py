@@ -101,6 +101,15 @@ class Template:
             objects = reading.patched(objects, patch, namespace.text)
         return objects
 
+    def possible_objects(self) -> list[Resource]:
+        """Returns its own objects and those of its add-ons, with the placeholders unfilled."""
+        objects = list(self.objects)
+        for name in self.addons:
+            with suppress(InputError):  # Whoever chooses it is told.
+                part = self._addon(name)
+                objects += part.unfilled if part.schemas else self.constant((name,))
+        return objects
+
     def warnings(self, tier: str = "", addons: Sequence[str] = ()) -> list[Finding]:
         """Reports the files that are empty or not read, for a member with these choices."""
         parts = [self._base, *(self._addons[name] for name in addons if name in self._addons)]
