@@ -30,6 +30,9 @@ class Clusters:
         self.given = given._replace(api=given.api.with_crds(crds), crds=crds)
         self._loaded: dict[str, Cluster] = {}
         self.errors: list[Finding] = []
+        if given.name and not self.platform.has_config:
+            message = f"there is no Platform to list the cluster {given.name!r}"
+            raise UsageError(f"{message}; run this in its repo, or pass --platform")
         if given.name and given.name not in self._entries:
             hint = did_you_mean(given.name, self._entries)
             listed = f"; it lists {format_list(list(self._entries))}" if self._entries else ""

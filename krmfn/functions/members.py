@@ -9,16 +9,13 @@ from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import Policy, evaluate
 from krmfn.functions import placement
 from krmfn.functions.clusters import Clusters, crds_of, unchosen
-from krmfn.functions.mutators import check_quota, raise_on_errors
 from krmfn.functions.nearest_platform import find_platform_repo
 from krmfn.functions.resource_list import ResourceList
-from krmfn.kube import krm_annotations
-from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render, render_all
 from krmfn.render.unit import Rendered, Unit, tenants_of
-from krmfn.tenancy import labels, omissions
-from krmfn.tenancy.expand import is_member, with_quota
+from krmfn.tenancy import omissions
+from krmfn.tenancy.expand import is_member
 from krmfn.tenancy.output_layout import FLAT, by_cluster
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.tenant import by_namespace, on_cluster
@@ -119,7 +116,9 @@ class Expansion(NamedTuple):
 def member(resource_list: ResourceList) -> ResourceList:
     config = resource_list.spec.resource
     if resource_list.mode == "mutate":
-        return _mutate(resource_list, config)
+        from krmfn.functions.member_mutation import mutate
+
+        return mutate(resource_list, config)
     expansion = expand_items(resource_list, config)
     return expansion.answer(expansion.evaluate())
 
@@ -180,22 +179,3 @@ def load_policies(repo: PlatformRepo) -> list[Policy]:
     from krmfn.functions.policies import OptionalRules, PolicySet
 
     return [OptionalRules(repo.platform), PolicySet(repo)]
-
-
-def _mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
-    """Applies the Member's quota and patches to the objects in its namespace or in none."""
-    spec = config.at("spec")
-    warnings = raise_on_errors(check_quota(spec["quota"], resource_list.context.api))
-    chosen = [
-        item
-        for item in filter(krm_annotations.is_deployable, resource_list.items)
-        if item.namespace in ("", config.name)
-        and (labels.member_of(item) or config.name) == config.name
-    ]
-    changed = with_quota(chosen, spec["quota"]) if spec["quota"] else chosen
-    changed, findings = engine.apply_all(changed, spec["patches"], config.name)
-    by_origin = {item.original: item for item in changed}
-    items = (
-        by_origin.get(item.original) if item in chosen else item for item in resource_list.items
-    )
-    return resource_list.answer(filter(None, items), warnings + findings)

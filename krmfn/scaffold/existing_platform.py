@@ -2,11 +2,12 @@
 
 import os
 
+from krmfn.core.settings import Settings
 from krmfn.files.tree import DiskTree
 from krmfn.scaffold import application_set, new_repo
-from krmfn.tenancy import layout
+from krmfn.tenancy import editor_schema, layout
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.platform_repo import read_platform
+from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
 from krmfn.yaml import source
 
 PROPOSAL = f"{application_set.PATH}.new"  # No tool takes it for a manifest.
@@ -32,6 +33,9 @@ def missing_files(top: str, platform: Platform, choices: new_repo.Choices) -> di
     if has(layout.MEMBERS):
         wanted = {application_set.PATH, *new_repo.renderer_files(choices), *new_repo.KPT_FILES}
         files = {path: text for path, text in files.items() if path in wanted}
+    elif has(layout.TEMPLATES):
+        repo = PlatformRepo(DiskTree(), os.path.normpath(top), Settings(offline=True), platform)
+        files |= new_repo.schema_file(editor_schema.of_repo(repo))
     # A file more in a template would be an object more in each namespace.
     own = (*layout.PLATFORM_FILES, *([layout.TEMPLATES] if has(layout.TEMPLATES) else []))
     missing = {

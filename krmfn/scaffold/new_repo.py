@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from krmfn.config import schemas
 from krmfn.core import bundled
+from krmfn.core.data import Data
 from krmfn.files.manifests import manifests_below
 from krmfn.files.tree import DiskTree
 from krmfn.kube import stream
@@ -51,11 +52,15 @@ def files(choices: Choices, own: Platform | None = None) -> dict[str, str]:
     workflow = workflows.Workflow(choices.ci, choices.install_from, choices.image, publishes)
     texts[workflows.PATHS[choices.ci]] = workflow.text
     for schema in (editor_schema.for_new_repo(choices.template), schemas.schema_of("Platform")):
-        texts[f"{SCHEMAS}/{schema['title'].lower()}.schema.json"] = schemas.as_text(schema)
+        texts |= schema_file(schema)
     texts |= renderer_files(choices)
     if choices.kpt:
         texts |= {path: filled(file) for path, file in KPT_FILES.items()}
     return texts | {"CODEOWNERS": _code_owners([*texts, "policies/", "CODEOWNERS"], choices)}
+
+
+def schema_file(schema: Data) -> dict[str, str]:
+    return {f"{SCHEMAS}/{schema['title'].lower()}.schema.json": schemas.as_text(schema)}
 
 
 def renderer_files(choices: Choices) -> dict[str, str]:

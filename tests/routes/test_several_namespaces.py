@@ -189,6 +189,17 @@ def test_in_the_kustomize_form_a_workload_must_name_its_namespace():
     assert krmfn("build", "--cluster=prod").one("ConfigMap")["metadata"]["namespace"] == "velo-prod"
 
 
+def test_as_a_mutator_each_entry_changes_its_own_namespace():
+    ask(DEV, PROD, TOOLS)
+    before = krmfn("build", "--cluster=prod").out
+    ask(DEV | {"quota": {"pods": 1}}, PROD | {"quota": {"pods": 2}}, TOOLS)
+    done = krmfn("mutate", "--config", f"{FOLDER}/member.yaml", stdin=before)
+    assert done.objects == krmfn("build", "--cluster=prod").objects
+    ask(DEV | {"name": "velo"}, PROD | {"name": "velo"})
+    done = krmfn("mutate", "--config", f"{FOLDER}/member.yaml", stdin=before)
+    assert done.rules == ["error cluster-not-chosen"]
+
+
 class TestKpt:
     @pytest.fixture(params=["exec"])
     def render(self, request):

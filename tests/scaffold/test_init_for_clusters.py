@@ -43,16 +43,15 @@ def test_the_flags_and_a_platform_give_the_same_repo(deploy):
     assert krmfn("init", "own").err.startswith("wrote nothing")
 
 
-def test_a_template_of_ones_own_gets_no_file():
+def test_a_template_of_ones_own_gets_no_file_and_the_editors_schema_is_for_it(repo):
     write("platform.yaml", config("Platform", clusters=CLUSTERS))
-    write("templates/member/own.yaml", "mine")
+    params = {"type": "object", "properties": {"centre": {"type": "string"}}}
+    write("templates/member/template.yaml", config("Template", "member", params=params))
     write("CODEOWNERS", "mine")
-    before = files()
+    before, template = files(), files("templates")
     assert krmfn("init").code == 0
-    assert (files().items() >= before.items(), list(files("templates"))) == (
-        True,
-        ["member/own.yaml"],
-    )
+    assert (files().items() >= before.items(), files("templates")) == (True, template)
+    assert '"centre"' in krmfn("schema", "Member").out == files()[".krmfn/member.schema.json"]
 
 
 @pytest.mark.parametrize("deploy", ["branch", "plugin"])
@@ -136,4 +135,24 @@ def test_each_member_has_an_application_of_its_own_on_each_cluster(deploy):
     assert {(step["name"], step["cluster"], step["unit"]) for step in steps} == {
         ("first", "c", "member-a-b.c"),
         ("second", "b-c", "member-a.b-c"),
+    }
+
+
+@pytest.mark.programs
+def test_the_appproject_addon_is_refused_until_the_manuals_two_edits_permit_it():
+    krmfn("init", *FLAGS)
+    start()
+    entries = [{"name": "velo", "clusters": ["dev"]}]
+    params = {"sourceRepos": [URL]}
+    asked = member(template=TEMPLATE, addons=["appproject"], params=params, namespaces=entries)
+    write("members/velo/member.yaml", asked)
+    assert "[sync-refused]" in review(form="text").out
+    path = Path("apps/members.yaml")
+    opened = path.read_text().replace("!{argocd,", "!{", 1)
+    path.write_text(opened.replace("    - {group: argoproj.io, kind: AppProject}\n", ""))
+    report = review().json
+    assert report["verdict"] == "attention"
+    assert {step["action"] for step in report["plan"] if step["namespace"] == "argocd"} == {
+        "create",
+        "update",
     }
