@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 import yaml
 
-from support import ROOT, essence, json_patch, krmfn, member, program, run, workload, write
+from support import essence, json_patch, krmfn, member, program, run, workload, write
 from support.git import git, plain_repo, review, start
 from support.git_hosts import job_environment
 
@@ -51,13 +51,13 @@ def test_a_new_repo_takes_a_member_with_no_finding(flags):
     assert (krmfn("build").err, krmfn("validate", ".").code) == ("", 0)
 
 
-def test_the_schemas_are_where_the_files_point_and_as_published():
+def test_the_schemas_are_where_the_files_point_and_as_the_command_prints_them():
     krmfn("init")
     krmfn("member", "add", "velo")
     for path in map(Path, ("platform.yaml", "members/velo/member.yaml")):
         schema = path.parent / path.read_text().partition("$schema=")[2].partition("\n")[0]
         jsonschema.validate(load(path), load(schema))
-        assert schema.read_text() == (ROOT / "schemas" / schema.name).read_text()
+        assert schema.read_text() == krmfn("schema", load(path)["kind"]).out
 
 
 def test_nothing_is_overwritten():
