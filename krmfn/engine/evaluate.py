@@ -91,9 +91,14 @@ def render_findings(units: Sequence[Rendered], repo_findings: Sequence[Finding])
 
 def require_rendered(findings: Iterable[Finding]) -> None:
     """Raises InputError for errors of rendering: an answer about half the objects is wrong."""
+    if errors := render_errors(findings):
+        raise InputError(*errors)
+
+
+def render_errors(findings: Iterable[Finding]) -> list[Finding]:
+    """A template that is not allowed is rendered all the same."""
     errors = (finding for finding in findings if finding.severity == "error")
-    if fatal := [finding for finding in errors if finding.rule is not rules.TEMPLATE_NOT_ALLOWED]:
-        raise InputError(*fatal)
+    return [finding for finding in errors if finding.rule is not rules.TEMPLATE_NOT_ALLOWED]
 
 
 def trace(units: Sequence[Rendered], findings: Iterable[Finding]) -> list[Finding]:

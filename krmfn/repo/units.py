@@ -13,12 +13,13 @@ from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.files.manifests import kustomization_in
 from krmfn.files.snapshot import join
 from krmfn.files.tree import DiskTree, is_inside
+from krmfn.functions.clusters import Clusters
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.deployed import as_member, deployed, is_encrypted, tenant_of
 from krmfn.render.remote import Fetcher
-from krmfn.render.renderers import render_all
+from krmfn.render.renderers import render, render_all, render_neighbours
 from krmfn.render.tracing import tracer
 from krmfn.render.unit import Progress, Rendered, Unit, tenants_of
 from krmfn.repo.build import Build
@@ -26,7 +27,7 @@ from krmfn.repo.working_tree import origin_of, snapshot_of
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
-from krmfn.tenancy.tenant import Tenant
+from krmfn.tenancy.tenant import Tenant, on_cluster
 
 
 def inventory(
@@ -132,8 +133,31 @@ def tolerant(built: Build) -> Build:
     return built._replace(units=units)
 
 
-def namespaces(built: Build) -> list[Tenant]:
-    """Returns the members and each other namespace with a quota, under names that differ."""
+def build_members(root: str, settings: Settings, progress: Progress | None = None) -> Build:
+    """Renders all members of a repo for a summary, so with kustomize only where that is needed."""
+    repo = PlatformRepo(DiskTree(), root, settings)
+    if repo.platform.spec["units"] and (built := build_units(root, settings, None, progress)):
+        return built._replace(units=[one for one in built.units if one.unit.is_member])
+    units = convention.discover(repo.tree, root)
+    kustomized = [unit for unit in units if unit.renderer == "kustomize"]
+    quick = {
+        one.unit.path: one for one in render_neighbours(kustomized, repo, progress) if one.tenants
+    }
+    return Build(repo, [quick.get(unit.path) or render(unit, repo) for unit in units], ())
+
+
+def by_cluster(built: Build, clusters: Clusters) -> dict[str, Build]:
+    """Splits a build by the clusters that it goes to. One that nothing names has the empty name."""
+    found: dict[str, list[Rendered]] = {name: [] for name in clusters.names}
+    for destination, units in built.on(clusters).clusters.items():
+        for name in (cluster.name for cluster in clusters.of(destination)):
+            own = (one._replace(tenants=on_cluster(one.tenants, name)) for one in units)
+            found.setdefault(name or destination or "", []).extend(own)
+    return {name: built._replace(units=units) for name, units in found.items()}
+
+
+def namespaces(built: Build) -> dict[str, Tenant]:
+    """Returns the members' and each other namespace with a quota, under names that differ."""
     found = []
     for cluster, units in built.clusters.items():
         own = tenants_of(units)
@@ -143,9 +167,9 @@ def namespaces(built: Build) -> list[Tenant]:
         for name, items in by_name.items():
             if any(item.is_a("ResourceQuota") for item in items.values()):
                 own.append(tenant_of(name, items.values()))
-        found += [(cluster, tenant) for tenant in own]
+        found += [(cluster or ", ".join(tenant.clusters), tenant) for tenant in own]
     counts = Counter(tenant.name for _, tenant in found)
-    return [
-        tenant._replace(name=f"{tenant.name} ({cluster})") if counts[tenant.name] > 1 else tenant
+    return {
+        f"{tenant.name} ({cluster})" if cluster and counts[tenant.name] > 1 else tenant.name: tenant
         for cluster, tenant in found
-    ]
+    }

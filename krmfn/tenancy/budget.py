@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from krmfn.core import rules
 from krmfn.core.data import dig_map
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, Rule
 from krmfn.core.words import format_list
 from krmfn.kube import quota
 from krmfn.kube.pods import Amounts, added
@@ -33,6 +33,10 @@ def ceilings(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]
         if total > ceiling:
             finding = _above_ceiling(shares, total, setting, tenants[0])
             yield finding._replace(excess=(key, total.nanos))
+
+
+def ceiling_amounts(platform: Platform) -> Amounts:
+    return {key: _amount(setting) for key, setting in platform.ceilings.items()}
 
 
 def _above_ceiling(
@@ -92,45 +96,102 @@ class Load(NamedTuple):
     def available(self) -> Quantity:
         return _amount(self.capacity)
 
+    @property
+    def room(self) -> Quantity:
+        return self.available * (Quantity.parse(self.factor) or ZERO)
+
+    @property
+    def is_over(self) -> bool:
+        return self.factor is not None and self.total > self.room
+
+    def breaks(self, rule: Rule, subject: str, detail: str) -> Finding:
+        times = "" if self.factor == 1 else f" ({self.capacity.value} times {self.factor})"
+        above = f"above the capacity of {self.room}{times}"
+        message = f"{subject} add up to {self.total} of {self.key}, {above}; {detail}"
+        return self.capacity.breaks(rule, message)._replace(excess=(self.key, self.total.nanos))
+
 
 def hard_limits(tenant: Tenant) -> Amounts:
     return {key: amount for key, (amount, _) in _hard_limits(tenant.objects, tenant.name).items()}
 
 
+def unguarded(tenant: Tenant, platform: Platform) -> Amounts:
+    """Returns what the manifests ask of the capacity where no quota limits all of their pods.
+
+    That is on top of `hard_limits`, which has the part that a scoped quota covers.
+    """
+    quotas = (item for item in _quotas(tenant.objects, tenant.name) if not quota.is_scoped(item))
+    limited = {quota.canonical(key) for item in quotas for key in dig_map(item.data, *quota.HARD)}
+    capped = [load.key for load in _capacities(platform) if load.factor is not None]
+    if limited.issuperset(capped):
+        return {}
+    from krmfn.tenancy import demand
+
+    asked, hard = demand.of(tenant.deployed), hard_limits(tenant)
+    beyond = {key: asked[key] - hard.get(key, ZERO) for key in capped if key in asked}
+    return {key: amount for key, amount in beyond.items() if key not in limited and amount > ZERO}
+
+
+def share(tenant: Tenant, platform: Platform) -> Amounts:
+    """Returns how much of the capacity a namespace takes."""
+    return added(hard_limits(tenant), unguarded(tenant, platform))
+
+
 def loads(totals: Amounts, platform: Platform) -> Iterator[Load]:
+    for load in _capacities(platform):
+        if load.key in totals:
+            yield load._replace(total=totals[load.key])
+
+
+def _capacities(platform: Platform) -> Iterator[Load]:
+    """Yields an empty load for each quota key that takes of the capacity."""
     factors = {"requests": 1, "limits": None, **platform.spec["overcommit"].mapping}
     for entry in platform.spec["capacity"]:
-        requests = capacity_key(entry.key)
-        keys = {requests.replace("requests.", "limits.", 1): "limits", requests: "requests"}
-        for key in sorted(keys.keys() & totals.keys(), reverse=True):
-            yield Load(key, totals[key], entry, factors[keys[key]])
+        yield Load(requests := capacity_key(entry.key), ZERO, entry, factors["requests"])
+        if (limits := requests.replace("requests.", "limits.", 1)) != requests:
+            yield Load(limits, ZERO, entry, factors["limits"])
 
 
 def capacity(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
     if platform.spec["capacity"]:
-        yield from check_capacity(
-            {tenant.name: hard_limits(tenant) for tenant in tenants}, platform
-        )
+        quotas = {tenant.name: hard_limits(tenant) for tenant in tenants}
+        yield from check_capacity(quotas, platform)
+        asked = {tenant.name: unguarded(tenant, platform) for tenant in tenants}
+        yield from check_unguarded(quotas, asked, platform)
 
 
 def check_capacity(quotas: dict[str, Amounts], platform: Platform) -> Iterator[Finding]:
     for load in loads(added(*quotas.values()), platform):
-        room = load.available * (Quantity.parse(load.factor) or ZERO)
-        if load.factor is not None and load.total > room:
-            times = "" if load.factor == 1 else f" ({load.capacity.value} times {load.factor})"
-            most, name = max((hard.get(load.key, ZERO), name) for name, hard in quotas.items())
-            message = (
-                f"the quotas add up to {load.total} of {load.key}, above the capacity of {room}"
-                f"{times}; the largest is {most}, of {name}"
+        if load.is_over:
+            most, name = _largest(quotas, load.key)
+            yield load.breaks(
+                rules.OVER_CAPACITY, "the quotas", f"the largest is {most}, of {name}"
             )
-            finding = load.capacity.breaks(rules.OVER_CAPACITY, message)
-            yield finding._replace(excess=(load.key, load.total.nanos))
+
+
+def check_unguarded(
+    quotas: dict[str, Amounts], asked: dict[str, Amounts], platform: Platform
+) -> Iterator[Finding]:
+    """`asked` has what `unguarded` returns for each namespace."""
+    extra = added(*asked.values())
+    for load in loads(added(extra, *quotas.values()) if extra else {}, platform):
+        if load.is_over and load.key in extra:
+            most, name = _largest(asked, load.key)
+            detail = f"{name} asks for {most} that no quota limits"
+            yield load.breaks(rules.CAPACITY_NOT_GUARDED, "the quotas and manifests", detail)
+
+
+def _largest(shares: dict[str, Amounts], key: str) -> tuple[Quantity, str]:
+    return max((amounts.get(key, ZERO), name) for name, amounts in shares.items())
+
+
+def _quotas(objects: Sequence[Resource], namespace: str) -> list[Resource]:
+    return [item for item in objects if item.is_a("ResourceQuota") and item.namespace == namespace]
 
 
 def _hard_limits(objects: Sequence[Resource], namespace: str) -> dict[str, tuple[Quantity, Field]]:
     """A scoped quota limits only some pods, so for a key that no other has, the highest counts."""
-    quotas = [item for item in objects if item.is_a("ResourceQuota")]
-    quotas = [item for item in quotas if item.namespace == namespace]
+    quotas = _quotas(objects, namespace)
     scoped = [item for item in quotas if quota.is_scoped(item)]
     partial = [limit for item in scoped for limit in quota.effective_limits([item]).items()]
     highest = dict(sorted(partial, key=lambda limit: limit[1][0]))

@@ -1,6 +1,7 @@
 import pytest
 
 from support import CASES, config, krmfn, member, write
+from support.gitops import namespace, quota
 
 
 def capacity(*flags, **spec):
@@ -51,3 +52,54 @@ def test_no_sum_is_given_that_would_leave_a_member_out():
     write("members/c/member.yaml", member("c", quota={"requests.memory": "1GB"}))
     done = capacity()
     assert (done.code, done.out, done.rules) == (1, "", ["error invalid-quantity"])
+
+
+def two_clusters(*flags):
+    clusters = [{"name": "dev", "capacity": {"cpu": 2}}, {"name": "prod"}, {"name": "spare"}]
+    write("platform.yaml", config("Platform", capacity={"cpu": 64}, clusters=clusters))
+    namespaces = [
+        {"name": "velo", "clusters": ["dev"], "quota": {"requests.cpu": "2"}},
+        {"name": "velo", "clusters": ["prod"], "quota": {"requests.cpu": "500m"}},
+        {"name": "velo-tools", "clusters": ["dev", "prod"]},
+    ]
+    write("members/velo/member.yaml", member(namespaces=namespaces))
+    return krmfn("capacity", *flags)
+
+
+def test_each_cluster_has_its_own_namespaces_and_capacity():
+    done = two_clusters("--format", "json")
+    totals = {one["name"]: one["totals"].get("requests.cpu") for one in done.json["clusters"]}
+    assert totals == {"dev": "3", "prod": "1500m", "spare": None}
+    assert (done.code, done.rules) == (1, ["error over-capacity", "info limits-overcommitted"])
+    assert "the largest is 2, of velo (on dev)" in done.err
+    (velo,) = done.json["members"]
+    assert (velo["name"], velo["quota"]) == ("velo", done.json["totals"])
+    assert [one["name"] for one in velo["namespaces"]] == [
+        "velo (dev)",
+        "velo (prod)",
+        "velo-tools",
+    ]
+
+
+def test_one_cluster_can_be_chosen():
+    done = two_clusters("--cluster", "prod")
+    rows = [line.split()[:3] for line in done.out.splitlines()]
+    assert (done.code, done.err) == (0, "")
+    assert rows[:4] == [
+        ["cluster", "prod"],
+        ["member", "namespace", "requests.cpu"],
+        ["velo", "velo", "500m"],
+        ["velo", "velo-tools", "1"],
+    ]
+    assert ("1500m of 64" in done.out, "cluster dev" in done.out) == (True, False)
+
+
+def test_a_namespace_that_two_unlisted_clusters_have_counts_for_both():
+    for cluster, pods in (("live", "4"), ("test", "2")):
+        write(f"{cluster}/velo/a.yaml", [namespace("velo"), quota(pods=pods)])
+    entries = [{"path": f"{name}/*", "cluster": name} for name in ("live", "test")]
+    write("platform.yaml", config("Platform", units=entries))
+    assert krmfn("capacity", "--format", "json").json["members"] == [
+        {"name": "velo (live)", "quota": {"pods": "4"}},
+        {"name": "velo (test)", "quota": {"pods": "2"}},
+    ]
