@@ -6,16 +6,28 @@ from krmfn.cli.commands.flags import (
     LIVE,
     MODEL,
     NAMESPACE,
+    OFFLINE,
     PATHS,
+    REPO,
     REPORTING,
     TRUST_KCL,
     Command,
     count,
     flag,
+    formats,
     repo,
 )
 
+_CLUSTER = flag("--cluster", "only this one of the Platform's `clusters`", "NAME")
+
 COMMANDS = {
+    "member list": Command(
+        "member_list.run",
+        "list each member's namespaces, owners, budget, exceptions and expiry",
+        (REPO, _CLUSTER, OFFLINE, formats("text", "table", "json", "csv", help="table is text")),
+        "krmfn member list",
+        "krmfn member list --cluster prod --format csv",
+    ),
     "simulate": Command(
         "simulate.run",
         "apply objects in order to a model of the API server",
@@ -44,7 +56,7 @@ COMMANDS = {
             *REPORTING,
         ),
         "krmfn capacity",
-        "krmfn capacity --format json",
+        "krmfn capacity --cluster prod --format json",
     ),
     "reach": Command(
         "reach.run",
