@@ -12,6 +12,7 @@ from krmfn.core.words import format_list
 from krmfn.kube import names, pods
 from krmfn.kube.checks import objects as object_checks
 from krmfn.kube.entries import with_entries
+from krmfn.kube.network.overview import Group, overview
 from krmfn.kube.network.policy import EGRESS, INGRESS, Address, Pod, peers_of, rules_of
 from krmfn.kube.network.reach import Attempt, End, Network, open_ports
 from krmfn.kube.resource import Resource
@@ -50,6 +51,25 @@ def build_network(objects: Sequence[Resource]) -> Network:
             for item in objects
         ]
     )
+
+
+def clusters_of(namespace: str, networks: dict[str, Network]) -> list[str]:
+    """Returns the clusters that have it. What the repo does not create may be on any."""
+    created = [name for name, network in networks.items() if namespace in network.labels]
+    return list(networks) if namespace in _BUILT_IN_NAMESPACES else created or list(networks)
+
+
+def overview_of(cluster: str, networks: dict[str, Network]) -> list[Group]:
+    """Leaves out the namespaces of other clusters, which a policy names in vain."""
+
+    def here(names: list[str]) -> list[str]:
+        return [name for name in names if cluster in clusters_of(name, networks)]
+
+    groups = []
+    for namespaces, ways_in in overview(networks[cluster]):
+        ways = [way._replace(sources=sources) for way in ways_in if (sources := here(way.sources))]
+        groups.append(Group(here(namespaces), ways))
+    return [group for group in groups if group.namespaces]
 
 
 def check(network: Network, source: str, target: str, query: PortQuery) -> Connectivity:

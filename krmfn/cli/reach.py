@@ -2,47 +2,109 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 from krmfn.analysis import connectivity
 from krmfn.analysis.connectivity import Connectivity, PortQuery
-from krmfn.cli import console, inputs
+from krmfn.cli import clusters, console, inputs
 from krmfn.cli.options import ReportOptions
 from krmfn.core.data import format_path
 from krmfn.core.errors import UsageError
 from krmfn.core.words import format_list
+from krmfn.engine.cluster import ANY_CLUSTER
 from krmfn.files.tree import DiskTree
+from krmfn.functions.clusters import naming_clusters
 from krmfn.functions.context import RunContext
 from krmfn.kube import names
 from krmfn.kube.network import samples
-from krmfn.kube.network.overview import Group, overview
+from krmfn.kube.network.overview import Group
 from krmfn.kube.network.policy import EGRESS, INGRESS, PROTOCOLS, Decision, Direction, Pod
+from krmfn.kube.network.reach import Network
+from krmfn.kube.resource import Resource
 from krmfn.repo.desired_state import load_desired_state, of_units
 from krmfn.report.model import Report
 from krmfn.report.tables import table
+
+_Answer = TypeVar("_Answer")
 
 
 class ConnectivityOptions(ReportOptions):
     ends: Sequence[str] = ()
     port: str | None = None
     dir: str = "."
+    cluster: str | None = None
 
 
 def run(options: ConnectivityOptions) -> int:
     if len(options.ends) not in (0, 2) or (options.port and not options.ends):
         raise UsageError("give both FROM and TO, or neither for an overview of all ports")
     context = RunContext("files", DiskTree(), inputs.settings(offline=options.offline))
-    loaded = of_units([options.dir], context)
-    objects = (loaded or load_desired_state([options.dir], (), context, evaluates=False)).objects
-    if not objects:
+    chosen = ANY_CLUSTER._replace(name=clusters.name_of(options.cluster))
+    listed = clusters.listed(context._replace(cluster=chosen), [options.dir])
+    # The other clusters tell which namespaces are not on the chosen one.
+    objects = {
+        name: _objects(options.dir, context, name) for name in listed.platform.clusters or [""]
+    }
+    if not any(objects.values()):
         message = f"there are no objects in {options.dir}; name the platform repo with --repo"
         raise UsageError(message)
-    network = connectivity.build_network(objects)
+    networks = {name: connectivity.build_network(items) for name, items in objects.items()}
+    asked = listed.names or [""]
     if options.ends:
-        source, target = options.ends
-        report = _report(connectivity.check(network, source, target, _parse_port(options.port)))
+        report = _connection(options.ends, _parse_port(options.port), asked, networks)
     else:
-        report = _overview_report(overview(network))
+        report = _overview_report(
+            {name: connectivity.overview_of(name, networks) for name in asked}
+        )
     return console.print_report(options, report, strict=options.strict)
+
+
+def _objects(folder: str, context: RunContext, cluster: str) -> list[Resource]:
+    context = context._replace(cluster=ANY_CLUSTER._replace(name=cluster))
+    loaded = of_units([folder], context)
+    return (loaded or load_desired_state([folder], (), context, evaluates=False)).objects
+
+
+def _connection(
+    ends: Sequence[str], query: PortQuery, asked: Sequence[str], networks: dict[str, Network]
+) -> Report:
+    """It must be allowed on each cluster in question that has both ends."""
+    source, target = ends
+    homes = {end: connectivity.clusters_of(end.partition("/")[0], networks) for end in ends}
+    reports = {
+        name: _report(connectivity.check(networks[name], source, target, query))
+        for name in asked
+        if all(name in home for home in homes.values())
+    }
+    if not reports:
+        return _apart(source, target, asked, homes)
+    worst = max(reports.values(), key=lambda report: report.has_failed)
+    if "" in reports:
+        return worst
+    alike = _alike({name: report.lines for name, report in reports.items()})
+    lines = [
+        line for on, (first, *rest) in alike for line in (f"on {format_list(on)}, {first}", *rest)
+    ]
+    each = [{"name": name, **report.data} for name, report in reports.items()]
+    findings = naming_clusters({name: report.findings for name, report in reports.items()})
+    return worst._replace(findings=findings, data=worst.data | {"clusters": each}, lines=lines)
+
+
+def _apart(source: str, target: str, asked: Sequence[str], homes: dict[str, list[str]]) -> Report:
+    reason = "denied: " + ", and ".join(
+        f"{end} is only on {format_list(home)}" for end, home in homes.items() if {*asked} - {*home}
+    )
+    answer = f"{source} cannot reach {target} within {format_list(asked)}"
+    data = {"allowed": False, "ports": [], "egress": reason, "ingress": reason, "clusters": []}
+    return Report((), data, [answer, f"  {reason}"], summary=answer, has_failed=True)
+
+
+def _alike(answers: dict[str, _Answer]) -> list[tuple[list[str], _Answer]]:
+    """Returns each answer once, with the clusters that give it."""
+    found: dict[str, tuple[list[str], _Answer]] = {}
+    for cluster, answer in answers.items():
+        found.setdefault(repr(answer), ([], answer))[0].append(cluster)
+    return list(found.values())
 
 
 def _parse_port(text: str | None) -> PortQuery:
@@ -78,15 +140,18 @@ def _report(result: Connectivity) -> Report:
     return Report(result.findings, data, lines, summary=answer, has_failed=not is_allowed)
 
 
-def _overview_report(groups: Sequence[Group]) -> Report:
-    rows, data = [["to", "from", "ports"]], []
-    for group in groups:
-        sources = [(format_list(way.sources), ", ".join(way.ports)) for way in group.ways_in]
-        for index, source in enumerate(sources or [("nobody", "")]):
-            rows.append(["" if index else format_list(group.namespaces), *source])
-        ways = [{"sources": way.sources, "ports": way.ports} for way in group.ways_in]
-        data.append({"namespaces": group.namespaces, "from": ways})
-    return Report(data={"groups": data}, lines=table(rows))
+def _overview_report(overviews: dict[str, list[Group]]) -> Report:
+    lines, data = [], []
+    for on, groups in _alike(overviews):
+        rows, where = [["to", "from", "ports"]], {"clusters": on} if any(on) else {}
+        for group in groups:
+            sources = [(format_list(way.sources), ", ".join(way.ports)) for way in group.ways_in]
+            for index, source in enumerate(sources or [("nobody", "")]):
+                rows.append(["" if index else format_list(group.namespaces), *source])
+            ways = [{"sources": way.sources, "ports": way.ports} for way in group.ways_in]
+            data.append({"namespaces": group.namespaces, "from": ways, **where})
+        lines += ["", *([f"on {format_list(on)}"] if where else []), *table(rows)]
+    return Report(data={"groups": data}, lines=lines[1:])
 
 
 def _explain(decision: Decision, direction: Direction) -> str:

@@ -1,24 +1,29 @@
 """`krmfn simulate`."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from krmfn.analysis.simulation import NamespaceUsage, Prediction, predict
 from krmfn.cli import clusters, console, inputs
 from krmfn.cli.before import read_before
 from krmfn.cli.options import BeforeOptions, LiveOptions, ModelOptions, ReportOptions
 from krmfn.core.data import Data
-from krmfn.core.findings import deduplicate
 from krmfn.core.words import pluralize
+from krmfn.engine.evaluate import require_rendered
 from krmfn.files.tree import DiskTree
+from krmfn.functions.clusters import Clusters, naming_clusters, unchosen
 from krmfn.functions.context import RunContext
 from krmfn.kube.admission.headroom import Room
 from krmfn.kube.admission.ledger import QuotaUsage
 from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
 from krmfn.kube.pods import Amounts, as_strings
-from krmfn.repo.desired_state import of_units
+from krmfn.repo.desired_state import DesiredState, load_desired_state, of_units
 from krmfn.report.model import Report
 from krmfn.report.tables import bar, table
 from krmfn.yaml.emitter import scalar
+
+if TYPE_CHECKING:
+    from krmfn.live.client import Client
 
 
 class SimulateOptions(ReportOptions, LiveOptions, ModelOptions, BeforeOptions):
@@ -34,8 +39,40 @@ def run(options: SimulateOptions) -> int:
     context = RunContext("files", DiskTree(), settings, clusters.given(options, files, client))
     listed = clusters.listed(context, files)
     context = clusters.chosen(context, listed)
-    loaded = of_units(options.paths, context)
-    loaded = loaded or inputs.desired_state(options.paths, context, evaluates=False)
+    # Stdin is read once, and a snapshot, a live cluster or --before describes one cluster.
+    is_for_one = client or options.snapshot or options.before or len(files) != len(options.paths)
+    states = [] if is_for_one or not files else list(_on_each_cluster(files, context, listed))
+    if not states:
+        loaded = of_units(options.paths, context)
+        states = [
+            (context, loaded or inputs.desired_state(options.paths, context, evaluates=False))
+        ]
+    reports = {one.cluster.name: _simulate(options, one, loaded, client) for one, loaded in states}
+    report = _joined(reports)
+    if list(reports) == listed.names[:1]:
+        report = report._replace(findings=[*report.findings, *clusters.assumptions(listed)])
+    return console.print_report(options, report, strict=options.strict)
+
+
+def _on_each_cluster(
+    paths: Sequence[str], context: RunContext, listed: Clusters
+) -> Iterator[tuple[RunContext, DesiredState]]:
+    """Passes over a cluster that gets nothing but what an earlier one gets too."""
+    seen: dict[object, list[Data]] = {}
+    for cluster in listed.all:
+        here = context._replace(cluster=cluster._replace(is_given=True))
+        loaded = of_units(paths, here) or load_desired_state(paths, (), here, evaluates=False)
+        if new := [item for item in loaded.objects if item.data not in seen.get(item.identity, ())]:
+            yield here, loaded
+        for item in new:
+            seen.setdefault(item.identity, []).append(item.data)
+
+
+def _simulate(
+    options: SimulateOptions, context: RunContext, loaded: DesiredState, client: "Client | None"
+) -> Report:
+    if not context.cluster.name:
+        require_rendered(unchosen(loaded.tenants))
     is_update = options.before or options.server_side
     before = read_before(options, context, builds=True) if is_update else None
     api = context.cluster.api_for(loaded.objects)
@@ -52,9 +89,22 @@ def run(options: SimulateOptions) -> int:
         loaded.objects, api, nodes=nodes, namespace=namespace, existing=existing, before=before
     )
     prediction = predict(simulation, loaded.tenants)
-    findings = deduplicate([*loaded.findings, *prediction.findings, *clusters.assumptions(listed)])
-    report = Report(findings, _data(prediction), list(_lines(prediction)))
-    return console.print_report(options, report, strict=options.strict)
+    lines = list(_lines(prediction, context.cluster.name))
+    return Report([*loaded.findings, *prediction.findings], _data(prediction), lines)
+
+
+def _joined(reports: dict[str, Report]) -> Report:
+    """Each entry of the JSON's lists names its cluster, if that has a name."""
+    data: Data = {}
+    for name, report in reports.items():
+        for key, entries in report.data.items():
+            data.setdefault(key, []).extend(
+                one | {"cluster": name} if name else one for one in entries
+            )
+    findings = naming_clusters({name: report.findings for name, report in reports.items()})
+    return Report(
+        findings, data, [line for one in reports.values() for line in ("", *one.lines)][1:]
+    )
 
 
 def _data(prediction: Prediction) -> Data:
@@ -81,8 +131,8 @@ def _data(prediction: Prediction) -> Data:
     return {"objects": objects, "quotas": quotas, "namespaces": namespaces}
 
 
-def _lines(prediction: Prediction) -> Iterator[str]:
-    yield f"As Kubernetes {prediction.version} would admit it:"
+def _lines(prediction: Prediction, cluster: str) -> Iterator[str]:
+    yield f"As Kubernetes {prediction.version} would admit it{f' on {cluster}' if cluster else ''}:"
     rows: dict[str, list[list[str]]] = {namespace: [] for namespace in prediction.namespaces}
     for outcome in prediction.outcomes:
         if outcome.message or outcome.resource.kind not in GUARDS:

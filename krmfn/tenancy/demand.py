@@ -1,8 +1,8 @@
 """What a namespace's manifests ask for. It stands in where no quota sets a limit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from krmfn.kube import pods
+from krmfn.kube import pod_specs, pods, volumes
 from krmfn.kube.admission import charges, controllers
 from krmfn.kube.admission.forecast import is_autoscaler
 from krmfn.kube.admission.pod import with_defaults
@@ -19,14 +19,12 @@ def of(objects: Sequence[Resource]) -> Amounts:
     ranges = [item for item in objects if item.is_a("LimitRange")]
     specs = (item.at("spec") for item in objects if is_autoscaler(item))
     maximums = {_target(spec["scaleTargetRef"]): spec["maxReplicas"].number for spec in specs}
-    terms = []
-    for item in objects:
-        if not item.is_a("Pod"):
-            terms.append(charges.of(item, BUNDLED_API.plural(item) or "").amounts)
-        if template := pods.any_template(item):
-            count = max(controllers.wanted_pods(item), maximums.get((item.kind, item.name), 0))
-            each = added(*_of_one_pod(template, ranges))
-            terms.append({key: amount.times(count) for key, amount in each.items()})
+    terms = [_of_itself(item) for item in objects if not item.is_a("Pod")]
+    for spec in (spec for item in objects for spec in _pod_specs(item)):
+        item = spec.resource
+        count = max(_replicas(spec), maximums.get((item.kind, item.name), 0))
+        each = added(*_of_one_pod(spec, ranges))
+        terms.append({key: amount.times(count) for key, amount in each.items()})
     return {key: amount for key, amount in added(*terms).items() if amount.nanos > 0}
 
 
@@ -34,14 +32,23 @@ def _target(reference: Field) -> tuple[str, str]:
     return reference["kind"].text, reference["name"].text
 
 
-def _of_one_pod(template: Field, ranges: Sequence[Resource]) -> Iterator[Amounts]:
-    pod = Resource({"apiVersion": "v1", "kind": "Pod", "spec": template["spec"].mapping})
-    yield charges.of(with_defaults(pod, ranges), "pods").amounts
-    inline = (volume["ephemeral"]["volumeClaimTemplate"] for volume in template["spec"]["volumes"])
-    claims = (*template.resource.at("spec", "volumeClaimTemplates"), *filter(None, inline))
-    yield from map(_of_claim, claims)
+def _pod_specs(item: Resource) -> Iterable[Field]:
+    return () if item.is_a("PodTemplate") else filter(pod_specs.is_whole, pod_specs.of(item))
 
 
-def _of_claim(template: Field) -> Amounts:
-    claim = Resource(template.mapping | {"apiVersion": "v1", "kind": "PersistentVolumeClaim"})
-    return charges.of(claim, "persistentvolumeclaims").amounts
+def _replicas(spec: Field) -> int:
+    """A custom kind, such as a Rollout or a RayCluster, has the number beside the template."""
+    if pods.template(item := spec.resource) is not None:
+        return controllers.wanted_pods(item)
+    return item.at(*spec.path[:-2], "replicas").number_or(1)
+
+
+def _of_one_pod(spec: Field, ranges: Sequence[Resource]) -> Iterator[Amounts]:
+    pod = Resource({"apiVersion": "v1", "kind": "Pod", "spec": spec.mapping})
+    yield _of_itself(with_defaults(pod, ranges))
+    for template in (*spec.resource.at("spec", "volumeClaimTemplates"), *pod_specs.claims(pod)):
+        yield _of_itself(Resource(template.mapping | {"apiVersion": "v1", "kind": volumes.CLAIM}))
+
+
+def _of_itself(item: Resource) -> Amounts:
+    return charges.of(item, BUNDLED_API.plural(item) or "").amounts

@@ -42,9 +42,11 @@ def of_platform(spec: Field) -> Iterator[Finding]:
 def of_rules(settings: Field) -> Iterator[Finding]:
     for entry in settings["allowed-registries"]:
         yield from _check_registry(entry)
-    for entry in settings["allowed-storage-classes"]:
-        if entry.text and names.dns_subdomain(entry.text):  # The empty name stands for no class.
-            yield _no_match(entry, entry.text, "storage class")
+    for what in ("storage", "priority", "runtime"):
+        for entry in settings[f"allowed-{what}-classes"]:
+            if entry.text and names.dns_subdomain(entry.text):  # The empty name is no class.
+                yield _no_match(entry, entry.text, f"{what} class")
+    yield from _check_addresses(settings)
     for entry in settings["allowed-ingress-classes"]:
         # The older annotation takes names with a slash too.
         if entry.text and any(map(names.dns_subdomain, entry.text.split("/"))):
@@ -113,6 +115,19 @@ def _check_ceilings(ceilings: Field) -> Iterator[Finding]:
         if (other := last[quota.canonical(entry.key)]) != entry.key:
             message = f"the ceiling for {entry.key} is ignored: {other} is the same key"
             yield entry.breaks(rules.ENTRY_MATCHES_NOTHING, message, "keep one of the two")
+
+
+def _check_addresses(settings: Field) -> Iterator[Finding]:
+    for entry in settings["allowed-hostnames"]:
+        if names.dns_subdomain(_sample(entry.text.lower().rstrip("."))):
+            fix = "give a host, with no scheme, port or path"
+            yield _no_match(entry, entry.text, "hostname", is_glob=True, fix=fix)
+    for entry in settings["allowed-external-ips"]:
+        from krmfn.kube.checks import constraints
+
+        if constraints.network(entry.text) is None:
+            fix = "write an address or a range, such as 192.0.2.0/24"
+            yield _no_match(entry, entry.text, "address", is_glob=True, fix=fix)
 
 
 def _check_registry(entry: Field) -> Iterator[Finding]:

@@ -28,6 +28,7 @@ def ephemeral(size):
 
 
 DEFAULT_GPU = thing("LimitRange", spec={"limits": [{"type": "Container", "default": {GPU: 1}}]})
+WORKERS = [training(2, replicas=3)["spec"], training(4)["spec"]]
 ROLLOUT = training(1, replicas=3) | {"apiVersion": "argoproj.io/v1alpha1", "kind": "Rollout"}
 
 
@@ -40,6 +41,11 @@ ROLLOUT = training(1, replicas=3) | {"apiVersion": "argoproj.io/v1alpha1", "kind
         ([training(2, "CronJob", parallelism=3)], KEY, "6"),
         ([thing("Pod", spec=training(2)["spec"]["template"]["spec"])], KEY, "2"),
         ([ROLLOUT], KEY, "3"),
+        (
+            [thing("RayCluster", api_version="ray.io/v1", spec={"workerGroupSpecs": WORKERS})],
+            KEY,
+            "10",
+        ),
         ([workload(replicas=2), DEFAULT_GPU], KEY, "2"),
         ([claim(size="1Gi"), database(replicas=3)], "requests.storage", "16Gi"),
         ([workload(replicas=2, pod=ephemeral("2Gi"))], "requests.storage", "4Gi"),

@@ -18,7 +18,9 @@ from krmfn.cli.commands.flags import (
     repo,
 )
 
-_CLUSTER = flag("--cluster", "only this one of the Platform's `clusters`", "NAME")
+_CLUSTER = flag(
+    "--cluster", "only this one of the Platform's `clusters` (default: $KRMFN_CLUSTER)", "NAME"
+)
 
 COMMANDS = {
     "member list": Command(
@@ -65,6 +67,7 @@ COMMANDS = {
             flag("ends", "NAMESPACE[/WORKLOAD] or an IP address", "FROM TO", nargs="*"),
             flag("--port", "like 80, 53/UDP or http (default: any)", "N"),
             repo("a platform repo, or any manifests"),
+            _CLUSTER,
             *REPORTING,
         ),
         "krmfn reach                           who can reach whom",
