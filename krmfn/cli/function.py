@@ -143,7 +143,7 @@ def _with_cluster(
     nearby = options.files if options.mode == "validate" or not options.config else ()
     cluster = clusters.given(options, nearby, inputs.connect_if_live(options))
     context = context._replace(cluster=cluster)
-    if options.cluster:
+    if options.cluster or (cluster.name and context.route == "pipe" and not options.config):
         context = clusters.chosen(context, clusters.listed(context, options.files))
     if not (options.before or options.server_side or options.prune):
         return context

@@ -49,7 +49,7 @@ def _entry(unit: Unit) -> Data:
         "name": unit.name,
         "path": unit.path or None,
         "renderer": unit.renderer,
-        "cluster": unit.cluster,
+        "cluster": unit.cluster_name,
         "deployedBy": unit.deployer and str(unit.deployer),
     }
 

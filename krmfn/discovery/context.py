@@ -6,8 +6,8 @@ from functools import cached_property
 
 from krmfn.config.kinds import is_snapshot
 from krmfn.core.findings import Finding, Place
+from krmfn.discovery import requests
 from krmfn.discovery.origin import Origin
-from krmfn.discovery.requests import clusters_of
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, ancestors, join
 from krmfn.files.tree import is_inside
@@ -37,6 +37,7 @@ class Context:
         self.snapshot, self.origin, self.root = snapshot, origin, root
         self.members = {unit.path: unit for unit in members}
         self.clusters = clusters
+        self.base: Context | None = None  # Of the revision before a merge.
         servers = ((entry["server"].text, name) for name, entry in platform.clusters.items())
         self.cluster_names = {server.rstrip("/"): name for server, name in servers if server}
         self.gaps: dict[tuple[str, str], Omission] = {}  # Generators that are not followed.
@@ -99,9 +100,18 @@ class Context:
         return {
             join(top, layout.RENDERED, cluster, unit.name): unit._replace(built_for=cluster)
             for unit in self.members.values()
-            for cluster in ("", *clusters_of(unit, self.snapshot, self.clusters))
+            for cluster in ("", *self.clusters_of(unit, self.clusters))
             for top in (".", self.root)
         }
+
+    def clusters_of(self, member: Unit, known: Sequence[str]) -> list[str]:
+        """A member whose clusters cannot be read is not rendered, and stays where it was."""
+        if (names := requests.clusters_of(member, self.snapshot, known)) is not None:
+            return names
+        if self.base is None:
+            return list(known)
+        earlier = self.base.members.get(member.path)
+        return self.base.clusters_of(earlier, known) if earlier else []
 
     def has_folder(self, path: str) -> bool:
         real = self.snapshot.resolve(path)

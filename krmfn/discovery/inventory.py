@@ -9,7 +9,6 @@ from krmfn.discovery import declared, inference
 from krmfn.discovery.context import Context
 from krmfn.discovery.deployers import Deployers, Root
 from krmfn.discovery.origin import Origin
-from krmfn.discovery.requests import clusters_of
 from krmfn.discovery.scope import Scope
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, ancestors, parent
@@ -61,6 +60,7 @@ class Inventory:
         self.context = context = Context(
             snapshot, setting.origin, self.root, members, setting.platform, clusters
         )
+        context.base = base.context if base else None
         # A merge that first lists clusters, or lists none any more, moves no member.
         if base and base.members and not (clusters and base.clusters):
             clusters = base.clusters
@@ -133,7 +133,7 @@ class Inventory:
         return {path: published[parent(path)] for path in outputs if parent(path) in published}
 
     def has_path(self, unit: Unit) -> bool:
-        return self.context.has_folder(unit.path) or unit.path in self.snapshot.blobs
+        return self.context.has_folder(unit.output or unit.path) or unit.path in self.snapshot.blobs
 
     def _needs_krmfn(self, folder: str) -> bool:
         """kustomize alone cannot build a member that has a Member, or that calls a function."""
@@ -172,6 +172,7 @@ class Inventory:
             is_member=True,
             sources=sources,
             built_for=member.built_for or unit.built_for,
+            output=unit.path if unit.path != member.path else "",
         )
 
     def _on_each_cluster(self, member: Unit) -> list[Unit]:
@@ -179,7 +180,7 @@ class Inventory:
         if member.cluster or not self.clusters:
             listed = (name for name in self.clusters if name == member.cluster)
             return [member._replace(built_for=next(listed, ""))]
-        names = clusters_of(member, self.snapshot, self.clusters)
+        names = self.context.clusters_of(member, self.clusters)
         chosen = [name for name in names if self._chosen in ("", name)]
         return [member._replace(cluster=name, built_for=name) for name in chosen]
 

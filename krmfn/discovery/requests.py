@@ -10,24 +10,27 @@ from krmfn.tenancy.expand import is_member
 from krmfn.tenancy.request import Request, requests_of
 
 
-def listed_requests(member: Unit, snapshot: Snapshot) -> list[Request]:
-    """Returns the entries of its `namespaces`. Most members have none, and are not parsed."""
-    if member.member:
-        items = [member.member]
-    else:
-        paths = [member.path] if snapshot.is_file(member.path) else snapshot.below(member.path)
-        paths = [path for path in paths if is_manifest(path) and snapshot.is_file(path)]
-        listing = (path for path in paths if "namespaces" in snapshot.text(path))
-        items = [item for path in listing for item in snapshot.parse(path, read_objects)[0]]
+def listed_requests(member: Unit, snapshot: Snapshot) -> list[Request] | None:
+    """Returns the entries of its `namespaces`, or None if its file cannot be parsed.
+
+    Most members have none, and are not parsed.
+    """
+    items = [member.member] if member.member else []
+    paths = [member.path] if snapshot.is_file(member.path) else snapshot.below(member.path)
+    for path in () if items else filter(snapshot.is_file, filter(is_manifest, paths)):
+        if "namespaces" in (text := snapshot.text(path)) and "Member" in text:
+            objects, errors = snapshot.parse(path, read_objects)
+            if errors:
+                return None
+            items += objects
     return [one for item in filter(is_member, items) for one in requests_of(item) if one.entry]
 
 
-def clusters_of(member: Unit, snapshot: Snapshot, known: Collection[str]) -> list[str]:
-    """Returns those of the known clusters that it has a namespace on.
-
-    A member that names another is not rendered, and must not seem to leave any.
-    """
+def clusters_of(member: Unit, snapshot: Snapshot, known: Collection[str]) -> list[str] | None:
+    """Returns the known clusters that it has a namespace on, or None if it names any other."""
     requests = listed_requests(member, snapshot) if known else []
-    named = {name for request in requests for name in request.clusters.texts or [""]}
-    is_pinned = named and named.issubset(known)
-    return [name for name in known if name in named or not is_pinned]
+    if requests is None or any(
+        name not in known for one in requests for name in one.clusters.texts
+    ):
+        return None
+    return [name for name in known if not requests or any(one.goes_to(name) for one in requests)]

@@ -174,7 +174,7 @@ def _render_changed(
 
 def load_policies(repo: PlatformRepo) -> list[Policy]:
     """Returns the Platform's `rules` and `policies`. Most have none, and save the import."""
-    if not (repo.platform.spec["rules"] or repo.platform.spec["policies"]):
+    if not (repo.platform.has_rules or repo.platform.spec["policies"]):
         return []
     from krmfn.functions.policies import OptionalRules, PolicySet
 

@@ -56,11 +56,17 @@ class Unit(NamedTuple):
     sources: Sequence[Source] = ()
     cluster: str | None = None  # None where the repo does not say.
     built_for: str = ""  # Of a member, it has only the namespaces of this one of the `clusters`.
+    output: str = ""  # The folder of `krmfn build --out` that its deployer reads, if any.
     namespace: str = ""  # For the objects that name none.
     deployer: Deployer | None = None
     assumptions: Sequence[str] = ()  # What had to be assumed to render it.
     on_removal: str | None = None  # keep or delete, if the Platform lists the unit.
     plugins: tuple[Data, ...] = ()  # Settings of Argo CD plugins, which `sources` stand in for.
+
+    @property
+    def cluster_name(self) -> str | None:
+        """What users call its cluster. The deployer's own may have a name in the Platform."""
+        return (self.cluster == IN_CLUSTER and self.built_for) or self.cluster
 
 
 class Rendered(NamedTuple):

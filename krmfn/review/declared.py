@@ -8,6 +8,7 @@ from krmfn.core.findings import Finding
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import evaluate
 from krmfn.functions.policies import OptionalRules
+from krmfn.kube import hostnames
 from krmfn.kube.before import Before
 from krmfn.render.deployed import Deployed, as_member
 from krmfn.render.unit import Rendered, Unit, tenants_of
@@ -39,7 +40,8 @@ def findings(
         ]
         spec = comparison.platform.spec
         has_capacity = spec["capacity"] or any(entry["capacity"] for entry in spec["clusters"])
-        others = _others(pairing, name) if has_capacity or spec["policies"] else []
+        needs_others = has_capacity or spec["policies"] or not _hostnames(new) <= _hostnames(old)
+        others = _others(pairing, name) if needs_others else []
         own = [step for step in steps if is_declared(step.unit) and step.unit.cluster == name]
         on = partial(_new_findings, comparison, _Members(old, new, others), own)
         yield from destinations.evaluate(name, (), on)
@@ -73,6 +75,11 @@ def _against_base(old: Deployed | None, new: Deployed) -> Rendered:
     earlier, later = as_member(old).tenants if old else (), as_member(new).tenants
     is_same = earlier and later and earlier[0].name == later[0].name
     return as_member(new, earlier[0].objects if is_same else None)
+
+
+def _hostnames(members: Sequence[Rendered]) -> set[str]:
+    objects = (item for member in members for item in member.deployed())
+    return {claim.host for item in objects for claim in hostnames.claims(item)}
 
 
 def _others(pairing: Pairing, cluster: str | None) -> Sequence[Rendered]:

@@ -90,9 +90,9 @@ def _namespace_steps(steps: Sequence[Step]) -> list[Step]:
 def _cause(step: Step, pairing: Pairing) -> tuple[str, Place]:
     """Says what in the change takes a Namespace out of the unit, and where."""
     merge, old, path = pairing.merge, step.unit, step.unit.path
-    if not merge.inventory.has_path(old):
-        return f"{path} is removed or renamed", Place(path)
     members = merge.members_in(old) if path in merge.inventory.context.members else []
+    if not (members or merge.inventory.has_path(old)):
+        return f"{path} is removed or renamed", Place(path)
     if new := pairing.later(old):
         is_kept = any(item.identity == step.item.identity for item in merge.state(new).objects)
         if is_kept and new.deployer:

@@ -62,10 +62,10 @@ def _namespaces_of_broken_member(
 ) -> list[Resource]:
     """The cluster has what a member rendered before it broke, which is at least its namespaces."""
     unit = old.unit
-    is_repaired = unit.built_for and pairing.merge.inventory.has_path(unit)
+    is_repaired = unit.built_for and unit.path in pairing.merge.inventory.context.members
     if new or is_repaired or not (old.has_failed and unit.is_member):
         return []
-    requests = listed_requests(unit, pairing.base.snapshot)
+    requests = listed_requests(unit, pairing.base.snapshot) or []
     names = [one.namespace.text for one in requests if one.goes_to(unit.built_for)]
     return list(map(_namespace, names if requests else [unit.path.rpartition("/")[2]]))
 

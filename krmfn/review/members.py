@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.core.words import format_list
-from krmfn.discovery.argocd import written_sources
 from krmfn.discovery.inventory import Inventory
 from krmfn.discovery.members import cannot_expand, stock_deployers
-from krmfn.files.snapshot import join
 from krmfn.render.unit import Deployer, Rendered, Unit
 from krmfn.tenancy import layout
 from krmfn.tenancy.tenant import on_cluster
+
+_RUN_INIT = "run `krmfn init`, which writes an ApplicationSet for the Platform's clusters"
 
 ClusterNamer = Callable[[str | None], str | None]  # The listed cluster that a destination is.
 
@@ -44,19 +44,17 @@ def _left_out(
 ) -> Iterator[Finding]:
     """Where the Platform lists clusters, each has its own output and needs its own deployer."""
     field, built = member.tenants[0].member_field, {unit.built_for for unit in units}
-    for deployer in (unit.deployer for unit in units if unit.deployer and not unit.built_for):
-        paths = (join(source["path"].text) for source in written_sources(deployer.resource))
-        if old := next(filter(inventory.context.published.__contains__, paths), None):
+    for unit in units:
+        if unit.deployer and unit.output and not unit.built_for:
             message = (
-                f"{_describe(deployer)} reads {old}, which is no longer updated: with `clusters`, "
-                f"the output is in {layout.RENDERED}/CLUSTER/{member.unit.name}"
+                f"{_describe(unit.deployer)} reads {unit.output}, which is no longer updated: with "
+                f"`clusters`, the output is in {layout.RENDERED}/CLUSTER/{member.unit.name}"
             )
-            fix = "have `krmfn init` write the ApplicationSet for the clusters"
-            yield field.breaks(rules.MEMBER_NOT_DEPLOYED, message, fix)
+            yield field.breaks(rules.MEMBER_NOT_DEPLOYED, message, _RUN_INIT)
     wanted = (name for name in inventory.context.clusters if on_cluster(member.tenants, name))
     if "" not in built and (missing := [name for name in wanted if name not in built]):
         message = f"{nobody} deploys {member.unit.path} to {format_list(missing)}"
-        yield field.breaks(rules.MEMBER_NOT_DEPLOYED, message)
+        yield field.breaks(rules.MEMBER_NOT_DEPLOYED, message, _RUN_INIT)
 
 
 def _astray(member: Rendered, unit: Unit, name_of: ClusterNamer) -> Iterator[Finding]:

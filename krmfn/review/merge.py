@@ -17,7 +17,7 @@ from krmfn.files.snapshot import Snapshot, Store
 from krmfn.files.tree import DiskTree, is_inside
 from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.render.remote import Fetcher
-from krmfn.render.unit import Progress
+from krmfn.render.unit import Progress, tenants_of
 from krmfn.repo.working_tree import origin_of
 from krmfn.review.checkout import extract, needed_for_members, needed_of_base
 from krmfn.review.comparison import Comparison
@@ -25,6 +25,7 @@ from krmfn.review.destinations import Destinations
 from krmfn.review.git import Git
 from krmfn.review.outcome import outcome
 from krmfn.review.revision import Revision
+from krmfn.review.severities import weighed
 from krmfn.review.verdict import Review
 from krmfn.tenancy import layout
 
@@ -78,7 +79,9 @@ def review(
         clusters = Clusters(before.repo, cluster, crds_of(after.under(before.platform))[0])
         comparison = Comparison(before, after, changed, (base, merge), progress)
         destinations = Destinations(clusters, base, merge)
-        return outcome(comparison, destinations, request.may_delete, git.untracked)
+        result = outcome(comparison, destinations, request.may_delete, git.untracked)
+        everyone = tenants_of([*comparison.old, *comparison.new, *comparison.unaffected])
+        return weighed(result, before.platform, everyone)
 
 
 def _revision(

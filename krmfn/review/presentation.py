@@ -56,7 +56,7 @@ def _data(outcome: Review) -> Data:
 
 def _entry(step: Step) -> Data:
     return {
-        "cluster": step.unit.cluster,
+        "cluster": step.unit.cluster_name,
         "unit": step.unit.name,
         "apiVersion": step.item.api_version,
         "kind": step.item.kind,

@@ -10,14 +10,13 @@ from krmfn.core.words import format_list
 from krmfn.files.tree import is_inside
 from krmfn.kube import diff
 from krmfn.render.unit import Rendered
+from krmfn.review import lost_guards
 from krmfn.review.cluster_change import ClusterChange
 from krmfn.review.comparison import Comparison
 from krmfn.review.effects import Effect
 from krmfn.review.member_findings import MemberFindings
 from krmfn.review.plan import Step
 from krmfn.review.verdict import Affected, Change, Review
-from krmfn.tenancy import guards
-from krmfn.tenancy.tenant import Tenant
 
 
 def summarise(
@@ -39,7 +38,7 @@ def summarise(
     for cluster in clusters:
         cluster.add_data_losses(summary.effects, members)
     summary.template_changes(members)
-    summary.platform_change(evaluated)
+    summary.platform_change(evaluated, steps)
     summary.application_changes()
     for cluster in clusters:
         cluster.add_capacity(summary.effects)
@@ -47,25 +46,8 @@ def summarise(
     by_cluster = evaluated.findings([rendered.member for rendered in changed])
     findings = deduplicate(chain(*by_cluster.values()))
     pairs = [(old, new) for cluster in clusters for old, new in cluster.pairs(members) if old]
-    findings += [found for pair in pairs for found in _dropped_guards(*pair, comparison, findings)]
+    findings += [found for pair in pairs for found in lost_guards.findings(*pair, comparison)]
     return Review(findings, members, effects=summary.effects, changed=pairs), by_cluster
-
-
-def _dropped_guards(
-    before: Tenant, after: Tenant, comparison: Comparison, known: Sequence[Finding]
-) -> list[Finding]:
-    """A member that leaves out one of its templates breaches none of those that it keeps."""
-    has_error = any(found.severity == "error" and found.member == after.name for found in known)
-    kept = {item.file for item in after.baseline or ()}
-    dropped = [item for item in before.baseline or () if item.file not in kept]
-    if has_error or not dropped or comparison.touches(os.path.dirname(dropped[0].file)):
-        return []
-    kinds = {item.kind for item in dropped} - {item.kind for item in after.baseline or ()}
-    lost = after._replace(baseline=[item for item in dropped if item.kind in kinds])
-    return [
-        rules.GUARD_WEAKENED.found(found.message, found.place)._replace(member=after.name)
-        for found in guards.weakened(lost)
-    ]
 
 
 class _Summary:
@@ -121,8 +103,8 @@ class _Summary:
             text = f"a policy changes ({format_list(files, 3)})"
             self._note(text, rules.PLATFORM_CHANGED, sorted(self._new), files[0])
 
-    def platform_change(self, evaluated: MemberFindings) -> None:
-        """It affects the members to whom the new Platform gives other findings."""
+    def platform_change(self, evaluated: MemberFindings, steps: Sequence[Step]) -> None:
+        """It affects the members to whom the new Platform gives other findings or clusters."""
         before, after = self._before, self._after
         if not (self._comparison.platform_changes or before.platform_errors):
             return
@@ -132,7 +114,10 @@ class _Summary:
         text = f"the Platform changes ({fields or 'it could not be read before'})"
         if broken := sorted({finding.rule.id for finding in gained if finding.severity == "error"}):
             text += f", and after the merge refuses {', '.join(broken)}"
-        members = sorted({finding.member for finding in (*gained, *lost)} - {""})
+        clusters = before.platform.clusters.keys() ^ after.platform.clusters.keys()
+        moved = {step.unit.path for step in steps if step.unit.built_for in clusters}
+        names = {one.member for one in self._new.values() if one.unit.path in moved}
+        members = sorted(names.union(finding.member for finding in (*gained, *lost)) - {""})
         file = after.platform_file or before.platform_file
         self._note(text, rules.PLATFORM_CHANGED, members, file)
 

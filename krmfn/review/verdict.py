@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from krmfn.core import rules
 from krmfn.core.findings import Finding, Place
 from krmfn.core.words import format_list
 from krmfn.review.effects import Effect
@@ -11,6 +12,9 @@ from krmfn.tenancy.tenant import Tenant
 
 Status = Literal["examined", "unrelated", "unexamined"]
 Change = Literal["added", "changed", "removed"]
+
+# As errors, these effects have a finding of their own.
+_REFUSALS = (rules.NAMESPACE_DELETED.id, rules.NAMESPACE_ORPHANED.id)
 
 
 class Affected(NamedTuple):
@@ -46,8 +50,8 @@ class Review(NamedTuple):
         """The findings, and one for each effect that needs attention."""
         results = list(self.findings)
         for effect, affected in self.effects.items():
-            if effect.rule and effect.rule.severity == "warning":
-                finding = effect.rule.found(headline(effect, affected), affected.place)
+            if (rule := effect.rule) and (rule.severity == "warning" or rule.id not in _REFUSALS):
+                finding = rule.found(headline(effect, affected), affected.place)
                 member = affected.members[0] if len(affected.members) == 1 else ""
                 results.append(finding._replace(member=member))
         return results

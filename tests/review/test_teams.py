@@ -18,6 +18,7 @@ pytestmark = pytest.mark.programs
 FILE = "members/velo/member.yaml"
 DEV, PROD = {"name": "velo-dev", "clusters": ["dev"]}, {"name": "velo-prod", "clusters": ["prod"]}
 TOOLS = {"name": "velo-tools"}
+PRESERVE = {"preserveResourcesOnDeletion": True}
 CLAIM = thing(
     "PersistentVolumeClaim",
     "data",
@@ -132,7 +133,7 @@ def test_leaving_a_cluster_deletes_the_namespace_there():
 
 def test_a_misspelt_cluster_is_an_error_and_no_deletion(repo):
     report = reviewed(repo | velo(DEV, PROD), velo(DEV, PROD | {"clusters": ["prdo"]}))
-    assert (problems(report), report["deletes"]) == (["unknown-cluster"], [])
+    assert (problems(report), report["plan"]) == (["unknown-cluster"], [])
     assert 'did you mean "prod"' in messages(report)
 
 
@@ -186,6 +187,7 @@ def test_listing_clusters_for_the_first_time_moves_nothing():
 def test_a_new_cluster_gets_the_namespaces_that_name_none():
     report = reviewed(platform() | velo(DEV, TOOLS), platform("dev", "prod", "edge"))
     assert (report["verdict"], steps(report)) == ("attention", ["create velo-tools edge"])
+    assert "this affects velo" in messages(report)
 
 
 def test_a_cluster_that_no_application_set_covers_is_reported():
@@ -213,3 +215,21 @@ def test_an_application_set_from_before_the_clusters_is_reported():
 def test_units_lists_a_member_on_each_of_its_clusters():
     reviewed(platform() | DEPLOYERS["branch"] | velo(DEV), {})
     assert {name: unit["cluster"] for name, unit in units().items()} == {"velo.dev": "dev"}
+
+
+def test_an_application_that_loses_its_published_folder_prunes_nothing():
+    sets = DEPLOYERS["branch"]["apps/members.yaml"]
+    kept = [one | {"spec": one["spec"] | {"syncPolicy": PRESERVE}} for one in sets]
+    report = reviewed(platform() | {"apps/members.yaml": kept} | velo(DEV, PROD), velo(DEV))
+    assert {step["action"] for step in report["plan"] if step["kind"] != "Application"} == {
+        "orphan"
+    }
+    assert (report["verdict"], report["orphans"]) == ("reject", ["velo-prod"])
+
+
+@pytest.mark.parametrize(("severity", "verdict"), [("error", "reject"), ("info", "accept")])
+def test_an_override_weighs_the_effects_on_each_of_a_members_namespaces(severity, verdict):
+    overrides = [{"members": ["velo"], "severities": {"access-changed": severity}}]
+    owners = {"owners": [{"kind": "Group", "name": "ops"}]}
+    report = reviewed(platform(overrides=overrides) | velo(DEV, PROD), velo(DEV, PROD | owners))
+    assert report["verdict"] == verdict

@@ -16,12 +16,14 @@ Mask = Callable[[str], str]
 
 class Names:
     def __init__(self, plan: Sequence[Step]) -> None:
-        self._has_clusters = any(step.unit.cluster not in (None, IN_CLUSTER) for step in plan)
+        self._has_clusters = any(step.unit.cluster_name not in (None, IN_CLUSTER) for step in plan)
 
     def units(self, steps: Sequence[Step]) -> str:
         """Names the clusters, unless they go without saying, and the units."""
         names = distinct(step.unit.name for step in steps)
-        clusters = sorted({step.unit.cluster or "" for step in steps if self._has_clusters} - {""})
+        clusters = sorted(
+            {step.unit.cluster_name or "" for step in steps if self._has_clusters} - {""}
+        )
         hosts = [cluster.removeprefix("https://") for cluster in clusters]
         lists = (format_list(one, NAMED_UNITS) for one in (hosts, names) if one)
         return " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} ".join(lists)
@@ -34,7 +36,7 @@ def distinct(texts: Iterable[str]) -> tuple[str, ...]:
 def by_unit(steps: Iterable[Step]) -> list[list[Step]]:
     """Returns the steps of each unit, in the order of the clusters."""
     units = grouped(steps, lambda step: (step.unit.cluster, step.unit.name))
-    return sorted(units, key=lambda own: own[0].unit.cluster or "")
+    return sorted(units, key=lambda own: own[0].unit.cluster_name or "")
 
 
 def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
