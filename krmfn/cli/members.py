@@ -6,14 +6,16 @@ from collections.abc import Sequence
 
 from krmfn.cli import console, inputs
 from krmfn.cli.options import Output
-from krmfn.core import atomic
+from krmfn.core import transaction
 from krmfn.core.data import Data
 from krmfn.core.errors import UsageError
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
 from krmfn.files.tree import DiskTree
 from krmfn.report.model import Report
-from krmfn.scaffold import conversion, new_member
+from krmfn.scaffold import new_member
+from krmfn.scaffold.conversion import plan
+from krmfn.scaffold.conversion.report import report
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform_repo import PlatformRepo
 
@@ -25,41 +27,77 @@ class MemberOptions(Output):
     dir: str | None = None
 
 
+class ConvertOptions(MemberOptions):
+    all: bool = False
+    dry_run: bool = False
+    keep_paths: bool = False
+
+
 class AddOptions(MemberOptions):
     description: str | None = None
     template: str | None = None
     tier: str | None = None
     quota: Sequence[str] = ()
     owner: Sequence[str] = ()
+    param: Sequence[str] = ()
+    addon: Sequence[str] = ()
+    namespace: Sequence[str] = ()
+    expires: str | None = None
 
 
 def add(options: AddOptions) -> int:
+    quota = (text for value in options.quota for text in value.split(","))
     spec = {
         "description": options.description,
         "tier": options.tier,
-        "quota": dict(_entry(text) for value in options.quota for text in value.split(",")),
+        "addons": [name.strip() for value in options.addon for name in value.split(",")],
+        "params": {},
+        "quota": dict(_entry(text, "--quota", "requests.cpu=2") for text in quota),
         "owners": list(map(_owner, options.owner)),
+        "expires": options.expires,
+        "namespaces": list(map(_namespace, options.namespace)),
     }
-    path, findings = new_member.add(_repo(options.dir), options.name, options.template, spec)
+    params = [_entry(text, "--param", "centre=0815") for text in options.param]
+    path, findings = new_member.add(
+        _repo(options.dir), options.name, options.template, spec, params
+    )
     console.print_report(options, Report(findings, {"path": path}))
     console.note(f"wrote {printable(path)}")
     return 0
 
 
-def convert(options: MemberOptions) -> int:
-    repo, name = _repo(options.dir), os.path.basename(os.path.normpath(options.name))
-    done = conversion.convert(repo, name)
-    atomic.create({done.path: done.text})
-    for path in done.obsolete:
-        os.remove(path)
-    data = {"path": done.path, "removed": list(done.obsolete)}
-    console.print_report(options, Report(new_member.argo_warnings(repo, name, done.tenant), data))
-    console.note(printable(f"wrote {done.path} in place of {', '.join(done.obsolete)}"))
-    objects = pluralize(len(done.tenant.deployed), "object")
-    console.note(
-        f"its {objects} equal those of kustomize, apart from krmfn's labels and annotations"
-    )
+def convert(options: ConvertOptions) -> int:
+    if options.all == bool(options.name):
+        raise UsageError("name one member's folder, or pass --all")
+    if options.name and options.keep_paths:
+        raise UsageError("--keep-paths is for --all; a member's folder stays where it is")
+    progress = console.progress_bar()
+    if options.all:
+        repo = _any_repo(options.dir)
+        done = plan.convert_all(repo, progress, keeps_paths=options.keep_paths)
+    else:
+        name = os.path.basename(os.path.normpath(options.name))
+        done = plan.convert_one(_repo(options.dir), name, progress)
+    told = report(done)
+    if not options.all:
+        told = told._replace(data={"path": done.members[0].file} | told.data)
+    if done.changes and not options.dry_run:
+        transaction.apply(done.changes, done.root)
+    console.print_report(options, told)
+    written, removed = (pluralize(len(told.data[key]), "file") for key in ("written", "removed"))
+    if options.dry_run:
+        console.note(f"dry run: would write {written} and remove {removed}")
+    else:
+        console.note(f"wrote {written} and removed {removed}" if done.changes else "wrote nothing")
     return 0
+
+
+def _any_repo(folder: str | None) -> PlatformRepo:
+    """A folder that is in no platform repo becomes the root of one."""
+    tree, folder = DiskTree(), os.path.normpath(folder or ".")
+    if not tree.is_folder(folder):
+        raise UsageError(f"there is no folder {folder}")
+    return PlatformRepo(tree, layout.find_root(tree, folder) or folder, inputs.settings())
 
 
 def _repo(folder: str | None) -> PlatformRepo:
@@ -69,11 +107,21 @@ def _repo(folder: str | None) -> PlatformRepo:
     return PlatformRepo(tree, root, inputs.settings())
 
 
-def _entry(text: str) -> tuple[str, str]:
+def _entry(text: str, flag: str, example: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
-    if not equals:
-        raise UsageError(f"--quota takes KEY=VALUE, such as requests.cpu=2, not {text!r}")
+    if not (equals and key.strip()):
+        raise UsageError(f"{flag} takes KEY=VALUE, such as {example}, not {text!r}")
     return key.strip(), value.strip()
+
+
+def _namespace(text: str) -> Data:
+    name, equals, listed = text.partition("=")
+    clusters = [cluster.strip() for cluster in listed.split(",")]
+    if "," in name or (equals and not all(clusters)):
+        raise UsageError(
+            f"--namespace takes NAME or NAME=CLUSTER,..., such as velo=dev, not {text!r}"
+        )
+    return {"name": name.strip()} | ({"clusters": clusters} if equals else {})
 
 
 def _owner(text: str) -> Data:

@@ -12,8 +12,8 @@ from krmfn.files.snapshot import Blob, Blobs, Snapshot, Store, ancestors
 
 def checkout_of(folder: str) -> str:
     """Returns the top of the folder's Git checkout; nothing if there is none, or it is ignored."""
-    top = _git(folder, "rev-parse", "--show-toplevel").rstrip("\n")
-    return "" if top and _git(folder, "check-ignore", ".") else top
+    top = git(folder, "rev-parse", "--show-toplevel").rstrip("\n")
+    return "" if top and git(folder, "check-ignore", ".") else top
 
 
 def snapshot_of(folder: str) -> tuple[Snapshot, str]:
@@ -43,9 +43,9 @@ def snapshot_of(folder: str) -> tuple[Snapshot, str]:
 
 def origin_of(folder: str, base: str = "HEAD") -> Origin:
     """The branches that count as deployed are the base, and any other at the same commit."""
-    lines = _git(folder, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
-    refs = _git(folder, "for-each-ref", "--format=%(refname)", f"--points-at={base}").split()
-    refs += _git(folder, "symbolic-ref", "-q", "refs/remotes/origin/HEAD").split()
+    lines = git(folder, "config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+    refs = git(folder, "for-each-ref", "--format=%(refname)", f"--points-at={base}").split()
+    refs += git(folder, "symbolic-ref", "-q", "refs/remotes/origin/HEAD").split()
     prefixes = {"heads": 2, "remotes": 3}
     branches = [
         ref.split("/", prefixes[kind])[-1]
@@ -62,8 +62,8 @@ def is_installed(folder: str) -> bool:
 
 
 def _listed(top: str) -> Iterator[str]:
-    yield from filter(None, _git(top, "ls-files", "-z").split("\0"))
-    others = _git(top, "ls-files", "-z", "--others", "--exclude-standard").split("\0")
+    yield from filter(None, git(top, "ls-files", "-z").split("\0"))
+    others = git(top, "ls-files", "-z", "--others", "--exclude-standard").split("\0")
     folders = {folder for path in filter(None, others) for folder in ancestors(path)}
     skipped = tuple(f"{name}/" for name in folders if is_installed(os.path.join(top, name)))
     yield from (path for path in others if path[-1:] not in "/" and not path.startswith(skipped))
@@ -90,10 +90,10 @@ def _read(file: str) -> bytes:
         raise UsageError(f"cannot read {file}: {error.strerror}") from None
 
 
-def _git(folder: str, *arguments: str) -> str:
+def git(folder: str, *arguments: str, stdin: str = "") -> str:
     """Returns nothing where there is no Git, or no checkout."""
     if not shutil.which("git"):
         return ""
     command = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    done = subprocess.run(command, input=os.fsencode(stdin), capture_output=True, check=False)
     return "" if done.returncode else os.fsdecode(done.stdout)

@@ -14,14 +14,18 @@ from krmfn.yaml import writer
 from krmfn.yaml.source import Source
 
 
-def text(name: str, spec: Data, root: str, comments: str = "") -> str:
+def schema_line(root: str) -> str:
+    """Returns the comment that points an editor at the repo's schema, if it has one."""
     schema = f"{SCHEMAS}/member.schema.json"
-    if os.path.exists(os.path.join(root, schema)):
-        comments = f"# yaml-language-server: $schema=../../{schema}\n{comments}"
+    has_schema = os.path.exists(os.path.join(root, schema))
+    return f"# yaml-language-server: $schema=../../{schema}\n" if has_schema else ""
+
+
+def text(name: str, spec: Data) -> str:
     member: Data = {"apiVersion": API_VERSION, "kind": "Member", "metadata": {"name": name}}
     if fields := {key: value for key, value in spec.items() if value}:
         member["spec"] = fields
-    return comments + writer.write(member, None)
+    return writer.write(member, None)
 
 
 def parse(text: str, path: str) -> Resource:
@@ -40,4 +44,8 @@ def template_for(folder: str, templates: TemplateLoader, wanted: str | None) -> 
     if location is None:
         hint = did_you_mean(name, allowed) if wanted else ""
         raise UsageError(f"choose one of the templates {', '.join(allowed)} with --template{hint}")
+    return template_from(folder, location)
+
+
+def template_from(folder: str, location: str) -> str:
     return location if location in BUILT_INS else os.path.relpath(location, folder)

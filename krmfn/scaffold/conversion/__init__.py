@@ -1,0 +1,1 @@
+"""Turns folders of plain or kustomize manifests into Members that give the same objects."""
