@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
+from krmfn.kube import services
 from krmfn.kube.references import fields_at
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.routes import GATEWAY, ISTIO, OPENSHIFT, TRAEFIK
@@ -49,7 +50,7 @@ class Claim(NamedTuple):
 
 def claims(item: Resource) -> list[Claim]:
     written = [(field, field.text, True) for field in _fields(item, _SERVED)]
-    written += ((field, field.text, False) for field in _fields(item, _CERTIFIED))
+    written += ((field, field.text, False) for field in _certified(item))
     written += ((field, host, True) for field, host in _spelt_otherwise(item))
     is_deep = item.group not in ("networking.k8s.io", OPENSHIFT)
     return [
@@ -67,6 +68,15 @@ def is_standard(claim: Claim) -> bool:
 
 def _fields(item: Resource, paths: Mapping[str, tuple[str, ...]]) -> list[Field]:
     return [field for path in paths.get(item.group, ()) for field in fields_at(item, path)]
+
+
+def _certified(item: Resource) -> list[Field]:
+    """A member's own Issuer may sign any name, because no one else trusts it."""
+    if not item.is_a("Certificate", "cert-manager.io"):
+        return _fields(item, _CERTIFIED)
+    is_shared = item.at("spec", "issuerRef", "kind").text == "ClusterIssuer"
+    names = item.at("spec", "dnsNames") if is_shared else ()
+    return [name for name in names if "." in name.text and not services.namespace_in(name.text)]
 
 
 def _spelt_otherwise(item: Resource) -> Iterator[tuple[Field, str]]:

@@ -59,7 +59,7 @@ def claims(item: Resource) -> list[Field]:
 
 
 def metadata(spec: Field) -> Field:
-    """Returns the pods' metadata, which stands beside a spec that is named so."""
+    """Returns the pods' metadata. It is beside a `spec`, and inside any other mapping."""
     return spec.resource.at(*spec.path[:-1], "metadata") if spec.key == "spec" else spec["metadata"]
 
 

@@ -25,12 +25,14 @@ def is_alias(service: Resource) -> bool:
 
 
 def chosen_addresses(item: Resource) -> Iterator[tuple[Field, str]]:
-    """Yields each outside address that a Service names for itself, with its field."""
-    if not item.is_a("Service"):
-        return
+    """Yields each outside address that a Service or a Gateway names for itself."""
     spec = item.at("spec")
-    fields = list(spec["externalIPs"])
-    if spec["type"].text == "LoadBalancer":
+    fields = list(spec["externalIPs"]) if item.is_a("Service") else []
+    if item.is_a("Gateway", "gateway.networking.k8s.io"):
+        fields = [
+            one["value"] for one in spec["addresses"] if one["type"].text in ("", "IPAddress")
+        ]
+    elif item.is_a("Service") and spec["type"].text == "LoadBalancer":
         fields.append(spec["loadBalancerIP"])
         fields += (item.at("metadata", "annotations", key) for key in _ADDRESS_ANNOTATIONS)
     for field in fields:

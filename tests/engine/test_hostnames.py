@@ -16,6 +16,10 @@ def certified(host):
     return ingress("other.test", tls=[{"hosts": [host]}])
 
 
+def certificate(issuer, host):
+    return custom("Certificate", "cert-manager.io/v1", issuerRef={"kind": issuer}, dnsNames=[host])
+
+
 @pytest.fixture
 def conflicts(run_json):
     def build():
@@ -41,6 +45,8 @@ def members(velo, cafe):
         (ingress("till.velo.example"), False),
         (certified("shop.velo.example"), True),
         (certified("*.velo.example"), False),
+        (certificate("ClusterIssuer", "shop.velo.example"), True),
+        (certificate("Issuer", "shop.velo.example"), False),
         (http_route("shop.velo.example"), True),
         (http_route("*.example"), True),
         (route("Shop.Velo.Example."), True),

@@ -7,7 +7,16 @@ import pytest
 import yaml
 
 from krmfn.core import rules
-from support import config, json_patch, krmfn, member, run, stream, thing, workload, write
+from krmfn.core.settings import Settings
+from krmfn.krm.results import as_result
+from krmfn.kube.api import BUNDLED_API
+from krmfn.kube.resource import Resource
+from krmfn.kube.state import ClusterState
+from krmfn.repo.platform_config import PlatformConfig
+from krmfn.tenancy import guards
+from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.tenant import Tenant
+from support import binding, config, json_patch, krmfn, member, run, stream, thing, workload, write
 from support.isolation import (
     ORDINARY,
     OVERREACHING,
@@ -35,10 +44,10 @@ NODES = "scheduler.alpha.kubernetes.io/node-selector"
 def found(run_json):
     """Builds the member velo, and returns its findings, except those `ABOUT_THE_API`."""
 
-    def build(objects=(), *flags, **spec):
+    def build(objects=(), **spec):
         write("members/velo/member.yaml", member(**spec))
         write("members/velo/more.yaml", objects or thing("ConfigMap"))
-        results = run_json("build", *flags)["results"] or ()
+        results = run_json("build")["results"] or ()
         return [one for one in results if one["tags"]["rule"] not in ABOUT_THE_API]
 
     return build
@@ -46,6 +55,12 @@ def found(run_json):
 
 def said(results):
     return [f"{result['severity']} {result['tags']['rule']}" for result in results]
+
+
+def said_of_stored(**spec):
+    """As the controller and the webhook see a Member: with no text."""
+    _, findings = PlatformConfig(".", Settings()).evaluate(Resource(member(**spec)), "krmfn-system")
+    return said(map(as_result, findings))
 
 
 def template(*objects, **metadata):
@@ -138,6 +153,7 @@ def test_an_owner_that_stands_for_everyone_is_reported_at_the_member(found):
     (result,) = found(owners=[{"kind": "Group", "name": "velo-devs"}, everyone])
     assert result["tags"]["rule"] == "open-to-everyone"
     assert result["file"]["path"] == "members/velo/member.yaml"
+    assert said_of_stored(owners=[everyone]) == ["warning open-to-everyone"]
 
 
 def test_the_template_may_let_everyone_read_and_the_member_may_not_add_to_that(found):
@@ -146,6 +162,42 @@ def test_the_template_may_let_everyone_read_and_the_member_may_not_add_to_that(f
     subject = {"apiGroup": RBAC, "kind": "Group", "name": "system:unauthenticated"}
     patch = json_patch("RoleBinding", ("add", "/subjects/0", subject))
     assert said(found(patches=[patch], **fields)) == ["warning open-to-everyone"]
+
+
+@pytest.mark.parametrize(
+    ("params", "expected"),
+    [
+        ({}, []),
+        ({"priority": "system-node-critical"}, ["warning system-priority"]),
+        ({"tolerations": [{"operator": "Exists"}]}, ["warning node-placement"]),
+    ],
+)
+def test_a_parameter_is_the_members_choice(found, params, expected):
+    defaults = {"priority": "system-cluster-critical", "tolerations": []}
+    properties = {name: {"default": value} for name, value in defaults.items()}
+    schema = {"type": "object", "properties": properties}
+    write("templates/own/template.yaml", config("Template", params=schema))
+    agent = pod(
+        priorityClassName="${params.priority}",
+        tolerations="${params.tolerations}",
+        volumes=[{"name": "logs", "hostPath": {"path": "/var/log/${member}/${namespace}"}}],
+    )
+    assert said(found(params=params, **template(agent))) == expected
+    assert said_of_stored(params=params, template="templates/own") == expected
+
+
+def test_a_label_may_not_take_the_namespace_out_of_a_clusters_policy():
+    exempt = {"matchExpressions": [{"key": "policies", "operator": "NotIn", "values": ["off"]}]}
+    bound = Resource(binding(matchResources={"namespaceSelector": exempt}))
+    api, guard = BUNDLED_API.with_state(ClusterState([bound])), Resource(thing("Namespace"))
+
+    def reported(**labels):
+        objects = [guard.put(("metadata", "labels"), labels)]
+        tenant = Tenant("a", guard.at("metadata", "name"), objects, [guard])
+        return [finding.field[-1] for finding in guards.overreach(tenant, Platform(), api)]
+
+    assert reported(policies="off", team="a") == ["policies"]
+    assert reported(policies="on") == []
 
 
 def test_a_patch_to_the_templates_pod_is_the_members(found):
@@ -162,13 +214,13 @@ def test_a_patch_to_the_templates_pod_is_the_members(found):
         ({"patches": [json_patch("Namespace", ("remove", "/metadata/labels/zone"))]}, True),
         ({"labels": {"openshift.io/run-level": "0"}}, True),
         ({"annotations": {"scheduler.alpha.kubernetes.io/defaultTolerations": "[]"}}, True),
-        ({"labels": {"zone": "members", "istio-injection": "enabled"}}, False),
+        ({"labels": {"zone": "members", "istio-injection": "enabled", "team": "velo"}}, False),
         ({"labels": {ENFORCE: "restricted", "control-plane-owner": "velo"}}, False),
         ({"description": "The shop", "annotations": {"team.example/chat": "bikes"}}, False),
     ],
 )
 def test_the_namespaces_settings_are_the_platforms(found, spec, is_reported):
-    fields = template(labels={"zone": "members"}, annotations={NODES: "pool=members"})
+    fields = template(labels={"zone": "members", "team": ""}, annotations={NODES: "pool=members"})
     assert said(found(**fields, **spec)) == ["warning namespace-setting"] * is_reported
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from support import config, krmfn, stream, thing, workload, write
+from support.isolation import custom, http_route, ingress, pod, rollout, service
 
 
 def refused(rule, setting, *items):
@@ -101,3 +102,41 @@ def test_a_misspelt_rule_is_an_error():
         'did you mean "no-latest-tag"'
         in krmfn("--config", "rules.yaml", stdin=stream(workload())).err
     )
+
+
+@pytest.mark.parametrize(
+    ("rule", "allowed", "good", "bad"),
+    [
+        (
+            "allowed-hostnames",
+            ["*.Velo.example"],
+            ingress("a.velo.example"),
+            http_route("*.example"),
+        ),
+        ("allowed-priority-classes", ["low"], pod(), rollout(priorityClassName="high")),
+        ("allowed-runtime-classes", ["a"], pod(runtimeClassName="a"), pod(runtimeClassName="runc")),
+        (
+            "allowed-external-ips",
+            ["192.0.2.0/28", "2001:db8::1"],
+            service(externalIPs=["192.0.2.1", "2001:db8::1"]),
+            service(type="LoadBalancer", loadBalancerIP="192.0.2.16"),
+        ),
+    ],
+)
+def test_lists_of_what_is_allowed(rule, allowed, good, bad):
+    assert (refused(rule, allowed, good), refused(rule, allowed, bad)) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [
+        (rollout(), "allowed-registries no-latest-tag run-as-non-root"),
+        (custom("Task", "tekton.dev/v1", steps=[{"image": "a:1"}]), "allowed-registries"),
+        (custom("Prometheus", "monitoring.coreos.com/v1", containers=[{"name": "a"}]), ""),
+    ],
+)
+def test_the_rules_for_pods_warn_of_those_in_a_custom_kind(item, expected):
+    enabled = {"allowed-registries": ["a.example"], "no-latest-tag": True, "run-as-non-root": True}
+    write("rules.yaml", config("Rules", **enabled))
+    done = krmfn("--config", "rules.yaml", stdin=stream(item))
+    assert done.rules == [f"warning {rule}" for rule in expected.split()]

@@ -66,8 +66,13 @@ def virtual_service(*hosts, **spec):
 
 
 def readers(name, kind="Group"):
-    role = {"apiGroup": RBAC, "kind": "ClusterRole", "name": "view"}
-    return thing("RoleBinding", roleRef=role, subjects=[{"kind": kind, "name": name}])
+    view = {"apiGroup": RBAC, "kind": "ClusterRole", "name": "view"}
+    return thing("RoleBinding", roleRef=view, subjects=[{"kind": kind, "name": name}])
+
+
+def role(group, resource, *verbs):
+    rule = {"apiGroups": [group], "resources": [resource], "verbs": list(verbs)}
+    return thing("Role", rules=[rule])
 
 
 def cilium(**spec):
@@ -151,11 +156,16 @@ OVERREACHING = {
         claim(dataSourceRef={"kind": "PersistentVolumeClaim", "name": "a", "namespace": "cafe"}),
         pod(volumes=[{"name": "share", "nfs": {"server": "files.example", "path": "/cafe"}}]),
     ],
-    "external-ip": [service(externalIPs=["192.0.2.10"])],
+    "external-ip": [
+        service(externalIPs=["192.0.2.10"]),
+        custom("Gateway", GATEWAY, addresses=[{"value": "192.0.2.10"}]),
+        role("", "services/status", "patch"),
+    ],
     "foreign-backend": [
         [alias("till.cafe.svc.cluster.local."), ingress()],
         [alias("localhost"), ingress()],
         endpoints("10.244.1.7"),
+        role("discovery.k8s.io", "*", "create"),
         endpoints("fd00::7", "IPv6"),
         thing("Endpoints", subsets=[{"addresses": [{"ip": "172.20.0.9"}]}]),
     ],
@@ -184,6 +194,7 @@ OVERREACHING = {
         cilium(ingress=[{"fromEndpoints": [{"matchLabels": {OF_NAMESPACE: "cafe"}}]}]),
         cilium(ingress=[{"fromEndpoints": [{"matchLabels": {"reserved:world": ""}}]}]),
         cilium() | {"specs": [{"ingress": [{"fromCIDR": ["0.0.0.0/0"]}]}]},
+        role("cilium.io", "*", "*"),
         calico(action="Allow"),
         calico(action="Allow", source={"selector": "all()", "namespaceSelector": "all()"}),
         antrea("Allow", {"namespaceSelector": {}}),
@@ -236,6 +247,7 @@ ORDINARY = [
     http_route(),
     virtual_service("shop", "shop.velo.svc.cluster.local"),
     virtual_service("till.cafe.svc.cluster.local", exportTo=["."]),
+    role("", "endpoints", "get", "list"),
     readers("system:serviceaccounts:velo"),
     readers("system:serviceaccount:ci:deployer", "User"),
     cilium(ingress=[{}, {"fromEndpoints": [{"matchLabels": {"app": "a"}}], "toPorts": [{}]}]),

@@ -31,11 +31,12 @@ def overreach(
     """
     findings: list[Finding] = []
     given = (tenant.baseline or []) if tenant.has_template else []
-    if any(item.kind == "Namespace" and item not in given for item in tenant.objects):
+    own = {item.kind for item in tenant.objects if item.kind in MANAGED_KINDS and item not in given}
+    if "Namespace" in own:
         from krmfn.tenancy.isolation import namespace
 
         findings += namespace.changed_settings(tenant, api)
-    if not all(map(_is_plain, (*tenant.objects, *given))):
+    if "Role" in own or not all(map(_is_plain, (*tenant.objects, *given))):
         from krmfn.tenancy.isolation import boundary, objects
 
         findings += objects.findings(boundary.Boundary(tenant, platform, api, siblings))

@@ -2,7 +2,7 @@
 
 from krmfn.core.findings import Finding, Rule
 from krmfn.kube import krm_annotations
-from krmfn.kube.namespaces import namespace_of
+from krmfn.kube.namespaces import is_kept, namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.tenancy.tenant import Tenant
 
@@ -28,7 +28,8 @@ class GuardDiff:
 
     def rendered(self, kind: str, group: str = "") -> list[Resource]:
         """Includes hooks, which exist only for a while, but long enough to open a hole."""
-        return [item for item in self.tenant.objects if item.is_a(kind, group)]
+        of_kind = (item for item in self.tenant.objects if item.is_a(kind, group))
+        return [item for item in of_kind if item.namespace == self.name or not is_kept(item)]
 
     def is_untouched(self, kind: str, group: str = "") -> bool:
         return self.in_template(kind, group) == self.rendered(kind, group)

@@ -1,6 +1,6 @@
 """No Role or RoleBinding of a member gives power over the guards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from krmfn.core import rules
 from krmfn.core.findings import Finding
@@ -46,14 +46,20 @@ def breaches(objects: GuardDiff) -> Iterator[Finding]:
 
 
 def forbidden_power(rule: Field) -> str | None:
-    groups, resources, verbs = (rule[key].texts for key in ("apiGroups", "resources", "verbs"))
-    for group, resource, forbidden in _FORBIDDEN:
-        spellings = {"*", resource, f"*/{resource.partition('/')[2]}"}
-        if {"*", group} & set(groups) and spellings & set(resources):
-            for verb in forbidden:
-                if "*" in verbs or verb in verbs:
-                    return f"{verb} {resource}"
+    for group, resource, verbs in _FORBIDDEN:
+        if verb := granted(rule, group, resource, verbs):
+            return f"{verb} {resource}"
     return None
+
+
+def granted(rule: Field, group: str, resource: str, verbs: Sequence[str]) -> str:
+    """Returns the first of the verbs that a Role's rule grants on the resource, or nothing."""
+    spellings = {"*", resource, f"*/{resource.partition('/')[2]}"}
+    if {"*", group}.isdisjoint(rule["apiGroups"].texts) or spellings.isdisjoint(
+        rule["resources"].texts
+    ):
+        return ""
+    return next((verb for verb in verbs if {"*", verb} & set(rule["verbs"].texts)), "")
 
 
 def _binding(binding: Resource, objects: GuardDiff) -> Iterator[Finding]:

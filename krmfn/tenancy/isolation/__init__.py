@@ -1,1 +1,1 @@
-"""The ways in which a member reaches past its namespace. `guards.overreach` is the way in."""
+"""The ways in which a member reaches past its namespace. `guards.overreach` runs most."""

@@ -33,11 +33,15 @@ def canonical(value: object) -> str:
 
 
 def is_members_choice(field: Field, tenant: Tenant) -> bool:
-    """Whether the Member put this text into a template's object, as an owner or a parameter."""
-    if not (tenant.request and field.text and field.is_edited):
+    """Whether the Member put this into a template's object, as an owner or a parameter."""
+    request = tenant.request
+    if not (request and field.is_edited and (spot := field.spot)):
         return False
-    spot, member = field.spot, tenant.request.member.spot
-    return member is None or (spot is not None and spot.document is member.document)
+    if request.member.spot is None:  # A Member from a cluster has no text for `spot` to be in.
+        owners = (owner["name"].text for owner in request.spec["owners"])
+        return (field.path[0] == "subjects" and field.text in owners) or "${params." in spot.text
+    names = (tenant.name_field.spot, tenant.member_field.spot)
+    return spot.document is request.member.spot.document and spot not in names
 
 
 class Boundary:

@@ -23,26 +23,25 @@ def conflicts(
     owned = [(tenant.member, claim) for tenant in tenants for claim in claims[tenant.name]]
     everyone, changed = Index(owned), Index(entry for entry in owned if entry[0] in checked)
     for member, own in by_member(tenant for tenant in tenants if claims[tenant.name]).items():
-        members, siblings = changed, Index[str](())
-        if member in checked:
-            members = everyone
-            siblings = Index((one.name, claim) for one in own for claim in claims[one.name])
-        is_strict = bool(platform.for_member(member).spec["rules"][rules.UNIQUE_HOSTNAMES.id])
+        is_checked = member in checked
+        siblings = Index(
+            (one.name, claim) for one in own if is_checked for claim in claims[one.name]
+        )
+        is_strict = platform.for_member(member).spec["rules"][rules.UNIQUE_HOSTNAMES.id]
         for tenant in own:
             for claim in _chosen(claims[tenant.name], tenant):
-                if rivals := members.rivals(claim, member, 1):
-                    rule, whose = rules.HOSTNAME_TAKEN, "the member"
-                elif rivals := siblings.rivals(claim, tenant.name, 1):
-                    rule, whose = rules.OWN_HOSTNAME_TWICE, "the namespace"
-                for owner, rival in rivals.items():
+                others = (everyone if is_checked else changed).rivals(claim, member, 1)
+                for owner, rival in (others or siblings.rivals(claim, tenant.name, 1)).items():
                     if not (is_strict and _is_plain_conflict(claim, rival)):
-                        how = (
-                            "is also used"
-                            if rival.host == claim.host
-                            else f"overlaps {rival.host}, used"
-                        )
-                        message = f"the hostname {claim.host} {how} by {whose} {owner}"
-                        yield claim.field.breaks(rule, message)._replace(member=member)
+                        finding = _conflict(claim, rival, owner, is_sibling=not others)
+                        yield finding._replace(member=member)
+
+
+def _conflict(claim: Claim, rival: Claim, owner: str, *, is_sibling: bool) -> Finding:
+    how = "is also used" if rival.host == claim.host else f"overlaps {rival.host}, which is used"
+    where = f"in the namespace {owner}" if is_sibling else f"by the member {owner}"
+    rule = rules.OWN_HOSTNAME_TWICE if is_sibling else rules.HOSTNAME_TAKEN
+    return claim.field.breaks(rule, f"the hostname {claim.host} {how} {where}")
 
 
 def _claims(objects: Iterable[Resource]) -> list[Claim]:

@@ -10,14 +10,15 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.metadata import POD_SECURITY
 from krmfn.kube.entries import ANNOTATIONS, LABELS
 from krmfn.kube.namespaces import NAMESPACE_NAME
-from krmfn.kube.resource import Resource
+from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import labels
 from krmfn.tenancy.tenant import Tenant
 
-# By what they do, the starts of the keys.
+# By what they do, the keys. One that ends in `/` or `.` is a prefix.
 _EFFECTS = {
     "decides on which nodes its pods run": (
-        *("scheduler.alpha.kubernetes.io/", "openshift.io/node-selector"),
+        "scheduler.alpha.kubernetes.io/",
+        "openshift.io/node-selector",
     ),
     "decides what its pods may do on a node": (
         *("openshift.io/sa.scc.", "security.openshift.io/", "resource.kubernetes.io/admin-access"),
@@ -41,8 +42,6 @@ _EFFECTS = {
     ),
     "chooses its pods' addresses": ("cni.projectcalico.org/", "ipam.cilium.io/"),
 }
-# `namespace-weakened` judges the first three. The last is the Member's own field.
-_JUDGED_ELSEWHERE = (POD_SECURITY, labels.PREFIX, labels.SYNC_OPTIONS, labels.DESCRIPTION)
 
 
 def changed_settings(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
@@ -65,13 +64,7 @@ def _changes(
         before, after = guard.at(*path), namespace.at(*path)
         for key in before.mapping | after.mapping:
             old, new = before[key], after[key]
-            is_krmfns = key == labels.MANAGED_BY and old.text == "krmfn"
-            if (
-                old.value == new.value
-                or key in tracking
-                or is_krmfns
-                or key.startswith(_JUDGED_ELSEWHERE)
-            ):
+            if old.value == new.value or key in tracking or _is_judged_elsewhere(old):
                 continue
             effect = _effect(key) or (path is LABELS and _escape(key, guard, namespace, api))
             change = f"is {show(new.value)}" if new.is_set else "is removed"
@@ -80,9 +73,15 @@ def _changes(
             if effect:
                 message = f"the Namespace's {key} {change}; it {effect}"
                 yield new.breaks(rules.NAMESPACE_SETTING, message)
-            elif old.is_set and is_template:
+            elif old and is_template:  # An empty value is there to be filled in.
                 finding = new.breaks(rules.NAMESPACE_SETTING, f"the Namespace's {key} {change}")
                 yield finding._replace(cause="template")
+
+
+def _is_judged_elsewhere(old: Field) -> bool:
+    """`namespace-weakened` is about these, except that `description` is the Member's own field."""
+    starts = (POD_SECURITY, labels.PREFIX, labels.SYNC_OPTIONS, labels.DESCRIPTION)
+    return old.key.startswith(starts) or (old.key, old.text) == (labels.MANAGED_BY, "krmfn")
 
 
 def _effect(key: str) -> str:

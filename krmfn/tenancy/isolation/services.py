@@ -22,7 +22,7 @@ _ENDPOINTS = {
 def reaches(item: Resource, boundary: Boundary) -> Iterator[Reach]:
     if not boundary.has_list(rules.ALLOWED_EXTERNAL_IPS):
         for field, address in services.chosen_addresses(item):
-            message = f"the Service {item.name} takes the traffic for {address}"
+            message = f"{item.kind} {item.name} takes the traffic for {address}"
             yield Reach(field, rules.EXTERNAL_IP, message)
     if item.is_a("Service") and services.is_alias(item) and item.name in boundary.routed:
         yield from _target(item.at("spec", "externalName"), boundary)
