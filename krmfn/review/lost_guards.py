@@ -43,7 +43,8 @@ def _weakened(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
     yield from network.lost_isolation(GuardDiff(tenant))
     yield from network_policies.changed_guards(tenant)
     # Two templates may well differ in a label that nothing acts on.
-    yield from namespace.changed_settings(tenant._replace(has_template=False), BUNDLED_API)
+    settings = namespace.changed_settings(tenant, BUNDLED_API)
+    yield from (found for found in settings if found.cause != namespace.PLAIN)
 
 
 def _subject(finding: Finding) -> object:

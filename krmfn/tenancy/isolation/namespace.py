@@ -14,6 +14,9 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import labels
 from krmfn.tenancy.tenant import Tenant
 
+# The cause of a finding about a key of the template that nothing is known to act on.
+PLAIN = "template"
+
 # By what they do, the keys. One that ends in `/` or `.` is a prefix.
 _EFFECTS = {
     "decides on which nodes its pods run": (
@@ -75,7 +78,7 @@ def _changes(
                 yield new.breaks(rules.NAMESPACE_SETTING, message)
             elif old and is_template:  # An empty value is there to be filled in.
                 finding = new.breaks(rules.NAMESPACE_SETTING, f"the Namespace's {key} {change}")
-                yield finding._replace(cause="template")
+                yield finding._replace(cause=PLAIN)
 
 
 def _is_judged_elsewhere(old: Field) -> bool:
