@@ -1,27 +1,24 @@
-"""`krmfn diff`, `apply`, `delete` and `check`."""
+"""`krmfn diff`, `apply` and `delete`."""
 
 import sys
 from collections.abc import Iterator, Sequence
 
 from krmfn.cli import clusters, console, inputs
 from krmfn.cli.destination import Destination, DestinationOptions
-from krmfn.cli.options import ModelOptions, RepoOptions, ReportOptions
+from krmfn.cli.options import ModelOptions, ReportOptions
 from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, deduplicate, has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import format_list, pluralize
-from krmfn.engine.cluster import ANY_CLUSTER
-from krmfn.engine.evaluate import require_rendered
 from krmfn.files.tree import DiskTree
-from krmfn.functions.clusters import Clusters
 from krmfn.functions.context import RunContext
 from krmfn.kube import diff as differences
 from krmfn.kube import names
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.live import applying, changes, health, inventory, readiness
+from krmfn.live import applying, changes, inventory, readiness
 from krmfn.live.client import Client
 from krmfn.live.plan import ApplyOptions, Plan, Step
 from krmfn.live.removal import Removal, only_namespace
@@ -29,11 +26,8 @@ from krmfn.live.targeting import TargetedObjects, TargetOptions, assign_namespac
 from krmfn.repo import losses
 from krmfn.repo.desired_state import DesiredState
 from krmfn.report.model import Diff, Report
-from krmfn.report.tables import table
-from krmfn.tenancy.tenant import by_member
 
 _MOST_LISTED = 30
-_ANSWERS = {True: "yes", False: "NO", None: "not tried"}
 
 
 class TargetFlags(ReportOptions, DestinationOptions):
@@ -65,10 +59,6 @@ class WriteFlags(TargetFlags):
 
 class ApplyFlags(PlanFlags, WriteFlags):
     force_conflicts: bool = False
-
-
-class CheckOptions(RepoOptions, DestinationOptions):
-    """All of its flags are shared ones."""
 
 
 class _StepLog:
@@ -164,33 +154,6 @@ def delete(options: WriteFlags) -> int:
         items = [step.item for step in removal.steps if step.action == "deleted"]
         findings += readiness.wait_for(client, items, readiness.why_not_deleted, options.timeout)
     return log.finish(findings)
-
-
-def check(options: CheckOptions) -> int:
-    built = inputs.build(options)
-    require_rendered(built.render_findings)
-    destination, members = Destination(options), by_member(built.tenants)
-    cluster = ANY_CLUSTER._replace(name=destination.choose(built.repo.platform))
-    tenants, client = built.on(Clusters(built.repo, cluster)).tenants, destination.client
-    destination.require_right_for([tenant.request for tenant in tenants if tenant.request])
-    results = health.check(client, tenants, built.repo.platform)
-    findings = [finding for result in results for finding in result.findings]
-    is_whole = built.is_whole_repo
-    findings += health.unknown_namespaces(client, tenants, members, is_whole_repo=is_whole)
-    rows, entries = [["member", "namespace", "deployed", "in sync", "quota enforced"]], []
-    for result in results:
-        member, namespace = result.tenant.member, result.tenant.name
-        answers = {
-            "inPlace": result.is_in_place,
-            "asWritten": result.matches_repo,
-            "holds": result.holds,
-        }
-        entries.append({"name": member, "namespace": namespace, **answers})
-        rows.append([member, namespace, *(_ANSWERS[answer] for answer in answers.values())])
-    if all(tenant.name == tenant.member for tenant in tenants):
-        rows = [[row[0], *row[2:]] for row in rows]
-    data = {"cluster": destination.name or None, "members": entries}
-    return _print(options, Report(findings, data, table(rows)))
 
 
 def _load(options: TargetFlags, destination: Destination) -> DesiredState:

@@ -4,7 +4,9 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from krmfn.core import parallel, rules
+from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
+from krmfn.core.words import format_list
 from krmfn.kube import order
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
@@ -124,16 +126,23 @@ def only_namespace(
 ) -> list[Resource]:
     """If `name` is a member's namespace, leaves out all that members have elsewhere.
 
-    It may also be one that only the cluster still has, of one of `members`.
+    It may also be one that only the cluster still has, of one of `members`. Raises UsageError if
+    the input has members, and `name` is neither theirs nor in a manifest.
     """
-    manifests = (item for item in objects if item.is_a("Namespace"))
+    manifests = [item for item in objects if item.is_a("Namespace")]
     declared = {item.name for item in manifests if labels.member_of(item)}
     if name in declared:
         inside = [item for item in objects if namespace_of(item) == name]
         others = (item for item in objects if namespace_of(item) not in declared)
         return inside + [item for item in others if not labels.member_of(item)]
-    live = client.read(ownership.namespace_named(name)) if name and members else None
-    return [live] if live and labels.member_of(live) in members else objects
+    if not (name and members) or any(item.name == name for item in manifests):
+        return objects
+    live = client.read(ownership.namespace_named(name))
+    if live is None or labels.member_of(live) not in members:
+        raise UsageError(
+            f"{name} is no namespace of {format_list(sorted(members))} in this cluster"
+        )
+    return [live]
 
 
 def _of_other_members(client: Client, objects: Sequence[Resource]) -> dict[str, str]:

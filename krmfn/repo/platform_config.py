@@ -32,6 +32,8 @@ from krmfn.yaml.emitter import as_json
 from krmfn.yaml.source import Source
 
 _STALE_SECONDS = 60  # A tag can move and an exception can end, with no file changed.
+# The controller knows what all members have, and the API server knows every kind.
+_LEFT_OUT = (rules.OVER_CAPACITY, rules.UNKNOWN_KIND)
 
 
 class PlatformConfig:
@@ -83,7 +85,6 @@ class PlatformConfig:
         """Returns a Member's namespaces in this cluster, and the findings that a file would get.
 
         Those are for all clusters, or an edit that one refuses could delete a namespace in another.
-        The capacity is left to the controller, which knows what all members have.
         """
         head: Data = {"apiVersion": stored.api_version, "kind": stored.kind}
         head["metadata"] = {"name": stored.name}
@@ -106,7 +107,7 @@ class PlatformConfig:
         findings = self._clusters(self.cluster if is_one else "").evaluate(None, on)
         here = on_cluster(rendered.tenants, self.cluster)
         tenants = [tenant._replace(objects=tenant.deployed) for tenant in here]
-        return tenants, [finding for finding in findings if finding.rule is not rules.OVER_CAPACITY]
+        return tenants, [finding for finding in findings if finding.rule not in _LEFT_OUT]
 
     def files(self) -> list[str]:
         """Returns the Platform, and all in the top folders that it names.

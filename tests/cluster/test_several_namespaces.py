@@ -86,6 +86,7 @@ def test_a_namespace_that_left_loses_nothing_until_it_is_deleted_by_name(live, n
     assert dev not in having("deleted", whole)
     assert f"{dev} stays" in str(said(whole))
 
+    assert "is no namespace of" in krmfn("delete", folder, "-n", "default", "--yes").err
     asked = krmfn("delete", folder, "-n", dev)
     assert (asked.code, f"ConfigMap {dev}/note" in asked.err) == (2, True)
     assert is_there(live, "ConfigMap", "note", dev)

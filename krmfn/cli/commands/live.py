@@ -65,7 +65,7 @@ COMMANDS = {
         "krmfn delete app.yaml -n shop --yes --wait",
     ),
     "check": Command(
-        "live.check",
+        "check.run",
         "check that each member is deployed, in sync, and limited by its quota",
         (DIR, PLATFORM, _CLUSTER, *CONNECTION, *REPORTING),
         "krmfn check",
