@@ -55,9 +55,12 @@ class Sync:
         return self._read(ownership.namespace_named(name))
 
     def apply(self, tenant: Tenant, anchor: Resource) -> None:
-        """Applies and prunes one namespace, which must be available to the Member."""
+        """Applies and prunes one namespace."""
         owners = [_reference(self._member) | {"controller": True}, _reference(anchor)]
         live = self.namespace(tenant.name)
+        if live and not claims.is_available(live, self._member.name):  # It may have just been made.
+            self.failures.append(Failure("NamespaceNotOwned", claims.describe(live)))
+            return
         claim = (live and ownership.ownership_of(live)) or "created"
         for stage in order.in_stages(tenant.objects, lambda item: item):
             is_guarded = True

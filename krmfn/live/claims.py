@@ -38,10 +38,6 @@ def how_to_hand_over(namespace: Resource, member: str) -> str:
     holder, label = holder_of(namespace), f"label it {labels.MEMBER}={member}"
     if holder not in ("", member):
         return f"to hand it over, remove it from that Member and {label}"
-    annotation = f"annotate it with {ownership.OWNERSHIP}=adopted"
-    needs_label = not holder and namespace.name != member
-    return (
-        f"to hand it over, {label} and {annotation}"
-        if needs_label
-        else f"to hand it over, {annotation}"
-    )
+    steps = [label] if not holder and namespace.name != member else []
+    steps.append(f"annotate it with {ownership.OWNERSHIP}=adopted")
+    return f"to hand it over, {' and '.join(steps)}"

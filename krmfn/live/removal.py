@@ -56,7 +56,8 @@ class Removal:
             live = self._client.read(item) if item.name else None
             if live is None:
                 return Step("absent", item)
-            if reason := self._foreign.get(namespace_of(item)) or _reason_to_keep(live, item):
+            holder = self._foreign.get(namespace_of(item)) or _other_holder(live, item)
+            if reason := holder or _reason_to_keep(live):
                 message = f"{live.ref} stays: {reason}"
                 self.findings.append(item.at().breaks(rules.NOT_DELETED, message))
                 return Step("kept", item, live)
@@ -73,9 +74,7 @@ class Removal:
             live = self._client.read(ownership.namespace_named(name))
         except ApiError:
             return None
-        is_deletable = (
-            live and not _reason_to_keep(live, live) and live.labels.get(ownership.SET) == name
-        )
+        is_deletable = live and not _reason_to_keep(live) and live.labels.get(ownership.SET) == name
         return live if is_deletable else None
 
     def _add_contents(self, deleted: list[Resource], implicit: Resource | None) -> None:
@@ -150,8 +149,8 @@ def _of_other_members(client: Client, objects: Sequence[Resource]) -> dict[str, 
 
     def reason(item: Resource) -> str:
         with suppress(ApiError):  # The Namespace's own step reports it.
-            if (live := client.read(item)) and _is_anothers(live, item):
-                return claims.describe(live)
+            if live := client.read(item):
+                return _other_holder(live, item)
         return ""
 
     namespaces = [item for item in objects if item.is_a("Namespace") and labels.member_of(item)]
@@ -159,14 +158,13 @@ def _of_other_members(client: Client, objects: Sequence[Resource]) -> dict[str, 
     return {item.name: text for item, text in zip(namespaces, reasons, strict=True)}
 
 
-def _is_anothers(live: Resource, item: Resource) -> bool:
+def _other_holder(live: Resource, item: Resource) -> str:
+    """Says which other member has what a member's input names, if any."""
     member = labels.member_of(item)
-    return member is not None and claims.holder_of(live) not in ("", member)
+    return claims.describe(live) if member and claims.holder_of(live) not in ("", member) else ""
 
 
-def _reason_to_keep(live: Resource, item: Resource) -> str:
-    if _is_anothers(live, item):
-        return claims.describe(live)
+def _reason_to_keep(live: Resource) -> str:
     if live.is_a("Namespace") and ownership.ownership_of(live) != "created":
         return "krmfn did not create it"
     return "" if ownership.was_applied(live) else "krmfn did not apply it"

@@ -79,9 +79,12 @@ class MemberRules:
         """What the stored object has already is not blamed on whoever updates it."""
         around = [] if request.item.is_a("Namespace") else [namespace]
         old = request.old
-        # In the baseline, a member's own policy would count as one that it must not change.
-        is_own_policy = old and network_policies.is_policy(old) and not labels.member_of(old)
-        before = [*around, old] if old and not is_own_policy else around
+        if network_policies.is_policy(request.item):
+            kind = (GUARDS["NetworkPolicy"], "NetworkPolicy")
+            around += self._client.all_of(*kind, namespace.name, labels.MEMBER)
+            # In the baseline, a member's own policy would count as one that it must not change.
+            old = old if old and labels.member_of(old) else None
+        before = [*around, old] if old else around
         tenant = _tenant(namespace, [*around, request.item])._replace(baseline=before)
         siblings = [live.name for live in self._namespaces.of(tenant.member)]
         findings = overreach(tenant, config.platform.for_member(tenant.member), KubeAPI(), siblings)

@@ -7,6 +7,7 @@ import yaml
 
 from support import ROOT, claim, config, krmfn, member, operator, thing, write
 from support.control_plane import ControlPlane
+from support.open_kinds import define
 from support.operator import readiness
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("controller")]
@@ -86,19 +87,6 @@ def project(cluster, namespace):
     path = f"/apis/argoproj.io/v1alpha1/namespaces/argocd/appprojects/member-{namespace}"
     code, answer = cluster.request("GET", path)
     return answer if code == 200 else None
-
-
-def define_projects(cluster):
-    schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-    version = {"name": "v1alpha1", "served": True, "storage": True}
-    spec = {
-        "group": "argoproj.io",
-        "scope": "Namespaced",
-        "names": {"kind": "AppProject", "plural": "appprojects"},
-        "versions": [version | {"schema": {"openAPIV3Schema": schema}}],
-    }
-    kind, name = "CustomResourceDefinition", "appprojects.argoproj.io"
-    assert cluster.create(thing(kind, name, None, "apiextensions.k8s.io/v1", spec=spec))[0]
 
 
 def cpu(amount, name):
@@ -238,7 +226,7 @@ class TestWhileItRuns:
         unserved = ask(cluster, "apps", *entries, becomes="Failed", **spec)
         assert "does not serve AppProject" in unserved["message"]
         assert fate(cluster, "apps-gone") == "guarded"
-        define_projects(cluster)
+        define(cluster, "argoproj.io/v1alpha1", "AppProject")
         cluster.wait_for(lambda: readiness(cluster, "apps") == "Applied")
         assert project(cluster, "apps-a")["spec"]["sourceRepos"] == ["https://git.example/a"]
         delete(cluster, project(cluster, "apps-a"))

@@ -4,6 +4,7 @@ import pytest
 
 from support import config, krmfn, member, operator, stream, thing, workload, write
 from support.control_plane import ControlPlane
+from support.open_kinds import define
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("webhook")]
 
@@ -148,7 +149,13 @@ def test_what_reaches_past_a_namespace_is_a_warning_unless_severities_raise_it(c
     assert create(cluster, workload(namespace="velo-a")).err == ""
 
 
-def test_a_member_may_edit_its_own_network_policy(cluster):
-    cluster.create(thing("NetworkPolicy", "own", "velo-a", spec={"podSelector": {}}))
-    patch = '{"spec": {"podSelector": {"matchLabels": {"app": "a"}}}}'
-    assert attempt(cluster, "patch", "netpol", "own", "-n", "velo-a", "-p", patch).err == ""
+def test_a_policy_of_another_network_plugin_is_held_to_the_guards(cluster):
+    kind, version = "CiliumNetworkPolicy", "cilium.io/v2"
+    define(cluster, version, kind)
+    own = thing(kind, "own", "velo-a", version, spec={"endpointSelector": {}})
+    cluster.wait_for(lambda: cluster.create(own)[0])
+    edit = ("patch", kind, "own", "-n", "velo-a", "--type=merge", "-p")
+    narrowed = '{"spec": {"endpointSelector": {"matchLabels": {"app": "a"}}}}'
+    assert attempt(cluster, *edit, narrowed).err == ""
+    opened = '{"spec": {"ingress": [{"fromEntities": ["all"]}]}}'
+    assert "[other-network-policy]" in attempt(cluster, *edit, opened).err
