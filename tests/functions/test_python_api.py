@@ -116,6 +116,13 @@ def test_a_platform_enables_a_registered_rule(package):
     assert "Long names" in krmfn("explain", "short-names").out
 
 
+def test_a_registered_rule_takes_a_severity_and_an_override(package):
+    override = {"members": ["bi*"], "rules": {"short-names": 7}}
+    spec = {"severities": {"short-names": "warning"}, "overrides": [override]}
+    items = [config("Platform", rules={"short-names": 6}, **spec), member("bicycles")]
+    assert krmfn(stdin=stream([*items, member("bistros")])).rules == ["warning short-names"]
+
+
 @pytest.mark.parametrize(
     ("module", "extra", "items"),
     [

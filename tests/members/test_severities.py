@@ -137,6 +137,12 @@ def test_a_template_outside_the_repo_stays_refused():
     assert done.rules == ["error template-not-allowed"]
 
 
+def test_no_severity_opens_krmfns_own_namespace():
+    platform = config("Platform", severities={"reserved-namespace": "info"})
+    done = krmfn(stdin=stream([platform, member("argocd"), member("krmfn-system")]))
+    assert done.rules == ["error reserved-namespace", "info reserved-namespace"]
+
+
 def test_a_lowered_breach_of_a_guard_is_built_as_asked():
     request = member(patches=[json_patch("ResourceQuota", ("remove", "/spec/hard/pods"))])
     done = build(request=request, severities={"quota-weakened": "warning"})

@@ -23,9 +23,12 @@ def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("policies")
     repo, until = folder / "repo", "2999-01-01"
     exception = {"member": "cafe", "rule": "policy/few", "until": until, "reason": "agreed"}
+    override = {"members": ["cafe"], "severities": {"policy/names": "info"}}
     write(
         repo / "platform.yaml",
-        config("Platform", policies=["cel", "names.k"], exceptions=[exception]),
+        config(
+            "Platform", policies=["cel", "names.k"], exceptions=[exception], overrides=[override]
+        ),
     )
     write(repo / "cel/few.yaml", admission_policy("object.spec.replicas <= 3", name="few"))
     write(repo / "cel/limits.yaml", admission_policy(HAS_LIMITS, name="limits", resources=["pods"]))
@@ -54,8 +57,9 @@ def denial(cluster, namespace, item):
         ("velo", workload(replicas=4), "policy/few"),
         ("velo", workload(name="test", replicas=1), "policy/names"),
         ("cafe", workload(replicas=4), None),
+        ("cafe", workload(name="test", replicas=1), None),
     ],
-    ids=["allowed", "denied-by-cel", "denied-by-kcl", "allowed-by-an-exception"],
+    ids=["allowed", "denied-by-cel", "denied-by-kcl", "allowed-by-an-exception", "by-a-severity"],
 )
 def test_the_webhook_and_build_agree(served, namespace, item, rule):
     cluster, repo = served
