@@ -4,7 +4,7 @@ import datetime
 
 import pytest
 
-from support import config, krmfn, member, stream, workload, write
+from support import config, krmfn, member, run, stream, workload, write
 from support.git import review, start
 
 TODAY = datetime.datetime.now(datetime.UTC).date()
