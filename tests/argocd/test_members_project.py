@@ -103,7 +103,9 @@ def test_a_push_that_also_lifts_the_platforms_rules_does_not_get_kube_system(dep
     deployed.init("--deploy", deploy)
     deployed.roll_out()
     before = deployed.objects()
-    write("platform.yaml", Path("platform.yaml").read_text() + "  reserved: []\n")
+    write(
+        "platform.yaml", re.sub("reserved: .*", "reserved: []", Path("platform.yaml").read_text())
+    )
     taker = member("kube-system", template="../../templates/member")
     write("members/kube-system/member.yaml", taker)
     assert deployed.push() == 0
