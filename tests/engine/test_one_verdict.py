@@ -17,7 +17,7 @@ from support.repos import RandomRepo
 
 SEEDS = range(int(os.environ.get("KRMFN_TEST_EXAMPLES", "150")) // 15)
 # These take other members into account, so one member alone cannot have them.
-BETWEEN_MEMBERS = ("over-capacity", "unique-hostnames")
+BETWEEN_MEMBERS = ("over-capacity", "unique-hostnames", "hostname-taken")
 
 
 def essence(results, only=None, alone=False):
