@@ -10,7 +10,7 @@ from krmfn.cli.options import BeforeOptions, LiveOptions, ModelOptions, ReportOp
 from krmfn.config import kinds
 from krmfn.core import rules
 from krmfn.core.data import Data
-from krmfn.core.errors import InputError
+from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN, Finding, Place, has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import format_list, pluralize
@@ -137,14 +137,22 @@ def _note_checked(what: str, context: RunContext, options: FunctionOptions) -> N
 
 
 def _with_cluster(
-    context: RunContext, items: Sequence[Resource], options: FunctionOptions
+    context: RunContext,
+    items: Sequence[Resource],
+    options: FunctionOptions,
+    config: Resource | None = None,
 ) -> RunContext:
     # What a config does to objects must not depend on the rest of the repo.
     nearby = options.files if options.mode == "validate" or not options.config else ()
     cluster = clusters.given(options, nearby, inputs.connect_if_live(options))
     context = context._replace(cluster=cluster)
     if options.cluster or (cluster.name and context.route == "pipe" and not options.config):
-        context = clusters.chosen(context, clusters.listed(context, options.files))
+        try:
+            context = clusters.chosen(context, clusters.listed(context, options.files))
+        except UsageError:
+            # A Platform that comes with the input is read later, and the name is checked then.
+            if not any(kinds.is_a(item, "Platform") for item in ([config] if config else items)):
+                raise
     if not (options.before or options.server_side or options.prune):
         return context
     from krmfn.cli.before import pruned, read_before
@@ -165,8 +173,8 @@ def call(
         platform=inputs.platform(options.platform),
         settings=inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl),
     )
-    context = _with_cluster(context, items, options)
-    asked = ResourceList(items, next(iter(configs), None), options.mode, (), context, configs[1:])
+    context = _with_cluster(context, items, options, config := next(iter(configs), None))
+    asked = ResourceList(items, config, options.mode, (), context, configs[1:])
     answer = registry.run(asked, options.function)
     return answer._replace(results=tuple(console.apply_strict(answer.results, options.strict)))
 

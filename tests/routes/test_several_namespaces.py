@@ -189,6 +189,19 @@ def test_in_the_kustomize_form_a_workload_must_name_its_namespace():
     assert krmfn("build", "--cluster=prod").one("ConfigMap")["metadata"]["namespace"] == "velo-prod"
 
 
+def test_away_from_a_repo_the_inputs_own_platform_knows_the_clusters(tmp_path_factory):
+    asked, elsewhere = member(namespaces=[DEV, PROD]), tmp_path_factory.mktemp("elsewhere")
+    piped = {"stdin": stream([PLATFORM, asked]), "cwd": elsewhere}
+    for done in (
+        krmfn("generate", "--cluster=prod", **piped),
+        krmfn(**piped, env=variable("prod")),
+    ):
+        assert done.one("Namespace")["metadata"]["name"] == "velo-prod"
+    assert 'did you mean "prod"' in krmfn("generate", "--cluster=prdo", **piped).err
+    alone = krmfn("generate", "--cluster=prod", stdin=stream(asked), cwd=elsewhere)
+    assert (alone.code, "pass --platform" in alone.err) == (2, True)
+
+
 def test_as_a_mutator_each_entry_changes_its_own_namespace():
     ask(DEV, PROD, TOOLS)
     before = krmfn("build", "--cluster=prod").out
