@@ -31,6 +31,7 @@ class ConvertOptions(MemberOptions):
     all: bool = False
     dry_run: bool = False
     keep_paths: bool = False
+    allow_breaches: bool = False
 
 
 class AddOptions(MemberOptions):
@@ -69,12 +70,14 @@ def add(options: AddOptions) -> int:
 def convert(options: ConvertOptions) -> int:
     if options.all == bool(options.name):
         raise UsageError("name one member's folder, or pass --all")
-    if options.name and options.keep_paths:
-        raise UsageError("--keep-paths is for --all; a member's folder stays where it is")
+    if options.name and (options.keep_paths or options.allow_breaches):
+        raise UsageError("--keep-paths and --allow-breaches are for --all")
     progress = console.progress_bar()
     if options.all:
         repo = _any_repo(options.dir)
-        done = plan.convert_all(repo, progress, keeps_paths=options.keep_paths)
+        done = plan.convert_all(
+            repo, progress, keeps_paths=options.keep_paths, allows_breaches=options.allow_breaches
+        )
     else:
         name = os.path.basename(os.path.normpath(options.name))
         done = plan.convert_one(_repo(options.dir), name, progress)

@@ -173,6 +173,8 @@ def test_files_convert_alike_however_they_were_saved(encoding):
         ({"a.yaml": thing("ClusterRole")}, "cluster-scoped"),
         ({"a.yaml": settings(namespace="alpha")}, "foreign-namespace"),
         ({"a.yaml": thing("ConfigMap", dta={})}, "unknown-field"),
+        ({"a.yaml": settings(namespace=815)}, "field-type"),
+        ({"rbac.yaml": binding("delta-admin", 815)}, "field-type"),
         ({"member.yaml": settings()}, "member-name-taken"),
         ({"apps/a.yaml": settings()}, "not-convertible"),
         ({".a.yaml": settings()}, "not-convertible"),
@@ -213,7 +215,7 @@ def test_a_new_platform_makes_old_breaches_warnings_for_their_members_alone():
     assert "error ingress-opened" in krmfn("build").rules
 
 
-def test_a_platform_that_people_wrote_is_not_loosened():
+def test_a_platform_that_people_wrote_is_loosened_only_on_request():
     breaking()
     text = write("platform.yaml", config("Platform", reserved=[])).read_text()
     assert skipped(convert()) == {
@@ -221,10 +223,13 @@ def test_a_platform_that_people_wrote_is_not_loosened():
         "namespaces/echo": "limit-range-weakened",
     }
     assert Path("platform.yaml").read_text() == text
-    allowed = [{"members": ["delta"], "severities": {"ingress-opened": "warning"}}]
-    write("platform.yaml", config("Platform", reserved=[], overrides=allowed))
-    assert [entry["member"] for entry in convert()["converted"]] == ["delta"]
-    assert krmfn("build").code == 0
+    write("platform.yaml", f"# Ours.\n{text}  overrides:\n  - {{members: [alpha], rules: {{}}}}\n")
+    text = Path("platform.yaml").read_text()
+    assert [entry["member"] for entry in convert("--allow-breaches")["converted"]] == [
+        "delta",
+        "echo",
+    ]
+    assert (krmfn("build").code, Path("platform.yaml").read_text().startswith(text)) == (0, True)
 
 
 def test_one_namespace_on_two_clusters_is_one_member_unless_its_manifests_differ():

@@ -8,10 +8,21 @@ from pathlib import Path
 import pytest
 
 from krmfn.core import transaction
-from support import config, krmfn, program, run, write
-from support.folders import comparable, convert, folder, folders, guards, on_disk, skipped, written
+from support import config, krmfn, program, run, stream, write
+from support.folders import (
+    comparable,
+    convert,
+    folder,
+    folders,
+    guards,
+    on_disk,
+    skipped,
+    spec_of,
+    written,
+)
 from support.git import git, plain_repo, start
 from support.gitops import (
+    URL,
     answer,
     application,
     application_set,
@@ -226,3 +237,33 @@ def test_a_signal_at_any_step_puts_everything_back(number, step):
     transaction.apply(changes, ".")
     assert sorted(on_disk()) == ["link", "new", "new/deep", "new/deep/a", "replaced"]
     assert Path("replaced").read_bytes() == b"new"
+
+
+def test_a_file_that_makes_applications_is_not_removed():
+    folders()
+    generator = {"git": {"repoURL": URL, "files": [{"path": "namespaces/*/namespace.yaml"}]}}
+    write("apps/a.yaml", application_set(generator))
+    assert set(skipped(convert()).values()) == {"folder-in-use"}
+
+
+def test_a_file_that_argo_skips_is_not_deployed_by_the_member():
+    folders()
+    write("namespaces/alpha/a.yaml", f"# +argocd:skip-file-rendering\n{stream(settings())}")
+    write("apps/a.yaml", application_set(directories("namespaces/*")))
+    start()
+    convert()
+    assert (reviewed(), os.listdir("members/alpha")) == (({"update"}, 15, []), ["member.yaml"])
+
+
+@pytest.mark.programs
+def test_a_kustomization_that_calls_krmfn_converts_by_name(repo):
+    program("kustomize")
+    write("members/velo/quota.yaml", config("SetQuota", hard={"pods": "7"}))
+    fields = {"components": ["../../templates/member"], "transformers": ["quota.yaml"]}
+    write("members/velo/kustomization.yaml", {"namespace": "velo"} | fields)
+    done = krmfn("member", "convert", "velo")
+    assert done.code == 0, done.err
+    assert (spec_of("velo"), os.listdir("members/velo")) == (
+        {"quota": {"pods": "7"}},
+        ["member.yaml"],
+    )

@@ -39,6 +39,7 @@ COMMANDS = {
             flag("--all", "each namespace folder in the repo, plain or kustomize"),
             flag("--dry-run", "print the same report, and write nothing"),
             flag("--keep-paths", "lead each old folder to its Member's output in rendered/"),
+            flag("--allow-breaches", "let the Platform only warn of rules that folders break now"),
             REPO,
             REPORT_FORMAT,
         ),

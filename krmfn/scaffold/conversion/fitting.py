@@ -7,6 +7,8 @@ from krmfn.config.kinds import API_VERSION
 from krmfn.core.data import Data, same
 from krmfn.core.errors import InputError
 from krmfn.core.findings import has_errors
+from krmfn.engine.validation import validate
+from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
 from krmfn.scaffold.conversion import comments, fields, parameters
 from krmfn.scaffold.conversion.comments import Comment
@@ -39,7 +41,9 @@ def fit(folder: Folder, locations: Sequence[str], templates: TemplateLoader) -> 
         except InputError as error:
             errors.append(error)
     if not attempts:
-        raise errors[0]
+        # An invalid value is the likely cause, and its own line says more than the Member's field.
+        invalid = [one for one in validate(folder.objects, KubeAPI()) if one.severity == "error"]
+        raise InputError(*invalid) if invalid else errors[0]
     best = min(attempts, key=lambda attempt: attempt.cost)
     files, remarks = own_files(folder, {item.identity for item in best.generated})
     documents = (item.spot.document for item in best.generated if item.spot and remarks)

@@ -11,14 +11,16 @@ from krmfn.core.words import format_list
 from krmfn.discovery.inference import cluster_in, is_object_file
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, parent, relative
-from krmfn.files.tree import is_inside
-from krmfn.kube import names, stream
+from krmfn.files.tree import DiskTree, is_inside
+from krmfn.kube import names, skip_marker, stream
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata
+from krmfn.kube.checks.types import mistyped
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.kube.resource import Resource
-from krmfn.render import deployed, directory
+from krmfn.render import deployed, directory, kustomize
 from krmfn.render.job import Output
+from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Unit
 from krmfn.repo.working_tree import git
 from krmfn.scaffold.conversion import readers
@@ -90,8 +92,8 @@ def read(path: str, search: Search, filtered: set[str]) -> Folder:
     own = [file for file in inputs if is_inside(file, path)]
     _check_files(inputs, own, files, filtered)
     sources = [item for file in written for item in stream.read(files.source(file))]
-    for item in filter(deployed.is_encrypted, sources):
-        raise InputError(item.at("sops").breaks(rules.FOLDER_ENCRYPTED, "SOPS has encrypted it"))
+    for item in sources:
+        _check_source(item)
     output = _built(path, search) if is_kustomized else Output(sources)
     namespace = _the_namespace(output.objects, files.label(path))
     objects = deployed.deployed(Unit("", path, "directory"), [output], KubeAPI()).objects
@@ -129,6 +131,8 @@ def _manifests(folder: str, search: Search) -> list[str]:
     # What a deployer leaves out of the folder is not deployed.
     units = [unit for unit in search.readers(found) if unit.deployer]
     read = search.inventory.reads(units)
+    if any(unit.deployer and unit.deployer.is_argo for unit in units):
+        read -= {path for path in found if skip_marker.MARKER in files.text(path)}
     return [path for path in found if path in read or not units]
 
 
@@ -158,8 +162,21 @@ def _check_files(inputs: list[str], own: list[str], files: Snapshot, filtered: s
             raise InputError(rules.FOLDER_ENCRYPTED.found(message, place))
 
 
+def _check_source(item: Resource) -> None:
+    if deployed.is_encrypted(item):
+        raise InputError(item.at("sops").breaks(rules.FOLDER_ENCRYPTED, "SOPS has encrypted it"))
+    # It would be taken for blank, and filled in.
+    if not isinstance((namespace := item.at("metadata", "namespace")).value, str | None):
+        raise InputError(namespace.breaks(rules.FIELD_TYPE, *mistyped(namespace, "a string")))
+
+
 def _built(folder: str, search: Search) -> Output:
     job = search.job(folder)
+    if job.omissions and parent(folder) == search.members:
+        # As `krmfn build` renders it, which runs krmfn's own functions and refuses any other.
+        tree, label = DiskTree(), search.files.label
+        scan = Scan(tree, label(folder), label(search.inventory.root))
+        return Output(kustomize.build(tree, label(folder), scan))
     if job.omissions:
         message = f"it needs {job.omissions[0].what}, which a Member cannot have"
         fix = "put its objects into the folder as plain manifests, or deploy them apart"

@@ -13,15 +13,17 @@ from krmfn.files.tree import is_inside
 from krmfn.scaffold.conversion.comparison import Addition
 from krmfn.scaffold.conversion.forwarding import is_forwarded
 from krmfn.scaffold.conversion.members import NewMember
-from krmfn.scaffold.conversion.platform_file import NOT_A_TEAMS
+from krmfn.scaffold.conversion.platform_file import NOT_A_TEAMS, can_lower
 from krmfn.scaffold.conversion.search import Search
 
 
-def as_reason(finding: Finding, member: NewMember) -> Finding:
+def as_reason(finding: Finding, member: NewMember, *, may_lower: bool) -> Finding:
     """Points a finding about the draft at a file that exists, with a fix that suits a folder."""
     fix = finding.fix
     if finding.rule in NOT_A_TEAMS:
         fix = "move what is the platform's out of the folder, or leave the folder to the platform"
+    elif can_lower(finding.rule) and not may_lower:
+        fix = "mend the folder, or pass --allow-breaches to make this a warning for it"
     elif finding.rule.waivable:
         fix = f"mend the folder, or allow it for {member.name} in the Platform's `exceptions`"
     message = finding.message.replace(f"{member.path}/", f"{member.folders[0].path}/")

@@ -41,6 +41,7 @@ Result = TypeVar("Result")
 class Conversion(NamedTuple):
     root: str
     skipped: dict[str, Sequence[Finding]]  # By folder. The first finding is the reason.
+    is_first: bool  # The repo has no Member yet.
     members: Sequence[NewMember] = ()
     changes: Changes = {}  # noqa: RUF012
     template: str = ""  # The folder of the one that is proposed.
@@ -50,12 +51,17 @@ class Conversion(NamedTuple):
     has_clusters: bool = False
 
 
-def convert_all(repo: PlatformRepo, progress: Progress, *, keeps_paths: bool) -> Conversion:
+def convert_all(
+    repo: PlatformRepo, progress: Progress, *, keeps_paths: bool, allows_breaches: bool
+) -> Conversion:
+    """A Platform that people wrote is loosened only with `allows_breaches`."""
     planner = _Planner(repo, progress)
     found = planner.read(planner.search.candidates())
     if keeps_paths:
         found = list(map(forwarding.kept, found))
-    return planner.conversion(planner.allowed(planner.proven(planner.drafted(found))))
+    proven = planner.proven(planner.drafted(found))
+    may_lower = allows_breaches or not repo.platform.has_config
+    return planner.conversion(planner.allowed(proven, may_lower=may_lower))
 
 
 def convert_one(repo: PlatformRepo, name: str, progress: Progress) -> Conversion:
@@ -136,14 +142,14 @@ class _Planner:
             self._progress(done, len(drafted))
         return proven
 
-    def allowed(self, proven: list[Proven]) -> list[Proven]:
+    def allowed(self, proven: list[Proven], *, may_lower: bool) -> list[Proven]:
         """Leaves out the Members that `krmfn build` would refuse, even with `overrides`."""
         repo, paths = self._repo, {member.path for member, _ in proven}
         units = [unit for unit in discover(repo.tree, self._root) if unit.path not in paths]
         others = tenants_of(render_neighbours(units, repo, self._progress)) if proven else []
         errors = proof.errors(proven, self._draft(()), others)
         lowerable = {
-            name: {one.rule.id for one in found if platform_file.can_lower(one.rule, repo)}
+            name: {one.rule.id for one in found if may_lower and platform_file.can_lower(one.rule)}
             for name, found in errors.items()
         }
         # Only the engine knows which findings a severity cannot change.
@@ -154,15 +160,17 @@ class _Planner:
             first = errors.get(member.name, ())
             fixed = [one for one in first if one.rule.id not in lowerable[member.name]]
             if found := fixed or remaining.get(member.name):
-                self._refuse(member, found)
+                self._refuse(member, found, may_lower=may_lower)
                 lowerable.pop(member.name)
         self._lower(lowerable)
         return [one for one in proven if one.member.paths()[0] not in self._skipped]
 
     def conversion(self, proven: list[Proven]) -> Conversion:
-        skipped = dict(sorted(self._skipped.items()))
+        done = Conversion(
+            self._root, dict(sorted(self._skipped.items())), not self.search.has_members
+        )
         if not (new := [member for member, _ in proven]):
-            return Conversion(self._root, skipped)
+            return done
         old = [folder for member in new for folder in member.folders]
         unused = self.search.unused_bases({folder.path for folder in old})
         self._edits = self._edits._replace(unused_bases=unused)
@@ -176,11 +184,14 @@ class _Planner:
             for folder in one.member.folders
             for addition in comparison.additions(folder, one.objects_for(folder))
         )
-        warnings = list(handover.warnings(new, additions, self.search))
-        home = self._home if self._template else ""
-        has_clusters = len(self._edits.clusters or self._repo.platform.clusters) > 1
-        return Conversion(
-            self._root, skipped, new, changes, home, self._edits, additions, warnings, has_clusters
+        return done._replace(
+            members=new,
+            changes=changes,
+            template=self._home if self._template else "",
+            platform=self._edits,
+            additions=additions,
+            warnings=list(handover.warnings(new, additions, self.search)),
+            has_clusters=len(self._edits.clusters or self._repo.platform.clusters) > 1,
         )
 
     def _changes(self, new: Sequence[NewMember]) -> Changes:
@@ -210,8 +221,11 @@ class _Planner:
                 self._skipped |= dict.fromkeys(paths(item), error.findings)
             self._progress(done, len(items))
 
-    def _refuse(self, member: NewMember, findings: Sequence[Finding]) -> None:
-        reasons = [handover.as_reason(finding, member) for finding in findings]
+    def _refuse(
+        self, member: NewMember, findings: Sequence[Finding], *, may_lower: bool = True
+    ) -> None:
+        gravest_first = sorted(findings, key=lambda one: platform_file.can_lower(one.rule))
+        reasons = [handover.as_reason(one, member, may_lower=may_lower) for one in gravest_first]
         self._skipped |= dict.fromkeys(member.paths(), reasons)
 
 

@@ -31,27 +31,29 @@ class Edits(NamedTuple):
     lowered: Mapping[str, Sequence[str]] = {}
 
 
-def can_lower(rule: Rule, repo: PlatformRepo) -> bool:
-    """A Platform that people wrote is never loosened."""
+def can_lower(rule: Rule) -> bool:
+    """Where `no-headroom` is an error, the cluster refuses the pods, and no severity helps."""
     is_adjustable = rule.waivable and "warning" in adjustable.severities_of(rule)
-    return is_adjustable and rule not in NOT_A_TEAMS and not repo.platform.has_config
+    return is_adjustable and rule not in (*NOT_A_TEAMS, rules.NO_HEADROOM)
 
 
 def changes(repo: PlatformRepo, edits: Edits) -> dict[str, bytes]:
-    config, ignored = repo.platform.spec.resource, repo.platform.spec["ignore"].texts
-    fields = {
+    """Adds to the lists that the Platform has, or writes a new one."""
+    old = repo.platform.spec
+    fields: dict[str, Sequence[object]] = {
         "clusters": [{"name": name} for name in edits.clusters],
-        "ignore": [*ignored, *edits.unused_bases] if edits.unused_bases else [],
+        "ignore": edits.unused_bases,
         "overrides": [
             {"severities": {rule: "warning"}, "members": sorted(members)}
             for rule, members in sorted(edits.lowered.items())
         ],
     }
-    if not (spec := {key: value for key, value in fields.items() if value}):
+    spec = {key: [*(old[key].value or ()), *new] for key, new in fields.items() if new}
+    if not spec:
         return {}
     if repo.platform.has_config:
-        data = merged(config.data, {"spec": spec})
-        return {config.file: writer.write(data, config.spot).encode()}
+        data = merged(old.resource.data, {"spec": spec})
+        return {old.resource.file: writer.write(data, old.resource.spot).encode()}
     head: Data = {"apiVersion": API_VERSION, "kind": "Platform", "metadata": {"name": "main"}}
     text = writer.write(head | {"spec": spec}, None)
     for key, lines in _NOTES.items():

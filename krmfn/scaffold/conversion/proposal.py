@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from krmfn.config.kinds import API_VERSION
 from krmfn.core.data import Data, dig, dig_list, dig_map, drop, put
 from krmfn.core.errors import InputError
+from krmfn.kube.checks.metadata import POD_SECURITY
 from krmfn.kube.resource import Resource
 from krmfn.scaffold.conversion import comments
 from krmfn.scaffold.conversion.comparison import without_own
@@ -181,12 +182,19 @@ def _shared(parts: Sequence[_Part]) -> Data:
 
 
 def _metadata(parts: Sequence[_Part]) -> Data:
-    """A label that varies is left to each Member, or a new one would inherit another team's."""
+    """A label that varies is left to each Member, or a new one would inherit another team's.
+
+    Pod Security is a guard, so a few exceptions do not keep it out of the template.
+    """
     metadata: Data = {"name": parts[0].slot[1]}
     for section in ("labels", "annotations"):
         maps = [dig_map(part.data, "metadata", section) for part in parts]
         counts = Counter((key, _key(value)) for one in maps for key, value in one.items())
-        usual = (entry for entry, count in counts.items() if count >= _NEARLY_ALL * len(parts))
+        usual = (
+            (key, value)
+            for (key, value), count in counts.items()
+            if count >= len(parts) * (_NEARLY_ALL if key.startswith(POD_SECURITY) else 1)
+        )
         if entries := {key: json.loads(value) for key, value in usual}:
             metadata[section] = entries
     return metadata

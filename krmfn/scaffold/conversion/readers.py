@@ -61,6 +61,12 @@ def _check_references(folder: str, own: Sequence[str], search: Search) -> None:
     label = search.files.label
     parts = {*own, *(above for path in own for above in ancestors(path))}
     for path in sorted(parts):
+        if path in search.inventory.context.reads:
+            message, fix = (
+                "a deployer takes its settings from this file",
+                "give it a file of its own",
+            )
+            raise InputError(rules.FOLDER_IN_USE.found(message, Place(label(path)), fix))
         if link := search.link_targets.get(path):
             message, fix = (
                 f"this link leads to {label(path)}",

@@ -11,6 +11,7 @@ from krmfn.files.tree import is_inside
 from krmfn.report.model import Report
 from krmfn.scaffold.conversion.forwarding import is_forwarded
 from krmfn.scaffold.conversion.plan import Conversion
+from krmfn.scaffold.conversion.platform_file import can_lower
 from krmfn.tenancy import layout
 
 
@@ -45,6 +46,9 @@ def _lines(done: Conversion) -> Iterator[str]:
     yield from ("", "left as they are, by reason:") if by_rule else ()
     for rule, paths in sorted(by_rule.items(), key=lambda entry: -len(entry[1])):
         yield f"  {rule} ({len(paths)}): {format_list(list(map(os.path.basename, paths)))}"
+    breaches = sum(can_lower(findings[0].rule) for findings in done.skipped.values())
+    if done.is_first and breaches > len(done.members) and not done.template:
+        yield "most break a rule; in a repo with no template, one that fits them is proposed"
     if steps := list(_next_steps(done)):
         yield from ("", "before you merge:", *(f"  - {step}" for step in steps))
 
