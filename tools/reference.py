@@ -9,7 +9,7 @@ from pathlib import Path
 
 from krmfn.cli import catalogue, commands
 from krmfn.config import schemas
-from krmfn.config.kinds import KINDS
+from krmfn.config.kinds import API_VERSION, KINDS, TEMPLATE
 from krmfn.core.data import Data
 from krmfn.core.rules import BY_TOPIC
 
@@ -50,6 +50,10 @@ def _kinds() -> Iterator[str]:
         link = f"[More](../../functions/{kind.folder}/README.md)"
         yield from ("", f"## {name}", "", f"{about} {link}.")
         yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
+    spec = schemas.schema_of(TEMPLATE)["properties"]["spec"]
+    about = f"`{API_VERSION}`. {spec['description']} [More](../templates.md)."
+    yield from ("", f"## {TEMPLATE}", "", about)
+    yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
 
 
 def _fields(schema: Data, above: str) -> Iterator[tuple[str, ...]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from krmfn.cli import console
 from krmfn.cli.commands import COMMANDS, FILTER, Command
 from krmfn.cli.options import Options
-from krmfn.config.kinds import KINDS
+from krmfn.config.kinds import WITH_SCHEMA
 from krmfn.core.rules import BY_ID
 
 _BASH = """\
@@ -22,7 +22,7 @@ _krmfn() {{
 complete -o default -F _krmfn krmfn
 """
 _FAMILIES = list(dict.fromkeys(name.split()[0] for name in COMMANDS if " " in name))
-_TOPICS = {"explain": [*KINDS, *BY_ID], "schema": list(KINDS)}
+_TOPICS = {"explain": [*WITH_SCHEMA, *BY_ID], "schema": list(WITH_SCHEMA)}
 
 
 class CompletionOptions(Options):

@@ -10,6 +10,7 @@ from krmfn.engine.validation import admitted
 from krmfn.kube import krm_annotations, names
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, objects
+from krmfn.kube.namespaces import is_kept
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import budget, guards
 from krmfn.tenancy.platform import Platform
@@ -67,8 +68,10 @@ def _validate(
             findings += (found for found in before.check(item, api) if found.rule in _OF_UPDATES)
         checked[item] = findings
         for finding in findings:
+            if finding.rule is rules.UNKNOWN_KIND and is_kept(item):
+                yield finding._replace(severity="info")  # Only the platform team can write it.
             # A bad name is on every object, and is reported once.
-            if not bad_name or (item.at(*finding.field).value or "") != tenant.name:
+            elif not bad_name or (item.at(*finding.field).value or "") != tenant.name:
                 yield finding
     yield from admitted(checked, api, before, with_pods=False)
 

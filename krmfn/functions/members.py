@@ -14,11 +14,11 @@ from krmfn.functions.resource_list import ResourceList
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render, render_all
 from krmfn.render.unit import Rendered, Unit, tenants_of
-from krmfn.tenancy import omissions
+from krmfn.tenancy import kept, omissions
 from krmfn.tenancy.expand import is_member
 from krmfn.tenancy.output_layout import FLAT, by_cluster
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.tenant import by_namespace, on_cluster
+from krmfn.tenancy.tenant import on_cluster
 
 
 class Expansion(NamedTuple):
@@ -100,15 +100,15 @@ class Expansion(NamedTuple):
             rendered = rendered._replace(tenants=on_cluster(rendered.tenants, cluster))
         if not (rendered.tenants and (objects := written.get(cluster) or written.get(FLAT))):
             return rendered
-        shares = by_namespace(objects, [tenant.name for tenant in rendered.tenants])
         # A generated file has copies of the workloads, and a stream does not.
         copied = {item.identity for item in objects}
         tenants = [
             tenant._replace(
-                objects=share + [item for item in tenant.workloads if item.identity not in copied]
+                objects=tenant.objects
+                + [item for item in tenant.workloads if item.identity not in copied]
             )
-            for tenant in rendered.tenants
-            if (share := shares[tenant.name])
+            for tenant in kept.shared_out(objects, rendered.tenants)
+            if tenant.objects
         ]
         return rendered._replace(tenants=tenants, trace=None)
 

@@ -30,7 +30,7 @@ def in_stream(
     for item in items:
         if unit := discovery.consumed.get(item):
             placed += pending.pop(_key(unit), ())
-        elif not (item in discovery.consumed or item in replaced or kinds.is_a(item, "Platform")):
+        elif not (item in discovery.consumed or item in replaced or _is_setting(item)):
             placed.append(item)
     return placed + [item for objects in pending.values() for item in objects]
 
@@ -73,6 +73,10 @@ def _in_file(
         where = dict.fromkeys(krm_annotations.PATH, file)
         where |= dict.fromkeys(krm_annotations.INDEX, str(index))
         yield krm_annotations.annotated(chosen, where)
+
+
+def _is_setting(item: Resource) -> bool:
+    return kinds.is_a(item, "Platform") or kinds.is_a(item, kinds.TEMPLATE)
 
 
 def _key(unit: Unit) -> object:

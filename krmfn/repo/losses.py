@@ -14,8 +14,8 @@ from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource
 from krmfn.repo.build import Build
 from krmfn.repo.output import Output
-from krmfn.tenancy import budget, labels
-from krmfn.tenancy.template import GUARDS, TIERS
+from krmfn.tenancy import budget, labels, layout
+from krmfn.tenancy.template import GUARDS
 from krmfn.tenancy.tenant import Tenant, by_namespace, on_cluster
 
 
@@ -100,7 +100,7 @@ def _tier(objects: Iterable[Resource]) -> str:
 
 def _is_tier(finding: Finding, tier: str) -> bool:
     *folders, name = str(finding.place).split(os.sep)
-    return TIERS in folders and os.path.splitext(name)[0] == tier
+    return layout.TIERS in folders and os.path.splitext(name)[0] == tier
 
 
 def _errors(

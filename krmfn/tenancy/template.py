@@ -21,7 +21,6 @@ from krmfn.tenancy.kustomization import VERBATIM, Verbatim, finished
 from krmfn.tenancy.request import Request
 from krmfn.tenancy.template_part import Draft, Part, addons_in, definition_in
 
-TIERS = layout.TIERS
 GUARDS = {"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1"}
 # With their apiVersions: the kinds that krmfn manages in every member's namespace.
 MANAGED_KINDS = {"Namespace": "v1", **GUARDS, "Role": f"{RBAC}/v1", "RoleBinding": f"{RBAC}/v1"}
@@ -196,7 +195,7 @@ class Template:
 
     @cached_property
     def _tier_paths(self) -> list[str]:
-        folder = os.path.join(self._folder, TIERS)
+        folder = os.path.join(self._folder, layout.TIERS)
         return manifests_below(self._tree, folder) if self._tree.is_folder(folder) else []
 
     def _with_namespace_first(self, objects: list[Resource]) -> list[Resource]:

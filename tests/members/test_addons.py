@@ -106,7 +106,7 @@ def test_the_built_in_addons_pass_with_no_warning_and_again_once_rendered(name):
     done = krmfn(stdin=stream(member(template=f"builtin:{name}", addons=BUILT_IN)))
     assert done.one("AppProject")["metadata"]["namespace"] == "argocd"
     for rules in (done.rules, krmfn("validate", stdin=done.out).rules):
-        assert [rule for rule in rules if not rule.endswith("unknown-kind")] == []
+        assert [rule for rule in rules if not rule.startswith("info")] == []
 
 
 def test_the_project_may_deploy_what_the_owners_may_write_and_only_to_its_namespace():
