@@ -9,7 +9,7 @@ from krmfn.cli.options import Output, ReportOptions
 from krmfn.config import extensions, kinds, schemas
 from krmfn.core import rules
 from krmfn.core.data import Data
-from krmfn.core.errors import UsageError
+from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Rule, has_errors
 from krmfn.core.suggest import did_you_mean
 from krmfn.files.tree import DiskTree
@@ -60,8 +60,10 @@ def _function(kind: str, api_version: str, modes: Sequence[str], description: st
 
 def schema(options: SchemaOptions) -> int:
     topic, findings = options.topic, list[Finding]()
-    if kind := _kind_named(topic):
-        document = _member_schema() if kind == "Member" else schemas.schema_of(kind)
+    if (kind := _kind_named(topic)) == "Member":
+        document, findings = _member_schema()
+    elif kind:
+        document = schemas.schema_of(kind)
     elif function := custom.registered(topic):
         document = schemas.object_schema(topic, function.schema or {}, None)
     elif is_remote(topic) or os.path.exists(topic):
@@ -78,12 +80,16 @@ def schema(options: SchemaOptions) -> int:
     return console.print_verdict(options, findings, schema=document)
 
 
-def _member_schema() -> Data:
-    """In a platform repo, it knows what each template offers."""
-    tree = DiskTree()
-    if (root := layout.find_root(tree, ".")) is None:
-        return schemas.schema_of("Member")
-    return editor_schema.of_repo(PlatformRepo(tree, root, inputs.settings(offline=True)))
+def _member_schema() -> tuple[Data, list[Finding]]:
+    """In a platform repo, it knows what each template offers. What it cannot read only warns."""
+    tree, document, errors = DiskTree(), schemas.schema_of("Member"), list[Finding]()
+    try:
+        if (root := layout.find_root(tree, ".")) is not None:
+            repo = PlatformRepo(tree, root, inputs.settings(offline=True))
+            document, errors = editor_schema.of_repo(repo)
+    except InputError as error:
+        errors = list(error.findings)
+    return document, [finding._replace(severity="warning") for finding in errors]
 
 
 def _kind_named(word: str) -> str | None:

@@ -19,9 +19,8 @@ from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Rendered, Unit
 from krmfn.render.workloads import distribute
 from krmfn.tenancy import kept, labels
-from krmfn.tenancy.layout import ADDONS
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.template_part import refuse_placeholders
+from krmfn.tenancy.template_part import addons_in, refuse_placeholders
 from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
 
@@ -116,7 +115,7 @@ def _baseline(
 
 def _template(folder: str, included: dict[str, Field], repo: PlatformRepo) -> list[Resource]:
     """kustomize builds a template that uses more fields than krmfn reads."""
-    addons = [path for path in included if os.path.dirname(path) == os.path.join(folder, ADDONS)]
+    addons = [path for path in included if path in addons_in(repo.tree, folder).values()]
     try:
         template = repo.templates.load(folder, included[folder])
         return template.constant(tuple(map(os.path.basename, addons)))

@@ -8,6 +8,8 @@ from typing import Any
 from krmfn.config import parameter_schema, schemas
 from krmfn.core import bundled
 from krmfn.core.data import Data, merged
+from krmfn.core.errors import InputError
+from krmfn.core.findings import Finding
 from krmfn.files.tree import DiskTree
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -21,14 +23,20 @@ _OF_THE_WHOLE = (
 )
 
 
-def of_repo(repo: PlatformRepo) -> Data:
-    """Covers the local and built-in templates that the Platform allows. Raises InputError."""
+def of_repo(repo: PlatformRepo) -> tuple[Data, list[Finding]]:
+    """Covers the local and built-in templates that the Platform allows.
+
+    One that cannot be read is left out, and its errors are returned.
+    """
     member = layout.members_path(repo.root or "", "NAME")
-    templates = {}
+    templates, errors = {}, list[Finding]()
     for location in repo.templates.allowed or BUILT_INS:
         written = location if location in BUILT_INS else os.path.relpath(location, member)
-        templates[written] = repo.templates.load(location, repo.platform.spec)
-    return _with(templates)
+        try:
+            templates[written] = repo.templates.load(location, repo.platform.spec)
+        except InputError as error:
+            errors += error.findings
+    return _with(templates), errors
 
 
 def for_new_repo(built_in: str) -> Data:
@@ -41,9 +49,8 @@ def _with(templates: dict[str, Template]) -> Data:
     """`templates` go by what a Member in the repo writes to choose them."""
     examples = {"template": {"examples": list(templates)}}
     entries = {"namespaces": {"items": {"properties": examples}}}
-    spec: Data = {"properties": examples | entries, "allOf": []}
-    for written, template in templates.items():
-        spec["allOf"] += _conditions(written, template)
+    conditions = [one for pair in templates.items() for one in _conditions(*pair)]
+    spec = {"properties": examples | entries, "allOf": conditions} if templates else {}
     result: Data = merged(schemas.schema_of("Member"), {"properties": {"spec": spec}})
     return result
 

@@ -57,9 +57,11 @@ def in_template(item: Resource, tenant: Tenant) -> Resource | None:
 def breaches(item: Resource, tenant: Tenant) -> Iterator[Finding]:
     """For an object that has the annotation, or had it in the template."""
     if (given := in_template(item, tenant)) is None:
-        why = "is not its template's" if tenant.baseline else "cannot be compared with a template"
-        message = f"only a template's object may have {KEEP}, and {item.ref} {why}"
+        message = f"only a template's object may have {KEEP}, and {item.ref} is not one"
         fix = "remove the annotation, or ask the platform team to add the object to the template"
+        if tenant.baseline is None:
+            message = f"{item.ref} has {KEEP}, and there is no template to compare it with"
+            fix = "check it in its repo; in a pipe, pass --platform"
         yield item.at(*ANNOTATIONS, KEEP).breaks(rules.FOREIGN_NAMESPACE, message, fix)
     elif is_outside(given, tenant.name) or is_outside(item, tenant.name) or item.ref != given.ref:
         path = _first_difference(given.data, krm_annotations.stripped(item).data, ())

@@ -16,7 +16,7 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy.kustomization import Verbatim
 
 START = "${"
-# The first matches `$${`, which has no name, and a `${` that is never closed.
+# It also matches `$${`, and a `${` that is never closed. Those have no name.
 PATTERN = re.compile(r"\$\$\{|\$\{(?:([^{}\s]*)\})?")
 NAMES = ("member", "namespace")
 PARAMS = "params"

@@ -134,6 +134,7 @@ def test_a_label_whose_parameter_has_no_value_is_left_out():
         notes(a="cc-${params.x}"),
         notes(**{"${params.x}": "a"}),
         thing("ResourceQuota", spec={"hard": {"pods": "${params.x}"}}),
+        thing("Secret", metadata={"labels": {"pod-security.kubernetes.io/enforce": "${params.x}"}}),
         thing("NetworkPolicy", spec={"ingress": [{"from": ["${params.x}"]}]}),
     ],
 )

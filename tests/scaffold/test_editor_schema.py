@@ -68,3 +68,13 @@ def test_an_editor_refuses_the_members_that_krmfn_refuses_and_no_other():
         == {result["file"]["path"] for result in results if result["severity"] == "error"}
         == set(paths[len(GOOD) :])
     )
+
+
+def test_a_template_that_cannot_be_read_is_left_out_with_a_warning():
+    template(namePrefix="a-")
+    done = krmfn("schema", "Member")
+    assert (done.code, done.json["title"], done.rules) == (
+        0,
+        "Member",
+        ["warning invalid-template"],
+    )
