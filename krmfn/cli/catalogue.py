@@ -86,7 +86,7 @@ def _member_schema() -> tuple[Data, list[Finding]]:
     try:
         if (root := layout.find_root(tree, ".")) is not None:
             repo = PlatformRepo(tree, root, inputs.settings(offline=True))
-            document, errors = editor_schema.of_repo(repo)
+            document, errors = editor_schema.of_repo(repo), editor_schema.left_out(repo)
     except InputError as error:
         errors = list(error.findings)
     return document, [finding._replace(severity="warning") for finding in errors]

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from krmfn.config import parameter_schema, schemas
-from krmfn.core import bundled
 from krmfn.core.data import Data, merged
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.files.tree import DiskTree
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.template import Template
-from krmfn.tenancy.template_loader import BUILT_INS, DEFAULT
+from krmfn.tenancy.template_loader import BUILT_INS, DEFAULT, built_in
 
 # Of a mapping, these can be judged only once it is complete.
 _OF_THE_WHOLE = (
@@ -23,11 +21,22 @@ _OF_THE_WHOLE = (
 )
 
 
-def of_repo(repo: PlatformRepo) -> tuple[Data, list[Finding]]:
-    """Covers the local and built-in templates that the Platform allows.
+def of_repo(repo: PlatformRepo) -> Data:
+    """Covers the local and built-in templates that the Platform allows, if they can be read."""
+    return _with(_load(repo)[0])
 
-    One that cannot be read is left out, and its errors are returned.
-    """
+
+def left_out(repo: PlatformRepo) -> list[Finding]:
+    """Returns the errors of the templates that cannot be read."""
+    return _load(repo)[1]
+
+
+def for_new_repo(name: str) -> Data:
+    """For a repo whose one template, `member`, is a copy of this built-in one."""
+    return _with({f"../../{layout.TEMPLATES}/member": built_in(name)})
+
+
+def _load(repo: PlatformRepo) -> tuple[dict[str, Template], list[Finding]]:
     member = layout.members_path(repo.root or "", "NAME")
     templates, errors = {}, list[Finding]()
     for location in repo.templates.allowed or BUILT_INS:
@@ -36,13 +45,7 @@ def of_repo(repo: PlatformRepo) -> tuple[Data, list[Finding]]:
             templates[written] = repo.templates.load(location, repo.platform.spec)
         except InputError as error:
             errors += error.findings
-    return _with(templates), errors
-
-
-def for_new_repo(built_in: str) -> Data:
-    """For a repo whose one template, `member`, is a copy of this built-in one."""
-    template = Template("member", built_in, DiskTree(bundled.TEMPLATES))
-    return _with({f"../../{layout.TEMPLATES}/member": template})
+    return templates, errors
 
 
 def _with(templates: dict[str, Template]) -> Data:

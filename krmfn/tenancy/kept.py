@@ -14,6 +14,7 @@ from krmfn.kube.resource import Resource
 from krmfn.tenancy.tenant import Tenant
 
 _LEAVE_IT = "leave it as the template makes it; narrow the patch's `target`, or use `params`"
+_USE_A_MEMBER = "do not move it; as kustomize's `namespace` moves everything, use a plain Member"
 
 
 def is_outside(item: Resource, namespace: str) -> bool:
@@ -29,14 +30,12 @@ def split(objects: Sequence[Resource], namespace: str) -> tuple[list[Resource], 
 def misplaced(objects: Sequence[Resource]) -> Iterator[Finding]:
     """Checks the annotation in a template's objects."""
     for item in (item for item in objects if KEEP in item.annotations):
-        field = item.at(*ANNOTATIONS, KEEP)
+        field, api = item.at(*ANNOTATIONS, KEEP), KubeAPI(objects)
         if field.value not in ("true", "false"):
             message, fix = f'{KEEP} must be "true" or "false"', "write it so, with the quotes"
         elif is_kept(item) and item.is_a("Namespace"):
             message, fix = "a template's Namespace is the member's", "remove the annotation"
-        elif is_kept(item) and not (
-            item.namespace or KubeAPI(objects).is_namespaced(item) is False
-        ):
+        elif is_kept(item) and not item.namespace and api.is_namespaced(item) is not False:
             message, fix = f"{item.ref} has no namespace to keep", "set its metadata.namespace"
         else:
             continue
@@ -67,13 +66,8 @@ def breaches(item: Resource, tenant: Tenant) -> Iterator[Finding]:
         path = _first_difference(given.data, krm_annotations.stripped(item).data, ())
         if path is not None:
             message = f"{given.ref} is the template's alone, and its {format_path(path)} is changed"
-            is_moved = path == ("metadata", "namespace")
-            fix = (
-                "do not move it: a Member needs no `namespace` in a kustomization"
-                if is_moved
-                else ""
-            )
-            yield item.at(*path).breaks(rules.FOREIGN_NAMESPACE, message, fix or _LEAVE_IT)
+            fix = _USE_A_MEMBER if path == ("metadata", "namespace") else _LEAVE_IT
+            yield item.at(*path).breaks(rules.FOREIGN_NAMESPACE, message, fix)
 
 
 def removed(tenant: Tenant, objects: Iterable[Resource]) -> Iterator[Finding]:
@@ -117,20 +111,19 @@ def shared_out(objects: Iterable[Resource], siblings: Sequence[Tenant]) -> list[
             made.setdefault(item.identity, []).append((tenant.name, item))
     shares: dict[str, list[Resource]] = {tenant.name: [] for tenant in siblings}
     for item in objects:
-        if (name := namespace_of(item)) not in shares:
-            makers, data = made.get(item.identity, []), krm_annotations.stripped(item).data
-            best = sorted(makers, key=lambda maker: maker[1].data != data)
-            name = best[0][0] if best else siblings[0].name
-        shares[name].append(item)
+        makers, name = made.get(item.identity, []), namespace_of(item)
+        if makers and (is_kept(item) or name not in shares):
+            data = krm_annotations.stripped(item).data
+            name = next((maker for maker, one in makers if one.data == data), makers[0][0])
+        shares.get(name, shares[siblings[0].name]).append(item)
     return [tenant._replace(objects=shares[tenant.name]) for tenant in siblings]
 
 
 def _share_a_cluster(first: Tenant, second: Tenant) -> bool:
     if first.name == second.name:
         return False  # On one cluster, that is an error of its own.
-    return not (
-        first.clusters and second.clusters and set(first.clusters).isdisjoint(second.clusters)
-    )
+    is_everywhere = not (first.clusters and second.clusters)
+    return is_everywhere or not set(first.clusters).isdisjoint(second.clusters)
 
 
 def _first_difference(old: Any, new: Any, at: Path) -> Path | None:

@@ -29,8 +29,9 @@ MANAGED_KINDS = {"Namespace": "v1", **GUARDS, "Role": f"{RBAC}/v1", "RoleBinding
 class Template:
     """Parsed once, and shared by all its members. Raises InputError if it cannot be read."""
 
-    def __init__(self, name: str, folder: str, tree: Tree) -> None:
-        self.name = name
+    def __init__(self, name: str, folder: str, tree: Tree, addons_of: str = "") -> None:
+        """`addons_of` is the folder of another template, whose add-ons it has."""
+        self.name, self._addons_of = name, addons_of or folder
         self._folder, self._tree = folder, tree
         self._base = Part(tree, folder)
         self._addons: dict[str, Part] = {}
@@ -46,7 +47,7 @@ class Template:
     @cached_property
     def addons(self) -> dict[str, str]:
         """The folder of each add-on, by its name."""
-        return addons_in(self._tree, self._folder)
+        return addons_in(self._tree, self._addons_of)
 
     @cached_property
     def tiers(self) -> dict[str, str]:
@@ -169,10 +170,9 @@ class Template:
 
     def _lacks(self, what: str, choice: Field, known: Iterable[str]) -> Finding:
         message = f"the template {self.name} has no {what} {show(choice.text)}"
+        message += did_you_mean(choice.text, known)
         fix = f"choose one of {', '.join(known)}" if known else ""
-        return choice.breaks(
-            rules.TEMPLATE_LACKS_PART, message + did_you_mean(choice.text, known), fix
-        )
+        return choice.breaks(rules.TEMPLATE_LACKS_PART, message, fix)
 
     def _composed(self, parts: list[Part], filling: Verbatim) -> list[Resource]:
         draft = Draft()

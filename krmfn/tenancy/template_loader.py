@@ -11,6 +11,7 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.core.suggest import did_you_mean
+from krmfn.files.manifests import manifests_below
 from krmfn.files.tree import DiskTree, PackageTree, Tree, is_inside
 from krmfn.kube.resource import Field, Resource
 from krmfn.sources.address import is_remote, without_password
@@ -25,6 +26,22 @@ if TYPE_CHECKING:
 BUILT_IN = "builtin:"
 DEFAULT = "builtin:member"
 BUILT_INS = (DEFAULT, "builtin:hardened")
+_WITH_ADDONS = "member"  # The folder whose add-ons all built-in templates have.
+
+
+def built_in(name: str) -> Template:
+    return Template(BUILT_IN + name, name, DiskTree(bundled.TEMPLATES, BUILT_IN), _WITH_ADDONS)
+
+
+def built_in_files(name: str) -> dict[str, str]:
+    """Returns where each file of a built-in template is, by its path in a copy."""
+    own, shared = (os.path.join(bundled.TEMPLATES, folder) for folder in (name, _WITH_ADDONS))
+    folders = ((own, own), (shared, os.path.join(shared, layout.ADDONS)))
+    return {
+        os.path.relpath(path, top): path
+        for top, folder in folders
+        for path in manifests_below(DiskTree(), folder)
+    }
 
 
 class TemplateLoader:
@@ -180,8 +197,7 @@ class TemplateLoader:
             tree = DiskTree(fetched.root, fetched.label)
             return Template(without_password(location), os.path.relpath(folder, fetched.root), tree)
         if location in BUILT_INS:
-            tree = DiskTree(bundled.TEMPLATES, BUILT_IN)
-            return Template(location, location.removeprefix(BUILT_IN), tree)
+            return built_in(location.removeprefix(BUILT_IN))
         return Template(os.path.basename(self._real_path(location)), location, self.tree)
 
     def _not_found(self, location: str, field: Field) -> Finding:
