@@ -8,16 +8,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from krmfn.config import schemas
-from krmfn.core import bundled
 from krmfn.core.data import Data
-from krmfn.files.manifests import manifests_below
-from krmfn.files.tree import DiskTree
 from krmfn.kube import stream
 from krmfn.scaffold import application_set, workflows
 from krmfn.scaffold.destinations import Destination
 from krmfn.scaffold.texts import filled, listed, read
 from krmfn.tenancy import editor_schema, layout
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.template_loader import built_in_files
 from krmfn.yaml.emitter import scalar
 from krmfn.yaml.source import Source
 
@@ -41,11 +39,10 @@ class Choices(NamedTuple):
 
 def files(choices: Choices, own: Platform | None = None) -> dict[str, str]:
     """Returns the text of each file, by its path. `own` is a Platform that is there already."""
-    template = os.path.join(bundled.TEMPLATES, choices.template)
     name, text = layout.PLATFORM_FILES[0], _platform(choices.clusters)
     texts, platform = {name: text}, own or Platform(stream.read(Source(text, name))[0])
-    for path in manifests_below(DiskTree(), template):
-        texts[f"{layout.TEMPLATES}/member/{os.path.relpath(path, template)}"] = read(path)
+    for path, file in built_in_files(choices.template).items():
+        texts[f"{layout.TEMPLATES}/member/{path}"] = read(file)
     texts[f"{layout.MEMBERS}/README.md"] = filled("members.md")
     texts[application_set.PATH] = application_set.text(choices.deploy, choices.url, platform)
     publishes = "" if choices.deploy == "plugin" else "main"

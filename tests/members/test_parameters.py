@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from krmfn.config import schemas
+from krmfn.files.manifests import objects_in
+from krmfn.files.tree import DiskTree
 from support import config, json_patch, krmfn, member, stream, thing, write
 from support.templates import (
     FOLDER,
@@ -256,12 +259,16 @@ def test_a_repo_is_told_of_a_wrong_placeholder_that_no_member_has_chosen(path):
     ],
 )
 def test_a_wrong_schema_is_an_error_at_its_line(part, marker, message):
-    template()
     define({"$schema": "https://schemas.example/meta", "properties": {"a": part}})
+    (finding,) = schemas.check(*objects_in(DiskTree(), DEFINITION))
+    assert f"{finding.place}: {finding.severity}" == at_line_of(marker, DEFINITION)
+    assert message in finding.message
+
+
+def test_a_wrong_schema_is_reported_once_by_build_and_by_validate():
+    template(params={"a": {"type": "strng"}})
     for done in (build(), krmfn("validate", DEFINITION)):
         assert done.rules == ["error invalid-parameter-schema"]
-        assert done.err.startswith(at_line_of(marker, DEFINITION))
-        assert message in done.err
 
 
 def test_references_that_multiply_are_stopped():
