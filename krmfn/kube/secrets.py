@@ -26,11 +26,15 @@ _LONGEST_ANNOTATION = 120
 _KEY = re.compile(r"[-._a-zA-Z0-9]+")
 _WORD = re.compile(r"[-./\w]*")
 _WORDS = ("apiVersion", "kind", "type", "immutable")
+# A template may fill a Secret from these. What else they change shows in the objects.
+_PARAMS: Path = ("metadata", "annotations", "krmfn.dev/params")
 
 
 def redacted(data: Data, earlier: Data | None = None) -> Data:
     """Returns the data with its secret values hidden. One that differs from `earlier` says so."""
     hidden = dict(_hidden(data))
+    if params := dig(data, *_PARAMS):
+        hidden[_PARAMS] = params
 
     def copy(value: Any, path: Path) -> Any:
         if path in hidden:

@@ -128,3 +128,14 @@ def test_a_review_accepts_a_parameter_and_rejects_a_template_that_breaks():
     Path(MEMBER).write_text(git("show", f"main:{MEMBER}"))
     write(f"{FOLDER}/addons/register/entry.yaml", notes(a="${nothing}"))
     assert verdict() == "reject"
+
+
+@pytest.mark.programs
+def test_a_review_does_not_show_a_parameter_that_fills_a_secret():
+    template(thing("Secret", stringData={"a": "${params.token}"}), params={"token": {}})
+    request(params={"token": "first-value"})
+    git("init", "--initial-branch=main")
+    commit()
+    request(params={"token": "second-value"})
+    report = krmfn("review", "--base=main", "--format=text").out
+    assert ("Secret" in report, "-value" in report) == (True, False)
