@@ -9,7 +9,7 @@ from krmfn.core import rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
-from krmfn.files.manifests import is_manifest, kustomization_in, manifests_below, objects_in
+from krmfn.files.manifests import is_manifest, kustomization_in, manifests_below
 from krmfn.files.tree import Tree
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Field, Resource
@@ -44,6 +44,7 @@ class Part:
         self.schemas += [_schema(definition)] if definition else []
         self.is_plain = not kustomization_in(tree, folder)
         self._skipped = [TIERS, *self._optional_folders()] if self.is_plain and not base else []
+        self._refuse_misplaced_definition()
         self.empty_files: list[str] = []  # Known once it has been read.
         self.placeholder: Field | None = None  # The first.
         self.unfilled: list[Resource] = []  # And unpatched. Only if it can have placeholders.
@@ -64,7 +65,6 @@ class Part:
         if self.is_plain:
             skipped = [os.path.join(folder, name) for name in self._skipped]
             for path in manifests_below(tree, folder, skip=skipped.__contains__):
-                _refuse_misplaced_definition(tree, path, folder)
                 draft.objects += [] if draft.has(path) else reader.read_file(path)
         elif not draft.has(kustomization_in(tree, folder) or ""):
             draft.objects = reader.add(folder, draft.objects)
@@ -96,6 +96,17 @@ class Part:
                 message = "every member gets this folder's objects, whatever its `addons` are"
             yield rules.UNCLEAR_ADDON.found(message, Place(tree.label(path)), fix)
 
+    def _refuse_misplaced_definition(self) -> None:
+        """Otherwise the placeholders would be deployed as they are."""
+        tree, wanted = self.tree, self.tree.label(os.path.join(self.folder, TEMPLATE_FILE))
+        paths = unread.walk(tree, self.folder, deep=False)
+        others = (path for path in paths if os.path.basename(path) != TEMPLATE_FILE)
+        for path in (path for path in others if kinds.TEMPLATE in tree.head(path)):
+            for item in unread.manifests_in(tree, path):
+                if kinds.is_a(item, kinds.TEMPLATE) and not unread.is_aside(tree, path):
+                    message, fix = "a Template is not read from this file", f"move it to {wanted}"
+                    raise InputError(item.at().breaks(rules.INVALID_TEMPLATE, message, fix))
+
     def _optional_folders(self) -> list[str]:
         """Without a template.yaml, a plain folder in addons/ is one like any other."""
         tree = self.tree
@@ -117,9 +128,8 @@ def addons_in(tree: Tree, template: str) -> dict[str, str]:
 def definition_in(tree: Tree, folder: str) -> Resource | None:
     """Returns the Template of a folder. A template.yaml may be an ordinary manifest too."""
     path = os.path.join(folder, TEMPLATE_FILE)
-    if not (tree.is_file(path) and "krmfn" in tree.head(path)):
-        return None
-    definitions = [item for item in objects_in(tree, path) if _is_definition(item)]
+    # That includes a misspelt kind or version, which the schema then reports.
+    definitions = [item for item in _krmfn_objects(tree, path) if item.kind not in kinds.KINDS]
     if len(definitions) > 1:
         message = "this is a second Template"
         raise InputError(definitions[1].at().breaks(rules.INVALID_TEMPLATE, message, "keep one"))
@@ -137,15 +147,8 @@ def refuse_placeholders(tree: Tree, paths: Iterable[str], fix: str) -> None:
             continue
         if (field := Part(tree, folder, template).placeholder) is not None:
             message = "this placeholder would be deployed as it is"
-            finding = rules.INVALID_PLACEHOLDER.found(
-                message, field.resource.place(*field.path), fix
-            )
-            raise InputError(finding)
-
-
-def _is_definition(item: Resource) -> bool:
-    """True for a misspelt kind or version too, which the schema then reports."""
-    return krm_annotations.is_krmfn_kind(item) and item.kind not in kinds.KINDS
+            place = field.resource.place(*field.path)
+            raise InputError(rules.INVALID_PLACEHOLDER.found(message, place, fix))
 
 
 def _schema(definition: Resource) -> Data:
@@ -156,9 +159,8 @@ def _schema(definition: Resource) -> Data:
     return parameter_schema.read(definition.at("spec", "params"))
 
 
-def _refuse_misplaced_definition(tree: Tree, path: str, folder: str) -> None:
-    for item in objects_in(tree, path) if path != os.path.join(folder, TEMPLATE_FILE) else ():
-        if kinds.is_a(item, kinds.TEMPLATE):
-            message = "a Template is not read from this file"
-            fix = f"move it to {tree.label(os.path.join(folder, TEMPLATE_FILE))}"
-            raise InputError(item.at().breaks(rules.INVALID_TEMPLATE, message, fix))
+def _krmfn_objects(tree: Tree, path: str) -> list[Resource]:
+    if not (tree.is_file(path) and "krmfn" in tree.head(path)):
+        return []
+    objects = (Resource(value, spot) for value, spot in tree.read(path) if isinstance(value, dict))
+    return list(filter(krm_annotations.is_krmfn_kind, objects))

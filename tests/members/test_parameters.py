@@ -281,7 +281,8 @@ def test_references_that_multiply_are_stopped():
 
 
 def test_a_definition_is_read_only_from_its_own_file():
-    template(config("Template"))
+    template(patches=[])
+    write(f"{FOLDER}/template.yml", config("Template"))
     assert f"move it to {DEFINITION}" in build().err
 
 
