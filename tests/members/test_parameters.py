@@ -298,3 +298,8 @@ def test_a_template_cannot_include_anothers_placeholders_and_leave_them_unfilled
 def test_explain_and_schema_know_the_kind():
     assert "A JSON Schema for a Member's" in krmfn("explain", "Template").out
     assert json.loads(krmfn("schema", "Template").out)["title"] == "Template"
+
+
+def test_a_value_of_the_wrong_shape_for_a_role_is_a_finding():
+    template(thing("Role", rules="${params.rules}"), params={"rules": {}})
+    assert build(params={"rules": {"verbs": {}}}).rules == ["error field-type"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from krmfn.core import rules
+from krmfn.core.data import dig_list
 from krmfn.core.findings import Finding
 from krmfn.kube.namespaces import RBAC
 from krmfn.kube.resource import Field, Resource
@@ -35,10 +36,12 @@ POWERFUL_CLUSTER_ROLES = (
 
 
 def breaches(objects: GuardDiff) -> Iterator[Finding]:
-    in_template = {role.name: role.at("rules").value for role in objects.in_template("Role", RBAC)}
+    in_template = {
+        role.name: dig_list(role.data, "rules") for role in objects.in_template("Role", RBAC)
+    }
     for role in objects.rendered("Role", RBAC):
         for rule in role.at("rules"):
-            is_added = rule.value not in (in_template.get(role.name) or ())
+            is_added = rule.value not in in_template.get(role.name, ())
             if is_added and (power := forbidden_power(rule)):
                 yield rule.breaks(rules.RBAC_REACHES_GUARDS, f"the Role {role.name} may {power}")
     for binding in objects.rendered("RoleBinding", RBAC):
