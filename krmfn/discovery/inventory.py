@@ -236,9 +236,9 @@ class Inventory:
     def _members_alone(self) -> list[Unit]:
         """Returns the members that no other source names, and no other unit includes."""
         units = self.units if self.members else []
-        files = self.reads(units)
+        files, unnamed = self.reads(units), self.reads(self.unreferenced if self.members else ())
         taken = {*files, *(folder for path in files for folder in ancestors(path))}
         taken.update(unit.path for unit in units)
         taken.update(path for unit in units for job in self.jobs.of(unit) for path in job.members)
-        taken.update(unit.path for unit in self.committed(files).values())
+        taken.update(unit.path for unit in self.committed({*files, *unnamed}).values())
         return [unit for unit in self.members if unit.path not in taken]

@@ -88,7 +88,9 @@ class Accounts:
         if path in side.snapshot.submodules and not inventory.scope.is_never_deployed(path):
             return "it is a submodule, whose files are not in this repo"
         if inventory.members and is_inside(path, join(inventory.root, layout.RENDERED)):
-            return "" if self._is_up_to_date(path) else "it is not what `krmfn build` writes"
+            is_input = name != layout.RENDERED_FILE and path in self._read
+            is_known = is_input or self._is_up_to_date(path)
+            return "" if is_known else "it is not what `krmfn build` writes"
         member = next(filter(None, map(inventory.context.members.get, ancestors(path))), None)
         if member is None or side is self._pairing.base:
             return ""

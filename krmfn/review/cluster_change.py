@@ -1,17 +1,20 @@
 """What a merge does to the members' namespaces on one cluster."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from krmfn.core import rules
 from krmfn.core.findings import Place
 from krmfn.core.words import format_list
 from krmfn.kube import diff, volumes
 from krmfn.kube.pods import Amounts, added
-from krmfn.render.unit import Rendered, tenants_of
+from krmfn.render.deployed import tenant_of
+from krmfn.render.unit import IN_CLUSTER, Rendered, tenants_of
 from krmfn.review import data_loss, effects
 from krmfn.review.comparison import Comparison
 from krmfn.review.effects import Effect
 from krmfn.review.members import makes_no_namespace
+from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 from krmfn.review.verdict import Affected, Effects, add
 from krmfn.tenancy import budget
@@ -19,17 +22,26 @@ from krmfn.tenancy.tenant import Tenant, on_cluster
 
 
 class ClusterChange:
-    """With no `name`, the members are not built for each cluster.
-
-    `steps` are the members' own, and `deleted` those of the namespaces that the merge deletes.
-    """
+    """With no `name`, the members are not built for each cluster. `steps` are their own."""
 
     def __init__(
-        self, comparison: Comparison, name: str, steps: Sequence[Step], deleted: Sequence[Step]
+        self,
+        comparison: Comparison,
+        name: str,
+        steps: Sequence[Step],
+        plan: Sequence[Step],
+        pairing: Pairing,
     ) -> None:
         self._comparison, self.name = comparison, name
         self._steps = [step for step in steps if step.unit.built_for in ("", name)]
-        self._deleted = {step.item.name for step in deleted if step.unit.built_for in ("", name)}
+        self._deleted = {
+            step.item.name
+            for step in plan
+            if step.is_deletion
+            and step.item.is_a("Namespace")
+            and step.unit.built_for in ("", name)
+        }
+        self._pairing = pairing
         # By namespace, because one that passes to another member is no new one.
         self._earlier = {tenant.name: tenant for tenant in self._tenants(comparison.old)}
 
@@ -37,7 +49,7 @@ class ClusterChange:
         """Yields each namespace of these members that is new or changes, before and after."""
         changed = (one for one in self._comparison.new if one.unit.name in members)
         for after in self._tenants(sorted(changed, key=lambda one: one.unit.name)):
-            before = self._earlier.get(after.name)
+            before = self._earlier.get(after.name) or self._adopted.get(after.name)
             if before is None or diff.changed_pairs(before.deployed, after.deployed):
                 yield before, after
 
@@ -69,7 +81,7 @@ class ClusterChange:
 
     def add_capacity(self, found: Effects) -> None:
         comparison = self._comparison
-        if not (platform := comparison.platform.on(self.name)).spec["capacity"]:
+        if not (platform := comparison.member_platform.on(self.name)).spec["capacity"]:
             return
         # A unit that fails to render keeps in the cluster what it had, so its quota is unchanged.
         units = (*comparison.old, *comparison.new)
@@ -86,6 +98,19 @@ class ClusterChange:
                 change = f"{before.get(load.key, 0)} → {load.total}"
                 text = f"{load.key} {change} of {load.available} ({share}%)"
                 found[Effect("Capacity", text, cluster=self.name)] = Affected([])
+
+    @cached_property
+    def _adopted(self) -> dict[str, Tenant]:
+        """The namespaces that other units had, and that a member may now take over."""
+        found: dict[str, Tenant] = {}
+        for (cluster, name), owned in self._pairing.earlier.items():
+            objects = [item for unit, item in owned if unit.sources]
+            is_here = not self.name or cluster in (None, IN_CLUSTER, self.name)
+            if is_here and any(item.is_a("Namespace") for item in objects):
+                found[name] = tenant_of(name, objects)._replace(
+                    baseline=objects, has_template=False
+                )
+        return found
 
     def _add(self, found: Effects, effect: Effect, tenant: Tenant, place: Place | None) -> None:
         """A name that has other settings on another cluster needs the cluster's beside it."""

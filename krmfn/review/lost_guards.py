@@ -24,7 +24,10 @@ def findings(before: Tenant, after: Tenant, comparison: Comparison) -> list[Find
     is_chosen = comparison.touches(os.path.dirname(name.resource.file))
     if not is_chosen or [item.data for item in old] == [item.data for item in new]:
         return []
-    platform, place = comparison.platform.for_member(after.member), name.resource.place(*name.path)
+    platform, place = (
+        comparison.member_platform.for_member(after.member),
+        name.resource.place(*name.path),
+    )
     # What the member's own changes weaken has a finding of its own, or was so before.
     known = {_subject(found) for one in (before, after) for found in _weakened(one, platform)}
     return [

@@ -76,12 +76,14 @@ class _OnCluster:
         self._steps = [step for step in steps if step.unit.built_for in ("", name)]
         earlier = [item for rendered in comparison.old for item in rendered.deployed(name)]
         self._unchanged, self._applied = Before(earlier), applying.before(self._steps, earlier)
-        self._merged, self._built = self._evaluate(comparison.after, comparison.platform)
+        self._merged, self._built = self._evaluate(comparison.after, comparison.member_platform)
 
     def findings(self, changed_members: Collection[str]) -> list[Finding]:
         """Returns the findings after the merge. Those that the base has too are information."""
         comparison = self._comparison
-        new = set(self._merged.new_since(self._evaluate(comparison.before, comparison.platform)[0]))
+        new = set(
+            self._merged.new_since(self._evaluate(comparison.before, comparison.member_platform)[0])
+        )
         concerned = {"", *(rendered.unit.name for rendered in comparison.new)}
         concerned.update(tenant.member for tenant in tenants_of(comparison.new))
         findings, old_errors = [], []

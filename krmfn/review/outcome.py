@@ -41,7 +41,7 @@ def outcome(
     destinations.add_classes(
         (step.unit.cluster, step.item) for step in steps if not step.is_removal
     )
-    deleted = [step for step in steps if step.is_deletion and step.item.is_a("Namespace")]
+    deletes = deletions.namespaces(steps, *DELETIONS)
     effects: Effects = {}
     retired = comparison.platform.spec["retire"].texts
     findings += deletions.refusals(steps, pairing, {*may_delete, *retired}, effects)
@@ -51,9 +51,8 @@ def outcome(
     rest = _beyond_members(steps, comparison)
     beyond = set(map(id, rest))
     own = [step for step in steps if id(step) not in beyond]
-    of_members, by_cluster = summarise(
-        comparison, MemberFindings(comparison, destinations, own), own, deleted
-    )
+    evaluated = MemberFindings(comparison, destinations, own)
+    of_members, by_cluster = summarise(comparison, evaluated, own, steps, pairing)
     effects |= of_members.effects
     deployed = [step for step in rest if not pairing.is_bystander(step.unit)]
     of_declared = list(declared.findings(pairing, comparison, destinations, deployed))
@@ -84,7 +83,7 @@ def outcome(
     return of_members._replace(
         findings=secrets.without(deduplicate([*findings, *accounts.findings]), hidden),
         members=of_members.members | dict(_declared_members(pairing, steps)),
-        deletes=deletions.namespaces(deleted, *DELETIONS),
+        deletes=deletes,
         effects=effects,
         plan=[step._replace(reason=hide(step.reason)) for step in steps],
         files=accounts.files,

@@ -15,6 +15,7 @@ from krmfn.review.cluster_change import ClusterChange
 from krmfn.review.comparison import Comparison
 from krmfn.review.effects import Effect
 from krmfn.review.member_findings import MemberFindings
+from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 from krmfn.review.verdict import Affected, Change, Review
 
@@ -23,14 +24,17 @@ def summarise(
     comparison: Comparison,
     evaluated: MemberFindings,
     steps: Sequence[Step],
-    deleted: Sequence[Step],
+    plan: Sequence[Step],
+    pairing: Pairing,
 ) -> tuple[Review, dict[str, list[Finding]]]:
-    """`steps` are the members' own, and `deleted` those of the namespaces that the merge deletes.
+    """`steps` are those of the `plan` that are the members' own.
 
     It also returns the findings by the cluster that the members are built for.
     """
     summary = _Summary(comparison)
-    clusters = [ClusterChange(comparison, name, steps, deleted) for name in evaluated.clusters]
+    clusters = [
+        ClusterChange(comparison, name, steps, plan, pairing) for name in evaluated.clusters
+    ]
     members = summary.members(clusters)
     for cluster in clusters:
         cluster.add_effects(summary.effects, members)

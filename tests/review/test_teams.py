@@ -2,11 +2,13 @@
 
 import pytest
 
-from support import config, member, thing
+from support import config, krmfn, member, stream, thing
 from support.gitops import (
+    answer,
     application_set,
     directories,
     messages,
+    plan,
     problems,
     reviewed,
     settings,
@@ -233,3 +235,35 @@ def test_an_override_weighs_the_effects_on_each_of_a_members_namespaces(severity
     owners = {"owners": [{"kind": "Group", "name": "ops"}]}
     report = reviewed(platform(overrides=overrides) | velo(DEV, PROD), velo(DEV, PROD | owners))
     assert report["verdict"] == verdict
+
+
+def adopted(*groups):
+    """The files of a member's namespace, as a plain folder has them."""
+    owners = [{"kind": "Group", "name": name} for name in groups]
+    return {"namespaces/velo/all.yaml": krmfn(stdin=stream(member(owners=owners))).out}
+
+
+@pytest.mark.parametrize(("owner", "found"), [("devs", []), ("others", ["access-changed"])])
+def test_a_folder_that_becomes_a_member_is_compared_with_what_it_was(owner, found):
+    change = {FILE: member(owners=[{"kind": "Group", "name": owner}])}
+    report = reviewed(adopted("devs"), change | {"namespaces/velo/all.yaml": None})
+    assert (problems(report), report["deletes"]) == (found, [])
+
+
+@pytest.mark.parametrize(("has_members", "verdict"), [(False, "attention"), (True, "reject")])
+def test_only_the_merge_that_makes_a_platform_repo_brings_its_own_rules(has_members, verdict):
+    base = {"members/cafe/member.yaml": member("cafe")} if has_members else {"README.md": "Ours."}
+    change = {FILE: member(quota={"services.nodeports": 1})}
+    report = reviewed(base, change | {"platform.yaml": config("Platform", locked=[])})
+    assert report["verdict"] == verdict
+
+
+def test_committed_output_that_an_overlay_includes_must_follow_its_member():
+    overlay = {"prod/kustomization.yaml": {"resources": ["../rendered/velo"]}}
+    index = {"rendered/velo/kustomization.yaml": {"resources": ["krmfn.yaml"]}}
+    output = {"rendered/velo/krmfn.yaml": krmfn(stdin=stream(member())).out}
+    report = reviewed({FILE: member()} | overlay | index | output, {FILE: member(**cpu("2"))})
+    assert (problems(report), report["plan"]) == (["stale-output"], [])
+    krmfn("build", "--out", "rendered")
+    report = answer()
+    assert (report["verdict"], plan(report)) == ("accept", ["update ResourceQuota velo/member"])
