@@ -267,3 +267,11 @@ def test_committed_output_that_an_overlay_includes_must_follow_its_member():
     krmfn("build", "--out", "rendered")
     report = answer()
     assert (report["verdict"], plan(report)) == ("accept", ["update ResourceQuota velo/member"])
+
+
+def test_the_report_names_each_new_namespace_under_its_cluster():
+    reviewed(platform() | DEPLOYERS["branch"], velo(DEV, PROD))
+    lines = krmfn("review", "--base", "main").out.splitlines()
+    for cluster in ("dev", "prod"):
+        title = next(index for index, line in enumerate(lines) if line.startswith(f"{cluster} "))
+        assert lines[title + 1].startswith(f"  + Namespace velo-{cluster}, ")

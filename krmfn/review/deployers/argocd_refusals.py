@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.findings import Finding
-from krmfn.kube import hooks
+from krmfn.kube import hooks, namespaces
 from krmfn.kube.checks.wording import unless
 from krmfn.render.deployed import Deployed
 from krmfn.render.unit import Deployer, Unit
@@ -18,6 +18,10 @@ from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 
 _WIDEN = "stay within the AppProject, or widen it"
+_PERMIT_KEPT = (
+    "the template puts it outside the member's namespace: ask the platform team to permit its "
+    "kind and namespace in the members' AppProject, or do without the add-on"
+)
 
 
 class Refusals:
@@ -96,7 +100,8 @@ class Refusals:
 
     def _of_object(self, step: Step, project: Project) -> Iterator[Finding]:
         if why := self._forbids(project, step):
-            refusal = self._doubted(sending.stopping(step.item.at("metadata", "name"), why, _WIDEN))
+            fix = _PERMIT_KEPT if namespaces.is_kept(step.item) else _WIDEN
+            refusal = self._doubted(sending.stopping(step.item.at("metadata", "name"), why, fix))
             yield refusal._replace(place=refusal.place or self._deployer.place)
         yield from sending.findings(step, self._api)
 

@@ -17,7 +17,11 @@ def of(plan: Sequence[Step], names: Names, fields: Fields) -> list[UnitChanges]:
         return _changes(steps, fields, sole_namespace(steps))
 
     def without_names(steps: list[Step]) -> tuple[Change, ...]:
-        masked = mask(unit=steps[0].unit.name, namespace=sole_namespace(steps))
+        unit, namespace = steps[0].unit, sole_namespace(steps)
+        is_new = any(step.action == "create" and step.item.is_a("Namespace") for step in steps)
+        # The name of a member's new namespace is news, unless the unit's gives it away.
+        is_news = is_new and unit.is_member and namespace not in unit.name
+        masked = mask(unit=unit.name, namespace="" if is_news else namespace)
         return tuple(_masked(change, masked) for change in exact(steps))
 
     entries = []
