@@ -15,7 +15,7 @@ from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import can_run_kustomize
 from krmfn.render.unit import Unit
-from krmfn.tenancy import labels, layout, omissions, output_layout, unfilled, unread
+from krmfn.tenancy import labels, layout, omissions, output_layout, unread
 from krmfn.tenancy.expand import is_member
 from krmfn.tenancy.platform_repo import PlatformRepo
 
@@ -66,12 +66,16 @@ def discover_objects(
     if options.finds_rendered:
         units += _rendered_by_cluster([item for item in rest if not in_template(item.file)], repo)
     taken = {item for unit in units for item in unit.objects}
-    unowned, of_templates = unfilled.set_aside([item for item in rest if item not in taken], tree)
+    if unowned := [item for item in rest if item not in taken]:
+        from krmfn.tenancy import unfilled
+
+        unowned, of_templates = unfilled.set_aside(unowned, tree)
+        findings += of_templates
     others = Unit("", "", "manifests", False, objects=unowned)
     if units or repo.platform.has_config:
         near = next((unit.member for unit in units if options.fills_namespaces), None)
         unclear += omissions.in_repo(repo, near)
-    return Discovery([*units, others], consumed, generated, findings + unclear + of_templates)
+    return Discovery([*units, others], consumed, generated, findings + unclear)
 
 
 def _member_units(tree: Tree, items: Sequence[Resource], known: Sequence[Unit]) -> list[Unit]:

@@ -1,6 +1,10 @@
 """A repo with one template that has parameters, and a Member of it."""
 
-from support import config, krmfn, member, thing, write
+from contextlib import redirect_stderr, redirect_stdout
+from io import BytesIO, TextIOWrapper
+
+from krmfn.cli.main import main
+from support import Done, config, member, thing, write
 
 COMPONENT = {"apiVersion": "kustomize.config.k8s.io/v1alpha1", "kind": "Component"}
 FOLDER = "templates/team"
@@ -34,8 +38,12 @@ def request(**spec):
 
 
 def build(**spec):
+    """Runs `krmfn build` in this process, which saves many tests its start-up."""
     request(**spec)
-    return krmfn("build")
+    out, err = (TextIOWrapper(BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with redirect_stdout(out), redirect_stderr(err):
+        code = main(["build"])
+    return Done(code, out.buffer.getvalue(), err.buffer.getvalue().decode())
 
 
 def at_line_of(text, path=MEMBER):
