@@ -81,7 +81,7 @@ def _check_load(
         yield load.capacity.breaks(rules.LIMITS_OVERCOMMITTED, message)
     if unlimited := [name for name, hard in quotas.items() if not _is_limited(key, hard)]:
         is_counted = any(key in asked[name] for name in unlimited)
-        how = "has only the manifests of" if is_counted else "leaves out"
+        how = "counts only the manifests of" if is_counted else "leaves out"
         message = f"the sum of {key} {how} {format_list(unlimited)}, whose use has no limit"
         yield load.capacity.breaks(
             rules.CANNOT_JUDGE, message, "add the key to the template's quota"

@@ -133,10 +133,8 @@ def _load_row(load: Load) -> list[str]:
 
 
 def _cell(capacity: Capacity, name: str, key: str) -> str:
-    limit, used = (
-        str(capacity.quotas[name].get(key, "no limit")),
-        (capacity.used or {}).get(name, {}),
-    )
+    limit = str(capacity.quotas[name].get(key, "no limit"))
+    used = (capacity.used or {}).get(name, {})
     if asked := capacity.unguarded[name].get(key):
         limit = f"{limit}, and asks for {asked}"
     return f"{used[key]} of {limit}" if key in used else limit

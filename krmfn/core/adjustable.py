@@ -5,15 +5,16 @@ from krmfn.core.findings import Rule
 
 # The review weighs these, in any namespace. The engine weighs the others, for members.
 OF_A_CHANGE = {
-    *(
-        rule
-        for topic in ("Reviews", "The order of a sync", "After the merge")
-        for rule in rules.BY_TOPIC[topic]
-        if rule.severity != "error"
-    ),
-} - {rules.NAMESPACE_ORPHANED}  # `retire` says which namespace may go.
+    rule
+    for topic in ("Reviews", "The order of a sync", "After the merge")
+    for rule in rules.BY_TOPIC[topic]
+    if rule.severity != "error"
+} - {
+    rules.NAMESPACE_ORPHANED,  # `retire` says which namespace may go.
+    rules.QUOTA_BELOW_USAGE,  # The cluster would refuse the next pod.
+}
 
-# They are about the sum of all members, or the Platform's own files.
+# They are about the sum of all members.
 OF_NO_MEMBER = (rules.OVER_CAPACITY, rules.CAPACITY_NOT_GUARDED, rules.LIMITS_OVERCOMMITTED)
 
 # These can become errors, but never information. Either the cluster would refuse the result, or a

@@ -86,7 +86,7 @@ def _check_adjustable(entry: Field, rule: Rule) -> Iterator[Finding]:
     from krmfn.core import adjustable
 
     if not (allowed := adjustable.severities_of(rule)):
-        message = f"the severity of {rule.id} cannot be changed, as it is no opinion of a Platform"
+        message = f"the severity of {rule.id} cannot be changed: it reports a fact, not a policy"
         fix = "remove it" + (", and grant one member an exception" if rule.waivable else "")
         yield entry.breaks(rules.INVALID_PLATFORM, message, fix)
     elif entry.text not in allowed:

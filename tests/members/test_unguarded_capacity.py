@@ -110,7 +110,7 @@ def test_capacity_shows_a_resource_that_no_quota_has(gpus):
     write("members/ml/member.yaml", member("ml", quota={"persistentvolumeclaims": "0"}))
     done = krmfn("capacity")
     assert ("30Gi of 20Gi" in done.out, "0 of 4" in done.out) == (True, True)
-    assert "the sum of requests.storage has only the manifests of shop, whose" in done.err
+    assert "the sum of requests.storage counts only the manifests of shop, whose" in done.err
     assert f"the sum of {KEY} leaves out ml, shop, whose use has no limit" in done.err
     assert "warning capacity-not-guarded" in done.rules
     data = krmfn("capacity", "--format", "json").json
