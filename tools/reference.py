@@ -10,7 +10,9 @@ from pathlib import Path
 from krmfn.cli import catalogue, commands
 from krmfn.config import schemas
 from krmfn.config.kinds import API_VERSION, KINDS, TEMPLATE
+from krmfn.core import adjustable
 from krmfn.core.data import Data
+from krmfn.core.findings import Rule
 from krmfn.core.rules import BY_TOPIC
 
 ROOT = Path(__file__).parents[1]
@@ -64,11 +66,22 @@ def _fields(schema: Data, above: str) -> Iterator[tuple[str, ...]]:
         yield from _fields(field, f"{above}{key}{'[]' if 'items' in field else ''}.")
 
 
+def _severity(rule: Rule) -> str:
+    others = [one for one in adjustable.severities_of(rule) if one != rule.severity]
+    return f"{rule.severity} ({', '.join(others)})" if others else rule.severity
+
+
 def _rules() -> Iterator[str]:
     yield from ("# Rules", "", f"{NOTE} A Platform can grant an exception to those marked †.")
+    yield "Its `severities` can choose those in brackets."
     for title, rules in BY_TOPIC.items():
         rows = [
-            (f"`{rule.id}`" + (" †" if rule.waivable else ""), rule.severity, rule.reason, rule.fix)
+            (
+                f"`{rule.id}`" + (" †" if rule.waivable else ""),
+                _severity(rule),
+                rule.reason,
+                rule.fix,
+            )
             for rule in rules
         ]
         yield from ("", f"## {title}", *_table(("rule", "severity", "reason", "fix"), rows))

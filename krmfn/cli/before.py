@@ -1,6 +1,7 @@
 """Reads --before: what is already applied."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from krmfn.cli.options import BeforeOptions
 from krmfn.core.errors import UsageError
@@ -8,11 +9,13 @@ from krmfn.discovery.paths import read_paths
 from krmfn.engine.validation import deployable
 from krmfn.files.manifests import kustomization_in
 from krmfn.files.tree import DiskTree
+from krmfn.functions.clusters import Clusters
 from krmfn.functions.context import RunContext
 from krmfn.kube.before import Before
 from krmfn.kube.resource import Resource
 from krmfn.repo.desired_state import load_desired_state
 from krmfn.repo.units import build_units
+from krmfn.tenancy.platform import Platform
 
 
 def read_before(options: BeforeOptions, context: RunContext, *, builds: bool) -> Before:
@@ -23,7 +26,8 @@ def read_before(options: BeforeOptions, context: RunContext, *, builds: bool) ->
     tree, objects = DiskTree(), []
     for path in options.before:
         if built := build_units(path, context.settings, context.platform):
-            objects += built.objects
+            cluster = context.cluster._replace(name=_cluster_in(built.repo.platform, context))
+            objects += built.on(Clusters(built.repo, cluster)).objects
         elif not builds and tree.is_folder(path) and kustomization_in(tree, path):
             objects += deployable(read_paths(tree, [path]))
         else:
@@ -41,5 +45,11 @@ def pruned(before: Before, items: Sequence[Resource], context: RunContext) -> Be
 def _expanded(
     paths: Sequence[str], items: Sequence[Resource], context: RunContext
 ) -> list[Resource]:
-    context = RunContext("files", DiskTree(), context.settings, platform=context.platform)
-    return load_desired_state(paths, items, context, evaluates=False).objects
+    plain = RunContext("files", DiskTree(), context.settings, platform=context.platform)
+    choose = partial(_cluster_in, context=context)
+    return load_desired_state(paths, items, plain, evaluates=False, choose=choose).objects
+
+
+def _cluster_in(platform: Platform, context: RunContext) -> str:
+    """An earlier version of the repo may not list the chosen cluster yet."""
+    return context.cluster.name if context.cluster.name in platform.clusters else ""

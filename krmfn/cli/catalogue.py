@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from krmfn.cli import console, inputs
 from krmfn.cli.options import Output, ReportOptions
 from krmfn.config import extensions, kinds, schemas
-from krmfn.core import rules
+from krmfn.core import adjustable, rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Rule, has_errors
@@ -142,8 +142,10 @@ def _index() -> str:
 
 def _rule(rule: Rule) -> str:
     exception = "A Platform can grant an exception." if rule.waivable else "It allows no exception."
+    allowed = " or ".join(adjustable.severities_of(rule))
+    severity = f"Its severity can be {allowed}." if allowed else "Its severity is fixed."
     parts = [f"{rule.id} ({rule.severity})", _wrapped(rule.reason), _wrapped(rule.fix, "Fix: ")]
-    return "\n\n".join([*parts, exception]) + "\n"
+    return "\n\n".join([*parts, f"{exception} {severity}"]) + "\n"
 
 
 def _descend(kind: str, steps: list[str]) -> tuple[str, Data]:

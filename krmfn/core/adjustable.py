@@ -47,4 +47,5 @@ def severities_of(rule: Rule) -> tuple[str, ...]:
     if rule in ONLY_RAISED:
         return ("error", "warning")
     is_adjustable = rule not in _REFUSALS if rule.waivable else rule in _WITHOUT_EXCEPTIONS
-    return ("error", "warning", "info") if is_adjustable else ()
+    is_added = rule.id not in rules.BY_ID  # By a package, or as a policy.
+    return ("error", "warning", "info") if is_adjustable or is_added else ()

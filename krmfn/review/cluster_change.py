@@ -122,4 +122,5 @@ class ClusterChange:
         return on_cluster(tenants_of(units), self.name)
 
     def _granted(self, units: Iterable[Rendered]) -> Amounts:
-        return added(*map(budget.hard_limits, self._tenants(units)))
+        platform = self._comparison.member_platform.on(self.name)
+        return added(*(budget.share(tenant, platform) for tenant in self._tenants(units)))

@@ -44,6 +44,12 @@ def test_one_cluster_can_be_simulated():
     ]
 
 
+def test_what_was_applied_before_is_that_of_the_same_cluster():
+    assert admitted(".", "--cluster", "dev", "--before", ".") == {"dev": 2}
+    done = krmfn("simulate", ".", "--cluster", "dev", "--before", ".")
+    assert "velo-prod" not in done.out
+
+
 def test_a_member_that_is_not_on_the_first_cluster_is_simulated():
     write(
         "members/cafe/member.yaml",

@@ -179,6 +179,11 @@ def test_the_capacity_is_lowered_for_all_members_or_for_none():
     assert build(**spec, overrides=overrides).rules == ["error invalid-platform"]
 
 
+def test_explain_says_which_severities_a_rule_takes():
+    assert "can be error or warning." in krmfn("explain", "file-unexamined").out
+    assert "Its severity is fixed." in krmfn("explain", "not-admitted").out
+
+
 def test_no_error_about_unreadable_input_or_of_a_cluster_can_be_changed():
     topics = (
         "Objects and patches",

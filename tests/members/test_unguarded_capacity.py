@@ -87,6 +87,8 @@ def test_a_review_counts_the_manifests_beside_the_others_quotas(gpus, name, item
     done = review()
     assert done.json["verdict"] == verdict
     assert done.rules == (["warning capacity-not-guarded"] if verdict == "attention" else [])
+    if name == "shop" and item == training(2):
+        assert f"{KEY} 2 → 4 of 4 (100%)" in [effect["text"] for effect in done.json["effects"]]
 
 
 @pytest.mark.programs

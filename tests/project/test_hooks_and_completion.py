@@ -11,7 +11,7 @@ pytestmark = pytest.mark.programs
 HOOKS = ROOT / ".pre-commit-hooks.yaml"
 TYPED = {
     "rev": ["review"],
-    "member ": ["add", "convert"],
+    "member ": ["add", "convert", "list"],
     "review --ba": ["--base"],
     "review --format ma": ["markdown"],
     "plugin install ku": ["kubectl", "kustomize"],
