@@ -10,9 +10,7 @@ from pathlib import Path
 from krmfn.cli import catalogue, commands
 from krmfn.config import schemas
 from krmfn.config.kinds import API_VERSION, KINDS, TEMPLATE
-from krmfn.core import adjustable
 from krmfn.core.data import Data
-from krmfn.core.findings import Rule
 from krmfn.core.rules import BY_TOPIC
 
 ROOT = Path(__file__).parents[1]
@@ -58,17 +56,17 @@ def _kinds() -> Iterator[str]:
     yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
 
 
-def _fields(schema: Data, above: str) -> Iterator[tuple[str, ...]]:
-    required = schema.get("items", schema).get("required", ())
-    for key, field in catalogue.fields_of(schema).items():
+def _fields(schema: Data, above: str, outer: Data | None = None) -> Iterator[tuple[str, ...]]:
+    """A field that repeats one of the `outer` level is not opened again."""
+    required, fields = schema.get("items", schema).get("required", ()), catalogue.fields_of(schema)
+    for key, field in fields.items():
         kind = catalogue.type_of(field) + (", required" if key in required else "")
+        if outer and outer.get(key) == field:
+            yield f"`{above}{key}`", kind, f"As `{key}`."
+            continue
         yield f"`{above}{key}`", kind, field.get("description", "")
-        yield from _fields(field, f"{above}{key}{'[]' if 'items' in field else ''}.")
-
-
-def _severity(rule: Rule) -> str:
-    others = [one for one in adjustable.severities_of(rule) if one != rule.severity]
-    return f"{rule.severity} ({', '.join(others)})" if others else rule.severity
+        inner = f"{above}{key}{'[]' if 'items' in field else ''}."
+        yield from _fields(field, inner, None if above else fields)
 
 
 def _rules() -> Iterator[str]:

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from krmfn.cli import clusters, console, inputs
+from krmfn.cli import clusters, inputs
 from krmfn.cli.options import ClusterOptions
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
-from krmfn.core.text import printable
 from krmfn.core.words import format_list
 from krmfn.engine.cluster import ANY_CLUSTER
 from krmfn.functions.context import RunContext
 from krmfn.live import identity
 from krmfn.live.client import Client
-from krmfn.repo.desired_state import DesiredState, load_desired_state
+from krmfn.repo.desired_state import DesiredState
 from krmfn.tenancy.labels import recorded_request
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.request import Request
@@ -52,12 +51,7 @@ class Destination:
     ) -> DesiredState:
         """Returns what the named paths, or else stdin, have for this cluster."""
         paths = [path for path in named if path != "-"]
-        is_piped = "-" in named or not paths
-        piped = inputs.objects_of(inputs.stdin(placeholders=True)) if is_piped else []
-        loaded = load_desired_state(paths, piped, context, evaluates=evaluates, choose=self.choose)
-        if not (loaded.objects or loaded.members):
-            empty = rules.EMPTY_INPUT.found("the input holds no objects")
-            raise InputError(*loaded.findings, empty)
+        loaded = inputs.desired_state(named, context, evaluates=evaluates, choose=self.choose)
         # What `build` printed says where it goes, but not which server that is.
         requests = [tenant.request for tenant in loaded.tenants if tenant.request]
         requests += (recorded_request(item) for item in loaded.objects if item.is_a("Namespace"))
@@ -65,8 +59,6 @@ class Destination:
             nearby = context._replace(cluster=ANY_CLUSTER)
             self.choose(clusters.listed(nearby, paths or ["."]).platform)
         self.require_right_for(requests)
-        if not loaded.objects:
-            console.note(printable(f"the input has no namespace for the cluster {self.name}"))
         return loaded
 
     def require_right_for(self, requests: Sequence[Request]) -> None:

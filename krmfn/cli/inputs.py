@@ -21,7 +21,7 @@ from krmfn.yaml.document import Document
 if TYPE_CHECKING:
     from krmfn.live.client import Client
     from krmfn.repo.build import Build
-    from krmfn.repo.desired_state import DesiredState
+    from krmfn.repo.desired_state import ChooseCluster, DesiredState
 
 
 def configs(path: str, name: str | None = None) -> list[Resource]:
@@ -80,16 +80,25 @@ def connect_if_live(options: LiveOptions) -> "Client | None":
     return connect(options) if options.live else None
 
 
-def desired_state(named: Sequence[str], context: RunContext, *, evaluates: bool) -> "DesiredState":
+def desired_state(
+    named: Sequence[str],
+    context: RunContext,
+    *,
+    evaluates: bool,
+    choose: "ChooseCluster | None" = None,
+) -> "DesiredState":
     """Returns what the named paths, or else stdin, would put into a cluster."""
     from krmfn.repo.desired_state import load_desired_state
 
     paths = [path for path in named if path != "-"]
     placeholders = isinstance(context.tree, DiskTree) and context.tree.placeholders
     documents = stdin(placeholders=placeholders) if "-" in named or not paths else []
-    loaded = load_desired_state(paths, objects_of(documents), context, evaluates=evaluates)
-    if not loaded.objects:
+    piped = objects_of(documents)
+    loaded = load_desired_state(paths, piped, context, evaluates=evaluates, choose=choose)
+    if not (loaded.objects or loaded.members):
         raise InputError(*loaded.findings, rules.EMPTY_INPUT.found("the input holds no objects"))
+    if not loaded.objects:
+        console.note("the input has no namespace for this cluster")
     return loaded
 
 

@@ -28,7 +28,8 @@ CLUSTER_NOT_CHOSEN = Rule(
 )
 WRONG_CLUSTER = Rule(
     "wrong-cluster",
-    "A deployer would put a namespace on a cluster that its Member does not name. This is a "
-    "warning where the destination is none of the Platform's `clusters`.",
+    "A deployer, or a command that writes to a cluster, would put a namespace on a cluster that "
+    "its Member does not name. In a review this is a warning where the destination is none of the "
+    "Platform's `clusters`.",
     "deploy rendered/CLUSTER/MEMBER to that cluster, or set KRMFN_CLUSTER in the plugin's `env`",
 )
