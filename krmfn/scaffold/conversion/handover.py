@@ -44,32 +44,33 @@ def warnings(
     members: Sequence[NewMember], additions: Counter[Addition], search: Search
 ) -> Iterator[Finding]:
     yield from _stock_argo(members, search)
-    folders = [(folder, member) for member in members for folder in member.folders]
-    left = [folder.path for folder, member in folders if folder.path != member.path]
-    has_deployer = search.inventory.deploys_members or platform_file(
-        search.files, search.inventory.root
-    )
-    if orphans := [
-        folder.path
-        for folder, member in folders
-        if not is_forwarded(folder, member)
-        and not (folder.path == member.path and (has_deployer or folder.use.deployers))
-    ]:
-        what = (
-            orphans[0]
-            if len(orphans) == 1
-            else f"{pluralize(len(orphans), 'folder')}, such as {orphans[0]}"
-        )
-        message = (
-            f"the repo does not say what deploys {what}; it will not find the manifests there, "
-            "and if it prunes, it deletes the namespaces"
-        )
-        yield rules.DEPLOYER_MUST_CHANGE.found(message)
-    yield from _code_owners(left, search)
+    yield from _unknown_deployer(members, search)
+    moved = [path for member in members for path in member.paths() if path != member.path]
+    yield from _code_owners(moved, search)
     for addition, count in additions.items():
         if addition.replaces:
             message = f"krmfn replaces the value of {addition.key} on {pluralize(count, 'object')}"
             yield rules.LABEL_REPLACED.found(message)
+
+
+def _unknown_deployer(members: Sequence[NewMember], search: Search) -> Iterator[Finding]:
+    """A platform repo is taken to have a way to deploy what is among its members."""
+    found = search.inventory
+    is_platform = found.deploys_members or platform_file(search.files, found.root)
+    paths = [
+        folder.path
+        for member in members
+        for folder in member.folders
+        if not is_forwarded(folder, member)
+        if folder.path != member.path or not (is_platform or folder.use.deployers)
+    ]
+    if paths:
+        more = f" and {len(paths) - 1} more" if paths[1:] else ""
+        message = (
+            f"the repo does not say what deploys {paths[0]}{more}; that will find no manifests "
+            "there, and if it prunes, it deletes the namespaces"
+        )
+        yield rules.DEPLOYER_MUST_CHANGE.found(message)
 
 
 def _stock_argo(members: Sequence[NewMember], search: Search) -> Iterator[Finding]:
@@ -88,10 +89,9 @@ def _stock_argo(members: Sequence[NewMember], search: Search) -> Iterator[Findin
         yield first._replace(severity="warning", message=message, resource=None)
 
 
-def _code_owners(left: Sequence[str], search: Search) -> Iterator[Finding]:
-    """`left` are the folders whose manifests move."""
+def _code_owners(moved: Sequence[str], search: Search) -> Iterator[Finding]:
     files, root = search.files, search.files.label(".")
-    homes = {os.path.relpath(os.path.dirname(path) or path, root) for path in left} - {"."}
+    homes = {os.path.relpath(os.path.dirname(path) or path, root) for path in moved} - {"."}
     for path in (path for path in files.blobs if f"/{path}".endswith("/CODEOWNERS")):
         text = files.text(path) if files.is_file(path) else ""
         if named := sorted(home for home in homes if f"{home}/" in text):

@@ -62,8 +62,10 @@ def file_name(kind: str, name: str) -> str:
 
 
 def _remaining(folder: Folder, generated: Container[object]) -> Iterator[Resource]:
-    """kustomize's changes are written out for guards and RBAC. For a workload, that would freeze
-    an image or a generated name that tools update, so its text stays and the comparison fails.
+    """Yields the objects to write. kustomize's changes are written out for guards and RBAC.
+
+    For a workload, that would freeze an image or a generated name that tools update. So its text
+    stays, and the comparison fails.
     """
     placed = namespaces.move(folder.sources, folder.name, keep_explicit=True)
     if not folder.is_kustomized:

@@ -13,6 +13,7 @@ from krmfn.render.renderers import render_neighbours
 from krmfn.render.unit import Progress, tenants_of
 from krmfn.repo.units import inventory
 from krmfn.scaffold.conversion import (
+    addons,
     clusters,
     comparison,
     folders,
@@ -20,6 +21,7 @@ from krmfn.scaffold.conversion import (
     handover,
     members,
     obstacles,
+    parts,
     platform_file,
     proof,
     proposal,
@@ -87,7 +89,7 @@ class _Planner:
         self._repo, self._root, self._progress = repo, repo.root or ".", progress
         self.search = Search(inventory(self._root, repo.platform, None, progress))
         self._skipped: dict[str, Sequence[Finding]] = {}
-        self._home = os.path.normpath(os.path.join(self._root, layout.TEMPLATES, proposal.NAME))
+        self._home = os.path.normpath(os.path.join(self._root, layout.TEMPLATES, parts.NAME))
         self._template: dict[str, bytes] = {}  # The files of the one that is proposed.
         self._edits = platform_file.Edits()
 
@@ -114,7 +116,7 @@ class _Planner:
                 templates.load(location, self._repo.platform.spec)
                 usable.append(location)
             except InputError:
-                if os.path.basename(location) == proposal.NAME:
+                if os.path.basename(location) == parts.NAME:
                     raise
         return usable or list(BUILT_INS if self.search.has_members else ())
 
@@ -174,7 +176,7 @@ class _Planner:
         old = [folder for member in new for folder in member.folders]
         unused = self.search.unused_bases({folder.path for folder in old})
         self._edits = self._edits._replace(unused_bases=unused)
-        self._template = proposal.without_unused(self._template, new)
+        self._template = addons.without_unused(self._template, new)
         changes = {**self._changes(new), **forwarding.changes(proven, self._draft(()))}
         replaced = {path for one in old for path in (*one.files, *one.notes, *one.use.includers)}
         obstacles.check(changes, {*replaced, self._repo.platform.spec.resource.file}, self._root)
