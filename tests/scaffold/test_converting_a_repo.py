@@ -208,9 +208,12 @@ def breaking():
 def test_a_new_platform_makes_old_breaches_warnings_for_their_members_alone():
     breaking()
     before = comparable(written("namespaces/[a-e]*/*"))
+    start()
     report = convert()
     assert report["lowered"] == {"ingress-opened": ["delta"], "limit-range-weakened": ["echo"]}
     assert (skipped(report), built()) == ({"namespaces/kube-public": "reserved-namespace"}, before)
+    git("add", "--all")
+    assert answer()["verdict"] == "attention"
     write("members/alpha/open.yaml", policy("open", MONITORING))
     assert "error ingress-opened" in krmfn("build").rules
 

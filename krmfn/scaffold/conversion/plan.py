@@ -51,6 +51,7 @@ class Conversion(NamedTuple):
     additions: Counter[comparison.Addition] = Counter()  # noqa: RUF012
     warnings: Sequence[Finding] = ()
     has_clusters: bool = False
+    had_rules: bool = False  # Then a review applies those, and not the edited Platform.
 
 
 def convert_all(
@@ -193,6 +194,7 @@ class _Planner:
             platform=self._edits,
             additions=additions,
             warnings=list(handover.warnings(new, additions, self.search)),
+            had_rules=self._repo.platform.has_config or bool(self.search.inventory.members),
             has_clusters=len(self._edits.clusters or self._repo.platform.clusters) > 1,
         )
 

@@ -96,7 +96,7 @@ def _next_steps(done: Conversion) -> Iterator[str]:
             f"{pluralize(forwarded, 'folder')} now gets the objects from {layout.RENDERED}/, "
             "so commit that with each change to a Member"
         )
-    if done.platform.lowered:
+    if done.had_rules and (done.platform.lowered or done.platform.clusters):
         yield f"merge {layout.PLATFORM_FILES[0]} first, as a review applies the base's Platform"
     unpinned = [one.path for one, _ in folders if not (one.clusters or one.use.forward)]
     homes = {os.path.dirname(path) for path in unpinned}
