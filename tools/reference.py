@@ -69,6 +69,11 @@ def _fields(schema: Data, above: str, outer: Data | None = None) -> Iterator[tup
         yield from _fields(field, inner, None if above else fields)
 
 
+def _severity(rule: Rule) -> str:
+    others = [one for one in adjustable.severities_of(rule) if one != rule.severity]
+    return f"{rule.severity} ({', '.join(others)})" if others else rule.severity
+
+
 def _rules() -> Iterator[str]:
     yield from ("# Rules", "", f"{NOTE} A Platform can grant an exception to those marked †.")
     yield "Its `severities` can choose those in brackets."

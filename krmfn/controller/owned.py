@@ -13,7 +13,7 @@ from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
 from krmfn.live.informer import Informer
 from krmfn.tenancy import labels
-from krmfn.tenancy.template import MANAGED_KINDS
+from krmfn.tenancy.templates.template import MANAGED_KINDS
 from krmfn.tenancy.tenant import Tenant
 
 MANAGER = "krmfn-controller"

@@ -11,7 +11,7 @@ from krmfn.kube.resource import Resource
 from krmfn.live import claims, ownership
 from krmfn.live.client import Client
 from krmfn.live.connection import ApiError
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.templates.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 
 _RIGHTS = (

@@ -67,7 +67,7 @@ def discover_objects(
         units += _rendered_by_cluster([item for item in rest if not in_template(item.file)], repo)
     taken = {item for unit in units for item in unit.objects}
     if unowned := [item for item in rest if item not in taken]:
-        from krmfn.tenancy import unfilled
+        from krmfn.tenancy.templates import unfilled
 
         unowned, of_templates = unfilled.set_aside(unowned, tree)
         findings += of_templates

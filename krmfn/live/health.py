@@ -21,7 +21,7 @@ from krmfn.live.left_behind import how_to_delete
 from krmfn.live.refusals import as_finding
 from krmfn.tenancy import guards, labels
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.templates.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 
 _MANAGER = "krmfn-check"  # A field manager of its own, so a dry run removes no field of others.

@@ -13,8 +13,8 @@ from krmfn.tenancy import kept, labels
 from krmfn.tenancy.expand import render_baseline
 from krmfn.tenancy.platform_repo import PlatformRepo
 from krmfn.tenancy.request import Request, check_clusters
-from krmfn.tenancy.template import Template
-from krmfn.tenancy.template_loader import TemplateLoader
+from krmfn.tenancy.templates.loader import TemplateLoader
+from krmfn.tenancy.templates.template import Template
 from krmfn.tenancy.tenant import Tenant
 
 

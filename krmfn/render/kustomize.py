@@ -20,7 +20,7 @@ from krmfn.render.unit import Rendered, Unit
 from krmfn.render.workloads import distribute
 from krmfn.tenancy import kept, labels
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.template_part import addons_in, refuse_placeholders
+from krmfn.tenancy.templates.part import addons_in, refuse_placeholders
 from krmfn.tenancy.tenant import Tenant
 from krmfn.yaml import source, writer
 

@@ -10,7 +10,7 @@ from krmfn.kube.patches.failure import REPLACES_NOTHING
 from krmfn.kube.resource import Resource
 from krmfn.kube.target import Target
 from krmfn.render.kustomize_scan import Scan
-from krmfn.tenancy.kustomization import MEMBER_FIELDS, KustomizationReader
+from krmfn.tenancy.templates.kustomization import MEMBER_FIELDS, KustomizationReader
 
 # kustomize applies these after a kustomization's `patches`, so they do not change their input.
 _AFTER_PATCHES = (

@@ -12,8 +12,9 @@ from krmfn.files.manifests import kustomization_in, objects_in
 from krmfn.files.tree import Tree, is_inside
 from krmfn.kube import krm_annotations, stream
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy import template, unread
-from krmfn.tenancy.kustomization import is_empty
+from krmfn.tenancy import unread
+from krmfn.tenancy.templates import template
+from krmfn.tenancy.templates.kustomization import is_empty
 from krmfn.yaml import reader
 from krmfn.yaml.source import Source
 

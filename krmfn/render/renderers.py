@@ -10,8 +10,8 @@ from krmfn.files.tree import DiskTree, Tree
 from krmfn.render import baseline, member
 from krmfn.render.unit import Progress, Rendered, Unit
 from krmfn.tenancy import layout, omissions
-from krmfn.tenancy.kustomization import MEMBER_FIELDS, KustomizationReader
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.templates.kustomization import MEMBER_FIELDS, KustomizationReader
 from krmfn.tenancy.tenant import Tenant
 
 

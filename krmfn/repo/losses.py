@@ -15,7 +15,7 @@ from krmfn.kube.resource import Resource
 from krmfn.repo.build import Build
 from krmfn.repo.output import Output
 from krmfn.tenancy import budget, labels, layout
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.templates.template import GUARDS
 from krmfn.tenancy.tenant import Tenant, by_namespace, on_cluster
 
 

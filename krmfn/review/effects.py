@@ -75,8 +75,15 @@ def _removal(item: Resource, *, is_orphan: bool) -> Iterator[Effect]:
 
 
 def _access(before: Tenant | None, after: Tenant) -> Iterator[Effect]:
-    old, new = _grants(before.objects) if before else {}, _grants(after.objects)
-    expected = _grants(after.baseline or []) if before is None else {}
+    # A binding may become the owners' with no change to whom it binds.
+    objects = (*(before.objects if before else ()), *after.objects)
+    bindings = (item for item in objects if item.is_a("RoleBinding", RBAC))
+    of_owners = {item.name for item in bindings if access.is_for_owners(item)}
+    old, new = (
+        _grants(before.objects if before else [], of_owners),
+        _grants(after.objects, of_owners),
+    )
+    expected = _grants(after.baseline or [], of_owners) if before is None else {}
     for grant, (_, rights) in new.items():
         subject, role = grant
         if grant not in old:
@@ -92,7 +99,9 @@ def _access(before: Tenant | None, after: Tenant) -> Iterator[Effect]:
             yield Effect("Access", f"{subject} loses the {role}", rule)
 
 
-def _grants(objects: list[Resource]) -> dict[tuple[str, str], tuple[Resource, list[object]]]:
+def _grants(
+    objects: list[Resource], of_owners: Container[str]
+) -> dict[tuple[str, str], tuple[Resource, list[object]]]:
     """Maps (subject, role) to the binding and the rules. Skips a workload's ServiceAccount."""
     roles = {item.name: item.at("rules") for item in objects if item.is_a("Role", RBAC)}
     grants = {}
@@ -104,7 +113,7 @@ def _grants(objects: list[Resource]) -> dict[tuple[str, str], tuple[Resource, li
             if subject["kind"].text == "ServiceAccount":
                 if namespace not in ("", binding.namespace):
                     who = f"{namespace}/{who}"
-                elif not access.is_for_owners(binding):
+                elif binding.name not in of_owners:
                     continue
             grants[f"{subject['kind'].text} {who}", f"{kind} {name}"] = (binding, rights)
     return grants

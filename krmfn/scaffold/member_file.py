@@ -9,7 +9,7 @@ from krmfn.core.suggest import did_you_mean
 from krmfn.kube import stream
 from krmfn.kube.resource import Resource
 from krmfn.scaffold.new_repo import SCHEMAS
-from krmfn.tenancy.template_loader import BUILT_INS, TemplateLoader
+from krmfn.tenancy.templates.loader import BUILT_INS, TemplateLoader
 from krmfn.yaml import writer
 from krmfn.yaml.source import Source
 

@@ -15,7 +15,7 @@ from krmfn.scaffold.destinations import Destination
 from krmfn.scaffold.texts import filled, listed, read
 from krmfn.tenancy import editor_schema, layout
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.template_loader import built_in_files
+from krmfn.tenancy.templates.loader import built_in_files
 from krmfn.yaml.emitter import scalar
 from krmfn.yaml.source import Source
 

@@ -17,8 +17,8 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
 from krmfn.repo.platform_config import PlatformConfig, source_files
 from krmfn.scaffold import crds
-from krmfn.tenancy.template import MANAGED_KINDS
-from krmfn.tenancy.template_loader import BUILT_INS
+from krmfn.tenancy.templates.loader import BUILT_INS
+from krmfn.tenancy.templates.template import MANAGED_KINDS
 from krmfn.yaml import source
 
 _MANIFESTS = os.path.join(os.path.dirname(__file__), "files", "operator.yaml")

@@ -11,8 +11,8 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.template import Template
-from krmfn.tenancy.template_loader import BUILT_INS, DEFAULT, built_in
+from krmfn.tenancy.templates.loader import BUILT_INS, DEFAULT, built_in
+from krmfn.tenancy.templates.template import Template
 
 # Of a mapping, these can be judged only once it is complete.
 _OF_THE_WHOLE = (

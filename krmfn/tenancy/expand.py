@@ -13,8 +13,8 @@ from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import access, entries, kept, labels
 from krmfn.tenancy.request import Request, check_clusters, requests_of
-from krmfn.tenancy.template import Template
-from krmfn.tenancy.template_loader import TemplateLoader
+from krmfn.tenancy.templates.loader import TemplateLoader
+from krmfn.tenancy.templates.template import Template
 from krmfn.tenancy.tenant import Tenant
 
 # Without one of these fields, there would be other objects or other namespaces.

@@ -18,7 +18,7 @@ from krmfn.kube.resource import Resource
 from krmfn.sources.address import is_remote, without_password
 from krmfn.tenancy import entries, layout, unread
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.template_loader import BUILT_IN, BUILT_INS
+from krmfn.tenancy.templates.loader import BUILT_IN, BUILT_INS
 
 # Each top-level folder, with a pattern that its files contain.
 _FOLDERS = {layout.MEMBERS: r"\bMember\b|components|resources", layout.TEMPLATES: r"\bNamespace\b"}

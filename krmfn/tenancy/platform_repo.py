@@ -11,7 +11,7 @@ from krmfn.files.tree import Tree
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.template_loader import TemplateLoader
+from krmfn.tenancy.templates.loader import TemplateLoader
 
 
 class PlatformRepo:

@@ -15,7 +15,7 @@ from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 from krmfn.live.client import Client
 from krmfn.tenancy import guards, labels
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.templates.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook.review import Request
 

@@ -13,7 +13,7 @@ from krmfn.repo.platform_config import PlatformConfig
 from krmfn.tenancy import labels
 from krmfn.tenancy.guards import overreach
 from krmfn.tenancy.isolation import network_policies
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.templates.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook import ceilings, guards
 from krmfn.webhook.namespaces import Namespaces

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from krmfn.files.tree import DiskTree
-from krmfn.tenancy.template import Template
+from krmfn.tenancy.templates.template import Template
 from support import essence, krmfn, member, run, stream, thing, write
 from support.templates import COMPONENT
 

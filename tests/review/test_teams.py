@@ -275,3 +275,18 @@ def test_the_report_names_each_new_namespace_under_its_cluster():
     for cluster in ("dev", "prod"):
         title = next(index for index, line in enumerate(lines) if line.startswith(f"{cluster} "))
         assert lines[title + 1].startswith(f"  + Namespace velo-{cluster}, ")
+
+
+def test_marking_a_binding_as_the_owners_gives_nobody_access():
+    role = {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "view"}
+    subjects = [{"kind": "ServiceAccount", "name": "robot", "namespace": "velo"}]
+    plain, marked = (
+        {
+            "a/b.yaml": thing(
+                "RoleBinding", "team", "velo", metadata=metadata, roleRef=role, subjects=subjects
+            )
+        }
+        for metadata in ({}, {"annotations": {"krmfn.dev/owners": "true"}})
+    )
+    report = reviewed(plain, marked)
+    assert (report["verdict"], plan(report)) == ("accept", ["update RoleBinding velo/team"])

@@ -16,7 +16,7 @@ from krmfn.scaffold.conversion.comparison import without_own
 from krmfn.scaffold.conversion.folders import Folder
 from krmfn.scaffold.conversion.own_files import own_files
 from krmfn.tenancy.expand import expand
-from krmfn.tenancy.template_loader import TemplateLoader
+from krmfn.tenancy.templates.loader import TemplateLoader
 
 
 class Fit(NamedTuple):

@@ -15,7 +15,7 @@ from krmfn.scaffold.conversion import comments
 from krmfn.scaffold.conversion.comments import Comment
 from krmfn.scaffold.conversion.folders import Folder
 from krmfn.tenancy import layout
-from krmfn.tenancy.template import MANAGED_KINDS
+from krmfn.tenancy.templates.template import MANAGED_KINDS
 from krmfn.yaml import source
 
 # What a platform gives a namespace. Other kinds are the team's, and never go into a template.

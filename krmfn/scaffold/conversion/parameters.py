@@ -8,8 +8,8 @@ from krmfn.config.parameter_schema import with_defaults
 from krmfn.core.data import Data, same
 from krmfn.scaffold import typed_values
 from krmfn.scaffold.conversion.folders import Folder
-from krmfn.tenancy.placeholders import NAMES, PARAMS, PATTERN, START
-from krmfn.tenancy.template import Template
+from krmfn.tenancy.templates.placeholders import NAMES, PARAMS, PATTERN, START
+from krmfn.tenancy.templates.template import Template
 
 
 def values(template: Template, folder: Folder) -> Data:

@@ -34,7 +34,7 @@ from krmfn.scaffold.conversion.proof import Proven
 from krmfn.scaffold.conversion.search import Search
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.template_loader import BUILT_INS
+from krmfn.tenancy.templates.loader import BUILT_INS
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -20,7 +20,7 @@ from krmfn.scaffold.conversion.parts import (
     text_of,
 )
 from krmfn.tenancy import labels, layout
-from krmfn.tenancy.template import GUARDS
+from krmfn.tenancy.templates.template import GUARDS
 from krmfn.yaml import writer
 
 # A Member can add a key with a field, but needs a patch to remove one. So nearly all must have it.

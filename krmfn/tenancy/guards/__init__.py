@@ -8,7 +8,7 @@ from krmfn.kube.resource import Resource
 from krmfn.tenancy.guards import amounts, namespace, network, rbac, scope
 from krmfn.tenancy.guards.comparison import GuardDiff
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.template import MANAGED_KINDS
+from krmfn.tenancy.templates.template import MANAGED_KINDS
 from krmfn.tenancy.tenant import Tenant
 
 

@@ -18,7 +18,7 @@ from krmfn.sources.address import is_remote, without_password
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.request import requests_of
-from krmfn.tenancy.template import Template
+from krmfn.tenancy.templates.template import Template
 
 if TYPE_CHECKING:
     from krmfn.sources.resolver import Fetched

@@ -14,11 +14,11 @@ from krmfn.files.tree import Tree
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import unread
-from krmfn.tenancy.kustomization import TEMPLATE_FIELDS, KustomizationReader, Verbatim
 from krmfn.tenancy.layout import ADDONS, TEMPLATE_FILE, TIERS
+from krmfn.tenancy.templates.kustomization import TEMPLATE_FIELDS, KustomizationReader, Verbatim
 
 if TYPE_CHECKING:
-    from krmfn.tenancy.placeholders import Survey
+    from krmfn.tenancy.templates.placeholders import Survey
 
 
 class Draft:
@@ -54,7 +54,7 @@ class Part:
 
     def survey(self) -> "Survey":
         from krmfn.config.parameters import combined
-        from krmfn.tenancy.placeholders import Survey
+        from krmfn.tenancy.templates.placeholders import Survey
 
         return Survey(combined(self.schemas))
 

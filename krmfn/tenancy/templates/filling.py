@@ -21,10 +21,10 @@ from krmfn.kube.patches import engine
 from krmfn.kube.patches.strategic import DIRECTIVES
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import labels
-from krmfn.tenancy.kustomization import Verbatim
-from krmfn.tenancy.origins import Filled, credited, credited_through_patch
-from krmfn.tenancy.placeholders import PARAMS, PATTERN, START, body_of
 from krmfn.tenancy.request import Request
+from krmfn.tenancy.templates.kustomization import Verbatim
+from krmfn.tenancy.templates.origins import Filled, credited, credited_through_patch
+from krmfn.tenancy.templates.placeholders import PARAMS, PATTERN, START, body_of
 
 # A key that starts so steers a patch, a guard or krmfn, so only the template may write it.
 _RESERVED = (

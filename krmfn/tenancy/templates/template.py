@@ -17,9 +17,9 @@ from krmfn.kube.namespaces import RBAC
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import kept, layout, unread
-from krmfn.tenancy.kustomization import VERBATIM, Verbatim, finished
 from krmfn.tenancy.request import Request
-from krmfn.tenancy.template_part import Draft, Part, addons_in, definition_in
+from krmfn.tenancy.templates.kustomization import VERBATIM, Verbatim, finished
+from krmfn.tenancy.templates.part import Draft, Part, addons_in, definition_in
 
 GUARDS = {"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1"}
 # With their apiVersions: the kinds that krmfn manages in every member's namespace.
@@ -88,7 +88,7 @@ class Template:
         addons = self._chosen_addons(spec["addons"])
         parts, filling = self._parts(addons), VERBATIM
         if spec["params"] or any(part.schemas for part in parts):
-            from krmfn.tenancy.filling import Filling
+            from krmfn.tenancy.templates.filling import Filling
 
             filling = Filling(request, self.parameters(addons), self.name)
         if all(part.placeholder is None for part in parts):

@@ -10,8 +10,8 @@ from krmfn.core.findings import Finding, Place, deduplicate
 from krmfn.files.tree import Tree
 from krmfn.kube.resource import Resource
 from krmfn.tenancy.layout import ADDONS
-from krmfn.tenancy.template import Template
-from krmfn.tenancy.template_part import definition_in
+from krmfn.tenancy.templates.part import definition_in
+from krmfn.tenancy.templates.template import Template
 
 
 def set_aside(items: Sequence[Resource], tree: Tree) -> tuple[list[Resource], list[Finding]]:
@@ -46,6 +46,6 @@ def _check(tree: Tree, folder: str) -> list[Finding]:
 
 
 def _has_placeholder(item: Resource) -> bool:
-    from krmfn.tenancy.placeholders import texts_in
+    from krmfn.tenancy.templates.placeholders import texts_in
 
     return any(texts_in(item.at()))

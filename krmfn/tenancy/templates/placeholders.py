@@ -13,7 +13,7 @@ from krmfn.core.limits import CopyBudget
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy.kustomization import Verbatim
+from krmfn.tenancy.templates.kustomization import Verbatim
 
 START = "${"
 # It also matches `$${`, and a `${` that is never closed. Those have no name.

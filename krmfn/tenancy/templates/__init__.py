@@ -1,0 +1,1 @@
+"""Finds and reads templates, with their parameters, add-ons and tiers."""
