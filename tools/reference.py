@@ -10,7 +10,9 @@ from pathlib import Path
 from krmfn.cli import catalogue, commands
 from krmfn.config import schemas
 from krmfn.config.kinds import API_VERSION, KINDS, TEMPLATE
+from krmfn.core import adjustable
 from krmfn.core.data import Data
+from krmfn.core.findings import Rule
 from krmfn.core.rules import BY_TOPIC
 
 ROOT = Path(__file__).parents[1]
