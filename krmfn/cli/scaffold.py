@@ -68,8 +68,10 @@ def _set_up(options: InitOptions) -> None:
     )
     files = existing_platform.missing_files(top, own, choices) if own else new_repo.files(choices)
     paths = {os.path.normpath(os.path.join(top, path)): text for path, text in files.items()}
+    renewed = os.path.normpath(os.path.join(top, application_set.PATH)) if written.url else None
     try:
-        atomic.create(paths)
+        atomic.create({path: text for path, text in paths.items() if path != renewed})
+        atomic.write_all({path: text for path, text in paths.items() if path == renewed})
     except UsageError as error:
         if own or not any(map(os.path.lexists, paths)):
             raise
@@ -107,17 +109,18 @@ def _note_deploying(
     home = (IN_CLUSTER, IN_CLUSTER_SERVER)
     if others := [one.name for one in choices.clusters if (one.server or one.name) not in home]:
         console.note(f"  - see that `argocd cluster list` has {format_list(others)}")
-    if existing_platform.PROPOSAL not in files:
-        console.note(f"  - give it to Argo CD: kubectl apply -f {path}")
-    else:
-        if written.deletes:
-            console.note(
-                f"  - first set preserveResourcesOnDeletion in {path} and apply it, "
-                "or Argo CD deletes the objects of each Application that gets a new name"
-            )
+    if written.deletes:
+        console.note(
+            f"  - first set preserveResourcesOnDeletion in {path} and apply it, "
+            "or Argo CD deletes the objects of each Application that gets a new name"
+        )
+    if is_beside := existing_platform.PROPOSAL in files:
         console.note(f"  - carry over your own edits, then: mv {existing_platform.PROPOSAL} {path}")
+    if is_beside or written.url:
         published = "merged" if choices.deploy == "plugin" else "merged and published"
         console.note(f"  - once that is {published}: kubectl apply -f {path}")
+    else:
+        console.note(f"  - give it to Argo CD: kubectl apply -f {path}")
     if f"{layout.MEMBERS}/README.md" in files:
         console.note("  - add the first namespace: krmfn member add NAME")
 

@@ -24,11 +24,24 @@ class Written(NamedTuple):
     url: str = ""
     has_plugin: bool = False
     deletes: bool = False  # An Application that goes takes its objects with it.
+    clusters: Sequence[Destination] = ()
 
 
 def text(deploy: str, url: str, platform: Platform) -> str:
     """With no `clusters`, it deploys to the cluster that Argo CD runs in. Raises InputError."""
-    clusters = destinations.of_platform(platform)
+    return _text(deploy, url, platform, destinations.of_platform(platform))
+
+
+def is_unedited(top: str, platform: Platform) -> bool:
+    """Whether the repo's file is just what `init` wrote, for whichever clusters it had then."""
+    written, path = written_in(top), os.path.join(top, PATH)
+    if not written.url or os.path.islink(path):
+        return False
+    deploy = "plugin" if written.has_plugin else "branch"
+    return source.from_file(path).text == _text(deploy, written.url, platform, written.clusters)
+
+
+def _text(deploy: str, url: str, platform: Platform, clusters: Sequence[Destination]) -> str:
     # Argo CD reads these signs as the Platform does.
     plain = (name for name in platform.reserved if re.fullmatch(r"[-a-z0-9*?]+", name))
     reserved = list(dict.fromkeys((*_ALWAYS_RESERVED, *plain)))
@@ -56,7 +69,13 @@ def written_in(top: str) -> Written:
         if document["kind"].text == "ApplicationSet":
             origin = document["spec"]["template"]["spec"]["source"]
             preserves = document["spec"]["syncPolicy"]["preserveResourcesOnDeletion"]
-            return Written(origin["repoURL"].text, bool(origin["plugin"]), not preserves)
+            clusters = [
+                Destination(element["cluster"].text, element["server"].text)
+                for outer in document["spec"]["generators"]
+                for inner in outer["matrix"]["generators"]
+                for element in inner["list"]["elements"]
+            ]
+            return Written(origin["repoURL"].text, bool(origin["plugin"]), not preserves, clusters)
     return Written()
 
 

@@ -1,4 +1,4 @@
-"""What `init` adds to a folder whose Platform lists `clusters`. No file there is changed."""
+"""What `init` adds to a folder whose Platform lists `clusters`. No edit of the user's is lost."""
 
 import os
 
@@ -24,7 +24,10 @@ def with_clusters(top: str) -> Platform | None:
 
 
 def missing_files(top: str, platform: Platform, choices: new_repo.Choices) -> dict[str, str]:
-    """A repo with members has made its own choice of the rest, and gets only what deploys them."""
+    """A repo with members has made its own choice of the rest, and gets only what deploys them.
+
+    The ApplicationSet is renewed in its place if nobody has edited it, and else beside it.
+    """
 
     def has(path: str) -> bool:
         return os.path.lexists(os.path.join(top, path))
@@ -44,4 +47,5 @@ def missing_files(top: str, platform: Platform, choices: new_repo.Choices) -> di
     proposed, present = files[application_set.PATH], [application_set.PATH, PROPOSAL]
     texts = [source.from_file(os.path.join(top, path)).text for path in filter(has, present)]
     is_other = has(application_set.PATH) and proposed not in texts
-    return missing | ({PROPOSAL: proposed} if is_other else {})
+    target = application_set.PATH if application_set.is_unedited(top, platform) else PROPOSAL
+    return missing | ({target: proposed} if is_other else {})

@@ -144,7 +144,6 @@ def test_a_repo_goes_from_one_cluster_to_two_and_nothing_is_deleted(deployed, pr
     ask(home, {"name": home, "clusters": ["dev"]}, {"name": both})
     ask(away, {"name": away, "clusters": ["prod"]})
     assert krmfn("init").code == 0
-    Path("apps/members.yaml.new").replace("apps/members.yaml")
     assert deployed.push() == 0
     argo.settle(attempts=1)
     changed = changes(before, deployed.objects())

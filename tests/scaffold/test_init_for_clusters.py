@@ -1,5 +1,6 @@
 """`init` with --cluster, and in a folder whose Platform lists clusters."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -55,8 +56,22 @@ def test_a_template_of_ones_own_gets_no_file_and_the_editors_schema_is_for_it(re
 
 
 @pytest.mark.parametrize("deploy", ["branch", "plugin"])
-def test_a_repo_in_use_gets_its_new_application_set_beside_the_old(deploy, tmp_path_factory):
+def test_an_application_set_that_nobody_edited_is_renewed_in_its_place(deploy, tmp_path_factory):
+    choices, fresh = ("--deploy", deploy, "--repo-url", URL), tmp_path_factory.mktemp("fresh")
+    krmfn("init", fresh, *FLAGS, *choices)
+    krmfn("init", *choices)
+    platform = Path("platform.yaml").read_text()
+    for clusters in ([{"name": "other"}], CLUSTERS):
+        write("platform.yaml", f"{platform}  clusters: {json.dumps(clusters)}\n")
+        before, done = files(), krmfn("init")
+        assert "kubectl apply -f apps/members.yaml" in done.err
+    assert files() == before | {"apps/members.yaml": files(fresh)["apps/members.yaml"]}
+
+
+@pytest.mark.parametrize("deploy", ["branch", "plugin"])
+def test_an_edited_application_set_gets_the_new_one_beside_it(deploy, tmp_path_factory):
     krmfn("init", "--ci=gitlab", "--deploy", deploy, "--repo-url", URL)
+    write("apps/members.yaml", files()["apps/members.yaml"] + "# Ours.\n")
     Path("CODEOWNERS").unlink()
     list_clusters()
     before, done = files(), krmfn("init")
@@ -151,7 +166,7 @@ def test_the_appproject_addon_is_refused_until_the_manuals_two_edits_permit_it()
     opened = path.read_text().replace("!{argocd,", "!{", 1)
     path.write_text(opened.replace("    - {group: argoproj.io, kind: AppProject}\n", ""))
     report = review().json
-    assert report["verdict"] == "attention"
+    assert report["verdict"] == "accept"
     assert {step["action"] for step in report["plan"] if step["namespace"] == "argocd"} == {
         "create",
         "update",
