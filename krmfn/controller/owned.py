@@ -36,7 +36,7 @@ def with_home(item: Resource, tenant: Tenant) -> Resource:
 
 
 class OwnedObjects:
-    """Calls `enqueue` with a member's name when someone else changes one of its objects."""
+    """Calls `enqueue` with a member's name when one of its objects appears, or others change it."""
 
     def __init__(
         self, client: Client, stop: threading.Event, enqueue: Callable[[str], None]
@@ -111,7 +111,9 @@ class OwnedObjects:
                 index.setdefault(key_of(new), {})[new.identity] = new
         if old and (new is None or _member_name(new) != _member_name(old)):
             self._enqueue(_member_name(old))
-        if new and self._written.get(new.identity, (None, None))[1] != _comparable(new):
+        # A new object may be seen only after the pass that should have pruned it.
+        written = self._written.get(old.identity, (None, None))[1] if old else None
+        if new and written != _comparable(new):
             self._enqueue(_member_name(new))
 
 

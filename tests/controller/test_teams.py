@@ -253,7 +253,8 @@ class TestWhileItRuns:
         cluster.create(thing("ConfigMap", "settings", "argocd", data={"a": "theirs"}))
         spec = {"template": OPTIONS, "addons": ["card", "disk"]}
         ask(cluster, "settings", becomes="ObjectNotOwned", **spec)
-        assert "would delete its data" in ask(cluster, "settings", template=OPTIONS)["message"]
+        ask(cluster, "settings", template=OPTIONS)
+        cluster.wait_for(lambda: "would delete its data" in str(cluster.get("Member", "settings")))
         assert cluster.get("ConfigMap", "settings", "argocd")["data"] == {"a": "theirs"}
         stored = cluster.get("PersistentVolumeClaim", "orders", "settings")
         assert "deletionTimestamp" not in stored["metadata"]

@@ -186,13 +186,11 @@ def test_the_powerful_cluster_roles_are_those_of_a_new_cluster(cluster):
     def roles():
         return cluster.request("GET", "/apis/rbac.authorization.k8s.io/v1/clusterroles")[1]["items"]
 
-    cluster.wait_for(
-        lambda: all(
-            role["rules"]
-            for role in roles()
-            if role["metadata"]["name"] in ("admin", "edit", "view")
-        )
-    )
+    def is_aggregated():
+        rules = {role["metadata"]["name"]: role["rules"] or [] for role in roles()}
+        return all(rule in rules["admin"] for rule in rules["system:aggregate-to-edit"])
+
+    cluster.wait_for(is_aggregated)
     powerful = [
         role["metadata"]["name"]
         for role in roles()

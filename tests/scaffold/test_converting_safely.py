@@ -3,6 +3,7 @@
 import os
 import resource
 import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -210,7 +211,10 @@ def test_a_file_that_the_disk_has_no_room_for_undoes_the_others():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.parametrize("step", ["new/deep/a", "replaced", "old/a"])
-def test_a_signal_at_any_step_puts_everything_back(number, step):
+def test_a_signal_at_any_step_puts_everything_back(number, step, request):
+    # A background job inherits an ignored SIGINT.
+    request.addfinalizer(partial(signal.signal, number, signal.signal(number, signal.SIG_DFL)))
+
     class Interrupted(dict):
         """Sends the signal as the step begins, which is the second time that it is looked up."""
 
