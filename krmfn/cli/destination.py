@@ -16,7 +16,7 @@ from krmfn.live.client import Client
 from krmfn.repo.desired_state import DesiredState
 from krmfn.tenancy.labels import recorded_request
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.request import Request
+from krmfn.tenancy.request import NamespaceRequest
 
 
 class DestinationOptions(ClusterOptions):
@@ -61,12 +61,12 @@ class Destination:
         self.require_right_for(requests)
         return loaded
 
-    def require_right_for(self, requests: Sequence[Request]) -> None:
+    def require_right_for(self, requests: Sequence[NamespaceRequest]) -> None:
         """Raises InputError if a namespace is pinned, and not known to be for this cluster."""
         if strays := [one for one in requests if not identity.goes_to(one, self.name)]:
             raise InputError(self._stray(strays[0]))
 
-    def _stray(self, request: Request) -> Finding:
+    def _stray(self, request: NamespaceRequest) -> Finding:
         message = f"{request.namespace.text} goes only to {format_list(request.clusters.texts)}"
         if self.name:
             message += f", and this is {self.name}"

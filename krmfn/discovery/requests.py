@@ -7,10 +7,10 @@ from krmfn.files.snapshot import Snapshot
 from krmfn.render.directory import read_objects
 from krmfn.render.unit import Unit
 from krmfn.tenancy.expand import is_member
-from krmfn.tenancy.request import Request, requests_of
+from krmfn.tenancy.request import NamespaceRequest, requests_of
 
 
-def listed_requests(member: Unit, snapshot: Snapshot) -> list[Request] | None:
+def listed_requests(member: Unit, snapshot: Snapshot) -> list[NamespaceRequest] | None:
     """Returns the entries of its `namespaces`, or None if its file cannot be parsed.
 
     Most members have none, and are not parsed.

@@ -30,7 +30,8 @@ def evaluate(
 
     `repo_findings` are about no single unit, such as a template's empty file.
     """
-    twice = list(defined_twice(tenants_of(units), cluster.tenants))
+    written = [one.tenants for one in units if one.unit.renderer != "manifests"]
+    twice = list(defined_twice(written, cluster.tenants))
     members, platform = on_cluster(tenants_of(units), cluster.name), platform.on(cluster.name)
     cluster = cluster._replace(tenants=on_cluster(cluster.tenants, cluster.name))
     others = [rendered.unit for rendered in units if not rendered.unit.is_member]

@@ -10,7 +10,7 @@ from krmfn.kube.patches import engine
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import labels
 from krmfn.tenancy.expand import with_quota
-from krmfn.tenancy.request import Request, requests_of
+from krmfn.tenancy.request import NamespaceRequest, requests_of
 
 
 def mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
@@ -21,7 +21,7 @@ def mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
         for item in filter(krm_annotations.is_deployable, resource_list.items)
         if (labels.member_of(item) or config.name) == config.name
     ]
-    shares: dict[str, tuple[Request, list[Resource]]] = {}
+    shares: dict[str, tuple[NamespaceRequest, list[Resource]]] = {}
     for request in (one for one in asked if one.goes_to(cluster)):
         if (name := request.namespace.text) in shares:
             message = f"two entries are for the namespace {name}"
@@ -37,7 +37,9 @@ def mutate(resource_list: ResourceList, config: Resource) -> ResourceList:
     return resource_list
 
 
-def _applied(request: Request, objects: list[Resource], given: ResourceList) -> ResourceList:
+def _applied(
+    request: NamespaceRequest, objects: list[Resource], given: ResourceList
+) -> ResourceList:
     changed, warnings = objects, []
     for quota in request.layers("quota"):
         warnings += raise_on_errors(check_quota(quota, given.context.api))

@@ -6,7 +6,7 @@ from krmfn.core.errors import UsageError
 from krmfn.live.connection import Connection
 from krmfn.render.unit import IN_CLUSTER_SERVER
 from krmfn.tenancy.platform import Platform
-from krmfn.tenancy.request import Request
+from krmfn.tenancy.request import NamespaceRequest
 
 
 def cluster_of(connection: Connection, platform: Platform, named: str) -> str:
@@ -32,7 +32,7 @@ def cluster_of(connection: Connection, platform: Platform, named: str) -> str:
     return named
 
 
-def goes_to(request: Request, cluster: str) -> bool:
+def goes_to(request: NamespaceRequest, cluster: str) -> bool:
     """A namespace that is pinned never goes to a cluster whose name is not known."""
     return not request.clusters or cluster in request.clusters.texts
 

@@ -12,7 +12,7 @@ from krmfn.render.unit import Rendered, Unit
 from krmfn.tenancy import kept, labels
 from krmfn.tenancy.expand import render_baseline
 from krmfn.tenancy.platform_repo import PlatformRepo
-from krmfn.tenancy.request import Request, check_clusters
+from krmfn.tenancy.request import NamespaceRequest, check_clusters
 from krmfn.tenancy.templates.loader import TemplateLoader
 from krmfn.tenancy.templates.template import Template
 from krmfn.tenancy.tenant import Tenant
@@ -74,7 +74,7 @@ def _by_default(
     member = Resource({"metadata": {"name": labels.member_of(namespace) or name.text}})
     try:
         return template.for_request(
-            Request(member, name, member.at("clusters"))
+            NamespaceRequest(member, name, member.at("clusters"))
         ), template.warnings()
     except InputError as error:
         if any(finding.rule is not rules.INVALID_PARAMETER for finding in error.findings):

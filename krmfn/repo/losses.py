@@ -16,7 +16,7 @@ from krmfn.repo.build import Build
 from krmfn.repo.output import Output
 from krmfn.tenancy import budget, labels, layout
 from krmfn.tenancy.templates.template import GUARDS
-from krmfn.tenancy.tenant import Tenant, by_namespace, on_cluster
+from krmfn.tenancy.tenant import Tenant, on_cluster
 
 
 def in_output(built: Build, output: Output, cluster: str) -> list[Finding]:
@@ -71,12 +71,10 @@ def _shares(
     names = [item.name for item in written if item.is_a("Namespace")]
     stays = {item.identity for tenant in tenants for item in tenant.objects}
     all_stay = {tenant.name for tenant in tenants}.issuperset(names)
-    counted = (
-        item
-        for item in written
-        if namespace_of(item) in names or (all_stay and item.identity not in stays)
-    )
-    shares = by_namespace(counted, names) if names else {}
+    shares: dict[str, list[Resource]] = {name: [] for name in names}
+    for item in written if names else ():
+        if namespace_of(item) in shares or (all_stay and item.identity not in stays):
+            shares.get(namespace_of(item), shares[names[0]]).append(item)
     return ((tenant, shares[tenant.name]) for tenant in tenants if tenant.name in shares)
 
 

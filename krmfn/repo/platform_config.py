@@ -26,7 +26,7 @@ from krmfn.sources.address import is_remote
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
-from krmfn.tenancy.request import Request, requests_of
+from krmfn.tenancy.request import NamespaceRequest, requests_of
 from krmfn.tenancy.tenant import Tenant, on_cluster
 from krmfn.yaml.emitter import as_json
 from krmfn.yaml.source import Source
@@ -129,7 +129,7 @@ class PlatformConfig:
         """The snapshots are not mounted. The API server judges the objects for itself."""
         return Clusters(self.repo, ANY_CLUSTER._replace(name=name, is_given=True))
 
-    def _refusal(self, request: Request, own_namespace: str) -> Finding | None:
+    def _refusal(self, request: NamespaceRequest, own_namespace: str) -> Finding | None:
         """No exception allows any of these."""
         member = request.member
         if request.namespace.text == own_namespace:

@@ -114,7 +114,7 @@ class ClusterChange:
 
     def _add(self, found: Effects, effect: Effect, tenant: Tenant, place: Place | None) -> None:
         """A name that has other settings on another cluster needs the cluster's beside it."""
-        if self.name and tenant.siblings.count(tenant.name) > 1:
+        if self.name and len(tenant.listed.get(tenant.name, ())) > 1:
             effect = effect._replace(cluster=self.name)
         add(found, effect, tenant.name, place)
 

@@ -159,7 +159,7 @@ def _allowed(tenant: Tenant) -> Iterator[Effect]:
             names = (f"{port.get('port')}/{port.get('protocol', 'TCP')}" for port in ports)
             listed = ", ".join(names) or "every port"
             text = f"opens ingress from the namespace {entry['from'].text} on {listed}"
-            is_own = entry["from"].text in tenant.siblings
+            is_own = entry["from"].text in tenant.listed
             if entry["from"].text != tenant.name:
                 yield Effect("Network", text, None if is_own else rules.NETWORK_WIDENED)
 

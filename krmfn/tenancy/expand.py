@@ -12,7 +12,7 @@ from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import access, entries, kept, labels
-from krmfn.tenancy.request import Request, check_clusters, requests_of
+from krmfn.tenancy.request import NamespaceRequest, check_clusters, requests_of
 from krmfn.tenancy.templates.loader import TemplateLoader
 from krmfn.tenancy.templates.template import Template
 from krmfn.tenancy.tenant import Tenant
@@ -47,7 +47,9 @@ def expand(member: Resource, templates: TemplateLoader) -> tuple[list[Tenant], l
     return tenants if is_whole else [], deduplicate(findings + collisions)
 
 
-def _expand_one(request: Request, templates: TemplateLoader) -> tuple[Tenant | None, list[Finding]]:
+def _expand_one(
+    request: NamespaceRequest, templates: TemplateLoader
+) -> tuple[Tenant | None, list[Finding]]:
     spec, name = request.spec, request.namespace
     findings = [*access.check_names(spec), *entries.of_owners(spec["owners"])]
     location = templates.locate(request.member)
@@ -76,7 +78,9 @@ def _expand_one(request: Request, templates: TemplateLoader) -> tuple[Tenant | N
     return tenant, [*findings, *kept.removed(tenant, objects)]
 
 
-def render_baseline(request: Request, template: Template) -> tuple[list[Resource], list[Finding]]:
+def render_baseline(
+    request: NamespaceRequest, template: Template
+) -> tuple[list[Resource], list[Finding]]:
     """Returns the template in the namespace, with the choices that are a member's to make."""
     spec, name = request.spec, request.namespace
     objects, outside = kept.split(template.for_request(request), name.text)

@@ -8,7 +8,7 @@ from krmfn.core.errors import InputError
 from krmfn.core.limits import CopyBudget
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy.request import Request, requests_of
+from krmfn.tenancy.request import NamespaceRequest, requests_of
 
 PREFIX = "krmfn.dev/"
 MANAGED_BY = "app.kubernetes.io/managed-by"
@@ -27,7 +27,7 @@ DELETION_GUARDS = ("Prune", "Delete")
 _IN_JSON = {"allow": ALLOW, "params": PARAMS, "addons": ADDONS}
 
 
-def with_member_labels(resource: Resource, request: Request, template: str) -> Resource:
+def with_member_labels(resource: Resource, request: NamespaceRequest, template: str) -> Resource:
     """Labels a generated object. A Namespace also records the Member's choices."""
     resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: request.member.name})
     if not resource.is_a("Namespace"):
@@ -53,7 +53,7 @@ def member_of(resource: Resource) -> str | None:
     return member if isinstance(member, str) else None
 
 
-def recorded_request(namespace: Resource) -> Request:
+def recorded_request(namespace: Resource) -> NamespaceRequest:
     """Rebuilds as much of the Member as one of its Namespaces records."""
     annotations, name = namespace.at(*ANNOTATIONS), member_of(namespace) or namespace.name
     spec: Data = {"tier": annotations[TIER].value} if annotations[TIER] else {}

@@ -1,6 +1,6 @@
 """What a Member asks for, one namespace at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from krmfn.core import rules
@@ -12,11 +12,12 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy.platform import Platform
 
 
-class Request(NamedTuple):
+class NamespaceRequest(NamedTuple):
     member: Resource  # With the entry laid over its `spec`.
     namespace: Field
     clusters: Field  # Empty for all.
     entry: Field | None = None  # Of `spec.namespaces`.
+    listed: Mapping[str, Sequence[Field]] = {}  # All of those, by name.
 
     def layers(self, key: str) -> list[Field]:
         """Returns the Member's and then the entry's value of a map, each with its own lines."""
@@ -41,18 +42,23 @@ class Request(NamedTuple):
         return finding._replace(field=written.path) if is_entrys else finding
 
 
-def requests_of(member: Resource) -> list[Request]:
+def requests_of(member: Resource) -> list[NamespaceRequest]:
     """A Member with no `namespaces` asks for one that is named after it."""
     entries = member.at("spec", "namespaces")
     if not entries:
-        return [Request(member, member.at("metadata", "name"), entries["clusters"])]
+        return [NamespaceRequest(member, member.at("metadata", "name"), entries["clusters"])]
+    listed: dict[str, list[Field]] = {}
+    for entry in entries:
+        listed.setdefault(entry["name"].text, []).append(entry)
     return [
-        Request(_with_entry(member, entry), entry["name"], entry["clusters"], entry)
+        NamespaceRequest(
+            _with_entry(member, entry), entry["name"], entry["clusters"], entry, listed
+        )
         for entry in entries
     ]
 
 
-def check_clusters(request: Request, platform: Platform) -> Iterator[Finding]:
+def check_clusters(request: NamespaceRequest, platform: Platform) -> Iterator[Finding]:
     yield from _absent_siblings(request)
     for name in request.clusters:
         if name.text in platform.clusters:
@@ -68,11 +74,10 @@ def check_clusters(request: Request, platform: Platform) -> Iterator[Finding]:
             yield name.breaks(rules.CANNOT_JUDGE, message, "list it in a Platform's `clusters`")
 
 
-def _absent_siblings(request: Request) -> Iterator[Finding]:
+def _absent_siblings(request: NamespaceRequest) -> Iterator[Finding]:
     """A NetworkPolicy names a namespace of its own cluster, where anyone may then take the name."""
-    siblings = list(request.spec["namespaces"])
     for source in (entry["from"] for entry in request.spec["allow"] if request.clusters):
-        named = [entry["clusters"] for entry in siblings if entry["name"].text == source.text]
+        named = [entry["clusters"] for entry in request.listed.get(source.text, ())]
         if named and all(one and not any(map(request.goes_to, one.texts)) for one in named):
             message = (
                 f"{source.text} is on no cluster that {request.namespace.text} is on, so it cannot "

@@ -1,6 +1,6 @@
 """One namespace of a member as it would be deployed, however it was rendered."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from krmfn.core import rules
@@ -8,7 +8,7 @@ from krmfn.core.findings import Finding
 from krmfn.kube import krm_annotations
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Field, Resource
-from krmfn.tenancy.request import Request
+from krmfn.tenancy.request import NamespaceRequest
 
 
 class Tenant(NamedTuple):
@@ -18,7 +18,7 @@ class Tenant(NamedTuple):
     # What the template guarantees: its objects before the member's own changes. None if unknown.
     baseline: list[Resource] | None
     workloads: Sequence[Resource] = ()  # Those of `objects` that came from the member's own files.
-    request: Request | None = None
+    request: NamespaceRequest | None = None
     has_template: bool = True  # If not, `baseline` is its own guards or its last version.
 
     @property
@@ -44,10 +44,9 @@ class Tenant(NamedTuple):
         return self.request.clusters.texts if self.request else []
 
     @property
-    def siblings(self) -> list[str]:
-        """The names of all its member's namespaces, on any cluster."""
-        entries = self.request.spec["namespaces"] if self.request else ()
-        return [entry["name"].text for entry in entries] or [self.name]
+    def listed(self) -> Mapping[str, Sequence[Field]]:
+        """The entries of its Member's `namespaces`, by name."""
+        return self.request.listed if self.request else {}
 
     @property
     def deployed(self) -> list[Resource]:
@@ -83,29 +82,15 @@ def by_member(tenants: Iterable[Tenant]) -> dict[str, list[Tenant]]:
     return members
 
 
-def defined_twice(tenants: Sequence[Tenant], neighbours: Sequence[Tenant]) -> Iterator[Finding]:
-    """Reports a second Member of one name. Where neither lists any, the namespace is shared too."""
-    if not any(tenant.is_listed for tenant in (*neighbours, *tenants)):
-        return
-    first = {tenant.member: tenant for tenant in reversed((*neighbours, *tenants))}
-    for tenant in tenants:
-        other = first[tenant.member]
-        if (tenant.is_listed or other.is_listed) and _source(tenant) != _source(other):
+def defined_twice(
+    members: Sequence[Sequence[Tenant]], neighbours: Sequence[Tenant]
+) -> Iterator[Finding]:
+    """Takes each Member's namespaces. Where neither lists any, the namespace is shared too."""
+    first = {tenant.member: tenant for tenant in reversed(neighbours)}
+    for tenant in (own[0] for own in members if own):
+        other = first.setdefault(tenant.member, tenant)
+        if other is not tenant and (tenant.is_listed or other.is_listed):
             place = other.member_field.resource.place(*other.member_field.path)
             message = f"the member {tenant.member} is also defined at {place}"
             finding = tenant.member_field.breaks(rules.MEMBER_DEFINED_TWICE, message)
             yield finding._replace(member=tenant.member)
-
-
-def _source(tenant: Tenant) -> object:
-    """A rendered Namespace does not say which Member it came from."""
-    written = tenant.name_field.resource
-    return written.original if written.kind == "Member" else None
-
-
-def by_namespace(objects: Iterable[Resource], names: Sequence[str]) -> dict[str, list[Resource]]:
-    """Shares a member's rendered objects among its namespaces. Any other goes to the first."""
-    shares: dict[str, list[Resource]] = {name: [] for name in names}
-    for item in objects:
-        shares.get(namespace_of(item), shares[names[0]]).append(item)
-    return shares

@@ -12,7 +12,7 @@ from krmfn.live.client import Client
 from krmfn.live.identity import goes_to
 from krmfn.live.informer import Informer
 from krmfn.tenancy import labels
-from krmfn.tenancy.request import Request, requests_of
+from krmfn.tenancy.request import NamespaceRequest, requests_of
 
 
 class Namespaces:
@@ -21,7 +21,9 @@ class Namespaces:
     def __init__(self, client: Client, stop: threading.Event) -> None:
         self._client, self._stop = client, stop
         self._by_member: dict[str, set[str]] = {}
-        self._asked: dict[str, dict[str, list[Request]]] = {}  # By namespace, and then by member.
+        self._asked: dict[
+            str, dict[str, list[NamespaceRequest]]
+        ] = {}  # By namespace, and then by member.
         kind = client.kind("v1", "Namespace")
         assert kind
         self._namespaces = Informer(client, kind, stop, listener=self._on_namespace)
@@ -52,7 +54,7 @@ class Namespaces:
                 is_new = _key(request) not in known
                 yield finding if is_new else finding._replace(severity="warning")
 
-    def _conflict(self, request: Request, cluster: str) -> Finding | None:
+    def _conflict(self, request: NamespaceRequest, cluster: str) -> Finding | None:
         member, field = request.member.name, request.namespace
         live = self.get(field.text) if goes_to(request, cluster) else None
         if live and not claims.is_available(live, member):
@@ -77,7 +79,7 @@ class Namespaces:
             self._by_member.setdefault(after, set()).add(new.name)
 
     def _on_member(self, old: Resource | None, new: Resource | None) -> None:
-        wanted: dict[str, list[Request]] = {}
+        wanted: dict[str, list[NamespaceRequest]] = {}
         for request in requests_of(new) if new else ():
             wanted.setdefault(request.namespace.text, []).append(request)
         for request in requests_of(old) if old else ():
@@ -87,10 +89,10 @@ class Namespaces:
             self._asked.setdefault(name, {})[requests[0].member.name] = requests
 
 
-def _key(request: Request) -> tuple[str, ...]:
+def _key(request: NamespaceRequest) -> tuple[str, ...]:
     return (request.namespace.text, *sorted(request.clusters.texts))
 
 
-def _share_a_cluster(first: Request, second: Request) -> bool:
+def _share_a_cluster(first: NamespaceRequest, second: NamespaceRequest) -> bool:
     is_anywhere = not (first.clusters and second.clusters)
     return is_anywhere or not set(first.clusters.texts).isdisjoint(second.clusters.texts)

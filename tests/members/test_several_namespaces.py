@@ -161,6 +161,19 @@ def test_two_members_cannot_have_one_name():
     assert done.rules == ["error member-defined-twice"]
 
 
+@pytest.mark.programs
+def test_two_kustomizations_cannot_expand_members_of_one_name():
+    function = {"annotations": {"config.kubernetes.io/function": "exec: {path: krmfn}"}}
+    for entry in (DEV, PROD):
+        asked = member(namespaces=[entry])
+        write(
+            f"members/{entry['name']}/member.yaml",
+            asked | {"metadata": {"name": "velo", **function}},
+        )
+        write(f"members/{entry['name']}/kustomization.yaml", {"generators": ["member.yaml"]})
+    assert "error member-defined-twice" in krmfn("build").rules
+
+
 def test_allow_can_name_a_sibling():
     build([DEV, PROD | {"allow": [{"from": "velo-dev"}]}])
     policies = by_namespace(krmfn("build"), "NetworkPolicy")

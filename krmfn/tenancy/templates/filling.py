@@ -21,7 +21,7 @@ from krmfn.kube.patches import engine
 from krmfn.kube.patches.strategic import DIRECTIVES
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import labels
-from krmfn.tenancy.request import Request
+from krmfn.tenancy.request import NamespaceRequest
 from krmfn.tenancy.templates.kustomization import Verbatim
 from krmfn.tenancy.templates.origins import Filled, credited, credited_through_patch
 from krmfn.tenancy.templates.placeholders import PARAMS, PATTERN, START, body_of
@@ -38,7 +38,7 @@ _NOTHING: Any = object()
 class Filling(Verbatim):
     """Raises InputError if the request's `params` do not fit `schema`, or a placeholder."""
 
-    def __init__(self, request: Request, schema: Data, template: str) -> None:
+    def __init__(self, request: NamespaceRequest, schema: Data, template: str) -> None:
         self._request = request
         self._filled: list[Filled] = []  # In the manifest or patch that is being read.
         try:
@@ -179,10 +179,10 @@ class Filling(Verbatim):
 
     def _for_namespace(self, finding: Finding) -> Finding:
         """A missing value has no line, so this gives that of the entry that lacks it."""
-        member, namespace, _, entry = self._request
-        if entry is None or member.at(*finding.field).is_set:
+        request, entry = self._request, self._request.entry
+        if entry is None or request.member.at(*finding.field).is_set:
             return finding
-        message = f"for {namespace.text}, {finding.message}"
+        message = f"for {request.namespace.text}, {finding.message}"
         return finding._replace(message=message, place=entry.resource.place(*entry.path))
 
 

@@ -17,7 +17,7 @@ from krmfn.kube.namespaces import RBAC
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import kept, layout, unread
-from krmfn.tenancy.request import Request
+from krmfn.tenancy.request import NamespaceRequest
 from krmfn.tenancy.templates.kustomization import VERBATIM, Verbatim, finished
 from krmfn.tenancy.templates.part import Draft, Part, addons_in, definition_in
 
@@ -82,7 +82,7 @@ class Template:
                     found[name] = self._addon(name).schemas[-1]
         return found
 
-    def for_request(self, request: Request) -> list[Resource]:
+    def for_request(self, request: NamespaceRequest) -> list[Resource]:
         """Returns the objects in the request's namespace, with its add-ons and its tier."""
         spec, namespace = request.spec, request.namespace
         addons = self._chosen_addons(spec["addons"])
