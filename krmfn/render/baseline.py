@@ -27,9 +27,11 @@ def split(
     namespaces: Sequence[Resource], objects: Sequence[Resource], templates: TemplateLoader
 ) -> tuple[list[Tenant], list[Finding]]:
     """Returns a Tenant for each of one member's Namespaces, with its share of the objects."""
-    by_name = {namespace.name: namespace for namespace in reversed(namespaces)}
+    first: dict[str, Resource] = {}
+    for namespace in namespaces:
+        first.setdefault(namespace.name, namespace)
     tenants, findings = [], list[Finding]()
-    for namespace in (by_name[name] for name in dict.fromkeys(item.name for item in namespaces)):
+    for namespace in first.values():
         name, request = namespace.at("metadata", "name"), labels.recorded_request(namespace)
         baseline, problems = rebuild(namespace, templates)
         tenants.append(Tenant(name.text, name, [], baseline, request=request))

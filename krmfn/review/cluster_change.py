@@ -53,9 +53,9 @@ class ClusterChange:
             if before is None or diff.changed_pairs(before.deployed, after.deployed):
                 yield before, after
 
-    def add_effects(self, found: Effects, members: Collection[str]) -> None:
+    def add_effects(self, found: Effects, pairs: Iterable[tuple[Tenant | None, Tenant]]) -> None:
         orphans = {step.item.identity for step in self._steps if step.action == "orphan"}
-        for before, after in self.pairs(members):
+        for before, after in pairs:
             entry = after.request and after.request.entry
             place = after.name_field.resource.place(*(entry.path if entry else ()))
             for effect in effects.between(before, after, orphans):
@@ -87,9 +87,13 @@ class ClusterChange:
         units = (*comparison.old, *comparison.new)
         failed = {one.unit.path for one in units if not (one.tenants or makes_no_namespace(one))}
         constant = [rendered for rendered in units if rendered.unit.path in failed]
-        rest = self._granted([*comparison.unaffected, *constant])
+
+        def granted(members: Iterable[Rendered]) -> Amounts:
+            return added(*(budget.share(tenant, platform) for tenant in self._tenants(members)))
+
+        rest = granted([*comparison.unaffected, *constant])
         before, after = (
-            added(rest, self._granted(one for one in side if one.unit.path not in failed))
+            added(rest, granted(one for one in side if one.unit.path not in failed))
             for side in (comparison.old, comparison.new)
         )
         for load in budget.loads(after, platform):
@@ -120,7 +124,3 @@ class ClusterChange:
 
     def _tenants(self, units: Iterable[Rendered]) -> list[Tenant]:
         return on_cluster(tenants_of(units), self.name)
-
-    def _granted(self, units: Iterable[Rendered]) -> Amounts:
-        platform = self._comparison.member_platform.on(self.name)
-        return added(*(budget.share(tenant, platform) for tenant in self._tenants(units)))

@@ -36,8 +36,9 @@ def summarise(
         ClusterChange(comparison, name, steps, plan, pairing) for name in evaluated.clusters
     ]
     members = summary.members(clusters)
-    for cluster in clusters:
-        cluster.add_effects(summary.effects, members)
+    changes = {cluster: list(cluster.pairs(members)) for cluster in clusters}
+    for cluster, own in changes.items():
+        cluster.add_effects(summary.effects, own)
     summary.policy_changes()
     for cluster in clusters:
         cluster.add_data_losses(summary.effects, members)
@@ -49,7 +50,7 @@ def summarise(
     changed = [one for one in comparison.new if one.tenants and one.unit.name in members]
     by_cluster = evaluated.findings([rendered.member for rendered in changed])
     findings = deduplicate(chain(*by_cluster.values()))
-    pairs = [(old, new) for cluster in clusters for old, new in cluster.pairs(members) if old]
+    pairs = [(old, new) for own in changes.values() for old, new in own if old]
     findings += [found for pair in pairs for found in lost_guards.findings(*pair, comparison)]
     return Review(findings, members, effects=summary.effects, changed=pairs), by_cluster
 
