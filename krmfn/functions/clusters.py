@@ -15,6 +15,7 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import Schema
 from krmfn.render.unit import IN_CLUSTER, IN_CLUSTER_SERVER
 from krmfn.tenancy.platform_repo import PlatformRepo
+from krmfn.tenancy.request import share_a_cluster
 from krmfn.tenancy.tenant import Tenant
 
 
@@ -111,7 +112,7 @@ def unchosen(tenants: Sequence[Tenant]) -> Iterator[Finding]:
     first: dict[str, Tenant] = {}
     for tenant in pinned:
         other = first.setdefault(tenant.name, tenant)
-        if set(other.clusters).isdisjoint(tenant.clusters):
+        if not share_a_cluster(other.clusters, tenant.clusters):
             clusters = " and for ".join(format_list(one.clusters) for one in (other, tenant))
             message = f"the output would have the namespace {tenant.name} twice: for {clusters}"
             finding = tenant.name_field.breaks(rules.CLUSTER_NOT_CHOSEN, message)

@@ -11,6 +11,7 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.entries import ANNOTATIONS
 from krmfn.kube.namespaces import KEEP, is_kept, namespace_of
 from krmfn.kube.resource import Resource
+from krmfn.tenancy.request import share_a_cluster
 from krmfn.tenancy.tenant import Tenant
 
 _LEAVE_IT = "leave it as the template makes it; narrow the patch's `target`, or use `params`"
@@ -90,7 +91,11 @@ def collisions(siblings: Sequence[Tenant]) -> Iterator[Finding]:
             earlier = copies.setdefault(item.identity, [])
             for other, copy in earlier:
                 path = _first_difference(copy.data, item.data, ())
-                if path is not None and _share_a_cluster(tenant, other):
+                # One name twice on one cluster is an error of its own.
+                meet = tenant.name != other.name and share_a_cluster(
+                    tenant.clusters, other.clusters
+                )
+                if path is not None and meet:
                     message = (
                         f"{other.name} and {tenant.name} both get {item.ref} from "
                         f"{item.place()}, with a different {format_path(path)}"
@@ -117,13 +122,6 @@ def shared_out(objects: Iterable[Resource], siblings: Sequence[Tenant]) -> list[
             name = next((maker for maker, one in makers if one.data == data), makers[0][0])
         shares.get(name, shares[siblings[0].name]).append(item)
     return [tenant._replace(objects=shares[tenant.name]) for tenant in siblings]
-
-
-def _share_a_cluster(first: Tenant, second: Tenant) -> bool:
-    if first.name == second.name:
-        return False  # On one cluster, that is an error of its own.
-    is_everywhere = not (first.clusters and second.clusters)
-    return is_everywhere or not set(first.clusters).isdisjoint(second.clusters)
 
 
 def _first_difference(old: Any, new: Any, at: Path) -> Path | None:

@@ -58,6 +58,11 @@ def requests_of(member: Resource) -> list[NamespaceRequest]:
     ]
 
 
+def share_a_cluster(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Takes the `clusters` of two namespaces. One that names none goes to all."""
+    return not (first and second) or not set(first).isdisjoint(second)
+
+
 def check_clusters(request: NamespaceRequest, platform: Platform) -> Iterator[Finding]:
     yield from _absent_siblings(request)
     for name in request.clusters:
@@ -78,7 +83,7 @@ def _absent_siblings(request: NamespaceRequest) -> Iterator[Finding]:
     """A NetworkPolicy names a namespace of its own cluster, where anyone may then take the name."""
     for source in (entry["from"] for entry in request.spec["allow"] if request.clusters):
         named = [entry["clusters"] for entry in request.listed.get(source.text, ())]
-        if named and all(one and not any(map(request.goes_to, one.texts)) for one in named):
+        if named and not any(share_a_cluster(request.clusters.texts, one.texts) for one in named):
             message = (
                 f"{source.text} is on no cluster that {request.namespace.text} is on, so it cannot "
                 "connect, and a namespace of that name there would"

@@ -13,6 +13,7 @@ from krmfn.repo.platform_config import PlatformConfig
 from krmfn.tenancy import labels
 from krmfn.tenancy.guards import overreach
 from krmfn.tenancy.isolation import network_policies
+from krmfn.tenancy.isolation.namespace import PLAIN
 from krmfn.tenancy.templates.template import GUARDS
 from krmfn.tenancy.tenant import Tenant
 from krmfn.webhook import ceilings, guards
@@ -89,7 +90,7 @@ class MemberRules:
         siblings = [live.name for live in self._namespaces.of(tenant.member)]
         findings = overreach(tenant, config.platform.for_member(tenant.member), KubeAPI(), siblings)
         # The live Namespace does not say which of its labels are the template's.
-        return [finding for finding in findings if finding.cause != "template"]
+        return [finding for finding in findings if finding.cause != PLAIN]
 
     def _guards_in(self, namespace: Resource) -> list[Resource]:
         """A policy sees them in `build` too, where a LimitRange gives pods their defaults."""

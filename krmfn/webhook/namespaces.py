@@ -12,7 +12,7 @@ from krmfn.live.client import Client
 from krmfn.live.identity import goes_to
 from krmfn.live.informer import Informer
 from krmfn.tenancy import labels
-from krmfn.tenancy.request import NamespaceRequest, requests_of
+from krmfn.tenancy.request import NamespaceRequest, requests_of, share_a_cluster
 
 
 class Namespaces:
@@ -66,7 +66,10 @@ class Namespaces:
         if live and claims.holder_of(live) == member:
             return None
         for other, requests in sorted(self._asked.get(field.text, {}).items()):
-            if other != member and any(_share_a_cluster(request, one) for one in requests):
+            shared = (
+                share_a_cluster(request.clusters.texts, one.clusters.texts) for one in requests
+            )
+            if other != member and any(shared):
                 message = f"the namespace {field.text} is also asked for by the Member {other}"
                 return field.breaks(rules.SHARED_NAMESPACE, message)
         return None
@@ -91,8 +94,3 @@ class Namespaces:
 
 def _key(request: NamespaceRequest) -> tuple[str, ...]:
     return (request.namespace.text, *sorted(request.clusters.texts))
-
-
-def _share_a_cluster(first: NamespaceRequest, second: NamespaceRequest) -> bool:
-    is_anywhere = not (first.clusters and second.clusters)
-    return is_anywhere or not set(first.clusters.texts).isdisjoint(second.clusters.texts)
