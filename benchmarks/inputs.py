@@ -57,6 +57,20 @@ spec:
             limits:
               memory: 128Mi
 """
+SERVICE = """\
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: app-{number}
+  namespace: shop
+spec:
+  selector:
+    app: app-{number}
+  ports:
+    - port: {port}
+      targetPort: 8080
+"""
 SET_LABEL = """\
 apiVersion: krmfn.dev/v1alpha1
 kind: SetLabels
@@ -78,11 +92,28 @@ def write(path: Path, text: str) -> Path:
     return path
 
 
-def repo(root: Path, count: int, file: str = "member.yaml", form: str = REQUEST) -> Path:
+def repo(root: Path, count: int, *, apps: int = 0, for_kustomize: bool = False) -> Path:
+    """Each member has `apps` Deployments, and a Service for each."""
     shutil.copytree(TEMPLATE, root / "templates" / "member")
     for number in range(count):
-        write(root / f"members/team-{number}" / file, form.format(number=number, cpu=number + 1))
+        folder = root / f"members/team-{number}"
+        text = (KUSTOMIZATION if for_kustomize else REQUEST).format(
+            number=number, cpu=1000 + number
+        )
+        if apps:
+            write(folder / "apps.yaml", _apps(range(number * apps, (number + 1) * apps)))
+            text += "resources: [apps.yaml]\n" if for_kustomize else ""
+        write(folder / ("kustomization.yaml" if for_kustomize else "member.yaml"), text)
     return root
+
+
+def _apps(numbers: range) -> str:
+    texts = (
+        DEPLOYMENT.format(number=number, cpu=10 + number % 89, replicas=1 + number % 2)
+        + SERVICE.format(number=number, port=1024 + number)
+        for number in numbers
+    )
+    return "".join(texts).replace("  namespace: shop\n", "")
 
 
 def with_request(root: Path) -> Path:

@@ -43,7 +43,7 @@ def run(folder: Path, size: int, rounds: int) -> list[Row]:
 
 def _members(folder: Path, size: int, rounds: int) -> Iterator[Row]:
     requests = inputs.repo(folder / "requests", size)
-    plain = inputs.repo(folder / "plain", size, "kustomization.yaml", inputs.KUSTOMIZATION)
+    plain = inputs.repo(folder / "plain", size, for_kustomize=True)
     folders = sorted((plain / "members").iterdir())
 
     def each_folder() -> Run:
