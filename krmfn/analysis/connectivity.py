@@ -14,7 +14,9 @@ from krmfn.kube.checks import objects as object_checks
 from krmfn.kube.entries import with_entries
 from krmfn.kube.network.overview import Group, overview
 from krmfn.kube.network.policy import EGRESS, INGRESS, Address, Pod, peers_of, rules_of
-from krmfn.kube.network.reach import Attempt, End, Network, open_ports
+from krmfn.kube.network.reach import End, Reach
+from krmfn.kube.network.topology import Network
+from krmfn.kube.network.traffic import Attempt
 from krmfn.kube.resource import Resource
 
 _BUILT_IN_NAMESPACES = ("default", "kube-system", "kube-public")
@@ -78,16 +80,13 @@ def check(network: Network, source: str, target: str, query: PortQuery) -> Conne
     start, end = (_resolve(text, network, findings) for text in (source, target))
     if isinstance(start, Address) and isinstance(end, Address):
         raise UsageError("no NetworkPolicy applies between two addresses; name a namespace")
-    attempts = network.attempts(start, end, query.port, query.protocol)
-    if not attempts:
+    traffic = Reach(network).traffic(start, end, query.port, query.protocol)
+    if not traffic.ranges:
         raise UsageError(f"{target} has no port named {query.text}")
-    best = min(
-        attempts,
-        key=lambda attempt: (not attempt.succeeds, not attempt.egress.allows, attempt.is_by_name),
-    )
+    best = traffic.simplest()
     if not best.succeeds:
         findings += _check_ip_blocks(best)
-    return Connectivity(source, target, query, best, open_ports(attempts), findings)
+    return Connectivity(source, target, query, best, traffic.open_ports(), findings)
 
 
 def _resolve(text: str, network: Network, findings: list[Finding]) -> End:

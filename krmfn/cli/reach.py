@@ -19,7 +19,7 @@ from krmfn.kube import names
 from krmfn.kube.network import samples
 from krmfn.kube.network.overview import Group
 from krmfn.kube.network.policy import EGRESS, INGRESS, PROTOCOLS, Decision, Direction, Pod
-from krmfn.kube.network.reach import Network
+from krmfn.kube.network.topology import Network
 from krmfn.kube.resource import Resource
 from krmfn.repo.desired_state import load_desired_state, of_units
 from krmfn.report.model import Report

@@ -146,9 +146,10 @@ def _extra_traffic(
     policies: list[NetworkPolicy], others: list[NetworkPolicy], direction: Direction
 ) -> Iterator[str]:
     """Describes the traffic that `policies` allow and `others` do not."""
+    guards = widening.Guards(others, direction)
     for item in policies:
         for rule in item.rules[direction]:
-            for peer in widening.peers_beyond_guards(item, rule, direction, others):
+            for peer in guards.peers_beyond(item, rule):
                 yield f"{direction.rules} {direction.peers} {_peer(peer)} on {_ports(rule)}"
 
 

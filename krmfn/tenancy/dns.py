@@ -6,7 +6,7 @@ from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube.network import samples
 from krmfn.kube.network.policy import EGRESS, Pod, Port, decide, rules_of
-from krmfn.kube.network.reach import Network
+from krmfn.kube.network.topology import Network
 from krmfn.tenancy.tenant import Tenant
 
 _PORT = Port("UDP", 53, frozenset(["dns"]))

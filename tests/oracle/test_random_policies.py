@@ -9,7 +9,8 @@ from itertools import permutations
 import pytest
 
 from krmfn.kube.network.policy import Address
-from krmfn.kube.network.reach import Network
+from krmfn.kube.network.reach import Reach
+from krmfn.kube.network.topology import Network
 from krmfn.kube.resource import Resource
 from support import run, thing, workload, write
 
@@ -143,10 +144,7 @@ def test_both_allow_the_same_connections(index):
             if is_named(client, source) and is_named(server, target)
         ]
         for protocol, number in PROBES:
-            if any(
-                attempt.succeeds
-                for attempt in network.attempts(ends[source], ends[target], number, protocol)
-            ):
+            if Reach(network).traffic(ends[source], ends[target], number, protocol).open_ports():
                 ours.add((source, target, protocol, number))
             if any(permits(text, protocol, number) for text in connections):
                 theirs.add((source, target, protocol, number))

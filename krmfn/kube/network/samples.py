@@ -8,43 +8,77 @@ from itertools import pairwise
 
 from krmfn.core.data import Data
 from krmfn.kube.namespaces import NAMESPACE_NAME
+from krmfn.kube.network import bits
 from krmfn.kube.network.policy import PROTOCOLS, Address, Peer, Pod, Port, TrafficRule
-from krmfn.kube.selectors import Selector
+from krmfn.kube.network.selector_index import SelectorIndex
+from krmfn.kube.selectors import Requirement, Selector
 
 OTHER = "(another)"  # No selector can name it.
 LAST_PORT = 65535
 
-# Unrelated selectors combine exponentially. Those with the fewest labels matter, and are kept.
+# Unrelated selectors combine exponentially. The combinations with the fewest labels matter, and
+# are kept. Beyond them, each selector still has a sample of its own.
 _MAX_LABEL_SETS = 256
 
 
 def label_sets(selectors: Iterable[Selector]) -> list[Data]:
     """Returns labels for each combination of selectors that can match together, fewest first."""
-    distinct = list(dict.fromkeys(selectors))
-    values: dict[str, set[str]] = {}
-    for selector in distinct:
-        for requirement in selector.requirements:
-            values.setdefault(requirement.key, set()).update(requirement.values)
-    samples: dict[frozenset[Selector], Data] = {frozenset(distinct): {}}
-    for key, mentioned in sorted(values.items()):
-        # Every namespace has its name as a label. Any other label may be absent.
-        choices: list[Data] = [] if key == NAMESPACE_NAME else [{}]
-        choices += ({key: value} for value in (*sorted(mentioned), OTHER))
-        grown = [
-            (matching, labels | choice)
-            for matching, labels in samples.items()
-            for choice in choices
-        ]
-        samples = {}
-        for matching, labels in sorted(grown, key=lambda pair: len(pair[1])):
-            if len(samples) < _MAX_LABEL_SETS:
-                remaining = (selector for selector in matching if _holds(selector, key, labels))
-                samples.setdefault(frozenset(remaining), labels)
+    distinct = [selector for selector in dict.fromkeys(selectors) if selector.requirements]
+    by_key: dict[str, dict[int, Selector]] = {}
+    for position, selector in enumerate(distinct):
+        for key, part in _by_key(selector).items():
+            by_key.setdefault(key, {})[position] = part
+    samples: dict[int, Data] = {bits.first(len(distinct)): {}}  # By the selectors that may match.
+    is_cut = False
+    for key, parts in sorted(by_key.items()):
+        samples = _with_key(samples, key, parts)
+        is_cut = is_cut or len(samples) == _MAX_LABEL_SETS
+    if is_cut:
+        index = SelectorIndex(distinct)
+        for labels in sorted(map(_fewest_labels, distinct), key=len):
+            samples.setdefault(bits.of(index.selecting(labels)), labels)
     return list(samples.values())
 
 
-def _holds(selector: Selector, key: str, labels: Data) -> bool:
-    return all(term.holds_for(labels) for term in selector.requirements if term.key == key)
+def _by_key(selector: Selector) -> dict[str, Selector]:
+    terms: dict[str, list[Requirement]] = {}
+    for term in selector.requirements:
+        terms.setdefault(term.key, []).append(term)
+    return {key: Selector(tuple(own)) for key, own in sorted(terms.items())}
+
+
+def _choices(key: str, parts: Iterable[Selector]) -> list[Data]:
+    """Every namespace has its name as a label. Any other label may be absent."""
+    mentioned = {value for part in parts for term in part.requirements for value in term.values}
+    absent: list[Data] = [] if key == NAMESPACE_NAME else [{}]
+    return [*absent, *({key: value} for value in (*sorted(mentioned), OTHER))]
+
+
+def _with_key(samples: dict[int, Data], key: str, parts: dict[int, Selector]) -> dict[int, Data]:
+    """Returns the samples with each choice for one more label. `parts` are about that label."""
+    positions, index = list(parts), SelectorIndex(parts.values())
+    indifferent = ~bits.of(positions)
+    by_size: dict[int, list[tuple[int, Data]]] = {}
+    for choice in _choices(key, parts.values()):
+        passing = indifferent | bits.of([positions[match] for match in index.selecting(choice)])
+        by_size.setdefault(len(choice), []).append((passing, choice))
+    steps = [(size, matching, labels) for matching, labels in samples.items() for size in by_size]
+    grown: dict[int, Data] = {}
+    for size, matching, labels in sorted(steps, key=lambda step: step[0] + len(step[2])):
+        for passing, choice in by_size[size]:
+            if matching & passing not in grown:
+                grown[matching & passing] = labels | choice
+                if len(grown) == _MAX_LABEL_SETS:
+                    return grown
+    return grown
+
+
+def _fewest_labels(selector: Selector) -> Data:
+    """Returns labels that it selects, if there are any."""
+    labels: Data = {}
+    for key, part in _by_key(selector).items():
+        labels |= next(filter(part.selects, _choices(key, [part])), {key: OTHER})
+    return labels
 
 
 def ports(
@@ -54,6 +88,9 @@ def ports(
     entries = [entry for rule in rules for entry in rule.ports]
     known = {} if isinstance(target, Address) else target.named_ports if target else None
     single = [*(known or {}).values(), *also]
+    names_of: dict[tuple[str, int], list[str]] = {}
+    for (protocol, name), number in (known or {}).items():
+        names_of.setdefault((protocol, number), []).append(name)
     ranges = []
     for protocol in PROTOCOLS:
         of_protocol = [(first, last) for kind, first, last in entries if kind == protocol]
@@ -65,7 +102,7 @@ def ports(
             if known is None:
                 namings = [[], *([name] for name in mentioned)]
             else:
-                namings = [[key[1] for key in known if (key[0], known[key]) == (protocol, first)]]
+                namings = [names_of.get((protocol, first), [])]
             last = next_first - 1
             ranges += [(Port(protocol, first, frozenset(names)), last) for names in namings]
     return ranges

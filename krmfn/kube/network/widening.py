@@ -1,39 +1,87 @@
 """Whether a rule allows traffic that other policies deny."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator
 
-from krmfn.kube.namespaces import NAMESPACE_NAME
+from krmfn.kube.network import bits, samples
 from krmfn.kube.network import policy as netpol
-from krmfn.kube.network import samples
-from krmfn.kube.network.policy import Address, Direction, NetworkPolicy, Peer, Pod, TrafficRule
+from krmfn.kube.network.isolation import EVERY_POD, Grant, Isolation
+from krmfn.kube.network.policy import Direction, NetworkPolicy, Peer, TrafficRule
+from krmfn.kube.network.port_samples import PortSamples
+from krmfn.kube.network.selector_index import SelectorIndex
 
 
 def peers_beyond_guards(
     policy: NetworkPolicy, rule: TrafficRule, direction: Direction, guards: list[NetworkPolicy]
 ) -> Iterator[Peer | None]:
-    """Yields each peer for which the rule allows what `guards` deny. None means every peer."""
-    namespace_name, allowed = policy.resource.namespace, netpol.rules_of(guards, direction)
-    label_sets = samples.label_sets([policy.pods, *(guard.pods for guard in guards)])
-    labels_selected = filter(policy.pods.selects, label_sets)
-    selected_pods = [Pod(namespace_name, {}, labels) for labels in labels_selected]
-    ports = [port for port, _ in samples.ports([rule, *allowed]) if rule.opens(port)]
-    everyone: list[Peer | None] = [None]
-    for peer in rule.peers or everyone:
-        outsiders = _outsiders(namespace_name, [*netpol.peers_of(allowed), *filter(None, [peer])])
-        others = [other for other in outsiders if peer is None or peer.includes(other)]
-        attempts = product(selected_pods, others, ports)
-        if not all(netpol.decide(guards, direction, *attempt).allows for attempt in attempts):
-            yield peer
+    return Guards(guards, direction).peers_beyond(policy, rule)
 
 
-def _outsiders(namespace_name: str, peers: list[Peer]) -> list[Pod | Address]:
-    same_namespace = netpol.only(namespace_name)
-    namespaces = samples.label_sets([same_namespace, *(peer.namespaces for peer in peers)])
-    pods = [
-        Pod(namespace[NAMESPACE_NAME], namespace, labels)
-        for namespace in namespaces
-        if not same_namespace.selects(namespace)
-        for labels in samples.label_sets(peer.pods for peer in peers)
-    ]
-    return [*pods, *samples.addresses(peers)]
+class Guards:
+    """A rule is compared only with those of their rules that can be about the same pods."""
+
+    def __init__(self, policies: Iterable[NetworkPolicy], direction: Direction) -> None:
+        self._own = own = Isolation(policies, direction)
+        self._terms = {_terms(grant) for grant in own.grants}
+        self._isolated = SelectorIndex(own.selectors)
+        self._pods = SelectorIndex(grant.pods for grant in own.for_pods)
+        self._peer_pods = SelectorIndex(grant.peer_pods for grant in own.for_pods)
+        self._peer_namespaces = SelectorIndex(grant.peer_namespaces for grant in own.for_pods)
+
+    def peers_beyond(self, policy: NetworkPolicy, rule: TrafficRule) -> Iterator[Peer | None]:
+        """Yields each peer for which the rule allows what they deny. None means every peer."""
+        everyone: list[Peer | None] = [None]
+        for peer in rule.peers or everyone:
+            grant = Grant(policy.pods, rule, peer)
+            if _terms(grant) not in self._terms and self._denies(grant, policy.resource.namespace):
+                yield peer
+
+    def _denies(self, grant: Grant, namespace: str) -> bool:
+        peer = grant.peer
+        if peer is None or peer.is_block:
+            addresses = self._own.addresses_in(peer)
+            if any(self._misses(grant, self._own.for_address(one)) for one in addresses):
+                return True
+        if peer and (peer.is_block or peer.namespaces == netpol.only(namespace)):
+            return False
+        positions = (
+            self._pods.overlapping(grant.pods)
+            & self._peer_pods.overlapping(grant.peer_pods)
+            & self._peer_namespaces.overlapping(grant.peer_namespaces)
+        )
+        near = [self._own.for_pods[position] for position in bits.members(positions)]
+        return any(self._misses(grant, own) for own in _for_each_outsider(grant, near, namespace))
+
+    def _misses(self, grant: Grant, granted: list[Grant]) -> bool:
+        """Whether the grant has a guarded pod and a port that none of the `granted` has."""
+        isolated = [EVERY_POD]
+        if not self._own.covers_every_pod:
+            positions = bits.members(self._isolated.overlapping(grant.pods))
+            isolated = [self._own.selectors[position] for position in positions]
+        guarded, index = SelectorIndex(isolated), SelectorIndex(one.pods for one in granted)
+        label_sets = samples.label_sets([grant.pods, *isolated, *index.selectors])
+        for labels in filter(grant.pods.selects, label_sets):
+            if guarded.selecting(labels):
+                rules = {granted[position].rule for position in index.selecting(labels)}
+                ports = PortSamples(samples.ports([grant.rule, *rules]))
+                if ports.opened_by([grant.rule]) & ~ports.opened_by(rules):
+                    return True
+        return False
+
+
+def _terms(grant: Grant) -> object:
+    """Two grants with the same terms allow the same."""
+    blocks = tuple(grant.peer.networks) if grant.peer and grant.peer.is_block else None
+    whom = grant.peer and (grant.peer_namespaces, grant.peer_pods, blocks)
+    return grant.pods, whom, repr(grant.rule.ports)
+
+
+def _for_each_outsider(grant: Grant, near: list[Grant], namespace: str) -> Iterator[list[Grant]]:
+    """For each kind of pod in another namespace that the grant takes in, yields those that do."""
+    own, namespaces = netpol.only(namespace), SelectorIndex(one.peer_namespaces for one in near)
+    for labels in samples.label_sets([own, grant.peer_namespaces, *namespaces.selectors]):
+        if grant.peer_namespaces.selects(labels) and not own.selects(labels):
+            there = [near[position] for position in namespaces.selecting(labels)]
+            pods = SelectorIndex(one.peer_pods for one in there)
+            label_sets = samples.label_sets([grant.peer_pods, *pods.selectors])
+            for pod in filter(grant.peer_pods.selects, label_sets):
+                yield [there[position] for position in pods.selecting(pod)]

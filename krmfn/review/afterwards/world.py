@@ -8,7 +8,7 @@ from krmfn.kube import calls, offers, pods, services
 from krmfn.kube.calls import Call
 from krmfn.kube.needs import Identity
 from krmfn.kube.network.policy import NetworkPolicy, Port
-from krmfn.kube.network.reach import Network
+from krmfn.kube.network.topology import Network
 from krmfn.kube.offers import Offer
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.selectors import Selector
