@@ -1,34 +1,60 @@
-"""Ten times the work."""
+"""Ten times the work, for each offline command and each dimension of its input."""
 
 from functools import partial
 from pathlib import Path
 
-import inputs
+import shapes
 import timing
+
+# The command, what grows, its shape, and the smaller count where the benchmark's size is 1,000.
+ROWS = (
+    ("build", "members", shapes.build, 1000),
+    ("build --out", "members", shapes.build_to_a_folder, 100),
+    ("build", "clusters", shapes.build_for_clusters, 10),
+    ("generate", "Members in one file", shapes.generate, 100),
+    ("validate", "Deployments", shapes.validate, 1000),
+    ("validate", "faulty objects", shapes.validate_faults, 200),
+    ("validate --before", "entries of a list", shapes.validate_a_long_update, 300),
+    ("validate --server-side", "entries", shapes.validate_a_long_update_on_the_server, 300),
+    ("mutate", "labelled objects", shapes.label, 1000),
+    ("mutate", "JSON patches on one object", shapes.json_patches_on_one, 500),
+    ("mutate", "merge patches on one list", shapes.merge_patches_on_one, 200),
+    ("mutate", "objects, each with its patch", shapes.patches_on_many, 200),
+    ("generate", "patches in a Member", shapes.patches_in_a_member, 200),
+    ("member add", "members", shapes.member_add, 100),
+    ("member list", "members", shapes.member_list, 100),
+    ("member convert", "folders", shapes.member_convert, 30),
+    ("capacity", "members", shapes.capacity, 100),
+    ("simulate", "members", shapes.simulate, 100),
+    ("simulate", "clusters", shapes.simulate_on_clusters, 10),
+    ("units", "Applications", shapes.units, 100),
+    ("test", "cases", shapes.cases, 100),
+    ("reach FROM TO", "members", shapes.reach_a_pair, 100),
+    ("reach FROM TO", "workloads and ports", shapes.reach_with_workloads, 100),
+    ("reach", "policies in one namespace", shapes.reach_with_policies, 100),
+    ("reach", "namespaces that all differ", shapes.reach_with_namespaces, 100),
+    ("reach", "ipBlocks", shapes.reach_with_addresses, 100),
+    ("reach", "clusters", shapes.reach_on_clusters, 10),
+    ("review", "members beside the changed one", shapes.review_one_member, 1000),
+    ("review", "members of a changed template", shapes.review_a_template, 100),
+    ("review", "new members", shapes.review_new_members, 100),
+    ("review", "changed folders", shapes.review_changed_folders, 100),
+    ("review", "removed folders", shapes.review_removed_folders, 100),
+    ("review", "changed Applications", shapes.review_changed_applications, 100),
+    ("review", "new Applications", shapes.review_new_applications, 100),
+    ("review", "removed Applications", shapes.review_removed_applications, 100),
+    ("review", "objects in one unit", shapes.review_a_large_unit, 100),
+    ("review", "changed policies in one namespace", shapes.review_policies, 50),
+    ("review", "hooks in one namespace", shapes.review_hooks, 50),
+)
 
 
 def run(folder: Path, size: int, rounds: int) -> None:
-    sizes = (size, 10 * size)
-    repos = [inputs.with_request(inputs.repo(folder / str(count), count)) for count in sizes]
-    apps = [inputs.deployments(folder / f"{count}.yaml", count) for count in sizes]
-    # The words before the input, the inputs, the exit code, and what shows that it was done.
-    jobs = {
-        "`build`": (["build"], repos, 0, "namespace: team-{last}\n"),
-        "`validate`": (["validate"], apps, 0, "{count} objects checked"),
-        "`review` of one member": (["review", "--base=main"], repos, 0, "limits.cpu 2 → 3"),
-        "`reach` of one pair": (["reach", "team-0", "team-1", "--repo"], repos, 1, "team-1"),
-    }
-    timing.head("work", f"{sizes[0]:,}", f"{sizes[1]:,}", "ratio", f"memory for {sizes[1]:,}")
-    for name, (words, given, code, proof) in jobs.items():
-        few, many = (partial(timing.run, "krmfn", *words, each, code=code) for each in given)
-        sides = timing.in_turns(few, many, rounds)
-        for side, count in zip(sides, sizes, strict=True):
-            timing.require(proof.format(count=count, last=count - 1) in side.output, name)
-        small, large = (side.seconds for side in sides)
-        timing.row(
-            name,
-            f"{small:.2f} s",
-            f"{large:.2f} s",
-            f"{large / small:.1f}",
-            f"{sides[1].megabytes:.0f} MB",
+    timing.head("command", "what grows", "from", "time", "at ten times", "ratio", "memory then")
+    for name, what, shape, usual in ROWS:
+        count = max(usual * size // 1000, 6)
+        few, many = (
+            partial(_checked, shape, folder / f"{shape.__name__}-{each}", each, [])
+            for each in (count, 10 * count)
         )
+        small, large = timing.in_turns(few, many, rounds)
