@@ -34,9 +34,11 @@ class Before:
         self.objects = list(objects)
         self.removed = removed
         self.server_side, self.replaced = server_side, replaced
-        self._by_name: dict[tuple[str, str, str], list[Resource]] = {}
+        self._by_name: dict[tuple[str | None, ...], list[Resource]] = {}
         for item in self.objects:
-            self._by_name.setdefault((item.group, item.kind, item.name), []).append(item)
+            for namespace in (None, _namespace(item)):
+                key = (item.group, item.kind, namespace, item.name)
+                self._by_name.setdefault(key, []).append(item)
         self._updates: dict[tuple[Resource, KubeAPI], Update] = {}
 
     def of(self, item: Resource, api: KubeAPI) -> Resource | None:
@@ -44,9 +46,12 @@ class Before:
 
         Overlays can each have the object, so the one with the most similar path is taken.
         """
-        named = self._by_name.get((item.group, item.kind, item.name), []) if item.name else []
-        if named and api.is_namespaced(item) is not False:
-            named = [old for old in named if _namespace(old) == _namespace(item)]
+        namespace = None if api.is_namespaced(item) is False else _namespace(item)
+        named = (
+            self._by_name.get((item.group, item.kind, namespace, item.name)) if item.name else []
+        )
+        if not (named and len(named) > 1):
+            return named[0] if named else None
         return max(reversed(named), key=lambda old: _shared_end(old, item), default=None)
 
     def is_unchanged(self, item: Resource, api: KubeAPI) -> bool:

@@ -1,6 +1,8 @@
 """kustomize's `target`: which objects a change is for."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
 
 from krmfn.core import patterns, rules
 from krmfn.core.data import show
@@ -12,6 +14,13 @@ from krmfn.kube.api import BUNDLED_API
 from krmfn.kube.resource import Field, Resource
 
 _PATTERNS = ("group", "version", "kind", "name", "namespace")
+
+
+class Condition(NamedTuple):
+    """One of the object's `values_of` the attribute is among the values."""
+
+    attribute: str
+    values: Collection[str]
 
 
 class Target:
@@ -32,6 +41,15 @@ class Target:
             and ("kind" in self._patterns or krm_annotations.is_deployable(resource))
         )
 
+    def conditions(self) -> list[Condition]:
+        """Returns what each selected object meets, and an index can look up."""
+        names = ((key, self._field[key].text.split("|")) for key in self._patterns)
+        found = [Condition(key, texts) for key, texts in names if all(map(_is_plain, texts))]
+        for prefix, selector in (("labels/", self._labels), ("annotations/", self._annotations)):
+            terms = (term for term in selector.requirements if term.operator == "In")
+            found += (Condition(prefix + term.key, term.values) for term in terms)
+        return found
+
     def no_match(self, resources: Sequence[Resource], what: str = "object") -> Finding:
         wanted = ", ".join(f"{entry.key} {show(entry.value)}" for entry in self._field if entry)
         message = f"no {what} matches the target ({wanted})" if wanted else f"there is no {what}"
@@ -40,17 +58,17 @@ class Target:
                 continue
             matching = [resource for resource in resources if self._matches(key, resource)]
             if not matching:
-                present = {value for resource in resources for value in _values(key, resource)}
+                present = {value for resource in resources for value in values_of(key, resource)}
                 hint = did_you_mean(self._field[key].text, present)
                 return self._field[key].breaks(rules.NO_MATCH, message + hint)
             resources = matching
         return self._field.breaks(rules.NO_MATCH, message)
 
     def _matches(self, key: str, resource: Resource) -> bool:
-        return any(map(self._patterns[key], _values(key, resource)))
+        return any(map(self._patterns[key], values_of(key, resource)))
 
 
-def _values(key: str, resource: Resource) -> tuple[str, ...]:
+def values_of(key: str, resource: Resource) -> tuple[str, ...]:
     """As in kustomize, an object also matches by its original name and namespace."""
     if key == "name":
         return (resource.name, resource.original.name)
@@ -59,7 +77,15 @@ def _values(key: str, resource: Resource) -> tuple[str, ...]:
         return (resource.namespace or blank, resource.original.namespace or blank)
     if key == "version":
         return (resource.api_version.rpartition("/")[2],)
+    where, is_entry, name = key.partition("/")
+    if is_entry:
+        value = (resource.labels if where == "labels" else resource.annotations).get(name)
+        return (value,) if isinstance(value, str) else ()
     return (resource.group if key == "group" else resource.kind,)
+
+
+def _is_plain(pattern: str) -> bool:
+    return re.fullmatch(r"[\w:/-]*", pattern) is not None
 
 
 def _pattern(field: Field) -> Callable[[str], object]:

@@ -9,13 +9,14 @@ from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place, Rule
 from krmfn.core.limits import CopyBudget
 from krmfn.core.suggest import did_you_mean
-from krmfn.kube import krm_annotations
-from krmfn.kube.api import KubeAPI
+from krmfn.kube.patches import history
 from krmfn.kube.patches.failure import PatchError
+from krmfn.kube.patches.history import Edit
+from krmfn.kube.patches.objects import Objects
 from krmfn.kube.patches.strategic import Merge
 from krmfn.kube.resource import Cause, Field, Resource
 from krmfn.kube.schema import BUNDLED
-from krmfn.kube.target import Target
+from krmfn.kube.target import Condition, Target
 from krmfn.yaml import reader
 from krmfn.yaml.document import NodeRef
 from krmfn.yaml.source import Source
@@ -34,6 +35,7 @@ class Patch(NamedTuple):
 
 
 ReadFile = Callable[[Field], list[tuple[Any, NodeRef | None]]]
+_Patched = tuple[Data, list[Edit]]
 
 
 def apply_all(
@@ -45,7 +47,7 @@ def apply_all(
 
     A patch with no target and no namespace is for an object in `default_namespace`.
     """
-    patched, findings = list(resources), list[Finding]()
+    objects, findings = Objects(resources), list[Finding]()
     budget = CopyBudget("`copy` operations")
     for entry in entries:
         try:
@@ -54,10 +56,10 @@ def apply_all(
             if not any(patch.body or patch.body == [] for patch in patches):
                 raise empty(entry)
             for patch in patches:
-                patched = apply(patched, patch, default_namespace, budget)
+                _apply(objects, patch, default_namespace, budget)
         except InputError as error:
             findings += error.findings
-    return patched, findings
+    return objects.result(), findings
 
 
 def apply(
@@ -67,26 +69,32 @@ def apply(
     budget: CopyBudget | None = None,
 ) -> list[Resource]:
     """Applies one patch to the objects that it selects. Raises InputError."""
-    chosen = {id(resource) for resource in _select(resources, patch, default_namespace)}
-    merge, patched = Merge(), []
-    for resource in resources:
-        if id(resource) not in chosen:
-            patched.append(resource)
-            continue
+    objects = Objects(resources)
+    _apply(objects, patch, default_namespace, budget or CopyBudget("`copy` operations"))
+    return objects.result()
+
+
+def _apply(objects: Objects, patch: Patch, default_namespace: str, budget: CopyBudget) -> None:
+    chosen, merge = _select(objects, patch, default_namespace), Merge()
+    results: dict[int, _Patched | None] = {}
+    for slot, resource in chosen.items():
         try:
             if isinstance(patch.body, list):
-                result: Resource | None = _json_patched(resource, patch, budget)
+                results[slot] = _json_patched(resource.data, patch, budget)
             else:
-                result = _merged(resource, patch, merge)
+                results[slot] = _merged(resource, patch, merge)
         except PatchError as error:
             finding = rules.PATCH_FAILED.found(str(error), patch.place(error.at), error.fix)
             finding = finding._replace(cause=error.cause)
             raise InputError(finding._replace(resource=resource.ref, field=error.field)) from None
-        if result:
-            patched.append(_with_tracking_annotations(result, resource))
     for at in merge.unmatched_deletions():
         raise _error(rules.NO_MATCH, f"`$patch: delete` finds no {format_path(at)}", patch, at)
-    return patched
+    for slot, result in results.items():
+        if result:
+            objects.histories[slot].advance(*result)
+        else:
+            del objects.histories[slot]
+        objects.note_change(slot, chosen[slot])
 
 
 def parse(entry: Field, read_file: ReadFile | None = None) -> list[Patch]:
@@ -121,40 +129,50 @@ def _as_source(text: Field) -> Source:
     return Source(text.value, *spot.place[:2], pinned=True, placeholders=placeholders)
 
 
-def _select(resources: Sequence[Resource], patch: Patch, default_namespace: str) -> list[Resource]:
+def _select(objects: Objects, patch: Patch, default_namespace: str) -> dict[int, Resource]:
     if not isinstance(patch.body, dict | list):
         message = "a patch is a list of operations or part of an object"
         raise _error(rules.INVALID_PATCH, f"{message}, not {type_name(patch.body)}", patch)
     if isinstance(patch.body, dict) and {"op", "path"} <= patch.body.keys():
         message = "operations must be a list: start each with `- op:`"
         raise _error(rules.INVALID_PATCH, message, patch)
-    if patch.target:
-        if chosen := list(filter(patch.target.selects, resources)):
+    if target := patch.target:
+        candidates = objects.candidates(target.conditions()).items()
+        if chosen := {slot: item for slot, item in candidates if target.selects(item)}:
             return chosen
-        raise InputError(patch.target.no_match(resources))
+        raise InputError(target.no_match(list(objects)))
     if isinstance(patch.body, list):
         raise _error(rules.INVALID_PATCH, "a JSON patch needs a `target`", patch)
-    return _named(resources, patch, default_namespace)
+    return _named(objects, patch, default_namespace)
 
 
-def _named(resources: Sequence[Resource], patch: Patch, default_namespace: str) -> list[Resource]:
+def _named(objects: Objects, patch: Patch, default_namespace: str) -> dict[int, Resource]:
     """The objects that a patch without a target names."""
     wanted = Resource(patch.body)
     if not (wanted.kind and wanted.name):
         message = "a patch with no `target` needs a kind and a metadata.name"
         raise _error(rules.INVALID_PATCH, message, patch)
+    namespace = wanted.namespace or default_namespace or "default"
+    conditions = [Condition("kind", [wanted.kind]), Condition("name", [wanted.name])]
+    if wanted.kind not in objects.cluster_wide_kinds():
+        conditions.append(Condition("namespace", [namespace]))
+    chosen = {
+        slot: item
+        for slot, item in objects.candidates(conditions).items()
+        if item.kind == wanted.kind and wanted.api_version in ("", item.api_version)
+        if wanted.name in (item.name, item.original.name)
+        if namespace in (item.namespace or "default", item.original.namespace or "default")
+        or objects.api().is_namespaced(item) is False
+    }
+    if not chosen:
+        raise _no_such_object(wanted, list(objects), patch)
+    return chosen
+
+
+def _no_such_object(wanted: Resource, resources: Sequence[Resource], patch: Patch) -> InputError:
     of_any_version = [item for item in resources if item.kind == wanted.kind]
     of_kind = [item for item in of_any_version if wanted.api_version in ("", item.api_version)]
     of_name = [item for item in of_kind if wanted.name in (item.name, item.original.name)]
-    namespace = wanted.namespace or default_namespace or "default"
-    chosen = [
-        resource
-        for resource in of_name
-        if namespace in (resource.namespace or "default", resource.original.namespace or "default")
-        or KubeAPI(resources).is_namespaced(resource) is False
-    ]
-    if chosen:
-        return chosen
     message = f"the patch is for {wanted.ref}, and there is none"
     if of_name:
         message += f"; there is {of_name[0].ref}, and the namespaces must agree"
@@ -164,25 +182,28 @@ def _named(resources: Sequence[Resource], patch: Patch, default_namespace: str) 
         message += f" in {wanted.api_version}; its apiVersion is {of_any_version[0].api_version}"
     else:
         message += did_you_mean(wanted.kind, (resource.kind for resource in resources))
-    raise _error(rules.NO_MATCH, message, patch, ("metadata", "name"))
+    return _error(rules.NO_MATCH, message, patch, ("metadata", "name"))
 
 
-def _json_patched(resource: Resource, patch: Patch, budget: CopyBudget | None) -> Resource:
+def _json_patched(data: Data, patch: Patch, budget: CopyBudget) -> _Patched:
     from krmfn.kube.patches import rfc6902
 
-    budget = budget or CopyBudget("`copy` operations")
+    edits = []
     for index, operation in enumerate(patch.body):
         try:
             rfc6902.check(operation)
-            data, field = rfc6902.apply(resource.data, operation, budget, patch.place((index,)))
+            new, field = rfc6902.apply(data, operation, budget, patch.place((index,)))
         except PatchError as error:
             error.at = (index, *error.at)
             raise
-        resource = resource.edited(data, Cause(patch.spot and patch.spot.at(index, "value"), field))
-    return resource
+        cause = Cause(patch.spot and patch.spot.at(index, "value"), field)
+        written = None if operation["op"] == "move" else history.keys_along(field)
+        edits.append(history.edit(data, new, written, cause))
+        data = new
+    return data, edits
 
 
-def _merged(resource: Resource, patch: Patch, merge: Merge) -> Resource | None:
+def _merged(resource: Resource, patch: Patch, merge: Merge) -> _Patched | None:
     data = merge.apply(resource.data, patch.body, BUNDLED.type_of(resource))
     if data is None:
         return None
@@ -197,15 +218,7 @@ def _merged(resource: Resource, patch: Patch, merge: Merge) -> Resource | None:
             data = put(data, path, value)
     if not resource.namespace and "namespace" in data.get("metadata", {}):
         data["metadata"] = {k: v for k, v in data["metadata"].items() if k != "namespace"}
-    return resource.edited(data, Cause(patch.spot, ()))
-
-
-def _with_tracking_annotations(result: Resource, before: Resource) -> Resource:
-    """A patch that replaces the annotations must not make the orchestrator lose the object."""
-    tracking = krm_annotations.of(before)
-    if tracking and result.at("metadata").mapping:
-        return krm_annotations.annotated(result, tracking)
-    return result
+    return data, [history.edit(resource.data, data, patch.body, Cause(patch.spot, ()))]
 
 
 def _error(rule: Rule, message: str, patch: Patch, at: Path = ()) -> InputError:

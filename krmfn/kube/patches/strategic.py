@@ -1,14 +1,16 @@
 """Strategic merge, by the merge keys in Kubernetes' schema. Other kinds merge as RFC 7386."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any
 
-from krmfn.core.data import Data, Path, format_path, same, show
+from krmfn.core.data import Data, Path, dig, format_path, same, show
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.patches.failure import PatchError
 from krmfn.kube.schema import BUNDLED, OBJECT_META
 
 DIRECTIVES = ("$patch", "$retainKeys", "$deleteFromPrimitiveList/", "$setElementOrder/")
 _KEY_DEFAULTS = {"protocol": "TCP"}
+_FEW = 4
 
 _Entries = list[tuple[int, Any]]  # Each with its index in the patch.
 
@@ -70,25 +72,27 @@ class Merge:
     def _keyed(
         self, present: list[Any], entries: _Entries, kind: str, keys: list[str], at: Path
     ) -> list[Any]:
-        changes = []
-        for index, entry in entries:
-            here = (*at, index)
+        changes, gone = [], set[int]()
+        index = _KeyIndex(present, keys, len(entries))
+        for position, entry in entries:
+            here = (*at, position)
             if not isinstance(entry, dict) or keys[0] not in entry:
                 message = f'each entry of {format_path(at)} needs its merge key "{keys[0]}"'
                 raise PatchError(message, here, "add it, or put `- $patch: replace` in the list")
             if _action(entry, here) == "delete":
-                kept = [old for old in present if not _is_same_entry(old, entry, keys)]
-                self._deleted(here, found=len(kept) < len(present))
-                present = kept
+                slots = set(index.slots(entry)) - gone
+                self._deleted(here, found=bool(slots))
+                gone |= slots
             else:
                 changes.append((here, entry))
+        if gone:
+            present = [old for slot, old in enumerate(present) if slot not in gone]
+            index = _KeyIndex(present, keys, len(changes))
 
         old_count, touched = len(present), []
         for here, entry in changes:
-            slot = _find(present, entry, keys, old_count, here)
-            if slot == len(present):
-                present.append(None)
-            present[slot] = self._mapping(present[slot], entry, kind, here)
+            slot = _find(index, entry, old_count, here)
+            index.put(slot, self._mapping(dig(present, slot), entry, kind, here))
             touched.append(slot)
         return in_kubectl_order(present, touched, old_count)
 
@@ -132,34 +136,90 @@ def _is_same_entry(old: Any, entry: Data, keys: list[str]) -> bool:
     )
 
 
-def _find(present: list[Any], entry: Data, keys: list[str], old_count: int, at: Path) -> int:
-    """Returns the index to merge into, or the length of the list if the entry is new."""
-    for wanted, end in ((_KEY_DEFAULTS | entry, len(present)), (entry, old_count)):
-        slots = [slot for slot in range(end) if _is_same_entry(present[slot], wanted, keys)]
+class _KeyIndex:
+    """Finds the entries of a list by their merge keys. For a few `lookups`, it searches."""
+
+    def __init__(self, entries: list[Any], keys: list[str], lookups: int) -> None:
+        self.entries, self.keys = entries, keys
+        self._slots: dict[Hashable, set[int]] | None = None
+        if keys and lookups > _FEW:
+            self._slots = {}
+            for slot, entry in enumerate(entries):
+                self.put(slot, entry)
+
+    def put(self, slot: int, entry: Any) -> None:
+        self.entries[slot : slot + 1] = [entry]
+        if self._slots is not None and isinstance(entry, dict):
+            self._slots.setdefault(hashable(entry.get(self.keys[0])), set()).add(slot)
+
+    def slots(self, wanted: Data) -> list[int]:
+        near: Iterable[int] = range(len(self.entries))
+        if self.keys and (key := self.keys[0]) in wanted and key not in _KEY_DEFAULTS:
+            value, entries = wanted[key], enumerate(self.entries)
+            if self._slots is None:
+                near = [
+                    slot for slot, old in entries if type(old) is dict and old.get(key) == value
+                ]
+            else:
+                near = sorted(self._slots.get(hashable(value), ()))
+        return [slot for slot in near if _is_same_entry(self.entries[slot], wanted, self.keys)]
+
+
+def _find(index: _KeyIndex, entry: Data, old_count: int, at: Path) -> int:
+    """Returns the slot to merge into, or the length of the list if the entry is new."""
+    keys, tries = index.keys, [(_KEY_DEFAULTS | entry, len(index.entries))]
+    if not _KEY_DEFAULTS.keys().isdisjoint(keys):
+        tries.append((entry, old_count))
+    for wanted, end in tries:
+        slots = [slot for slot in index.slots(wanted) if slot < end]
         if len(slots) > 1 and any(key not in wanted for key in keys):
             message = f"{len(slots)} entries have {keys[0]} {show(entry[keys[0]])}"
             raise PatchError(message, at, f"add {' and '.join(keys[1:])} to say which")
         if slots:
             return slots[0]
-    return len(present)
+    return len(index.entries)
+
+
+def hashable(value: Any) -> Hashable:
+    """Returns a key that is equal for two values exactly if they are."""
+    if isinstance(value, dict):
+        return frozenset((key, hashable(entry)) for key, entry in value.items())
+    key: Hashable = tuple(map(hashable, value)) if isinstance(value, list) else value
+    return key
+
+
+def first_slots(entries: list[Any]) -> dict[Hashable, int]:
+    """Returns where each value first occurs, by its `hashable`."""
+    return {hashable(entries[slot]): slot for slot in reversed(range(len(entries)))}
 
 
 def _union(present: list[Any], added: list[Any]) -> list[Any]:
-    merged = list(present)
+    merged, slots, named = list(present), first_slots(present), []
     for entry in added:
-        if entry not in merged:
+        named.append(slots.setdefault(hashable(entry), len(merged)))
+        if named[-1] == len(merged):
             merged.append(entry)
-    return in_kubectl_order(merged, [merged.index(entry) for entry in added], len(present))
+    return in_kubectl_order(merged, named, len(present))
 
 
 def in_kubectl_order(entries: list[Any], named: list[int], old_count: int) -> list[Any]:
     """Orders the named entries as the patch does, and interleaves the others as they were."""
-    ordered = list(dict.fromkeys(named))
-    others = [slot for slot in range(len(entries)) if slot not in ordered]
-    slots = []
-    while ordered and others:
-        slots.append((others if others[0] < ordered[0] < old_count else ordered).pop(0))
-    return [entries[slot] for slot in (*slots, *ordered, *others)]
+    ordered, result, passed = dict.fromkeys(named), [], 0
+    ascending = iter(sorted(ordered))
+
+    def others_before(end: int) -> None:
+        nonlocal passed
+        while passed < end:
+            stop = next(ascending, end)
+            result.extend(entries[passed:stop])
+            passed = stop + 1
+
+    for slot in ordered:
+        if slot < old_count:
+            others_before(slot + 1)
+        result.append(entries[slot])
+    others_before(len(entries))
+    return result
 
 
 def _with_list_directives(merged: Data, patch: Data, kind: str, at: Path) -> Data:
@@ -173,15 +233,18 @@ def _with_list_directives(merged: Data, patch: Data, kind: str, at: Path) -> Dat
         if directive == "$retainKeys":
             merged = {name: value for name, value in merged.items() if name in listed}
         elif isinstance(entries, list) and directive == "$deleteFromPrimitiveList":
-            merged[field] = [entry for entry in entries if entry not in listed]
+            gone = set(map(hashable, listed))
+            merged[field] = [entry for entry in entries if hashable(entry) not in gone]
         elif isinstance(entries, list):
             keys = list(BUNDLED.merge_rule(kind, field) or ())
+            index, equal = _KeyIndex(entries, keys, len(listed)), dict[Hashable, list[int]]()
+            for slot, entry in enumerate(entries):
+                equal.setdefault(hashable(entry), []).append(slot)
             named = [
                 slot
                 for wanted in listed
-                for slot, entry in enumerate(entries)
-                if (
-                    _is_same_entry(entry, wanted, keys) if type(wanted) is dict else entry == wanted
+                for slot in (
+                    index.slots(wanted) if type(wanted) is dict else equal.get(hashable(wanted), ())
                 )
             ]
             merged[field] = in_kubectl_order(entries, named, len(entries))

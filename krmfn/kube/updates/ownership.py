@@ -4,6 +4,7 @@ A default belongs to nobody. It stays until the struct or the list entry that ho
 """
 
 import json
+from collections import deque
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Data, Path, dig_list, dig_map, format_path
@@ -148,10 +149,10 @@ def _entries(last: list[Any], live: list[Any], new: list[Any], shape: Shape) -> 
         else entry
         for name, entry in wanted.items()
     }
-    order, rest = [], list(kept)
+    order: dict[str, None] = {}
+    rest = deque(kept)
     for name in wanted:  # An entry that the manifest lacks goes as early as it can.
-        while rest and rest[0] not in wanted:
-            order.append(rest.pop(0))
-        rest = [other for other in rest if other != name]
-        order.append(name)
-    return [merged[name] for name in (*order, *rest)]
+        while rest and (rest[0] in order or rest[0] not in wanted):
+            order.setdefault(rest.popleft())
+        order[name] = None
+    return [merged[name] for name in order | dict.fromkeys(rest)]

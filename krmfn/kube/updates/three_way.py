@@ -5,6 +5,7 @@ differs between the stored object and the new manifest. Here the patch is applie
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from krmfn.core.data import Data, Path, dig_list, dig_map, format_path, same
 from krmfn.kube.checks.metadata import LAST_APPLIED, MAX_ANNOTATION_BYTES
 from krmfn.kube.patches.failure import PatchError
-from krmfn.kube.patches.strategic import in_kubectl_order
+from krmfn.kube.patches.strategic import first_slots, hashable, in_kubectl_order
 from krmfn.kube.schema import Schema
 
 TOO_LONG = f"metadata.annotations: Too long: may not be more than {MAX_ANNOTATION_BYTES} bytes"
@@ -148,12 +149,15 @@ def _retained(merged: Data, new: Data) -> Data:
 
 def _scalars(last: list[Any], live: list[Any], new: list[Any]) -> list[Any]:
     """A deletion takes every copy of a value, and an addition leaves one of each."""
-    entries = [entry for entry in live if last.count(entry) <= new.count(entry)]
-    if added := [entry for entry in new if new.count(entry) > live.count(entry)]:
-        entries = [entry for index, entry in enumerate(entries) if entry not in entries[:index]]
-    old_count = len(entries)
-    entries += (entry for entry in added if entry not in entries)
-    named = [entries.index(entry) for entry in new if entry in entries]
+    was, stored, wanted = (Counter(map(hashable, side)) for side in (last, live, new))
+    entries = [entry for entry in live if was[hashable(entry)] <= wanted[hashable(entry)]]
+    if added := [entry for entry in new if wanted[hashable(entry)] > stored[hashable(entry)]]:
+        entries = [entries[slot] for slot in sorted(first_slots(entries).values())]
+    old_count, slots = len(entries), first_slots(entries)
+    for entry in added:
+        if slots.setdefault(hashable(entry), len(entries)) == len(entries):
+            entries.append(entry)
+    named = [slots[key] for key in map(hashable, new) if key in slots]
     return in_kubectl_order(entries, named, old_count)
 
 
@@ -179,5 +183,6 @@ def _check_order(changed: list[str], order: list[str], at: Path) -> None:
     rest = iter(order)
     if not all(name in rest for name in changed):
         message = f"{format_path(at)}: The order in patch list doesn't match $setElementOrder list"
-        twice = next(name for name in changed if order.count(name) > 1)
+        counts = Counter(order)
+        twice = next(name for name in changed if counts[name] > 1)
         raise PatchError(message, at, f"remove the second {twice}, or use server-side apply")
