@@ -16,6 +16,7 @@ class ReviewOptions(ReportOptions, LiveOptions, ModelOptions):
     base: str = ""
     allow_delete: Sequence[str] = ()
     fetch: bool = False
+    no_cache: bool = False
     comment: bool = False
     summary: bool = False
 
@@ -58,7 +59,9 @@ def _review(options: ReviewOptions) -> Report:
     settings = (inputs.settings_to_fetch if options.fetch else inputs.settings)(
         offline=options.offline
     )
-    request = Request(options.dir, options.base, options.allow_delete, options.fetch)
+    request = Request(
+        options.dir, options.base, options.allow_delete, options.fetch, not options.no_cache
+    )
     outcome = review(request, cluster, settings, console.progress_bar())
     if client:
         from krmfn.review.live import with_live_effects

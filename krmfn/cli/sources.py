@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from krmfn.cli import console, inputs
 from krmfn.cli.options import Output
-from krmfn.core import rules
+from krmfn.core import cache, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
 from krmfn.repo.prefetch import Prefetch
 from krmfn.report.model import Report
-from krmfn.sources import address, cache, resolver
+from krmfn.sources import address, resolver
 from krmfn.sources.failure import SourceError
 
 

@@ -40,6 +40,9 @@ FETCH_TIME = Limit("KRMFN_FETCH_SECONDS", 60, "seconds")
 RETRY_TIME = Limit("KRMFN_RETRY_SECONDS", 120, "seconds")
 KCL_TIME = Limit("KRMFN_KCL_SECONDS", 10, "seconds")
 KCL_MEMORY = Limit("KRMFN_KCL_MEGABYTES", 1024, "megabytes")
+CACHE_SIZE = Limit("KRMFN_CACHE_MEGABYTES", 256, "megabytes")
+
+OF_INPUT = (SIZE, VALUES, DEPTH, COPIES, FILES)  # These decide whether a file can be read.
 
 
 class CopyBudget:

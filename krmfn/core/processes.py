@@ -7,6 +7,8 @@ would take longer to import than a run on a few hundred members.
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from contextvars import ContextVar
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
 from krmfn.core import limits, rules
@@ -14,6 +16,8 @@ from krmfn.core.findings import Rule
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_IS_SPLIT = ContextVar("is_split", default=False)
 
 
 def map_shares(
@@ -29,12 +33,11 @@ def map_shares(
         items[len(items) * index // count : len(items) * (index + 1) // count]
         for index in range(count)
     )
-    children = [_Child(work, share) for share in rest]
-    try:
+    with ExitStack() as stack:
+        if rest:  # The cores are all taken, so `work` does not split its share again.
+            stack.callback(_IS_SPLIT.reset, _IS_SPLIT.set(True))
+        children = [stack.enter_context(closing(_Child(work, share))) for share in rest]
         return [work(first), *(child.result() for child in children)]
-    finally:
-        for child in children:
-            child.stop()
 
 
 class _Child:
@@ -59,7 +62,7 @@ class _Child:
         except (EOFError, pickle.UnpicklingError):
             return self._work(self._share)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         import signal
 
         self._pipe.close()
@@ -71,7 +74,6 @@ class _Child:
         try:
             import pickle
 
-            os.environ[limits.PROCESSES.variable] = "1"
             pickler = pickle.Pickler(pipe, pickle.HIGHEST_PROTOCOL)
             pickler.dispatch_table = {Rule: lambda rule: (_registered, tuple(rule))}
             pickler.dump(self._work(self._share))
@@ -93,4 +95,5 @@ def _cores() -> int:
 def _can_fork() -> bool:
     """A child would lack the other threads, and wait for ever on a lock that one of them holds."""
     threading = sys.modules.get("threading")
-    return sys.platform == "linux" and not (threading and threading.active_count() > 1)
+    has_threads = threading and threading.active_count() > 1
+    return sys.platform == "linux" and not (has_threads or _IS_SPLIT.get())

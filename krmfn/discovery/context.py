@@ -47,6 +47,7 @@ class Context:
         self.assumptions: dict[str, None] = {}
         self.reads: set[str] = set()  # Files that configure a deployer and are no unit's input.
         self.secrets: set[str] = set()  # Values of Secrets that a deployer fills in.
+        self.asked: set[str] = set()  # The words that files were searched for.
         self._objects: dict[str, list[tuple[str, Resource]]] = {}
 
     def forget_findings(self) -> None:
@@ -68,6 +69,7 @@ class Context:
 
     def mentioning(self, word: str) -> list[str]:
         """Returns the manifests that have the word in them, without parsing any."""
+        self.asked.add(word)
         raw = word.encode(errors="replace")
         return [path for path, content in self.manifests.items() if raw in content]
 

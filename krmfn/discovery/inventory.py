@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from krmfn.core.cache import NO_RESULTS, Results
 from krmfn.discovery import declared, inference
 from krmfn.discovery.context import Context
 from krmfn.discovery.deployers import Deployers, Root
@@ -35,6 +36,8 @@ class Setting(NamedTuple):
     fetcher: Fetcher | None = None
     progress: Progress | None = None
     cluster: str = ""  # Members that no deployer names go to this one alone.
+    cache: Results = NO_RESULTS
+    absent: int = 0  # So many members are left out of the revisions.
 
 
 class Inventory:
@@ -65,13 +68,13 @@ class Inventory:
         if base and base.members and not (clusters and base.clusters):
             clusters = base.clusters
         self.clusters: list[str] = clusters
-        self._chosen = setting.cluster
+        self._chosen, self._absent = setting.cluster, setting.absent
         fetcher = setting.fetcher
         if base and fetcher:
             fetcher = fetcher.restricted(base.repositories)
         is_unrestricted = any(context.mentioning("LoadRestrictionsNone"))
         options = Options(fetcher, self._needs_krmfn, is_unrestricted)
-        self.jobs: Jobs = Jobs(snapshot, options, setting.outputs, setting.progress)
+        self.jobs: Jobs = Jobs(snapshot, options, setting.outputs, setting.cache, setting.progress)
 
         self._inference = inference.Inference(context, self.scope)
         sources, deployers = self._inference.sources(), Deployers(context, self.jobs)
@@ -230,8 +233,8 @@ class Inventory:
         """Inferred units count as deployed, unless the deployers account for most of the repo."""
         if not any(unit.path for unit in followed) or self.context.gaps:
             return True
-        read = self.reads(followed)
-        return len(strays) > _FEW and len(self.reads(strays) - read) > len(read) + len(self.members)
+        read, members = self.reads(followed), len(self.members) + self._absent
+        return len(strays) > _FEW and len(self.reads(strays) - read) > len(read) + members
 
     def _members_alone(self) -> list[Unit]:
         """Returns the members that no other source names, and no other unit includes."""

@@ -41,6 +41,11 @@ class Origin:
     def tracks(self, revision: str) -> bool:
         return revision.removeprefix("refs/heads/") in self._branches or is_placeholder(revision)
 
+    def as_far_as_named(self, texts: Collection[str]) -> list[list[str]]:
+        """Returns its remotes, and the branches that the texts have. No other is asked about."""
+        named = (name for name in self._branches if any(name in text for text in texts))
+        return [sorted(self._remotes), sorted(named)]
+
     def _could_be(self, url: str, path: str) -> bool:
         if self._is_settled:
             return False

@@ -1,11 +1,12 @@
 """The cluster that units are evaluated for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.before import Before
 from krmfn.kube.resource import Resource
+from krmfn.tenancy.budget import Totals
 from krmfn.tenancy.tenant import Tenant
 
 # Takes objects, and returns the CRDs that the repo has for their kinds.
@@ -22,6 +23,8 @@ class Cluster(NamedTuple):
     before: Before | None = None  # With it, objects are judged as updates.
     crds: Sequence[Resource] = ()  # Those of `api` that the user named. They win over the repo's.
     find_crds: CRDFinder | None = None
+    # What the members that are left out take of the capacity, by cluster. See `footprints`.
+    absent: Mapping[str, Totals] = {}
 
     def api_for(self, objects: Sequence[Resource]) -> KubeAPI:
         """Returns the API with the repo's CRDs for these objects."""

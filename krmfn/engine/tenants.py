@@ -122,4 +122,4 @@ def _conflicts(
         from krmfn.tenancy.isolation import hostnames
 
         yield from hostnames.conflicts(everyone, {tenant.member for tenant in tenants}, platform)
-    yield from budget.capacity(everyone, platform)
+    yield from budget.capacity(everyone, platform, cluster.absent.get(cluster.name))

@@ -30,6 +30,11 @@ class Store:
         self._contents: dict[str, bytes] = {}
         self.parsed: dict[Hashable, Any] = {}
 
+    def copy(self) -> "Store":
+        other = Store(self._load)
+        other._contents, other.parsed = dict(self._contents), dict(self.parsed)
+        return other
+
     def preload(self, blobs: Iterable[Blob]) -> None:
         if missing := {blob.id for blob in blobs if blob.id not in self._contents}:
             self._contents.update(self._load(missing))

@@ -11,13 +11,13 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from krmfn.core import rules
+from krmfn.core import cache, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.settings import Settings
 from krmfn.kcl import runtime
 from krmfn.kube.resource import Field
 from krmfn.sources import address as addresses
-from krmfn.sources import cache, resolver
+from krmfn.sources import resolver
 from krmfn.sources.address import Address, Login
 from krmfn.sources.failure import SourceError
 

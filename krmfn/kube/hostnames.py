@@ -103,9 +103,9 @@ class Index(Generic[_Owner]):
     def __init__(self, owned: Iterable[tuple[_Owner, Claim]]) -> None:
         self._by_key: dict[tuple[str, str], dict[_Owner, Claim]] = {}
         for owner, claim in owned:
-            domains = _domains(claim)
-            keys = [("is", claim.host), *(("below", domain) for domain in domains)]
-            keys += (("just below", domain) for domain in domains[:1])
+            above = domains(claim)
+            keys = [("is", claim.host), *(("below", domain) for domain in above)]
+            keys += (("just below", domain) for domain in above[:1])
             if claim.is_wildcard and claim.is_deep:
                 keys.append(("all of", claim.host[2:]))
             for key in keys:
@@ -113,9 +113,9 @@ class Index(Generic[_Owner]):
 
     def rivals(self, claim: Claim, owner: _Owner, most: int) -> dict[_Owner, Claim]:
         """Returns the first `most` other owners, each with its claim."""
-        domains = _domains(claim)
-        keys = [("is", claim.host), *(("is", f"*.{domain}") for domain in domains[:1])]
-        keys += (("all of", domain) for domain in domains)
+        above = domains(claim)
+        keys = [("is", claim.host), *(("is", f"*.{domain}") for domain in above[:1])]
+        keys += (("all of", domain) for domain in above)
         if claim.is_wildcard:
             keys.append(("below" if claim.is_deep else "just below", claim.host[2:]))
         found: dict[_Owner, Claim] = {}
@@ -126,7 +126,7 @@ class Index(Generic[_Owner]):
         return found
 
 
-def _domains(claim: Claim) -> list[str]:
+def domains(claim: Claim) -> list[str]:
     """Returns the domains above the host, the nearest first. No name has more than 127 labels."""
     labels = claim.host.split(".")[-127:]
     return [".".join(labels[start:]) for start in range(1, len(labels))]

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from krmfn.core import rules
+from krmfn.core.cache import Results
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.files.snapshot import Snapshot, join
@@ -35,10 +36,11 @@ class Jobs:
         snapshot: Snapshot,
         options: staging.Options,
         outputs: dict[Hashable, Output],
+        cache: Results,
         progress: Progress | None = None,
     ) -> None:
         self.snapshot, self.options, self._outputs = snapshot, options, outputs
-        self._progress = progress
+        self._cache, self._progress = cache, progress
         self._jobs: dict[tuple[str, Place], Job] = {}
 
     def job(self, source: Source, place: Place) -> Job:
@@ -71,7 +73,7 @@ class Jobs:
             fetched = job
             if self.options.fetcher and any(part.repository for part in job.omissions):
                 fetched = _staged(job.source, job.place, self.snapshot, self.options)
-            self._outputs[job.key] = _run(fetched)
+            self._outputs[job.key] = _run(fetched, self._cache)
         return self._outputs[job.key]
 
     def run_all(self, jobs: Iterable[Job]) -> None:
@@ -101,7 +103,7 @@ def _staged(source: Source, place: Place, snapshot: Snapshot, options: staging.O
     return job
 
 
-def _run(job: Job) -> Output:
+def _run(job: Job, cache: Results) -> Output:
     source = job.source
     if isinstance(source, Directory):
         return directory.run(job, source)
@@ -115,7 +117,7 @@ def _run(job: Job) -> Output:
         if isinstance(source, Helm):
             objects = _objects(helm.run(job, place), place)
         else:
-            objects = _kustomize(job, source, place)
+            objects = _kustomize(job, source, place, cache)
     except InputError as error:
         errors = _without_secrets(error.findings, job)
         if job.omissions and _LACKS_A_PART.search(errors[0].message):
@@ -133,10 +135,12 @@ def _main_file(source: Source, snapshot: Snapshot) -> str:
     return kustomization.file_in(snapshot, source.path) or source.path
 
 
-def _kustomize(job: Job, source: Kustomize, place: Place) -> list[Resource]:
+def _kustomize(job: Job, source: Kustomize, place: Place, cache: Results) -> list[Resource]:
     command = [*programs.kustomize(place.file), *job.arguments]
-    helm_command = programs.helm(place.file) if ENABLE_HELM in command else ""
-    raw = programs.run("kustomize", command, job, place, helm_command)
+    if ENABLE_HELM in command:  # A chart can read the clock, so its output is never kept.
+        raw = programs.run("kustomize", command, job, place, programs.helm(place.file))
+    else:
+        raw = programs.run_once("kustomize", command, job, place, cache)
     objects = _objects(raw, place)
     if (source.variables or source.lacks_variables) and b"$" in raw:
         objects = [new for old in objects for new in _substituted(old, source, place)]

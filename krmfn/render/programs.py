@@ -3,8 +3,10 @@
 import os
 import shutil
 import tempfile
+from functools import lru_cache
 
 from krmfn.core import rules
+from krmfn.core.cache import Results, digest
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 from krmfn.files.snapshot import Blob
@@ -63,6 +65,40 @@ def run(name: str, command: list[str], job: Job, place: Place, helm_command: str
         why = reason(done.stderr).replace(f"{top}/", "").replace(top, ".")
         raise InputError(rules.RENDER_FAILED.found(f"{name} failed: {why}", place))
     return done.stdout
+
+
+def run_once(name: str, command: list[str], job: Job, place: Place, cache: Results) -> bytes:
+    """As `run`, for a program whose output depends on nothing but the job. No failure is kept."""
+    if not cache:
+        return run(name, command, job, place)
+    files = [
+        (path, content.id if isinstance(content, Blob) else [digest(content)])
+        for path, content in sorted(job.files.items())
+    ]
+    key = [name, versions(command[0]), command[1:], files]
+    if (output := cache.get(key)) is None:
+        cache.put(key, output := run(name, command, job, place))
+    return output
+
+
+def versions(*programs: str) -> list[str]:
+    """Returns what tells the first of the programs that is installed from any other build of it."""
+    if (program := next(filter(None, map(shutil.which, programs)), None)) is None:
+        return []
+    status = os.stat(program)
+    return [str(status.st_size), _version(os.path.abspath(program), status.st_ctime_ns)]
+
+
+@lru_cache(8)
+def _version(program: str, _changed: int) -> str:
+    """The start of the file has its build id. A launcher must be asked, as it starts another."""
+    with open(program, "rb") as file:
+        start = file.read(1 << 20)
+    if _is_script(program):
+        flags = ["--client"] if os.path.basename(program) == "kubectl" else []
+        with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:  # Where it is run, too.
+            start += process.run([program, "version", *flags], SECONDS, cwd=scratch).stdout
+    return digest(start)
 
 
 def _is_script(program: str) -> bool:

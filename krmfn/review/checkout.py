@@ -12,6 +12,8 @@ from krmfn.kube.resource import Resource
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform import paths_in
 
+PROGRAM_FILES = (".k", "kcl.mod")  # A program can import any other.
+
 
 def extract(snapshot: Snapshot, paths: Iterable[str], folder: str, root: str) -> list[str]:
     """Writes the files, none executable. Returns the links that it leaves out."""
@@ -51,11 +53,10 @@ def needed_for_members(snapshot: Snapshot, root: str, has_members: bool) -> list
         path for spec in specs for path in paths_in(Resource({"spec": spec.data}).at("spec"))
     )
     named = tuple(f"{join(root, entry)}/" for entry in (*entries, layout.TEMPLATES))
-    programs = (".k", "kcl.mod")  # A program can import any other.
     return [
         path
         for path in snapshot.blobs
-        if path == file or path.endswith(programs) or f"{path}/".startswith(named)
+        if path == file or path.endswith(PROGRAM_FILES) or f"{path}/".startswith(named)
     ]
 
 

@@ -91,7 +91,8 @@ class ClusterChange:
         def granted(members: Iterable[Rendered]) -> Amounts:
             return added(*(budget.share(tenant, platform) for tenant in self._tenants(members)))
 
-        rest = granted([*comparison.unaffected, *constant])
+        absent = comparison.absent.get(self.name, ())
+        rest = added(granted([*comparison.unaffected, *constant]), *absent)
         before, after = (
             added(rest, granted(one for one in side if one.unit.path not in failed))
             for side in (comparison.old, comparison.new)

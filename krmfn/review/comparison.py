@@ -1,20 +1,29 @@
 """Renders the members that a change affects, before and after the merge."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from krmfn.discovery.inventory import Inventory
+from krmfn.files.manifests import is_manifest
 from krmfn.files.tree import is_inside
 from krmfn.functions.policies import PolicySet
+from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.render.renderers import render_all, render_neighbours
 from krmfn.render.unit import Progress
+from krmfn.review.checkout import PROGRAM_FILES
+from krmfn.review.member_files import owner_of
 from krmfn.review.revision import Revision
+from krmfn.tenancy import layout
+from krmfn.tenancy.budget import Totals
 from krmfn.tenancy.platform import Platform
 
 _NAME_SOURCES = ("templates", "policies")
 
 
 class Comparison:
-    """The base's Platform holds for both revisions, so no change can loosen its own check."""
+    """The base's Platform holds for both revisions, so no change can loosen its own check.
+
+    `absent` is what the members that are in neither revision take of each cluster's capacity.
+    """
 
     def __init__(
         self,
@@ -22,8 +31,10 @@ class Comparison:
         after: Revision,
         changed: Collection[str],
         inventories: Sequence[Inventory],
+        absent: Mapping[str, Totals],
         progress: Progress | None,
     ) -> None:
+        self.absent = absent
         self.before, self.after, self.changed = before, after, changed
         self.inventories = dict(zip((before, after), inventories, strict=True))
         links = [path for inventory in inventories for path in inventory.snapshot.links]
@@ -37,7 +48,9 @@ class Comparison:
 
         # Only what the change affects is rendered twice.
         paths = {unit.path for unit in after.units}
-        skipped = set() if self.platform_changes else paths - after.affected_units(changed, links)
+        self.affects_all = any(map(self._is_shared, changed))
+        affected = after.affected_units(changed, links, affects_templates=self.affects_all)
+        skipped = set() if self.platform_changes else paths - affected
         old = [unit for unit in before.units if unit.path not in skipped]
         new = [unit for unit in after.units if unit.path not in skipped]
         others = [unit for unit in after.units if unit.path in skipped]
@@ -49,6 +62,20 @@ class Comparison:
     def touches(self, path: str) -> bool:
         real = self.inventories[self.after].snapshot.resolve(path) or path
         return any(is_inside(changed, path) or is_inside(changed, real) for changed in self.changed)
+
+    def _is_shared(self, path: str) -> bool:
+        """Whether a file outside the members' folder may be part of a template or a policy."""
+        root, inventories = self.after.root, self.inventories.values()
+        if is_inside(path, layout.members_path(root)):
+            return False
+        is_own = any(one.scope.is_own(path) or one.snapshot.links for one in inventories)
+        is_likely = not owner_of(path, root) and (is_own or may_affect_members(path))
+        return is_likely or any(path in one.member_inputs for one in inventories)
+
+
+def may_affect_members(path: str) -> bool:
+    """By its name alone. Any other file does so only if a kustomization or the Platform has it."""
+    return is_manifest(path) or path.endswith((*KUSTOMIZATION_FILES, *PROGRAM_FILES))
 
 
 def _rules_alone(platform: Platform) -> Platform:

@@ -1,8 +1,10 @@
 """Reads the trees of the base and the merge. New Git objects go to a scratch store."""
 
 import os
+import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from typing import Literal
 
 from krmfn.core import rules
@@ -40,7 +42,8 @@ class Git:
         if done.returncode:
             raise UsageError(f"{folder} is not in a Git checkout: {_first_error(done)}")
         top, objects, index = os.fsdecode(done.stdout).splitlines()
-        self.root = os.path.relpath(os.path.realpath(folder), os.path.realpath(top))
+        self.top = os.path.realpath(top)
+        self.root = os.path.relpath(os.path.realpath(folder), self.top)
         self._folder = top
         new_objects, new_index = os.path.join(scratch, "objects"), os.path.join(scratch, "index")
         os.makedirs(os.path.join(new_objects, "info"))
@@ -101,13 +104,17 @@ class Git:
 
     def files(self, tree: str) -> Blobs:
         listing = self._text("ls-tree", "-r", "-z", tree)
-        blobs = {}
-        for entry in filter(None, listing.split("\0")):
-            header, path = entry.split("\t", 1)
-            mode, _, blob = header.split()
-            if _UNSAFE.isdisjoint(path.split("/")):
-                blobs[path] = Blob(blob, _KINDS.get(mode, "file"))
-        return blobs
+        return _blobs(re.findall(r"(\d+) \w+ (\w+)\t([^\0]+)", listing))
+
+    def changed(self, files: Blobs, old: str, new: str) -> Blobs:
+        """Returns the files of the tree `new`, from those of `old` and the difference."""
+        flags = ("-r", "-z", "--no-renames", "--ignore-submodules=none")
+        listing = self._text("diff-tree", *flags, old, new)
+        entries = re.findall(r":\d+ (\d+) \w+ (\w+) \w\0([^\0]+)", listing)
+        changed = files | _blobs(entries)
+        for path in (path for mode, _, path in entries if mode == "000000"):
+            changed.pop(path, None)
+        return changed
 
     def contents(self, ids: set[str]) -> dict[str, bytes]:
         """Returns the blobs as stored. No filter from the branch's .gitattributes is run."""
@@ -136,6 +143,14 @@ class Git:
         return subprocess.run(
             command, input=stdin, env=self._environment, capture_output=True, check=False
         )
+
+
+def _blobs(entries: Iterable[tuple[str, str, str]]) -> Blobs:
+    return {
+        path: Blob(blob, _KINDS.get(mode, "file"))
+        for mode, blob, path in entries
+        if _UNSAFE.isdisjoint(path.split("/"))
+    }
 
 
 def _first_error(done: subprocess.CompletedProcess[bytes]) -> str:

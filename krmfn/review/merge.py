@@ -4,30 +4,32 @@ import os
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable
+from contextlib import ExitStack
+from copy import deepcopy
+from pathlib import Path
 from typing import NamedTuple
 
-from krmfn.core import rules
+from krmfn.core import cache
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Place
 from krmfn.core.settings import Settings
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.discovery.members import has_members
 from krmfn.engine.cluster import Cluster
-from krmfn.files.snapshot import Snapshot, Store
-from krmfn.files.tree import DiskTree, is_inside
+from krmfn.files.snapshot import Blobs, Store, ancestors
 from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.render.remote import Fetcher
 from krmfn.render.unit import Progress, tenants_of
 from krmfn.repo.working_tree import origin_of
-from krmfn.review.checkout import extract, needed_for_members, needed_of_base
+from krmfn.review.checkout import needed_for_members, needed_of_base
 from krmfn.review.comparison import Comparison
 from krmfn.review.destinations import Destinations
 from krmfn.review.git import Git
+from krmfn.review.narrowing import Narrowing
 from krmfn.review.outcome import outcome
-from krmfn.review.revision import Revision
+from krmfn.review.revision import Revision, check_out
 from krmfn.review.severities import weighed
 from krmfn.review.verdict import Review
-from krmfn.tenancy import layout
+from krmfn.tenancy.platform import Platform
 
 
 class Request(NamedTuple):
@@ -35,66 +37,87 @@ class Request(NamedTuple):
     base: str
     may_delete: Collection[str] = ()  # The namespaces that may go.
     fetches: bool = False
+    uses_cache: bool = True
 
 
 def review(
     request: Request, cluster: Cluster, settings: Settings, progress: Progress | None = None
 ) -> Review:
     """The checkout is left as it is."""
-    with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch, ExitStack() as stack:
         git = Git(request.folder, scratch)
-        commit, root, store = git.commit(request.base), git.root, Store(git.contents)
+        commit = git.commit(request.base)
         try:
-            old, new = (Snapshot(git.files(tree), store) for tree in (commit, git.merge(commit)))
+            merged = git.merge(commit)
         except InputError as conflict:
             return Review(conflict.findings)
-        changed = {path for path, _ in old.blobs.items() ^ new.blobs.items()}
-
-        is_platform_repo = has_members(old, root) or has_members(new, root)
-        old_paths, new_paths = (
-            needed_for_members(one, root, is_platform_repo) for one in (old, new)
-        )
-        if not (has_links := bool(old.links or new.links)):
-            old_paths = needed_of_base(old_paths, new_paths, changed, root)
-        before = _revision(old, old_paths, os.path.join(scratch, "base"), root, settings)
-        after = _revision(new, new_paths, os.path.join(scratch, "merge"), root, settings)
-        _copy_platform(before, after)
+        old = git.files(commit)
+        new = git.changed(old, commit, merged)
+        if _may_be_planted(cache.directory(), git.top, (old, new)):
+            stack.enter_context(cache.moved_to(os.path.join(scratch, "cache")))
+        results = cache.Results(is_on=request.uses_cache)
+        stack.callback(results.trim)
 
         origin = origin_of(request.folder, request.base)
         fetcher = Fetcher(settings) if request.fetches else None
-        setting = Setting(root, origin, before.platform, {}, fetcher, progress, cluster.name)
-        # The base's untouched members were not written out, and are the same as the merge's.
-        touched = {path for path in changed if is_inside(path, layout.members_path(root))}
-        same = [
-            unit for unit in after.units if not any(is_inside(path, unit.path) for path in touched)
-        ]
-        members = {
-            (unit.path, unit.name): unit for unit in (*(() if has_links else same), *before.units)
-        }
-        base = Inventory(old, setting, list(members.values()))
-        merge = Inventory(
-            new, setting, after.units, base, None if after.platform_errors else after.platform
+        setting = Setting(
+            git.root, origin, Platform(), {}, fetcher, progress, cluster.name, results
         )
-        # The base's snapshots count, so that no change can loosen its own check.
-        clusters = Clusters(before.repo, cluster, crds_of(after.under(before.platform))[0])
-        comparison = Comparison(before, after, changed, (base, merge), progress)
-        destinations = Destinations(clusters, base, merge)
-        result = outcome(comparison, destinations, request.may_delete, git.untracked)
-        everyone = tenants_of([*comparison.old, *comparison.new, *comparison.unaffected])
-        return weighed(result, before.platform, everyone)
+        narrowing = Narrowing(old, new, Store(git.contents), git.root)
+        narrowing.leave_out(setting, settings)
+        while True:
+            top = tempfile.mkdtemp(dir=scratch)
+            comparison = _compare(narrowing, top, setting, settings)
+            before, after = comparison.before, comparison.after
+            # The base's snapshots count, so that no change can loosen its own check.
+            crds = crds_of(after.under(before.platform))[0]
+            clusters = Clusters(before.repo, cluster._replace(absent=comparison.absent), crds)
+            destinations = Destinations(clusters, *comparison.inventories.values())
+            result = outcome(comparison, destinations, request.may_delete, git.untracked)
+            if not narrowing.take_in(comparison):
+                everyone = tenants_of([*comparison.old, *comparison.new, *comparison.unaffected])
+                return weighed(result, before.platform, everyone)
 
 
-def _revision(
-    snapshot: Snapshot, paths: Iterable[str], top: str, root: str, settings: Settings
-) -> Revision:
-    own = (layout.MEMBERS, layout.TEMPLATES, *layout.PLATFORM_FILES)
-    folders = [os.path.normpath(os.path.join(root, name)) for name in own]
-    errors = [
-        rules.OUTSIDE_REPO.found("this link leads out of the repo, or nowhere", Place(link))
-        for link in extract(snapshot, paths, top, root)
-        if any(is_inside(link, folder) for folder in folders)
-    ]
-    return Revision(DiskTree(top), root, settings, errors)
+def _compare(narrowing: Narrowing, top: str, setting: Setting, settings: Settings) -> Comparison:
+    """Writes the two revisions below `top`, finds their units, and renders their members."""
+    (old, new), changed, root = narrowing.revisions(), narrowing.changed, setting.root
+    is_platform_repo = has_members(old, root) or has_members(new, root)
+    old_paths, new_paths = (needed_for_members(one, root, is_platform_repo) for one in (old, new))
+    if not (has_links := bool(old.links or new.links)):
+        old_paths = needed_of_base(old_paths, new_paths, changed, root)
+    before = check_out(old, old_paths, os.path.join(top, "base"), root, settings)
+    after = check_out(new, new_paths, os.path.join(top, "merge"), root, settings)
+    _copy_platform(before, after)
+
+    origin, absent = deepcopy(setting.origin), len(narrowing.absent)
+    setting = setting._replace(origin=origin, platform=before.platform, absent=absent)
+    # The base's untouched members were not written out, and are the same as the merge's.
+    touched = {folder for path in changed for folder in (path, *ancestors(path))}
+    same = [] if has_links else [unit for unit in after.units if unit.path not in touched]
+    members = {(unit.path, unit.name): unit for unit in (*same, *before.units)}
+    base = Inventory(old, setting, list(members.values()))
+    own = None if after.platform_errors else after.platform
+    merge = Inventory(new, setting, after.units, base, own)
+    return Comparison(before, after, changed, (base, merge), narrowing.totals, setting.progress)
+
+
+def _may_be_planted(folder: str, top: str, revisions: Iterable[Blobs]) -> bool:
+    """Whether the repo has a file in the cache, or a link or a submodule on the way to it."""
+    results = Path(folder, cache.RESULTS)
+    steps = [one.parent.resolve() / one.name for one in (results, *results.parents)]
+    inside = [Path(folder).resolve(), results.resolve()]
+    on_the_way, folders = (
+        tuple(
+            one.relative_to(top).as_posix().casefold() for one in paths if one.is_relative_to(top)
+        )
+        for paths in (steps, inside)
+    )
+    prefixes = tuple("" if path == "." else f"{path}/" for path in folders)
+    paths = (path.casefold() for blobs in revisions for path in blobs)
+    return bool(on_the_way or folders) and any(
+        path in on_the_way or path.startswith(prefixes) for path in paths
+    )
 
 
 def _copy_platform(before: Revision, after: Revision) -> None:

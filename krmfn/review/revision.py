@@ -1,16 +1,19 @@
 """The Platform, the templates and the members, before or after the merge."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from krmfn.core import rules
 from krmfn.core.errors import InputError
-from krmfn.core.findings import Finding
+from krmfn.core.findings import Finding, Place
 from krmfn.core.settings import Settings
 from krmfn.discovery.convention import discover
-from krmfn.files.tree import Tree, is_inside
+from krmfn.files.snapshot import Snapshot
+from krmfn.files.tree import DiskTree, Tree, is_inside
 from krmfn.functions.clusters import crds_of
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Unit
+from krmfn.review.checkout import extract
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -43,7 +46,9 @@ class Revision:
         """Returns these files with the rules of another Platform."""
         return PlatformRepo(self.tree, self.root, self.repo.settings, platform)
 
-    def affected_units(self, changed: Collection[str], links: Collection[str]) -> set[str]:
+    def affected_units(
+        self, changed: Collection[str], links: Collection[str], *, affects_templates: bool
+    ) -> set[str]:
         """Returns the paths of the units that may depend on a changed file, or on a link."""
         members = layout.members_path(self.root)
         affected = {
@@ -51,8 +56,6 @@ class Revision:
             for path in (*changed, *links)
             if is_inside(path, members)
         }
-        # A template can include any file outside the members' folder, and a Member is cheap.
-        affects_templates = any(not is_inside(path, members) for path in changed)
         real_paths = list(map(self.tree.real, changed))
         others = [unit for unit in self.units if unit.path not in affected]
         return affected | {
@@ -68,3 +71,16 @@ class Revision:
             return True
         is_input = any(is_inside(path, used) for used in scan.inputs for path in real_paths)
         return is_input or (scan.calls_krmfn and affects_templates)
+
+
+def check_out(
+    snapshot: Snapshot, paths: Iterable[str], top: str, root: str, settings: Settings
+) -> Revision:
+    own = (layout.MEMBERS, layout.TEMPLATES, *layout.PLATFORM_FILES)
+    folders = [os.path.normpath(os.path.join(root, name)) for name in own]
+    errors = [
+        rules.OUTSIDE_REPO.found("this link leads out of the repo, or nowhere", Place(link))
+        for link in extract(snapshot, paths, top, root)
+        if any(is_inside(link, folder) for folder in folders)
+    ]
+    return Revision(DiskTree(top), root, settings, errors)

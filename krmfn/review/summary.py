@@ -11,6 +11,7 @@ from krmfn.files.tree import is_inside
 from krmfn.kube import diff
 from krmfn.render.unit import Rendered
 from krmfn.review import lost_guards
+from krmfn.review.checkout import PROGRAM_FILES
 from krmfn.review.cluster_change import ClusterChange
 from krmfn.review.comparison import Comparison
 from krmfn.review.effects import Effect
@@ -102,8 +103,7 @@ class _Summary:
     def policy_changes(self) -> None:
         comparison = self._comparison
         folders = [*comparison.policies.paths, *comparison.proposed_policies.paths]
-        # A program can import any other.
-        programs = (path for path in comparison.changed if path.endswith((".k", "kcl.mod")))
+        programs = (path for path in comparison.changed if path.endswith(PROGRAM_FILES))
         if files := self._changed_in([*folders, *programs] if folders else []):
             text = f"a policy changes ({format_list(files, 3)})"
             self._note(text, rules.PLATFORM_CHANGED, sorted(self._new), files[0])

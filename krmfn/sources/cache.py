@@ -10,18 +10,11 @@ import shutil
 import tempfile
 
 from krmfn.core import atomic
+from krmfn.core.cache import VARIABLE, directory
 from krmfn.core.errors import UsageError
 from krmfn.sources import archive
 from krmfn.sources.address import Address
 from krmfn.sources.failure import SourceError
-
-VARIABLE = "KRMFN_CACHE_DIR"
-
-
-def directory() -> str:
-    """Returns the cache's folder."""
-    shared = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.abspath(os.environ.get(VARIABLE) or os.path.join(shared, "krmfn"))
 
 
 def find(address: Address) -> tuple[str, str] | None:

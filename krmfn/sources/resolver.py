@@ -5,6 +5,7 @@ import time
 from typing import NamedTuple
 
 from krmfn.core import extras, limits, rules
+from krmfn.core.cache import directory
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
@@ -65,7 +66,7 @@ def fetch(
     if (address.is_pinned or settings.offline) and (cached := cache.find(address)):
         pin, root = cached
     elif settings.offline:
-        message = f"this run is offline, and it is not in the cache {cache.directory()}"
+        message = f"this run is offline, and it is not in the cache {directory()}"
         raise SourceError(message, "run `krmfn fetch` where there is a network")
     else:
         pin, files = _download(address, login, settings.fetch_seconds, plain_http)

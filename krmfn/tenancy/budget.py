@@ -15,6 +15,8 @@ from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_checks import capacity_key
 from krmfn.tenancy.tenant import Tenant
 
+_ABSENT = "/"  # No namespace has this name.
+
 
 def ceilings(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
     """Takes one member's namespaces in one cluster. Reports each key that is above its ceiling."""
@@ -84,6 +86,13 @@ def locked_keys(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
             yield entry.breaks(rules.QUOTA_KEY_LOCKED, message)._replace(excess=excess)
 
 
+class Totals(NamedTuple):
+    """The sums of `hard_limits` and of `unguarded` over some namespaces."""
+
+    quotas: Amounts
+    unguarded: Amounts
+
+
 class Load(NamedTuple):
     """The total of one quota key over all members, and the cluster's capacity for it."""
 
@@ -137,6 +146,13 @@ def share(tenant: Tenant, platform: Platform) -> Amounts:
     return added(hard_limits(tenant), unguarded(tenant, platform))
 
 
+def against_capacity(tenant: Tenant, platform: Platform) -> list[tuple[bool, str, Quantity]]:
+    """Returns the parts of `share` that the capacity has a key for, and whether each is a quota."""
+    keys = {load.key for load in _capacities(platform)}
+    parts = ((True, hard_limits(tenant)), (False, unguarded(tenant, platform)))
+    return [(is_quota, key, part[key]) for is_quota, part in parts for key in part if key in keys]
+
+
 def loads(totals: Amounts, platform: Platform) -> Iterator[Load]:
     for load in _capacities(platform):
         if load.key in totals:
@@ -152,11 +168,16 @@ def _capacities(platform: Platform) -> Iterator[Load]:
             yield Load(limits, ZERO, entry, factors["limits"])
 
 
-def capacity(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
+def capacity(
+    tenants: Sequence[Tenant], platform: Platform, absent: Totals | None
+) -> Iterator[Finding]:
+    """`absent` is what the cluster's other namespaces take."""
     if platform.spec["capacity"]:
         quotas = {tenant.name: hard_limits(tenant) for tenant in tenants}
-        yield from check_capacity(quotas, platform)
         asked = {tenant.name: unguarded(tenant, platform) for tenant in tenants}
+        if absent:
+            quotas[_ABSENT], asked[_ABSENT] = absent
+        yield from check_capacity(quotas, platform)
         yield from check_unguarded(quotas, asked, platform)
 
 
@@ -182,7 +203,9 @@ def check_unguarded(
 
 
 def _largest(shares: dict[str, Amounts], key: str) -> tuple[Quantity, str]:
-    return max((amounts.get(key, ZERO), name) for name, amounts in shares.items())
+    return max(
+        (amounts.get(key, ZERO), name) for name, amounts in shares.items() if name != _ABSENT
+    )
 
 
 def _quotas(objects: Sequence[Resource], namespace: str) -> list[Resource]:

@@ -48,6 +48,7 @@ COMMANDS = {
             flag("--strict", "also exit with 1 if the verdict is attention"),
             flag("--comment", "in CI: keep the report in one comment on the pull request"),
             flag("--summary", "in CI: write the job's summary and outputs, as --comment does too"),
+            flag("--no-cache", "neither use nor keep the results of earlier runs"),
             *MODEL,
             FETCH,
             OFFLINE,

@@ -35,9 +35,10 @@ def areas(step: Step) -> Iterator[Area]:
 
 def units_in(units: Collection[Unit], wanted: Collection[Area], side: Side) -> list[Unit]:
     """Returns the units that may have an object in one of the areas, or refer to one."""
+    namespaces = {area.namespace for area in wanted if side.inventory.members}
+    side.inventory.context.asked |= namespaces  # Every member may use the one with no name.
     if len(wanted) > _MOST_SEARCHES:
         return list(units)
-    namespaces = {area.namespace for area in wanted if side.inventory.members}
     files = (path for name in namespaces - {""} for path in side.inventory.context.mentioning(name))
     folders = {folder for path in files for folder in ancestors(path)}
 
