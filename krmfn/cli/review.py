@@ -59,9 +59,8 @@ def _review(options: ReviewOptions) -> Report:
     settings = (inputs.settings_to_fetch if options.fetch else inputs.settings)(
         offline=options.offline
     )
-    request = Request(
-        options.dir, options.base, options.allow_delete, options.fetch, not options.no_cache
-    )
+    uses_cache = not options.no_cache
+    request = Request(options.dir, options.base, options.allow_delete, options.fetch, uses_cache)
     outcome = review(request, cluster, settings, console.progress_bar())
     if client:
         from krmfn.review.live import with_live_effects

@@ -10,7 +10,7 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 
@@ -27,6 +27,24 @@ def directory() -> str:
     """Returns the folder for results and for fetched sources."""
     shared = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return os.path.abspath(os.environ.get(VARIABLE) or os.path.join(shared, "krmfn"))
+
+
+def is_among(paths: Iterable[str], top: str) -> bool:
+    """Whether one of a checkout's files is in the cache, or is a link or submodule on the way."""
+    from pathlib import Path
+
+    def real(path: Path) -> Path:
+        return Path(os.path.realpath(path))  # `resolve` raises for a circle of links.
+
+    def in_checkout(places: Iterable[Path]) -> list[str]:
+        inside = (place.relative_to(top) for place in places if place.is_relative_to(top))
+        return ["".join(f"{part}/" for part in place.parts).casefold() for place in inside]
+
+    results = Path(directory(), RESULTS)
+    steps = in_checkout(real(one.parent) / one.name for one in (results, *results.parents))
+    folders = tuple(in_checkout(map(real, (results, results.parent))))
+    names = (f"{path}/".casefold() for path in paths) if steps or folders else ()
+    return any(name in steps or name.startswith(folders) for name in names)
 
 
 @contextmanager

@@ -41,6 +41,5 @@ class MemberFiles:
 
     def digest(self, name: str) -> str:
         """Covers the names, kinds and contents of the member's files."""
-        return cache.digest(
-            ascii([(path, *self.blobs[path]) for path in self.members[name]]).encode()
-        )
+        files = [(path, *self.blobs[path]) for path in self.members[name]]
+        return cache.digest(ascii(files).encode())

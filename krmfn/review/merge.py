@@ -3,10 +3,10 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import ExitStack
 from copy import deepcopy
-from pathlib import Path
+from itertools import chain
 from typing import NamedTuple
 
 from krmfn.core import cache
@@ -15,7 +15,7 @@ from krmfn.core.settings import Settings
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.discovery.members import has_members
 from krmfn.engine.cluster import Cluster
-from krmfn.files.snapshot import Blobs, Store, ancestors
+from krmfn.files.snapshot import Store, ancestors
 from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.render.remote import Fetcher
 from krmfn.render.unit import Progress, tenants_of
@@ -53,17 +53,16 @@ def review(
             return Review(conflict.findings)
         old = git.files(commit)
         new = git.changed(old, commit, merged)
-        if _may_be_planted(cache.directory(), git.top, (old, new)):
+        if cache.is_among(chain(old, new), git.top):
+            # The request may have planted an entry, or a source.
             stack.enter_context(cache.moved_to(os.path.join(scratch, "cache")))
         results = cache.Results(is_on=request.uses_cache)
         stack.callback(results.trim)
 
-        origin = origin_of(request.folder, request.base)
+        root, origin = git.root, origin_of(request.folder, request.base)
         fetcher = Fetcher(settings) if request.fetches else None
-        setting = Setting(
-            git.root, origin, Platform(), {}, fetcher, progress, cluster.name, results
-        )
-        narrowing = Narrowing(old, new, Store(git.contents), git.root)
+        setting = Setting(root, origin, Platform(), {}, fetcher, progress, cluster.name, results)
+        narrowing = Narrowing(old, new, Store(git.contents), root)
         narrowing.leave_out(setting, settings)
         while True:
             top = tempfile.mkdtemp(dir=scratch)
@@ -100,24 +99,6 @@ def _compare(narrowing: Narrowing, top: str, setting: Setting, settings: Setting
     own = None if after.platform_errors else after.platform
     merge = Inventory(new, setting, after.units, base, own)
     return Comparison(before, after, changed, (base, merge), narrowing.totals, setting.progress)
-
-
-def _may_be_planted(folder: str, top: str, revisions: Iterable[Blobs]) -> bool:
-    """Whether the repo has a file in the cache, or a link or a submodule on the way to it."""
-    results = Path(folder, cache.RESULTS)
-    steps = [one.parent.resolve() / one.name for one in (results, *results.parents)]
-    inside = [Path(folder).resolve(), results.resolve()]
-    on_the_way, folders = (
-        tuple(
-            one.relative_to(top).as_posix().casefold() for one in paths if one.is_relative_to(top)
-        )
-        for paths in (steps, inside)
-    )
-    prefixes = tuple("" if path == "." else f"{path}/" for path in folders)
-    paths = (path.casefold() for blobs in revisions for path in blobs)
-    return bool(on_the_way or folders) and any(
-        path in on_the_way or path.startswith(prefixes) for path in paths
-    )
 
 
 def _copy_platform(before: Revision, after: Revision) -> None:

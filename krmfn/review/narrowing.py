@@ -49,9 +49,7 @@ class Narrowing:
             return
         shared = self._old.only(())
         platform = _platform(shared, self._root)
-        if not (
-            platform and footprints.are_enough(platform) and self._is_separable(shared, platform)
-        ):
+        if platform is None or not self._is_separable(shared, platform):
             return
         entries = survey.entries(self._old, setting._replace(platform=platform), settings)
         if not entries or any(entry.is_tied for entry in entries.values()):
@@ -97,11 +95,8 @@ class Narrowing:
         links = [path for path, blob in self._old.blobs.items() if blob.kind == "link"]
         tops = (pattern.removeprefix("./").split("/")[0] for pattern in platform.templates)
         named = survey.references(shared, shared.blobs)
-        return not (
-            any(
-                link not in shared.links or not shared.is_file(shared.resolve(link) or "")
-                for link in links
-            )
+        return footprints.are_enough(platform) and not (
+            any(not shared.is_file(shared.resolve(link) or "") for link in links)
             or any(owner_at(path, self._root) for path in named)
             or any(fnmatchcase(layout.MEMBERS, top) for top in tops)
         )

@@ -203,9 +203,7 @@ def check_unguarded(
 
 
 def _largest(shares: dict[str, Amounts], key: str) -> tuple[Quantity, str]:
-    return max(
-        (amounts.get(key, ZERO), name) for name, amounts in shares.items() if name != _ABSENT
-    )
+    return max((shares[name].get(key, ZERO), name) for name in shares if name != _ABSENT)
 
 
 def _quotas(objects: Sequence[Resource], namespace: str) -> list[Resource]:
