@@ -38,29 +38,32 @@ def dig(value: Any, *path: str | int) -> Any:
 
 def dig_text(value: Any, *path: str | int) -> str:
     """Returns the string at `path`, or an empty one."""
-    nested = dig(value, *path)
-    return nested if type(nested) is str else ""
+    for step in path:
+        value = value.get(step) if type(value) is dict else dig(value, step)
+    return value if type(value) is str else ""
 
 
 def dig_map(value: Any, *path: str | int) -> Data:
     """Returns the mapping at `path`, or an empty one."""
-    nested = dig(value, *path)
-    return nested if type(nested) is dict else {}
+    for step in path:
+        value = value.get(step) if type(value) is dict else dig(value, step)
+    return value if type(value) is dict else {}
 
 
 def dig_list(value: Any, *path: str | int) -> list[Any]:
     """Returns the list at `path`, or an empty one."""
-    nested = dig(value, *path)
-    return nested if type(nested) is list else []
+    for step in path:
+        value = value.get(step) if type(value) is dict else dig(value, step)
+    return value if type(value) is list else []
 
 
 def put(container: Any, path: Path, value: Any) -> Any:
     """Returns a copy with `value` at `path`. Missing or null mappings on the way are created."""
     if not path:
         return value
-    if len(path) == 1 and type(container) is dict:
-        return {**container, path[0]: value}
     step, rest = path[0], path[1:]
+    if not rest and type(container) is dict:
+        return {**container, step: value}
     if isinstance(step, int):
         return [*container[:step], put(container[step], rest, value), *container[step + 1 :]]
     if container is None:

@@ -21,12 +21,20 @@ def with_entries(
     if not entries:
         return resource
     present: Any = resource.data
-    for depth, step in enumerate(path, 1):
-        present = present.get(step) if present else None
-        if present is not None and type(present) is not dict:
-            message = f"{format_path(path[:depth])} must be a mapping, not {type_name(present)}"
-            raise InputError(resource.at(*path[:depth]).breaks(rules.FIELD_TYPE, message))
-    merged = {**(present or {}), **entries}
-    if same(present, merged):
+    for step in path:
+        present = present.get(step)
+        if type(present) is not dict:
+            if present is not None:
+                raise _not_a_mapping(resource, path)
+            present = {}
+    merged = {**present, **entries}
+    if len(merged) == len(present) and same(present, merged):
         return resource
     return resource.edited(put(resource.data, path, merged), cause)
+
+
+def _not_a_mapping(resource: Resource, path: Path) -> InputError:
+    fields = (resource.at(*path[:depth]) for depth in range(1, len(path) + 1))
+    wrong = next(field for field in fields if type(field.value) is not dict)
+    message = f"{format_path(wrong.path)} must be a mapping, not {type_name(wrong.value)}"
+    return InputError(wrong.breaks(rules.FIELD_TYPE, message))

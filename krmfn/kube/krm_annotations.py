@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 
 from krmfn.core.data import Data, drop, put
 from krmfn.kube.entries import ANNOTATIONS
@@ -17,6 +18,9 @@ KUSTOMIZATION_FILES = ("kustomization.yaml", "kustomization.yml", "Kustomization
 
 _INTERNAL = "internal.config.kubernetes.io/"
 _LEGACY = frozenset((PATH[1], INDEX[1], KUSTOMIZE_ID, "config.k8s.io/id"))
+_OF_CONFIGS = frozenset((LOCAL_CONFIG, *FUNCTION))
+_KUSTOMIZE_GROUP = "kustomize.config.k8s.io"
+_FUNCTION_GROUPS = ("krm.kcl.dev", "kpt.dev", "fn.kpt.dev")
 
 
 def of(resource: Resource) -> Data:
@@ -55,7 +59,7 @@ def is_kustomization(resource: Resource) -> bool:
         # What kustomize prints has its kustomization for a file too.
         is_named_so = os.path.basename(resource.file) in KUSTOMIZATION_FILES
         return is_named_so and resource.kind in ("", "Kustomization", "Component")
-    return resource.group == "kustomize.config.k8s.io"
+    return resource.group == _KUSTOMIZE_GROUP
 
 
 def is_local(resource: Resource) -> bool:
@@ -64,16 +68,21 @@ def is_local(resource: Resource) -> bool:
 
 
 def is_function_config(resource: Resource) -> bool:
-    is_tool_config = resource.group in ("krm.kcl.dev", "kpt.dev", "fn.kpt.dev")
-    runs_function = not resource.annotations.keys().isdisjoint(FUNCTION)
-    return is_krmfn_kind(resource) or is_tool_config or runs_function
+    runs_function = resource.annotations and not resource.annotations.keys().isdisjoint(FUNCTION)
+    return bool(runs_function) or resource.group in _FUNCTION_GROUPS or is_krmfn_kind(resource)
 
 
 def is_deployable(resource: Resource) -> bool:
     """Returns whether the object is meant for a cluster, and not for a tool."""
-    if not resource.annotations and resource.api_version in ("v1", "apps/v1"):
+    if _is_for_clusters(resource.api_version) and _OF_CONFIGS.isdisjoint(resource.annotations):
         return True  # The common case, quickly.
     return not (is_local(resource) or is_function_config(resource) or is_kustomization(resource))
+
+
+@lru_cache(maxsize=256)
+def _is_for_clusters(api_version: str) -> bool:
+    bare = Resource({"apiVersion": api_version})
+    return bool(api_version) and not (is_function_config(bare) or is_kustomization(bare))
 
 
 def patch_files(resources: Iterable[Resource]) -> set[str]:

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from krmfn.core.data import Data, Path, dig, dig_map, put, same
+from krmfn.core.data import Data, Path, dig, put, same
 from krmfn.core.findings import Finding, ObjectRef, Place, Rule
 from krmfn.core.suggest import stray_character
 from krmfn.yaml.document import NodeRef
+
+# A run makes millions of Fields, so the busiest places fill one in without calling `__init__`.
+_new = object.__new__
 
 
 class Cause(NamedTuple):
@@ -44,7 +47,7 @@ class Resource:
         name, namespace = metadata.get("name"), metadata.get("namespace")
         annotations = metadata.get("annotations")
         self.api_version = version if type(version) is str else ""
-        self.group = self.api_version.rpartition("/")[0]
+        self.group = _group_of(self.api_version)
         self.kind = kind if type(kind) is str else ""
         self.name = name if type(name) is str else ""
         self.namespace = namespace if type(namespace) is str else ""
@@ -64,7 +67,9 @@ class Resource:
 
     @property
     def labels(self) -> Data:
-        return dig_map(self.data, "metadata", "labels")
+        metadata = self.data.get("metadata")
+        labels = metadata.get("labels") if type(metadata) is dict else None
+        return labels if type(labels) is dict else {}
 
     @property
     def file(self) -> str:
@@ -84,7 +89,12 @@ class Resource:
         return self.kind == kind and self.group == group
 
     def at(self, *path: str | int) -> "Field":
-        return Field(self, path, dig(self.data, *path))
+        value: Any = self.data
+        for step in path:
+            value = value.get(step) if type(value) is dict else dig(value, step)
+        field = _new(Field)
+        field.resource, field.path, field.value = self, path, value
+        return field
 
     def edited(self, data: Data, cause: Cause | None = None) -> "Resource":
         resource = Resource(data, self.spot)
@@ -124,15 +134,21 @@ class Field:
         self.value = value
 
     def __getitem__(self, key: str) -> "Field":
-        value = self.value.get(key) if type(self.value) is dict else None
-        return Field(self.resource, (*self.path, key), value)
+        value, field = self.value, _new(Field)
+        field.resource = self.resource
+        field.path = self.path + (key,)  # noqa: RUF005
+        field.value = value.get(key) if type(value) is dict else None
+        return field
 
     def __iter__(self) -> Iterator["Field"]:
         """The entries of a mapping or a list."""
         value = self.value
-        if type(value) is dict or type(value) is list:
+        if value and (type(value) is dict or type(value) is list):
+            resource, path = self.resource, self.path
             for key, item in value.items() if type(value) is dict else enumerate(value):
-                yield Field(self.resource, (*self.path, key), item)
+                field = _new(Field)
+                field.resource, field.path, field.value = resource, path + (key,), item  # noqa: RUF005
+                yield field
 
     def __bool__(self) -> bool:
         return bool(self.value)
@@ -143,7 +159,8 @@ class Field:
 
     @property
     def text(self) -> str:
-        return _text(self.value)
+        value = self.value
+        return value if type(value) is str else ""
 
     @property
     def number(self) -> int:
@@ -159,7 +176,8 @@ class Field:
 
     @property
     def texts(self) -> list[str]:
-        return [_text(item) for item in self.value] if type(self.value) is list else []
+        value = self.value
+        return [item if type(item) is str else "" for item in value] if type(value) is list else []
 
     @property
     def mapping(self) -> Data:
@@ -201,5 +219,6 @@ def _secret_values(resource: Resource) -> set[str]:
     return values_in([resource.data])
 
 
-def _text(value: Any) -> str:
-    return value if type(value) is str else ""
+@lru_cache(maxsize=256)  # So all objects of a group share one string.
+def _group_of(api_version: str) -> str:
+    return api_version.rpartition("/")[0]
