@@ -13,18 +13,18 @@ from krmfn.tenancy.expand import is_member
 def discover(tree: Tree, root: str) -> list[Unit]:
     """Returns the units of the repo at `root`. Nothing inside a member's folder is read."""
     members = layout.members_path(root)
-    units = []
+    units, prefix = [], os.path.join(members, "")
     for name in tree.entries(members) if tree.is_folder(members) else ():
-        path = os.path.join(members, name)
+        path = prefix + name
         if tree.is_folder(path):
-            units.append(folder_unit(tree, path))
+            units.append(folder_unit(tree, path, name))
         elif is_manifest(name) and name not in krm_annotations.KUSTOMIZATION_FILES:
             units += _file_units(tree, path)
     return units
 
 
-def folder_unit(tree: Tree, folder: str) -> Unit:
-    name = os.path.basename(os.path.abspath(tree.on_disk(folder)))
+def folder_unit(tree: Tree, folder: str, name: str = "") -> Unit:
+    name = name or os.path.basename(os.path.abspath(tree.on_disk(folder)))
     return Unit(name, folder, "kustomize" if kustomization_in(tree, folder) else "member")
 
 

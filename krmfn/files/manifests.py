@@ -52,5 +52,8 @@ def manifests_below(
 
 
 def kustomization_in(tree: Tree, folder: str) -> str | None:
-    paths = (os.path.join(folder, name) for name in krm_annotations.KUSTOMIZATION_FILES)
-    return next(filter(tree.is_file, paths), None)
+    prefix = os.path.join(folder, "")
+    for name in krm_annotations.KUSTOMIZATION_FILES:
+        if tree.is_file(prefix + name):
+            return prefix + name
+    return None

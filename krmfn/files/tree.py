@@ -1,8 +1,8 @@
 """A tree of files: a folder on disk, or the files of a kpt package."""
 
 import os
-from collections.abc import Iterable
-from typing import Any, Protocol
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, Protocol
 
 from krmfn.core.errors import UsageError
 from krmfn.kube import krm_annotations
@@ -13,6 +13,7 @@ from krmfn.yaml.document import NodeRef
 Parsed = tuple[Any, NodeRef | None]  # A document's value, and its position in the text.
 
 _HEAD_BYTES = 1 << 16
+_BINARY = getattr(os, "O_BINARY", 0)
 
 
 class Tree(Protocol):
@@ -21,6 +22,8 @@ class Tree(Protocol):
     def is_file(self, path: str) -> bool: ...
 
     def is_folder(self, path: str) -> bool: ...
+
+    def is_link(self, path: str) -> bool: ...
 
     def entries(self, folder: str) -> list[str]:
         """Returns the names in a folder, sorted, without the hidden ones."""
@@ -42,7 +45,7 @@ class Tree(Protocol):
 
 
 class DiskTree:
-    """The files below `top`, each parsed once. To see later changes, make a new tree.
+    """The files below `top`, listed and parsed once. To see later changes, make a new tree.
 
     A tree with a `label` is a built-in or fetched template: nothing outside it exists, and the
     label stands for `top` in findings.
@@ -54,21 +57,32 @@ class DiskTree:
         self._documents: dict[str, list[Parsed]] = {}
         self._real_paths: dict[str, str] = {}
         self._folders: set[str] = set()
+        self._entries: dict[str, list[str]] = {}
+        # The plain files and folders that a listing has shown. These need no system call.
+        self._listed: dict[str, Literal["file", "folder"]] = {}
 
     def is_file(self, path: str) -> bool:
-        return os.path.isfile(self.on_disk(path)) and self._is_visible(path)
+        kind = self._listed.get(path)
+        is_file = kind == "file" if kind else _is_file(self.on_disk(path))
+        return is_file and self._is_visible(path)
 
     def is_folder(self, path: str) -> bool:
+        if kind := self._listed.get(path):
+            return kind == "folder" and self._is_visible(path)
         if path not in self._folders and os.path.isdir(self.on_disk(path) or "."):
             self._folders.add(path)
         return path in self._folders and self._is_visible(path)
 
+    def is_link(self, path: str) -> bool:
+        return path not in self._listed and os.path.islink(self.on_disk(path))
+
     def entries(self, folder: str) -> list[str]:
-        try:
-            names = os.listdir(self.on_disk(folder) or ".")
-        except OSError as error:
-            raise UsageError(f"cannot read {folder}: {error.strerror}") from None
-        return sorted(name for name in names if name[0] != ".")
+        if folder not in self._entries:
+            try:
+                self._entries[folder] = self._list(folder)
+            except OSError as error:
+                raise UsageError(f"cannot read {folder}: {error.strerror}") from None
+        return list(self._entries[folder])
 
     def read(self, path: str) -> list[Parsed]:
         if path not in self._documents:
@@ -79,8 +93,11 @@ class DiskTree:
 
     def head(self, path: str) -> str:
         try:
-            with open(self.on_disk(path), "rb", buffering=0) as file:
-                raw = file.read(_HEAD_BYTES)
+            descriptor = os.open(self.on_disk(path), os.O_RDONLY | _BINARY)
+            try:
+                raw = os.read(descriptor, _HEAD_BYTES)
+            finally:
+                os.close(descriptor)
         except OSError:
             return ""
         return source.decode(raw, "ignore")
@@ -90,11 +107,29 @@ class DiskTree:
 
     def real(self, path: str) -> str:
         if path not in self._real_paths:
-            self._real_paths[path] = path if "\0" in path else os.path.realpath(self.on_disk(path))
+            if path in self._listed:
+                folder, name = os.path.split(path)
+                real = os.path.join(self.real(folder), name)
+            else:
+                real = path if "\0" in path else os.path.realpath(self.on_disk(path))
+            self._real_paths[path] = real
         return self._real_paths[path]
 
     def on_disk(self, path: str) -> str:
         return os.path.join(self._top, path) if self._top else path
+
+    def _list(self, folder: str) -> list[str]:
+        names, prefix = [], os.path.join(folder, "")
+        with os.scandir(self.on_disk(folder) or ".") as entries:
+            for entry in entries:
+                if (name := entry.name)[0] == ".":
+                    continue
+                names.append(name)
+                if entry.is_file(follow_symlinks=False):
+                    self._listed[prefix + name] = "file"
+                elif entry.is_dir(follow_symlinks=False):
+                    self._listed[prefix + name] = "folder"
+        return sorted(names)
 
     def _is_visible(self, path: str) -> bool:
         return not self._label or is_inside(os.path.normpath(path), ".")
@@ -122,6 +157,9 @@ class PackageTree:
     def is_folder(self, path: str) -> bool:
         return self.real(path) in self._folders
 
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(path)
+
     def entries(self, folder: str) -> list[str]:
         return sorted(name for name in self._folders[self.real(folder)] if name[:1] != ".")
 
@@ -140,6 +178,34 @@ class PackageTree:
 
     def on_disk(self, path: str) -> str:
         return path
+
+
+def _is_file(path: str) -> bool:
+    """Most paths that are asked about do not exist, which `access` tells without an exception."""
+    try:
+        return os.access(path, os.F_OK) and os.path.isfile(path)
+    except ValueError:
+        return False
+
+
+def paths_in(tree: Tree, folder: str) -> list[tuple[str, str]]:
+    """Returns the name and the normalised path of each entry of a folder."""
+    start = os.path.normpath(folder)
+    prefix = "" if start == "." else os.path.join(start, "")
+    return [(name, prefix + name) for name in tree.entries(folder)]
+
+
+def folders_around(path: str) -> Iterator[str]:
+    """Yields each normalised folder that a normalised path is inside, starting with itself."""
+    while True:
+        yield path
+        parent, separator, name = path.rpartition(os.sep)
+        if name in ("", "."):
+            return
+        if not separator:
+            yield from () if name == ".." else (".",)
+            return
+        path = parent or os.sep
 
 
 def is_inside(path: str, folder: str) -> bool:

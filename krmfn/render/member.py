@@ -7,7 +7,7 @@ from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.files.manifests import is_manifest, read_files
-from krmfn.files.tree import Tree, is_inside
+from krmfn.files.tree import Tree, is_inside, paths_in
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Rendered, Unit
@@ -22,6 +22,8 @@ def render(unit: Unit, repo: PlatformRepo) -> Rendered:
     tenants, findings = expand(member, repo.templates)
     if any(finding.rule is rules.UNKNOWN_CLUSTER for finding in findings):
         return Rendered(unit, (), findings)  # Or a misspelt name would take it off its cluster.
+    if not (workloads or unit.objects):
+        return Rendered(unit, tenants, findings)
     folder = os.path.dirname(member.file)
     tenants, strays = distribute(tenants, [*workloads, *unit.objects], folder)
     return Rendered(unit, tenants, findings + strays)
@@ -30,9 +32,8 @@ def render(unit: Unit, repo: PlatformRepo) -> Rendered:
 def member_files(tree: Tree, folder: str, root: str) -> list[str]:
     """Returns the manifests below a member's folder. Raises InputError for an unsafe link."""
     paths = []
-    for name in tree.entries(folder):
-        path = os.path.normpath(os.path.join(folder, name))
-        if os.path.islink(tree.on_disk(path)) and not (
+    for name, path in paths_in(tree, folder):
+        if tree.is_link(path) and not (
             tree.is_file(path) and is_inside(tree.real(path), tree.real(root))
         ):
             message = "a link in a member's folder must lead to a file inside the repo"
@@ -53,11 +54,10 @@ def _read(path: str, repo: PlatformRepo) -> tuple[Resource, list[Resource]]:
         raise InputError(*findings)
     members = list(filter(is_member, items))
     others = [
-        item
-        for item in items
-        if not (item in members or krm_annotations.is_kustomization(item))
-        and not repo.templates.is_template_file(item.file)
+        item for item in items if not (is_member(item) or krm_annotations.is_kustomization(item))
     ]
+    if of_templates := set(filter(repo.templates.is_template_file, {one.file for one in others})):
+        others = [item for item in others if item.file not in of_templates]
     if len(members) == 1:
         return members[0], others
     if members and tree.is_folder(path):

@@ -68,14 +68,14 @@ def only_omissions(findings: Iterable[Finding]) -> list[Finding]:
 
 def in_member(tree: Tree, folder: str) -> list[Finding]:
     paths = list(unread.walk(tree, folder, deep=True))
-    has_any = any(path.endswith(krm_annotations.KUSTOMIZATION_FILES) for path in paths)
-    is_kustomized = has_any and kustomization_in(tree, folder)
+    indexes = {path for path in paths if path.endswith(krm_annotations.KUSTOMIZATION_FILES)}
+    is_kustomized = indexes and kustomization_in(tree, folder)
     findings = unread.misnamed_files(tree, folder, paths)
     if is_kustomized:
         findings += unread.unlisted(tree, folder, ("Member",))
     for path in paths:
         is_manifest = path.lower().endswith(MANIFEST_ENDINGS)
-        if os.path.basename(path) in krm_annotations.KUSTOMIZATION_FILES:
+        if path in indexes and os.path.basename(path) in krm_annotations.KUSTOMIZATION_FILES:
             findings += () if is_kustomized else _unbuilt_kustomization(tree, path)
         # A member may comment a manifest out on purpose, so only a blank file is reported.
         elif is_manifest and unread.is_empty(tree, path) and "#" not in tree.head(path):
@@ -102,11 +102,13 @@ def _other_platforms(repo: PlatformRepo, top: str) -> Iterator[tuple[str, Findin
     if platform.has_config and not is_default:
         return  # The caller chose a Platform, so the others are alternatives.
     paths = list(unread.walk(tree, top, deep=False))
-    for path in (path for path in paths if path != chosen and _holds_a_platform(tree, path)):
+    others = [path for path in paths if path != chosen and _holds_a_platform(tree, path)]
+    in_use = unread.names_in_use(tree, paths) if others and chosen else ()
+    for path in others:
         if not chosen:
             message = "this Platform is not read, so none of its rules apply"
             fix = f"rename it to {wanted}, or pass it with --platform"
-        elif os.path.basename(path) not in unread.names_in_use(tree, paths):
+        elif os.path.basename(path) not in in_use:
             message = f"this Platform is not read, because {chosen} is the repo's"
             fix = f"move its rules into {chosen}, or pass it with --platform"
         else:

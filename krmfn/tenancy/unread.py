@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, Place
 from krmfn.core.suggest import closest
 from krmfn.files.manifests import MANIFEST_ENDINGS, kustomization_in, objects_in
-from krmfn.files.tree import Tree, is_inside
+from krmfn.files.tree import Tree, is_inside, paths_in
 from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Resource
 from krmfn.tenancy import layout
@@ -43,7 +44,7 @@ def below(tree: Tree, folder: str, *, deep: bool = True) -> list[Finding]:
 
 def misnamed_files(tree: Tree, folder: str, paths: list[str]) -> list[Finding]:
     """Reports the misnamed files among `paths`, except those that a kustomization refers to."""
-    suspects = [path for path in paths if not _has_known_name(path)]
+    suspects = [path for path in paths if not _is_known(os.path.basename(path))]
     if not suspects:
         return []
     named, real_folder, findings = names_in_use(tree, paths), tree.real(folder), {}
@@ -72,11 +73,10 @@ def unlisted(tree: Tree, folder: str, kinds: Container[str]) -> list[Finding]:
 def walk(tree: Tree, folder: str, *, deep: bool) -> Iterator[str]:
     """Yields the files. It follows no link to a folder, and skips test cases."""
     try:
-        names = tree.entries(folder)
+        entries = paths_in(tree, folder)
     except UsageError:
         return  # The code that needs the folder reports it.
-    for name in names:
-        path = os.path.normpath(os.path.join(folder, name))
+    for name, path in entries:
         if tree.is_file(path):
             yield path
         elif deep and tree.is_folder(path) and not layout.is_test_case(tree, path):
@@ -148,10 +148,10 @@ def _is_index(path: str) -> bool:
     return os.path.basename(path) in (*krm_annotations.KUSTOMIZATION_FILES, "Kptfile")
 
 
-def _has_known_name(path: str) -> bool:
-    name = os.path.basename(path)
+@lru_cache(maxsize=256)
+def _is_known(name: str) -> bool:
     is_manifest = name.lower().endswith(MANIFEST_ENDINGS)
-    return _is_index(path) or (is_manifest and not _is_nearly_a_kustomization(name))
+    return _is_index(name) or (is_manifest and not _is_nearly_a_kustomization(name))
 
 
 def _is_nearly_a_kustomization(name: str) -> bool:

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from krmfn.core import bundled, rules
-from krmfn.core.data import show
+from krmfn.core.data import dig_text, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.core.suggest import did_you_mean
 from krmfn.files.manifests import manifests_below
-from krmfn.files.tree import DiskTree, PackageTree, Tree, is_inside
+from krmfn.files.tree import DiskTree, PackageTree, Tree, folders_around, is_inside
 from krmfn.kube.resource import Field, Resource
 from krmfn.sources.address import is_remote, without_password
 from krmfn.tenancy import layout
@@ -63,7 +63,7 @@ class TemplateLoader:
         self._fetched: dict[str, Fetched] = {}
 
     def locate(self, member: Resource) -> str:
-        written = member.at("spec", "template").text or DEFAULT
+        written = dig_text(member.data, "spec", "template") or DEFAULT
         if written.startswith(BUILT_IN) or is_remote(written):
             return written
         if self._mounted and self.root:
@@ -144,9 +144,11 @@ class TemplateLoader:
 
     def is_template_file(self, path: str) -> bool:
         """Tells whether a file is part of a template, and so is not deployed as it is."""
-        folders = self._chosen | (self._listed.keys() if self.root is not None else set())
-        folder = self._real_path(os.path.dirname(path))
-        return any(is_inside(folder, other) for other in folders) and self.tree.is_file(path)
+        listed = self._listed if self.root is not None else ()
+        for folder in folders_around(self._real_path(os.path.dirname(path))):
+            if folder in listed or folder in self._chosen:
+                return self.tree.is_file(path)
+        return False
 
     @cached_property
     def _listed(self) -> dict[str, str]:
