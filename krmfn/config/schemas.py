@@ -1,13 +1,12 @@
-"""Each kind's JSON Schema. jsonschema-rs validates; the slower jsonschema explains failures."""
+"""Each kind's JSON Schema. jsonschema-rs decides; the slower jsonschema explains failures."""
 
 import json
 import os
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-import jsonschema_rs
-
 from krmfn.config import extensions
+from krmfn.config.acceptance import Acceptor, acceptor
 from krmfn.config.kinds import API_VERSION, KINDS, SNAPSHOT, TEMPLATE, WITH_SCHEMA
 from krmfn.core import rules
 from krmfn.core.bundled import CATALOG
@@ -82,7 +81,7 @@ def check(config: Resource) -> list[Finding]:
         hint = did_you_mean(config.kind, WITH_SCHEMA)
         message = f"krmfn has no function {show(config.kind)}{hint}"
         return [config.at("kind").breaks(rules.UNKNOWN_FUNCTION, message)]
-    if _validator(config.kind).is_valid(config.data):
+    if _acceptor(config.kind)(config.data) or _validator(config.kind).is_valid(config.data):
         return _check_parameters(config) if config.kind == TEMPLATE else []
     from krmfn.config import violations
 
@@ -92,7 +91,7 @@ def check(config: Resource) -> list[Finding]:
 def check_spec(config: Resource, spec: Data) -> list[Finding]:
     """Validates a config against the `spec` schema that a package provides for its function."""
     schema = object_schema(config.kind, spec, None)
-    if jsonschema_rs.is_valid(schema, config.data):
+    if _library().is_valid(schema, config.data):
         return []
     from krmfn.config import violations
 
@@ -102,16 +101,16 @@ def check_spec(config: Resource, spec: Data) -> list[Finding]:
 def flaw_in(schema: Data) -> Violation | None:
     """Checks a schema against the metaschema. It follows no reference."""
     try:
-        jsonschema_rs.meta.validate(schema)
-    except jsonschema_rs.ValidationError as error:
+        _library().meta.validate(schema)
+    except _library().ValidationError as error:
         return Violation(_as_path(schema, error.instance_path), "", {}, error.message)
     return None
 
 
 def is_pattern(text: str) -> bool:
     try:
-        jsonschema_rs.validator_for({"pattern": text})
-    except jsonschema_rs.ValidationError:
+        _library().validator_for({"pattern": text})
+    except _library().ValidationError:
         return False
     return True
 
@@ -119,7 +118,7 @@ def is_pattern(text: str) -> bool:
 def violations_of(schema: Any, value: Any) -> list[Violation]:
     """For a valid schema that has no references."""
     violations = []
-    for error in jsonschema_rs.validator_for(schema, validate_formats=True).iter_errors(value):
+    for error in _with_formats(json.dumps(schema)).iter_errors(value):
         *above, keyword = _as_path(schema, error.schema_path) or ("",)
         is_plain = dig(schema, *above, keyword) is not False or keyword == "additionalProperties"
         is_plain = is_plain and "propertyNames" not in above
@@ -147,8 +146,24 @@ def _check_parameters(template: Resource) -> list[Finding]:
 
 
 @cache
+def _acceptor(kind: str) -> Acceptor:
+    return acceptor(schema_of(kind))
+
+
+@cache
 def _validator(kind: str) -> Any:
-    return jsonschema_rs.validator_for(schema_of(kind))
+    return _library().validator_for(schema_of(kind))
+
+
+@lru_cache(maxsize=128)  # All members of a template have one schema.
+def _with_formats(schema: str) -> Any:
+    return _library().validator_for(json.loads(schema), validate_formats=True)
+
+
+def _library() -> Any:
+    import jsonschema_rs
+
+    return jsonschema_rs
 
 
 @cache

@@ -3,31 +3,29 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
-from krmfn.discovery import convention, members
-from krmfn.discovery.definitions import Definitions
-from krmfn.discovery.inventory import Inventory, Setting
+from krmfn.discovery import convention
 from krmfn.files.manifests import kustomization_in
-from krmfn.files.snapshot import join
 from krmfn.files.tree import DiskTree, is_inside
 from krmfn.functions.clusters import Clusters
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
-from krmfn.render.deployed import as_member, deployed, is_encrypted, tenant_of
-from krmfn.render.remote import Fetcher
 from krmfn.render.renderers import render, render_all, render_neighbours
-from krmfn.render.tracing import tracer
 from krmfn.render.unit import Progress, Rendered, Unit, tenants_of
 from krmfn.repo.build import Build
-from krmfn.repo.working_tree import origin_of, snapshot_of
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo, read_platform
 from krmfn.tenancy.tenant import Tenant, on_cluster
+
+if TYPE_CHECKING:  # A repo of members needs no deployers, which take long to import.
+    from krmfn.discovery.definitions import Definitions
+    from krmfn.discovery.inventory import Inventory
 
 
 def inventory(
@@ -35,8 +33,14 @@ def inventory(
     platform: Platform | None = None,
     fetches: Settings | None = None,
     progress: Progress | None = None,
-) -> Inventory:
+) -> "Inventory":
     """With no `platform`, the folder's own is read. `fetches` allows remote bases and charts."""
+    from krmfn.discovery import members
+    from krmfn.discovery.inventory import Inventory, Setting
+    from krmfn.files.snapshot import join
+    from krmfn.render.remote import Fetcher
+    from krmfn.repo.working_tree import origin_of, snapshot_of
+
     if not os.path.isdir(folder):
         raise UsageError(f"there is no folder {folder}")
     (snapshot, root), tree, own = snapshot_of(folder), DiskTree(), []
@@ -77,6 +81,8 @@ def build_units(
     is_top = takes_any_folder or file or os.path.exists(os.path.join(folder, ".git"))
     if not (lists_units or (is_top and not _is_for_members(tree, folder))):
         return None
+    from krmfn.discovery.definitions import Definitions
+
     platform = Platform(config)
     found = inventory(folder, platform, None, progress)
     configs = set(found.context.mentioning("krmfn.dev/v1alpha1"))
@@ -105,8 +111,11 @@ def _is_for_members(tree: DiskTree, folder: str) -> bool:
 
 
 def _render(
-    found: Inventory, units: Sequence[Unit], definitions: Definitions
+    found: "Inventory", units: Sequence[Unit], definitions: "Definitions"
 ) -> Iterator[Rendered]:
+    from krmfn.render.deployed import as_member, deployed, is_encrypted
+    from krmfn.render.tracing import tracer
+
     jobs = found.jobs
     jobs.run_all(job for unit in units for job in jobs.of(unit))
     for unit in units:
@@ -158,6 +167,8 @@ def by_cluster(built: Build, clusters: Clusters) -> dict[str, Build]:
 
 def namespaces(built: Build) -> dict[str, Tenant]:
     """Returns the members' and each other namespace with a quota, under names that differ."""
+    from krmfn.render.deployed import tenant_of
+
     found = []
     for cluster, units in built.clusters.items():
         own = tenants_of(units)
