@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from krmfn.core.data import dig, dig_list, dig_map
+from krmfn.core.data import dig, dig_list
 from krmfn.kube import names
 from krmfn.kube.api import BUNDLED_API, KubeAPI
 from krmfn.kube.quantity import Quantity
@@ -47,6 +47,11 @@ def canonical(key: str) -> str:
     return f"requests.{key}" if key in COMPUTE or key.startswith("hugepages-") else key
 
 
+def spellings(key: str) -> set[str]:
+    """Returns the keys that have this canonical one."""
+    return {name for name in (key, key.removeprefix("requests.")) if canonical(name) == key}
+
+
 def limits_something(key: str, api: KubeAPI = BUNDLED_API) -> bool:
     """Returns whether a valid key has any effect. Counts of custom resources always pass."""
     prefix, slash, name = key.partition("/")
@@ -73,8 +78,8 @@ def is_counted(key: str, api: KubeAPI) -> bool:
 
 def scopes(quota: Resource) -> tuple[list[str], object]:
     """Returns a value that is equal for two quotas that count the same objects."""
-    spec = dig_map(quota.data, "spec")
-    if len(spec) == 1 and "hard" in spec:
+    spec = quota.data.get("spec")
+    if type(spec) is not dict or (len(spec) == 1 and "hard" in spec):
         return [], None
     listed = sorted(map(str, dig_list(spec, "scopes")))
     return listed, dig(spec, "scopeSelector", "matchExpressions") or None

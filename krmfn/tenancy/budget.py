@@ -1,6 +1,6 @@
 """How much a member may have: ceilings, locked keys, and the cluster's capacity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from krmfn.core import rules
@@ -18,13 +18,19 @@ from krmfn.tenancy.tenant import Tenant
 
 def ceilings(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
     """Takes one member's namespaces in one cluster. Reports each key that is above its ceiling."""
-    limits = [_hard_limits(one.objects, one.name) if platform.ceilings else {} for one in tenants]
+    if not platform.ceilings:
+        return
+    limits = [_hard_limits(one.objects, one.name) for one in tenants]
+    given: dict[int, Container[str]] = {}  # The keys of each one's template, if they are needed.
     for key, setting in platform.ceilings.items():
         shares, ceiling = {}, _amount(setting)
-        for tenant, hard in zip(tenants, limits, strict=True):
+        for index, (tenant, hard) in enumerate(zip(tenants, limits, strict=True)):
             if key in hard:
                 shares[tenant.name] = hard[key]
-            elif key not in _hard_limits(tenant.baseline or [], tenant.name):  # Or a guard says so.
+                continue
+            if index not in given:
+                given[index] = _hard_limits(tenant.baseline or [], tenant.name)
+            if key not in given[index]:  # Or a guard says so.
                 message = (
                     f"{key} has a {_ceiling(setting)}, but no quota of {tenant.name} limits it"
                 )
@@ -192,10 +198,11 @@ def _quotas(objects: Sequence[Resource], namespace: str) -> list[Resource]:
 def _hard_limits(objects: Sequence[Resource], namespace: str) -> dict[str, tuple[Quantity, Field]]:
     """A scoped quota limits only some pods, so for a key that no other has, the highest counts."""
     quotas = _quotas(objects, namespace)
-    scoped = [item for item in quotas if quota.is_scoped(item)]
+    if not (scoped := list(filter(quota.is_scoped, quotas))):
+        return quota.effective_limits(quotas)
     partial = [limit for item in scoped for limit in quota.effective_limits([item]).items()]
     highest = dict(sorted(partial, key=lambda limit: limit[1][0]))
-    return highest | quota.effective_limits(item for item in quotas if item not in scoped)
+    return highest | quota.effective_limits(item for item in quotas if not quota.is_scoped(item))
 
 
 def _locked_text(objects: Sequence[Resource], platform: Platform) -> list[object]:
@@ -203,7 +210,7 @@ def _locked_text(objects: Sequence[Resource], platform: Platform) -> list[object
     written: list[object] = []
     for item in objects:
         if item.kind == "ResourceQuota":
-            hard = dig_map(item.data, *quota.HARD).items()
-            locked = [entry for entry in hard if quota.canonical(entry[0]) in platform.locked]
+            hard = dig_map(item.data, *quota.HARD)
+            locked = [entry for entry in hard.items() if entry[0] in platform.locked_spellings]
             written.append((item.namespace, quota.scopes(item), locked))
     return written

@@ -2,7 +2,7 @@
 
 from krmfn.config import schemas
 from krmfn.core import rules
-from krmfn.core.data import drop
+from krmfn.core.data import Data, dig_map, drop
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, deduplicate
 from krmfn.core.suggest import closest
@@ -51,22 +51,25 @@ def _expand_one(
     request: NamespaceRequest, templates: TemplateLoader
 ) -> tuple[Tenant | None, list[Finding]]:
     spec, name = request.spec, request.namespace
-    findings = [*access.check_names(spec), *entries.of_owners(spec["owners"])]
+    given, choice = spec.mapping, spec["template"]
+    findings: list[Finding] = []
+    if "owners" in given or "allow" in given:
+        findings += (*access.check_names(spec), *entries.of_owners(spec["owners"]))
     location = templates.locate(request.member)
-    if refusal := templates.check_allowed(location, spec["template"]):
+    if refusal := templates.check_allowed(location, choice):
         if templates.is_outside_repo(location):
             return None, [*findings, refusal._replace(rule=refusal.rule._replace(waivable=False))]
         findings.append(refusal)
     try:
-        baseline, problems = render_baseline(request, templates.load(location, spec["template"]))
+        baseline, problems = render_baseline(request, templates.load(location, choice))
     except InputError as error:
         return None, [*findings, *error.findings]
-    findings += problems + templates.warnings(location, spec["template"])
+    findings += problems + templates.warnings(location, choice)
 
     objects, outside = kept.split(baseline, name.text)
     for field, step in _STEPS.items():
         try:
-            for setting in request.layers(field):
+            for setting in request.layers(field) if field in given else ():
                 objects = step(objects, setting)
         except InputError as error:
             findings += error.findings
@@ -87,29 +90,30 @@ def render_baseline(
     objects = access.with_owners(objects, spec["owners"], name.text)
     objects, findings = access.with_allowed(objects, spec["allow"])
     findings += template.warnings(spec["tier"].text, spec["addons"].texts)
-    marked = (labels.with_member_labels(item, request, template.name) for item in objects + outside)
-    return list(marked), findings
+    marked = [labels.with_member_labels(item, request, template.name) for item in objects + outside]
+    return marked, findings
 
 
 def with_quota(objects: list[Resource], setting: Field) -> list[Resource]:
     """Sets each key in every unscoped quota that has it, or else in the first."""
-    quotas = [item for item in objects if item.is_a("ResourceQuota")]
-    quotas = [item for item in quotas if not quota.is_scoped(item)] or quotas
+    quotas = [item for item in objects if item.kind == "ResourceQuota" and not item.group]
+    if len(quotas) > 1:
+        quotas = [item for item in quotas if not quota.is_scoped(item)] or quotas
     if not quotas:
         message = "there is no ResourceQuota to set"
         raise InputError(setting.breaks(rules.TEMPLATE_LACKS_PART, message))
-    existing = {key for item in quotas for key in item.at(*quota.HARD).mapping}
-    objects = list(objects)
-    for item in quotas:
-        hard = item.at(*quota.HARD).mapping
-        values = {
-            key: value
-            for key, value in setting.mapping.items()
-            if key in hard or (item is quotas[0] and key not in existing)
-        }
-        updated = with_entries(item, quota.HARD, values, setting.cause(quota.HARD))
-        objects[objects.index(item)] = updated
-    return objects
+    wanted, cause = setting.mapping, setting.cause(quota.HARD)
+    shares = {quotas[0]: wanted} if len(quotas) == 1 else _shared_out(wanted, quotas)
+    return [
+        with_entries(item, quota.HARD, shares[item], cause) if item in shares else item
+        for item in objects
+    ]
+
+
+def _shared_out(wanted: Data, quotas: list[Resource]) -> dict[Resource, Data]:
+    keys = {item: set(dig_map(item.data, *quota.HARD)) for item in quotas}
+    keys[quotas[0]] |= set(wanted).difference(*keys.values())
+    return {item: {key: wanted[key] for key in wanted if key in own} for item, own in keys.items()}
 
 
 def _with_limits(objects: list[Resource], setting: Field) -> list[Resource]:

@@ -18,7 +18,9 @@ def findings(tenants: Sequence[Tenant]) -> Iterator[Finding]:
     """Takes one member's namespaces. Reports each date that is none, or that has passed."""
     if (request := tenants[0].request) is None:
         return
-    spec = (request.entry or request.spec).resource.at("spec")
+    spec = (request.entry.resource if request.entry else request.member).at("spec")
+    if "expires" not in spec.mapping and not request.entry:
+        return
     for holder in (spec, *spec["namespaces"]):
         yield from dates.check(holder["expires"], rules.INVALID_CONFIG)
     entries = [tenant.request and tenant.request.entry for tenant in tenants]

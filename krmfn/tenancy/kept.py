@@ -24,14 +24,19 @@ def is_outside(item: Resource, namespace: str) -> bool:
 
 def split(objects: Sequence[Resource], namespace: str) -> tuple[list[Resource], list[Resource]]:
     """Returns those that a Member's fields apply to, and those that are kept outside."""
-    outside = [item for item in objects if is_outside(item, namespace)]
-    return [item for item in objects if item not in outside], outside
+    inside: list[Resource] = []
+    outside: list[Resource] = []
+    for item in objects:
+        is_out = KEEP in item.annotations and is_outside(item, namespace)
+        (outside if is_out else inside).append(item)
+    return inside, outside
 
 
 def misplaced(objects: Sequence[Resource]) -> Iterator[Finding]:
     """Checks the annotation in a template's objects."""
+    api = KubeAPI(objects)
     for item in (item for item in objects if KEEP in item.annotations):
-        field, api = item.at(*ANNOTATIONS, KEEP), KubeAPI(objects)
+        field = item.at(*ANNOTATIONS, KEEP)
         if field.value not in ("true", "false"):
             message, fix = f'{KEEP} must be "true" or "false"', "write it so, with the quotes"
         elif is_kept(item) and item.is_a("Namespace"):
@@ -74,7 +79,9 @@ def breaches(item: Resource, tenant: Tenant) -> Iterator[Finding]:
 def removed(tenant: Tenant, objects: Iterable[Resource]) -> Iterator[Finding]:
     """`objects` are all of the member's, because its namespaces may share one that is kept."""
     outside = split(tenant.baseline or (), tenant.name)[1]
-    present = [in_template(item, tenant) for item in objects] if outside else []
+    if not outside:
+        return
+    present = {in_template(item, tenant) for item in objects}
     for item in (item for item in outside if item not in present):
         message = f"{item.ref} is the template's alone, and it is removed"
         field = tenant.request.spec["patches"] if tenant.request else None

@@ -1,9 +1,10 @@
 """The labels and annotations that krmfn puts on what it generates."""
 
 import json
+from functools import lru_cache
 
 from krmfn.config.kinds import API_VERSION
-from krmfn.core.data import Data
+from krmfn.core.data import Data, dig_text
 from krmfn.core.errors import InputError
 from krmfn.core.limits import CopyBudget
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
@@ -32,15 +33,15 @@ def with_member_labels(resource: Resource, request: NamespaceRequest, template: 
     resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: request.member.name})
     if not resource.is_a("Namespace"):
         return resource
-    spec = request.spec
+    spec = request.spec.mapping
     # The guards depend on these, so with them the objects can be checked without the Member.
     recorded = {
-        DESCRIPTION: spec["description"].text,
+        DESCRIPTION: dig_text(spec, "description"),
         SYNC_OPTIONS: with_deletion_guards(resource),
         TEMPLATE: template,
-        TIER: spec["tier"].text,
-        **{key: _as_json(spec[field]) for field, key in _IN_JSON.items()},
-        CLUSTERS: _as_json(request.clusters),
+        TIER: dig_text(spec, "tier"),
+        **{key: _as_json(spec[field]) for field, key in _IN_JSON.items() if field in spec},
+        CLUSTERS: _as_json(request.clusters.value),
     }
     annotations = {key: text for key, text in recorded.items() if text}
     return with_entries(resource, ANNOTATIONS, annotations)
@@ -68,8 +69,8 @@ def recorded_request(namespace: Resource) -> NamespaceRequest:
     return requests_of(blank.edited(data, annotations.cause()))[0]
 
 
-def _as_json(field: Field) -> str:
-    return json.dumps(field.value, sort_keys=True) if field else ""
+def _as_json(value: object) -> str:
+    return json.dumps(value, sort_keys=True) if value else ""
 
 
 def _parsed(annotation: Field) -> object:
@@ -84,12 +85,20 @@ def _parsed(annotation: Field) -> object:
 
 
 def sync_options(resource: Resource) -> list[str]:
-    text = resource.at(*ANNOTATIONS, SYNC_OPTIONS).text
+    return _options_in(dig_text(resource.annotations, SYNC_OPTIONS))
+
+
+def _options_in(text: str) -> list[str]:
     return [option.strip() for option in text.split(",") if option.strip()]
 
 
 def with_deletion_guards(namespace: Resource) -> str:
     """Makes Argo CD ask before it prunes or deletes, unless the template sets that option."""
-    options = sync_options(namespace)
+    return _guarded(dig_text(namespace.annotations, SYNC_OPTIONS))
+
+
+@lru_cache(maxsize=16)  # The options are a template's.
+def _guarded(text: str) -> str:
+    options = _options_in(text)
     chosen = {option.partition("=")[0] for option in options}
     return ",".join(options + [f"{name}=confirm" for name in DELETION_GUARDS if name not in chosen])

@@ -48,6 +48,7 @@ class Platform:
         if not any(fnmatchcase(OWN_NAMESPACE, pattern) for pattern in self.reserved):
             self.reserved = [*self.reserved, OWN_NAMESPACE]
         self.locked = [quota.canonical(key) for key in self._texts("locked")]
+        self.locked_spellings = {name for key in self.locked for name in quota.spellings(key)}
         self.clusters = {entry["name"].text: entry for entry in self.spec["clusters"]}
         self.exceptions = list(map(_waiver, self.spec["exceptions"]))
         self.layers = platform_checks.layers(self.spec)
@@ -107,24 +108,26 @@ class Platform:
 
 
 class _Overrides:
-    """Exact names are looked up, as there may be an override for each member."""
+    """There may be an override for each member, so they are looked up by how a name starts."""
 
     def __init__(self, overrides: Sequence[Field]) -> None:
         self._all = overrides
         self._named: dict[str, list[int]] = {}
-        self._globs: list[tuple[str, int]] = []
+        self._globs: dict[str, list[tuple[str, int]]] = {}  # By the text before a wildcard.
         for index, override in enumerate(overrides):
             for pattern in override["members"].texts:
-                if re.search(r"[*?\[]", pattern):
-                    self._globs.append((pattern, index))
+                if wildcard := re.search(r"[*?\[]", pattern):
+                    self._globs.setdefault(pattern[: wildcard.start()], []).append((pattern, index))
                 else:
                     self._named.setdefault(pattern, []).append(index)
+        self._lengths = {len(start) for start in self._globs}
 
     def of(self, member: str) -> tuple[Field, ...]:
         """Returns those that match, in their order. What is no member's has no name, and none."""
         if not (member and self._all):
             return ()
-        matching = (index for pattern, index in self._globs if fnmatchcase(member, pattern))
+        globs = (glob for length in self._lengths for glob in self._globs.get(member[:length], ()))
+        matching = (index for pattern, index in globs if fnmatchcase(member, pattern))
         return tuple(self._all[at] for at in sorted({*self._named.get(member, ()), *matching}))
 
 

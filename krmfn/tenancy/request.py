@@ -22,7 +22,7 @@ class NamespaceRequest(NamedTuple):
     def layers(self, key: str) -> list[Field]:
         """Returns the Member's and then the entry's value of a map, each with its own lines."""
         specs = [self.entry.resource.at("spec"), self.entry] if self.entry else [self.spec]
-        return [spec[key] for spec in specs if spec[key]]
+        return [spec[key] for spec in specs if spec.mapping.get(key)]
 
     @property
     def spec(self) -> Field:
@@ -64,6 +64,8 @@ def share_a_cluster(first: Sequence[str], second: Sequence[str]) -> bool:
 
 
 def check_clusters(request: NamespaceRequest, platform: Platform) -> Iterator[Finding]:
+    if not request.clusters:
+        return
     yield from _absent_siblings(request)
     for name in request.clusters:
         if name.text in platform.clusters:
@@ -81,7 +83,7 @@ def check_clusters(request: NamespaceRequest, platform: Platform) -> Iterator[Fi
 
 def _absent_siblings(request: NamespaceRequest) -> Iterator[Finding]:
     """A NetworkPolicy names a namespace of its own cluster, where anyone may then take the name."""
-    for source in (entry["from"] for entry in request.spec["allow"] if request.clusters):
+    for source in (entry["from"] for entry in request.spec["allow"]):
         named = [entry["clusters"] for entry in request.listed.get(source.text, ())]
         if named and not any(share_a_cluster(request.clusters.texts, one.texts) for one in named):
             message = (

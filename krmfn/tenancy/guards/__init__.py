@@ -30,13 +30,14 @@ def overreach(
     `siblings` are the member's other namespaces in the cluster.
     """
     findings: list[Finding] = []
-    given = (tenant.baseline or []) if tenant.has_template else []
-    own = {item.kind for item in tenant.objects if item.kind in MANAGED_KINDS and item not in given}
+    given = set(tenant.baseline or () if tenant.has_template else ())
+    added = [item for item in tenant.objects if item not in given]
+    own = {item.kind for item in added}
     if "Namespace" in own:
         from krmfn.tenancy.isolation import namespace
 
         findings += namespace.changed_settings(tenant, api)
-    if "Role" in own or not all(map(_is_plain, (*tenant.objects, *given))):
+    if "Role" in own or not all(map(_is_plain, (*added, *given))):
         from krmfn.tenancy.isolation import boundary, objects
 
         findings += objects.findings(boundary.Boundary(tenant, platform, api, siblings))
@@ -49,8 +50,10 @@ def is_managed(item: Resource) -> bool:
 
 
 def _is_plain(item: Resource) -> bool:
-    subjects = item.at("subjects") if item.kind == "RoleBinding" else ()
-    return is_managed(item) and not any(one["name"].text.startswith("system:") for one in subjects)
+    if item.kind == "RoleBinding":
+        names = (subject["name"].text for subject in item.at("subjects"))
+        return is_managed(item) and not any(name.startswith("system:") for name in names)
+    return is_managed(item)
 
 
 def weakened(tenant: Tenant) -> Iterator[Finding]:

@@ -11,8 +11,13 @@ from krmfn.tenancy.guards.comparison import GuardDiff, counterpart
 
 
 def quota_breaches(objects: GuardDiff) -> Iterator[Finding]:
+    if objects.is_templates_own("ResourceQuota"):
+        return
     in_force = objects.in_force("ResourceQuota")
-    for guard in objects.in_template("ResourceQuota"):
+    guards = objects.in_template("ResourceQuota")
+    if len(guards) == len(in_force) and all(map(_has_all_keys, in_force, guards)):
+        return  # As after a Member's `quota`.
+    for guard in guards:
         covering = [
             item
             for item in in_force
@@ -36,7 +41,7 @@ def quota_breaches(objects: GuardDiff) -> Iterator[Finding]:
 
 
 def limit_breaches(objects: GuardDiff) -> Iterator[Finding]:
-    if objects.is_untouched("LimitRange"):
+    if objects.is_templates_own("LimitRange") or objects.is_untouched("LimitRange"):
         return
     in_force = objects.in_force("LimitRange")
     kept = {bound for item in in_force for bound in _bounds(item)}
@@ -50,6 +55,11 @@ def limit_breaches(objects: GuardDiff) -> Iterator[Finding]:
         for (kind, section, name), field in lost.items():
             message = f"{section}.{name} of the type {kind} is removed from the LimitRange"
             yield actual.at(*field.path).breaks(rules.LIMIT_RANGE_WEAKENED, message)
+
+
+def _has_all_keys(item: Resource, guard: Resource) -> bool:
+    own, given = dig_map(item.data, *quota.HARD), dig_map(guard.data, *quota.HARD)
+    return own.keys() >= given.keys() and quota.scopes(item) == quota.scopes(guard)
 
 
 def _keys(item: Resource) -> list[str]:

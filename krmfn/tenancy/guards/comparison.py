@@ -1,5 +1,7 @@
 """A member's objects beside those that its template guarantees."""
 
+from collections.abc import Iterable
+
 from krmfn.core.findings import Finding, Rule
 from krmfn.kube import krm_annotations
 from krmfn.kube.namespaces import is_kept, namespace_of
@@ -14,25 +16,29 @@ class GuardDiff:
     def __init__(self, tenant: Tenant) -> None:
         self.tenant = tenant
         self.name = tenant.name
-        self._in_template = list(filter(self._is_in_force, tenant.baseline or ()))
-        self._in_force = [
-            item for item in tenant.objects if item in self._in_template or self._is_in_force(item)
-        ]
+        self._given, self._own = _by_kind(tenant.baseline or ()), _by_kind(tenant.objects)
 
     def in_template(self, kind: str, group: str = "") -> list[Resource]:
-        return [item for item in self._in_template if item.kind == kind and item.group == group]
+        return list(filter(self._is_in_force, self._given.get((kind, group), ())))
 
     def in_force(self, kind: str, group: str = "") -> list[Resource]:
         """Returns those that will stay in the member's namespace, and so can guard it."""
-        return [item for item in self._in_force if item.kind == kind and item.group == group]
+        return list(filter(self._is_in_force, self._own.get((kind, group), ())))
 
     def rendered(self, kind: str, group: str = "") -> list[Resource]:
         """Includes hooks, which exist only for a while, but long enough to open a hole."""
-        of_kind = (item for item in self.tenant.objects if item.is_a(kind, group))
+        of_kind = self._own.get((kind, group), ())
         return [item for item in of_kind if item.namespace == self.name or not is_kept(item)]
 
     def is_untouched(self, kind: str, group: str = "") -> bool:
         return self.in_template(kind, group) == self.rendered(kind, group)
+
+    def is_templates_own(self, kind: str, group: str = "") -> bool:
+        """Whether the objects of a kind are the very ones of the template, in force or not."""
+        return self._given.get((kind, group)) == self._own.get((kind, group))
+
+    def has(self, kind: str, group: str = "") -> bool:
+        return (kind, group) in self._own
 
     def removed(self, guard: Resource, rule: Rule) -> Finding:
         message = f"the template's {guard.kind} {guard.name} is removed"
@@ -44,10 +50,17 @@ class GuardDiff:
         return self.tenant.name_field.breaks(rule, message)._replace(resource=guard.ref, field=())
 
     def _is_in_force(self, item: Resource) -> bool:
-        is_hook = not item.annotations.keys().isdisjoint(_HOOKS)
+        is_hook = item.annotations and not item.annotations.keys().isdisjoint(_HOOKS)
         return (
             namespace_of(item) == self.name and krm_annotations.is_deployable(item) and not is_hook
         )
+
+
+def _by_kind(objects: Iterable[Resource]) -> dict[tuple[str, str], list[Resource]]:
+    found: dict[tuple[str, str], list[Resource]] = {}
+    for item in objects:
+        found.setdefault((item.kind, item.group), []).append(item)
+    return found
 
 
 def counterpart(guard: Resource, candidates: list[Resource]) -> Resource | None:

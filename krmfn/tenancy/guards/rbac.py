@@ -36,16 +36,21 @@ POWERFUL_CLUSTER_ROLES = (
 
 
 def breaches(objects: GuardDiff) -> Iterator[Finding]:
+    if not (objects.has("Role", RBAC) or objects.has("RoleBinding", RBAC)):
+        return
     in_template = {
         role.name: dig_list(role.data, "rules") for role in objects.in_template("Role", RBAC)
     }
+    given = {*objects.in_template("RoleBinding", RBAC)}
     for role in objects.rendered("Role", RBAC):
+        if role.data.get("rules") is in_template.get(role.name):
+            continue
         for rule in role.at("rules"):
             is_added = rule.value not in in_template.get(role.name, ())
             if is_added and (power := forbidden_power(rule)):
                 yield rule.breaks(rules.RBAC_REACHES_GUARDS, f"the Role {role.name} may {power}")
     for binding in objects.rendered("RoleBinding", RBAC):
-        yield from _binding(binding, objects)
+        yield from () if binding in given else _binding(binding, objects)
 
 
 def forbidden_power(rule: Field) -> str | None:

@@ -27,7 +27,7 @@ class Draft:
     def __init__(self) -> None:
         self.objects: list[Resource] = []
         self.renamed: list[Resource] = []
-        self.paths: list[str] = []
+        self.paths: set[str] = set()
 
     def has(self, path: str) -> bool:
         return os.path.normpath(path) in self.paths
@@ -73,7 +73,7 @@ class Part:
         if not (self.schemas or self.is_plain):
             fix = f"declare the parameters in {tree.label(os.path.join(folder, TEMPLATE_FILE))}"
             refuse_placeholders(tree, reader.paths[1:], fix)
-        draft.paths += map(os.path.normpath, reader.paths)
+        draft.paths.update(map(os.path.normpath, reader.paths))
         draft.renamed += reader.renamed
         self.empty_files = reader.empty_files
 

@@ -12,8 +12,7 @@ from krmfn.core.findings import Finding, Place
 from krmfn.core.suggest import did_you_mean
 from krmfn.files.manifests import manifests_below
 from krmfn.files.tree import Tree
-from krmfn.kube import namespaces
-from krmfn.kube.namespaces import RBAC
+from krmfn.kube.namespaces import RBAC, Move
 from krmfn.kube.patches import engine
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import kept, layout, unread
@@ -36,7 +35,11 @@ class Template:
         self._base = Part(tree, folder)
         self._addons: dict[str, Part] = {}
         self._tiers: dict[str, list[engine.Patch]] = {}
-        self._constant: dict[tuple[str, ...], list[Resource]] = {}  # By their add-ons.
+        self._unlisted: dict[Part, list[Finding]] = {}
+        # By the add-ons, what is the same for all members that have them.
+        self._constant: dict[tuple[str, ...], list[Resource]] = {}
+        self._moves: dict[tuple[str, ...], Move] = {}
+        self._parameters: dict[tuple[str, ...], Data] = {}
         self.objects = self._base.unfilled if self.has_placeholders else self.constant(())
 
     @property
@@ -85,18 +88,17 @@ class Template:
     def for_request(self, request: NamespaceRequest) -> list[Resource]:
         """Returns the objects in the request's namespace, with its add-ons and its tier."""
         spec, namespace = request.spec, request.namespace
-        addons = self._chosen_addons(spec["addons"])
-        parts, filling = self._parts(addons), VERBATIM
-        if spec["params"] or any(part.schemas for part in parts):
+        given, filling = spec.mapping, VERBATIM
+        addons = self._chosen_addons(spec["addons"]) if given.get("addons") else ()
+        parts = self._parts(addons)
+        if given.get("params") or any(part.schemas for part in parts):
             from krmfn.tenancy.templates.filling import Filling
 
-            filling = Filling(request, self.parameters(addons), self.name)
-        if all(part.placeholder is None for part in parts):
-            objects = self.constant(addons)
-        else:
-            objects = self._composed(parts, filling)
-        objects = namespaces.move(objects, namespace.text, namespace.cause(), is_template=True)
-        for patch in self._tier(spec["tier"]) if spec["tier"] else ():
+            if addons not in self._parameters:
+                self._parameters[addons] = self.parameters(addons)
+            filling = Filling(request, self._parameters[addons], self.name)
+        objects = self._move(addons, parts, filling).to(namespace.text, namespace.cause())
+        for patch in self._tier(spec["tier"]) if given.get("tier") else ():
             reading = filling if self._base.schemas else VERBATIM
             objects = reading.patched(objects, patch, namespace.text)
         return objects
@@ -127,11 +129,20 @@ class Template:
         empty_tiers = [path for name, path in self.tiers.items() if not self._read_tier(name)]
         return errors + self._warnings([self._base, *self._addons.values()], empty_tiers)
 
+    def _move(self, addons: tuple[str, ...], parts: list[Part], filling: Verbatim) -> Move:
+        if addons not in self._moves:
+            if any(part.placeholder is not None for part in parts):
+                return Move(self._composed(parts, filling), is_template=True)
+            self._moves[addons] = Move(self.constant(addons), is_template=True)
+        return self._moves[addons]
+
     def _warnings(self, parts: list[Part], empty_tiers: list[str]) -> list[Finding]:
-        paths = (*(path for part in parts for path in part.empty_files), *empty_tiers)
+        paths = [path for part in parts for path in part.empty_files] + empty_tiers
         findings = [empty_file_warning(self._tree.label(path)) for path in paths]
         for part in parts[1:]:
-            findings += part.unlisted(GUARDS)
+            if part not in self._unlisted:
+                self._unlisted[part] = part.unlisted(GUARDS)
+            findings += self._unlisted[part]
         return findings + self._unread
 
     def _parts(self, addons: Iterable[str]) -> list[Part]:
