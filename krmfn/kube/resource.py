@@ -111,8 +111,8 @@ class Resource:
         """Returns the text that set the field: in a Member, a patch or the object itself."""
         resource = self
         while path and (before := resource._before):
-            spot, mirrors = resource._cause or (None, None)
-            if spot and not same(dig(before.data, *path), dig(resource.data, *path)):
+            if (cause := resource._cause_of(path, before)) and (spot := cause.spot):
+                mirrors = cause.mirrors
                 is_mirrored = mirrors is not None and path[: len(mirrors)] == mirrors
                 return spot.at(*path[len(mirrors or ()) :]) if is_mirrored else spot
             resource = before
@@ -121,6 +121,30 @@ class Resource:
     def place(self, *path: str | int) -> Place | None:
         spot = self.locate(*path)
         return spot.place if spot else None
+
+    def _cause_of(self, path: Path, before: "Resource") -> Cause | None:
+        """Returns the cause of the last edit, if that changed the field."""
+        is_changed = self._cause and not same(dig(before.data, *path), dig(self.data, *path))
+        return self._cause if is_changed else None
+
+
+class Credited(Resource):
+    """An object whose changes since `earlier` have a cause for each path. The last one counts."""
+
+    __slots__ = ("_causes", "_earlier")
+
+    def __init__(self, resource: Resource, earlier: Data, causes: dict[Path, Cause]) -> None:
+        super().__init__(resource.data, resource.spot)
+        self._before, self._earlier, self._causes = resource, earlier, causes
+
+    def _cause_of(self, path: Path, before: Resource) -> Cause | None:
+        for own in reversed(self._causes):
+            if own[: len(path)] != path[: len(own)]:
+                continue
+            inner = max(own, path, key=len)
+            if not same(dig(self._earlier, *inner), dig(self.data, *inner)):
+                return self._causes[own]
+        return None
 
 
 class Field:

@@ -1,5 +1,6 @@
 """The objects that a template keeps outside the member's namespace."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -48,20 +49,30 @@ def misplaced(objects: Sequence[Resource]) -> Iterator[Finding]:
         yield field.breaks(rules.INVALID_TEMPLATE, message, fix)
 
 
-def in_template(item: Resource, tenant: Tenant) -> Resource | None:
-    """Returns the kept object that this one is, or has been made from."""
-    given = [one for one in tenant.baseline or () if is_kept(one)]
-    exact = (one for one in given if one.identity == item.identity or one.original is item.original)
-    # kustomize's `namespace` moves it, whatever it asks for.
-    moved = (
-        one for one in given if is_kept(item) and (one.kind, one.name) == (item.kind, item.name)
-    )
-    return next(exact, None) or next(moved, None)
+class InTemplate:
+    """The kept objects of a namespace's template."""
+
+    def __init__(self, tenant: Tenant) -> None:
+        self._given = list(filter(is_kept, tenant.baseline or ()))
+        self._first: dict[object, int] = {}
+        for index, item in enumerate(self._given):
+            for key in (item.identity, item.original, (item.kind, item.name)):
+                self._first.setdefault(key, index)
+
+    def find(self, item: Resource) -> Resource | None:
+        """Returns the one that this object is, or has been made from."""
+        if not (first := self._first):
+            return None
+        if exact := [first[key] for key in (item.identity, item.original) if key in first]:
+            return self._given[min(exact)]
+        # kustomize's `namespace` moves it, whatever it asks for.
+        moved = first.get((item.kind, item.name)) if is_kept(item) else None
+        return None if moved is None else self._given[moved]
 
 
-def breaches(item: Resource, tenant: Tenant) -> Iterator[Finding]:
-    """For an object that has the annotation, or had it in the template."""
-    if (given := in_template(item, tenant)) is None:
+def breaches(item: Resource, given: Resource | None, tenant: Tenant) -> Iterator[Finding]:
+    """For an object that has the annotation, or had it in the template, where it is `given`."""
+    if given is None:
         message = f"only a template's object may have {KEEP}, and {item.ref} is not one"
         fix = "remove the annotation, or ask the platform team to add the object to the template"
         if tenant.baseline is None:
@@ -81,7 +92,7 @@ def removed(tenant: Tenant, objects: Iterable[Resource]) -> Iterator[Finding]:
     outside = split(tenant.baseline or (), tenant.name)[1]
     if not outside:
         return
-    present = {in_template(item, tenant) for item in objects}
+    present = set(map(InTemplate(tenant).find, objects))
     for item in (item for item in outside if item not in present):
         message = f"{item.ref} is the template's alone, and it is removed"
         field = tenant.request.spec["patches"] if tenant.request else None
@@ -90,13 +101,14 @@ def removed(tenant: Tenant, objects: Iterable[Resource]) -> Iterator[Finding]:
 
 def collisions(siblings: Sequence[Tenant]) -> Iterator[Finding]:
     """Reports what the template makes for two namespaces in one cluster, under one name."""
-    copies: dict[object, list[tuple[Tenant, Resource]]] = {}
+    copies: dict[object, dict[object, tuple[Tenant, Resource]]] = {}
+    counts = Counter(tenant.name for tenant in siblings)
     for tenant in siblings:
         for item in tenant.baseline or ():
             if namespace_of(item) == tenant.name:
                 continue
-            earlier = copies.setdefault(item.identity, [])
-            for other, copy in earlier:
+            earlier = copies.setdefault(item.identity, {})
+            for other, copy in earlier.values():
                 path = _first_difference(copy.data, item.data, ())
                 # One name twice on one cluster is an error of its own.
                 meet = tenant.name != other.name and share_a_cluster(
@@ -109,7 +121,9 @@ def collisions(siblings: Sequence[Tenant]) -> Iterator[Finding]:
                     )
                     yield tenant.name_field.breaks(rules.SIBLINGS_COLLIDE, message)
                     break
-            earlier.append((tenant, item))
+            # The first of those that are alike stands for the rest.
+            likeness = (repr(item.data), *tenant.clusters, counts[tenant.name] > 1 and tenant.name)
+            earlier.setdefault(likeness, (tenant, item))
 
 
 def shared_out(objects: Iterable[Resource], siblings: Sequence[Tenant]) -> list[Tenant]:

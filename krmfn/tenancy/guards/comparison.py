@@ -17,6 +17,8 @@ class GuardDiff:
         self.tenant = tenant
         self.name = tenant.name
         self._given, self._own = _by_kind(tenant.baseline or ()), _by_kind(tenant.objects)
+        own = self._own.get(("Namespace", ""), ())
+        self.has_templates_namespace = len(own) == 1 and self.is_templates_own("Namespace")
 
     def in_template(self, kind: str, group: str = "") -> list[Resource]:
         return list(filter(self._is_in_force, self._given.get((kind, group), ())))

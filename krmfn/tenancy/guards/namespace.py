@@ -15,6 +15,8 @@ _LATEST = 10**6
 
 
 def breaches(objects: GuardDiff) -> Iterator[Finding]:
+    if objects.has_templates_namespace:
+        return
     for guard in objects.in_template("Namespace"):
         in_force = objects.in_force("Namespace")
         if not in_force:

@@ -15,6 +15,7 @@ from krmfn.kube.network.policy import (
     NAMESPACE_NAME,
     Direction,
     NetworkPolicy,
+    TrafficRule,
     parse_policies,
     peers_of,
     rules_of,
@@ -25,15 +26,19 @@ _KIND = "NetworkPolicy"
 
 
 def breaches(objects: GuardDiff) -> Iterator[Finding]:
-    yield from _labels_that_grant_access(objects)
+    if not objects.has_templates_namespace:
+        yield from _labels_that_grant_access(objects)
     if objects.is_untouched(_KIND, GROUP):
         return
     yield from lost_isolation(objects)
     in_template = parse_policies(objects.in_template(_KIND, GROUP))
     for direction, guard_rule in ((INGRESS, rules.INGRESS_OPENED), (EGRESS, rules.EGRESS_OPENED)):
         guards = [policy for policy in in_template if direction in policy.rules]
+        given = {_as_written(guard, rule) for guard in guards for rule in guard.rules[direction]}
         for policy in parse_policies(objects.rendered(_KIND, GROUP)) if guards else ():
             for rule in policy.rules.get(direction, ()):
+                if _as_written(policy, rule) in given:
+                    continue
                 for peer in widening.peers_beyond_guards(policy, rule, direction, guards):
                     whom = json.dumps(peer.field.value) if peer else "anywhere"
                     message = (
@@ -41,6 +46,11 @@ def breaches(objects: GuardDiff) -> Iterator[Finding]:
                         "template does not"
                     )
                     yield (peer or rule).field.breaks(guard_rule, message)
+
+
+def _as_written(policy: NetworkPolicy, rule: TrafficRule) -> object:
+    """Two rules that are written alike, for the same pods, allow the same."""
+    return policy.resource.namespace, policy.pods, repr(rule.field.value)
 
 
 def lost_isolation(objects: GuardDiff) -> Iterator[Finding]:

@@ -14,15 +14,15 @@ from krmfn.tenancy.tenant import Tenant
 
 def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
     baseline = set(tenant.baseline or ())
-    keeps_any = any(map(is_kept, baseline))
+    kept_objects = kept.InTemplate(tenant)
     for item in tenant.objects:
         if item in baseline:
             continue
         if krm_annotations.is_function_config(item):
             message = f"{item.ref} is a function config, which a member may not bring"
             yield item.at("kind").breaks(rules.FUNCTION_IN_MEMBER, message)
-        elif is_kept(item) or (keeps_any and kept.in_template(item, tenant)):
-            yield from kept.breaches(item, tenant)
+        elif (given := kept_objects.find(item)) or is_kept(item):
+            yield from kept.breaches(item, given, tenant)
         elif item.is_a("Namespace"):
             if item.name != tenant.name:
                 message = f"the Namespace {item.name} is not that of {tenant.name}"

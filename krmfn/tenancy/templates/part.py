@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container, Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from krmfn.config import kinds, schemas
@@ -63,8 +64,7 @@ class Part:
         tree, folder = self.tree, self.folder
         reader = KustomizationReader(tree, TEMPLATE_FIELDS, reading=reading)
         if self.is_plain:
-            skipped = [os.path.join(folder, name) for name in self._skipped]
-            for path in manifests_below(tree, folder, skip=skipped.__contains__):
+            for path in self._manifests:
                 draft.objects += [] if draft.has(path) else reader.read_file(path)
         elif not draft.has(kustomization_in(tree, folder) or ""):
             draft.objects = reader.add(folder, draft.objects)
@@ -95,6 +95,11 @@ class Part:
             else:
                 message = "every member gets this folder's objects, whatever its `addons` are"
             yield rules.UNCLEAR_ADDON.found(message, Place(tree.label(path)), fix)
+
+    @cached_property
+    def _manifests(self) -> list[str]:
+        skipped = {os.path.join(self.folder, name) for name in self._skipped}
+        return manifests_below(self.tree, self.folder, skip=skipped.__contains__)
 
     def _refuse_misplaced_definition(self) -> None:
         """Otherwise the placeholders would be deployed as they are."""

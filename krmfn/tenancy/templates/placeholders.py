@@ -27,6 +27,7 @@ class Survey(Verbatim):
 
     def __init__(self, params: Data) -> None:
         self._params = params
+        self._declared: dict[tuple[str, ...], Data] = {}  # The properties below each parameter.
         self.first: Field | None = None
 
     def manifest(self, item: Resource) -> Resource:
@@ -72,7 +73,9 @@ class Survey(Verbatim):
             return f"{written} names nothing{hint or did_you_mean(name, [*NAMES, *known])}"
         schema: Any = self._params
         for depth, step in enumerate(steps):
-            declared = parameter_schema.properties(schema)
+            if (above := tuple(steps[:depth])) not in self._declared:
+                self._declared[above] = parameter_schema.properties(schema)
+            declared = self._declared[above]
             is_free = depth and not declared and dig(schema, "type") in (None, "object")
             if step not in declared and not (is_free or parameter_schema.takes_any_name(schema)):
                 hint = did_you_mean(step, declared)
