@@ -2,13 +2,12 @@
 
 import os
 import sys
-import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, TextIO
 
 from krmfn.cli.options import Output
-from krmfn.core import rules
+from krmfn.core import progress, rules
 from krmfn.core.findings import Finding, has_errors, warnings_as_errors
 from krmfn.core.text import escape_ci_commands, printable
 from krmfn.kube import stream
@@ -79,7 +78,8 @@ def print_findings(findings: Sequence[Finding]) -> None:
         from krmfn.report import text
 
         lines = text.render_findings(findings, _has_colour(sys.stderr))
-        print(lines, end="", file=sys.stderr, flush=True)
+        with progress.paused():
+            print(lines, end="", file=sys.stderr, flush=True)
 
 
 def write_report(output: Output, report: "Report") -> None:
@@ -112,28 +112,20 @@ def apply_strict(findings: Sequence[Finding], strict: bool) -> list[Finding]:
 
 def write(content: str) -> None:
     """Writes to stdout as UTF-8 in any locale, without translating line ends."""
-    sys.stdout.buffer.write(content.encode(errors="replace"))
-    sys.stdout.buffer.flush()
+    with progress.paused():
+        sys.stdout.buffer.write(content.encode(errors="replace"))
+        sys.stdout.buffer.flush()
 
 
 def note(message: str) -> None:
     """Prints a message to stderr. The caller makes users' text in it printable."""
-    print(escape_ci_commands(message), file=sys.stderr, flush=True)
+    with progress.paused():
+        print(escape_ci_commands(message), file=sys.stderr, flush=True)
 
 
 def progress_bar() -> Callable[[int, int], None]:
-    """Returns a callback that draws a bar on a terminal once a second has passed."""
-    shown_from = time.monotonic() + 1
-
-    def show(done: int, total: int) -> None:
-        if sys.stderr.isatty() and time.monotonic() > shown_from:
-            bar = ("█" * (20 * done // total)).ljust(20, "░")
-            line = f"rendering {bar} {done} of {total} units"
-            if done >= total:
-                line = " " * len(line) + "\r"
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
-
-    return show
+    """Returns a callback that adds a bar to the line of progress."""
+    return progress.counter()
 
 
 def _has_colour(file: TextIO | None) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from krmfn.cli import console
 from krmfn.cli.options import ClusterOptions, LiveOptions, RepoOptions
-from krmfn.core import rules
+from krmfn.core import progress, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN
 from krmfn.core.settings import OFFLINE, Settings
@@ -109,7 +109,9 @@ def objects_of(documents: Sequence[Document]) -> list[Resource]:
 def stdin(*, placeholders: bool = False) -> list[Document]:
     if is_terminal():
         raise UsageError("there is no input; name files or folders, or pipe objects in")
-    return reader.read(source.from_stream(sys.stdin.buffer, STDIN, placeholders=placeholders))
+    with progress.paused():
+        given = source.from_stream(sys.stdin.buffer, STDIN, placeholders=placeholders)
+    return reader.read(given)
 
 
 def is_terminal() -> bool:

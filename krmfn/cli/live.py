@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from krmfn.cli import clusters, console, inputs
 from krmfn.cli.destination import Destination, DestinationOptions
 from krmfn.cli.options import ModelOptions, ReportOptions
-from krmfn.core import rules
+from krmfn.core import progress, rules
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding, deduplicate, has_errors
@@ -256,5 +256,6 @@ def _can_ask() -> bool:
 
 
 def _ask(question: str) -> bool:
-    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    with progress.paused():
+        print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from krmfn.cli import console
 from krmfn.cli.options import Options, Output
-from krmfn.core import limits
+from krmfn.core import limits, progress
 from krmfn.core.errors import InputError, KrmfnError, UsageError
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ def run(function: "Run | None" = None) -> NoReturn:
         sys.exit(main(sys.argv[1:], function))
     # A run is short and makes no cycles worth collecting; collecting would double its time.
     gc.disable()
-    os._exit(main(sys.argv[1:]))  # Skips freeing the input, which takes as long as reading it.
+    with progress.shown():
+        code = main(sys.argv[1:])
+    os._exit(code)  # Skips freeing the input, which takes as long as reading it.
 
 
 def main(arguments: Sequence[str], function: "Run | None" = None) -> int:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from krmfn.cli import clusters, console, inputs
 from krmfn.cli.destination import Destination, DestinationOptions
 from krmfn.cli.options import Options, Output
+from krmfn.core import progress
 from krmfn.core.errors import UsageError
 from krmfn.core.settings import Settings
 from krmfn.core.text import printable
@@ -137,6 +138,7 @@ class _OneLine(logging.Formatter):
 def _start_service() -> threading.Event:
     """Sets up logging, and returns the event that SIGTERM and Ctrl-C set."""
     gc.enable()
+    progress.stop()
     handler, log = logging.StreamHandler(), logging.getLogger("krmfn")
     handler.setFormatter(_OneLine("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
     log.addHandler(handler)

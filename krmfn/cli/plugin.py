@@ -8,7 +8,7 @@ from io import StringIO
 from krmfn.cli import console, function, inputs
 from krmfn.cli.options import Options
 from krmfn.config import plugin
-from krmfn.core import atomic
+from krmfn.core import atomic, progress
 from krmfn.core.errors import InputError, KrmfnError
 from krmfn.core.findings import STDIN
 from krmfn.core.text import printable
@@ -40,7 +40,9 @@ def install(options: InstallOptions) -> int:
 def serve(options: function.FunctionOptions) -> int:
     """Runs as kustomize's exec plugin: the config is a file, and the objects are plain YAML."""
     configs = inputs.configs(options.config or "", "<config>")
-    items = stream.read(source.from_stream(sys.stdin.buffer, STDIN))
+    with progress.paused():
+        given = source.from_stream(sys.stdin.buffer, STDIN)
+    items = stream.read(given)
     answer = function.call(items, RunContext("kustomize", DiskTree()), configs, options)
     return console.print_objects(options, answer.results, answer.items)
 
@@ -56,6 +58,7 @@ def post_render(options: PostRenderOptions) -> int:
         except KrmfnError as error:
             console.print_error(options, str(error))
             code = 2
+    progress.stop()
     sys.stderr.write(captured.getvalue())
     if options.results:
         atomic.write(options.results, captured.getvalue())

@@ -22,8 +22,10 @@ def run(options: CaseOptions) -> int:
         raise UsageError(f"there is no folder {options.dir}")
     settings = inputs.settings(offline=options.offline)
     lines, data, results = [], [], []
-    for case in cases.find(DiskTree(), options.dir):
+    found, progress = list(cases.find(DiskTree(), options.dir)), console.progress_bar()
+    for done, case in enumerate(found, 1):
         outcome = cases.run(case, settings, update=options.update)
+        progress(done, len(found))
         name, failures, updated = outcome.case, outcome.failures, outcome.is_updated
         status = "FAIL" if failures else "updated" if updated else "ok"
         lines += [f"{status:<8}{name}", *(f"        {line}" for line in failures)]

@@ -10,6 +10,7 @@ import threading
 import time
 from datetime import datetime
 
+from krmfn.core import progress
 from krmfn.core.data import Data
 from krmfn.core.errors import InputError, UsageError
 from krmfn.live.credentials import Credentials, bearer
@@ -46,7 +47,8 @@ class ExecPlugin:
         with self._lock:
             # By identity, so that threads that were rejected together renew once.
             if rejected is self._credentials or time.time() > self._expiry:
-                self._credentials, self._expiry = self._parse(self._run())
+                with progress.paused():  # The plug-in may ask for a login on the terminal.
+                    self._credentials, self._expiry = self._parse(self._run())
             return self._credentials
 
     def _run(self) -> bytes:
