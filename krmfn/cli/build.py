@@ -1,6 +1,7 @@
 """`krmfn build`."""
 
 import os
+from collections.abc import Iterator
 
 from krmfn.cli import clusters, console, inputs
 from krmfn.cli.options import ModelOptions, RepoOptions
@@ -9,9 +10,15 @@ from krmfn.core.findings import Finding, has_errors
 from krmfn.core.settings import CLUSTER
 from krmfn.core.text import printable
 from krmfn.core.words import pluralize
+from krmfn.engine.cluster import Cluster
+from krmfn.files.tree import DiskTree
 from krmfn.functions.clusters import Clusters, naming_clusters, unchosen
-from krmfn.repo import losses
+from krmfn.kube import stream
+from krmfn.repo import losses, screening
+from krmfn.repo.build import Build, Passed, find
 from krmfn.repo.output import Output
+from krmfn.tenancy.output_layout import cluster_folders
+from krmfn.yaml import writer
 
 
 class BuildOptions(RepoOptions, ModelOptions):
@@ -25,13 +32,38 @@ def run(options: BuildOptions) -> int:
 
 
 def _print(options: BuildOptions) -> int:
-    built, cluster = inputs.build_any(options), clusters.given(options, [options.dir])
+    cluster = clusters.given(options, [options.dir])
+    if options.format == "yaml":
+        built = inputs.build_other(options) or _screened(options, cluster)
+    else:
+        built = inputs.build_any(options)
     findings = console.apply_strict(built.evaluate(cluster), options.strict)
     findings += () if cluster.name else unchosen(built.tenants)
     if "ARGOCD_APP_NAME" in os.environ:
         findings = [_as_plugin(finding, cluster.name) for finding in findings]
-    objects = built.on(Clusters(built.repo, cluster)).objects
-    return console.print_objects(options, findings, objects)
+    if not built.passed:
+        objects = built.on(Clusters(built.repo, cluster)).objects
+        return console.print_objects(options, findings, objects)
+    if not has_errors(findings):
+        console.write(writer.join(_documents(built, cluster.name)))
+    return console.print_verdict(options, findings)
+
+
+def _screened(options: BuildOptions, cluster: Cluster) -> Build:
+    settings, config = inputs.settings(offline=options.offline), inputs.platform(options.platform)
+    empty, units = find(DiskTree(), options.dir, settings, config)
+    is_printed = options.out is None
+    names = [cluster.name] if is_printed else cluster_folders(empty.repo.platform, cluster.name)
+    each = {name: cluster._replace(name=name) for name in names}
+    return screening.build(empty, units, each, console.progress_bar())
+
+
+def _documents(built: Build, cluster: str) -> Iterator[str]:
+    for one in built.in_order:
+        if isinstance(one, Passed):
+            yield from one.documents.get(cluster, ())
+        else:
+            yield from stream.documents(one.deployed(cluster), are_all=False)
 
 
 def _as_plugin(finding: Finding, cluster: str) -> Finding:
@@ -45,7 +77,8 @@ def _as_plugin(finding: Finding, cluster: str) -> Finding:
 
 
 def _write(options: BuildOptions, folder: str) -> int:
-    built, cluster = inputs.build(options), clusters.given(options, [options.dir])
+    cluster = clusters.given(options, [options.dir])
+    built = _screened(options, cluster)
     output = Output(built, folder, cluster.name)
     by_cluster = {
         name: console.apply_strict(built.evaluate(cluster._replace(name=name)), options.strict)

@@ -56,12 +56,16 @@ def build(options: RepoOptions) -> "Build":
 
 def build_any(options: RepoOptions) -> "Build":
     """As `build`, and for any other repo, renders its units."""
+    return build_other(options) or build(options)
+
+
+def build_other(options: RepoOptions) -> "Build | None":
+    """Renders the units of a repo that has more than members."""
     from krmfn.repo.units import build_units
 
     run_settings, config = settings(offline=options.offline), platform(options.platform)
     progress = console.progress_bar()
-    built = build_units(options.dir, run_settings, config, progress, takes_any_folder=True)
-    return built or build(options)
+    return build_units(options.dir, run_settings, config, progress, takes_any_folder=True)
 
 
 def connect(options: ClusterOptions, retry_seconds: int | None = None) -> "Client":

@@ -6,7 +6,7 @@ would take longer to import than a run on a few hundred members.
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from contextlib import ExitStack, closing
 from contextvars import ContextVar
 from typing import Any, BinaryIO, NoReturn, TypeVar
@@ -28,16 +28,18 @@ def map_shares(
     There is always one share. `work` must have no effect that matters, and a result that can be
     pickled. The share of a child that fails is done again here, so errors are raised as usual.
     """
-    count = max(1, min(_cores(), len(items) // least)) if _can_fork() else 1
-    first, *rest = (
-        items[len(items) * index // count : len(items) * (index + 1) // count]
-        for index in range(count)
-    )
+    size, shares = len(items), count(items, least)
+    first, *rest = (items[size * at // shares : size * (at + 1) // shares] for at in range(shares))
     with ExitStack() as stack:
         if rest:  # The cores are all taken, so `work` does not split its share again.
             stack.callback(_IS_SPLIT.reset, _IS_SPLIT.set(True))
         children = [stack.enter_context(closing(_Child(work, share))) for share in rest]
         return [work(first), *(child.result() for child in children)]
+
+
+def count(items: Sized, least: int) -> int:
+    """Returns how many shares `map_shares` makes."""
+    return max(1, min(_cores(), len(items) // least)) if _can_fork() else 1
 
 
 class _Child:

@@ -1,9 +1,11 @@
 """Checks members against the API server and a Platform. It sees rendered objects only."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
+from itertools import chain
 
-from krmfn.core import rules
+from krmfn.core import processes, rules
 from krmfn.core.findings import Finding, has_errors
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.validation import admitted
@@ -25,13 +27,29 @@ _ERRORS_FOR_MEMBERS = (
     rules.UNLIKELY_UNIT,
 )
 _OF_UPDATES = (rules.UPDATE_REFUSED, rules.NEEDS_LIVE_STATE)
+_LEAST_FOR_A_PROCESS = 200
 
 
 def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> list[Finding]:
     """Returns the findings before any exception is applied."""
+    each = partial(_each, by_member(tenants), platform, cluster)
+    findings = list(chain(*processes.map_shares(each, tenants, _LEAST_FOR_A_PROCESS)))
+    findings += _conflicts(tenants, platform, cluster)
+    return [
+        finding._replace(severity="error") if finding.rule in _ERRORS_FOR_MEMBERS else finding
+        for finding in findings
+    ]
+
+
+def _each(
+    members: Mapping[str, list[Tenant]],
+    platform: Platform,
+    cluster: Cluster,
+    tenants: Sequence[Tenant],
+) -> list[Finding]:
+    """Checks each namespace by itself, and with a member's first one, the member's budget."""
     findings: list[Finding] = []
     valid_copies: dict[Resource, Resource] = {}
-    members = by_member(tenants)
     namespaces = {member: {tenant.name for tenant in own} for member, own in members.items()}
     for tenant in tenants:
         of_tenant = list(_validate(tenant, cluster, valid_copies))
@@ -44,11 +62,7 @@ def check(tenants: Sequence[Tenant], platform: Platform, cluster: Cluster) -> li
         of_tenant += (*budget.locked_keys(tenant, own), *guards.breaches(tenant, cluster.api))
         of_tenant += guards.overreach(tenant, own, cluster.api, namespaces[tenant.member])
         findings += (finding._replace(member=tenant.member) for finding in of_tenant)
-    findings += _conflicts(tenants, platform, cluster)
-    return [
-        finding._replace(severity="error") if finding.rule in _ERRORS_FOR_MEMBERS else finding
-        for finding in findings
-    ]
+    return findings
 
 
 def _validate(

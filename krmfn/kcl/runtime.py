@@ -13,8 +13,9 @@ from krmfn.kcl.access import Access
 
 ENVIRONMENT = "KRMFN_KCL_ENV"
 
-# Trusted and confined programs never share a child. A child ends when its stdin closes.
-_idle_workers: dict[bool, list[subprocess.Popen[str]]] = {False: [], True: []}
+# Trusted and confined programs never share a child, nor does a fork with its parent. A child ends
+# when its stdin closes.
+_idle_workers: dict[tuple[int, bool], list[subprocess.Popen[str]]] = {}
 
 
 class CrashError(Exception):
@@ -36,8 +37,9 @@ def call(name: str, arguments: Data, access: Access | None, seconds: int) -> Dat
     response's `err_message`.
     """
     confines = access is not None
+    idle = _idle_workers.setdefault((os.getpid(), confines), [])
     try:
-        child = _idle_workers[confines].pop()
+        child = idle.pop()
     except IndexError:
         child = _start_worker(confines)
     assert child.stdin
@@ -48,7 +50,7 @@ def call(name: str, arguments: Data, access: Access | None, seconds: int) -> Dat
     if not line.endswith("\n"):
         child.communicate()
         raise _crash_error(child.returncode, seconds)
-    _idle_workers[confines].append(child)
+    idle.append(child)
     response: Data = json.loads(line)
     if "returncode" in response:
         raise _crash_error(response["returncode"], seconds)

@@ -87,15 +87,20 @@ def as_resource(value: Any, spot: NodeRef | None) -> Resource:
 
 
 def write(resources: Iterable[Resource]) -> str:
-    """Returns a YAML stream. Argo CD's skip marker is kept only if it hid every object before."""
+    """Returns a YAML stream."""
+    return writer.join(documents(resources))
+
+
+def documents(resources: Iterable[Resource], *, are_all: bool = True) -> list[str]:
+    """Argo CD's skip marker hides a whole file, and is kept only if it hid every object before."""
     items, marker = list(resources), skip_marker.MARKER
     texts = [writer.write(item.data, item.spot) for item in items]
-    if any(marker in text for text in texts) and not all(map(_was_skipped, items)):
+    if any(marker in text for text in texts) and not (are_all and all(map(_was_skipped, items))):
         texts = [
             skip_marker.removed(text, item.data) if marker in text else text
             for item, text in zip(items, texts, strict=True)
         ]
-    return writer.join(texts)
+    return texts
 
 
 def _was_skipped(item: Resource) -> bool:

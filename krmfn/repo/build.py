@@ -1,7 +1,7 @@
 """Renders a platform repo, or one member's folder."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,13 +11,14 @@ from krmfn.core.settings import Settings
 from krmfn.discovery.convention import discover, folder_unit
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import evaluate, render_findings, trace
+from krmfn.engine.footprints import Footprint, totals
 from krmfn.files.manifests import kustomization_in
 from krmfn.files.tree import Tree
 from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.functions.members import load_policies
 from krmfn.kube.resource import Resource
 from krmfn.render.renderers import render_all
-from krmfn.render.unit import Progress, Rendered, tenants_of
+from krmfn.render.unit import Progress, Rendered, Unit, tenants_of
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -27,12 +28,28 @@ if TYPE_CHECKING:
     from krmfn.discovery.definitions import Definitions
 
 
+class Passed(NamedTuple):
+    """A member with no finding, which another process has rendered and written."""
+
+    member: str
+    documents: Mapping[str, list[str]]  # By the cluster that it goes to.
+    footprint: Footprint
+
+
 class Build(NamedTuple):
     repo: PlatformRepo
     units: Sequence[Rendered]
     repo_findings: Sequence[Finding]  # About the Platform, the templates and the repo's top.
     is_whole_repo: bool = False
     definitions: "Definitions | None" = None
+    # By their position among all members. Only `evaluate` and `in_order` count them in.
+    passed: Mapping[int, Passed] = {}
+
+    @property
+    def in_order(self) -> list[Rendered | Passed]:
+        rest = iter(self.units)
+        positions = range(len(self.units) + len(self.passed))
+        return [self.passed.get(index) or next(rest) for index in positions]
 
     @property
     def tenants(self) -> list[Tenant]:
@@ -59,20 +76,30 @@ class Build(NamedTuple):
 
     def evaluate(self, cluster: Cluster) -> list[Finding]:
         """The members of one cluster share its capacity and its names."""
+        return self.evaluator(cluster)(self)
+
+    def evaluator(self, cluster: Cluster) -> "Callable[[Build], list[Finding]]":
+        """Loads the policies and the clusters once, for several builds of this repo."""
         repo, policies = self.repo, load_policies(self.repo)
         crds, errors = crds_of(repo)
         clusters, shared = Clusters(repo, cluster, crds), [*self.repo_findings, *errors]
 
-        def on(name: str | None, units: Sequence[Rendered], cluster: Cluster) -> list[Finding]:
-            if self.definitions:
-                cluster = cluster._replace(find_crds=partial(self.definitions.of, cluster=name))
-            return evaluate(units, repo.platform, policies, cluster, shared)
+        def findings(built: Build) -> list[Finding]:
+            absent = totals(one.footprint for one in built.passed.values())
 
-        return deduplicate(
-            finding
-            for name, units in (self.on(clusters).clusters or {None: []}).items()
-            for finding in clusters.evaluate(name, partial(on, name, units))
-        )
+            def on(name: str | None, units: Sequence[Rendered], cluster: Cluster) -> list[Finding]:
+                if self.definitions:
+                    cluster = cluster._replace(find_crds=partial(self.definitions.of, cluster=name))
+                cluster = cluster._replace(absent=absent)
+                return evaluate(units, repo.platform, policies, cluster, shared)
+
+            return deduplicate(
+                finding
+                for name, units in (built.on(clusters).clusters or {None: []}).items()
+                for finding in clusters.evaluate(name, partial(on, name, units))
+            )
+
+        return findings
 
     def on(self, clusters: Clusters) -> "Build":
         """Leaves out the units and namespaces of other clusters than the chosen one.
@@ -98,6 +125,14 @@ def build(
     progress: Progress | None = None,
 ) -> Build:
     """`platform` takes the place of the repo's own. Raises UsageError for any other folder."""
+    empty, units = find(tree, folder, settings, platform)
+    return empty._replace(units=render_all(units, empty.repo, progress))
+
+
+def find(
+    tree: Tree, folder: str, settings: Settings, platform: Resource | None
+) -> tuple[Build, list[Unit]]:
+    """Returns a build with no units yet, and the units to render."""
     folder = os.path.normpath(folder)
     if not tree.is_folder(folder):
         raise UsageError(f"there is no folder {folder}")
@@ -105,9 +140,8 @@ def build(
     chosen = Platform(platform) if platform else None
     repo = PlatformRepo(tree, layout.find_root(tree, folder), settings, chosen)
     units = [folder_unit(tree, folder)] if root is None else discover(tree, root)
-    rendered = render_all(units, repo, progress)
     findings = omissions.in_repo(repo) if root is None else omissions.in_whole_repo(repo)
-    return Build(repo, rendered, findings, root is not None)
+    return Build(repo, [], findings, root is not None), units
 
 
 def is_repo_or_member(tree: Tree, folder: str) -> bool:

@@ -11,10 +11,11 @@ from krmfn.core import atomic, rules
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding, Place
 from krmfn.kube import stream
-from krmfn.repo.build import Build
+from krmfn.repo.build import Build, Passed
 from krmfn.tenancy import layout, output_layout
 from krmfn.tenancy.output_layout import FLAT
 from krmfn.tenancy.tenant import on_cluster
+from krmfn.yaml import writer
 
 Pending = dict[str, str | None]  # The new text of each outdated file, or None for one to delete.
 
@@ -105,11 +106,14 @@ class Output:
         ]
 
     def _texts(self, cluster: str, failing: set[str]) -> dict[str, str]:
-        return {
-            self.file(cluster, one.member): stream.write(one.deployed(cluster))
-            for one in self._built.units
-            if failing.isdisjoint(("", one.member)) and on_cluster(one.tenants, cluster)
-        }
+        texts = {}
+        for one in (one for one in self._built.in_order if failing.isdisjoint(("", one.member))):
+            if isinstance(one, Passed):
+                if cluster in one.documents:
+                    texts[self.file(cluster, one.member)] = writer.join(one.documents[cluster])
+            elif on_cluster(one.tenants, cluster):
+                texts[self.file(cluster, one.member)] = stream.write(one.deployed(cluster))
+        return texts
 
 
 def _entries(folder: str) -> list[str]:
