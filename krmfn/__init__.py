@@ -1,7 +1,7 @@
 """A KRM function that expands, patches and checks namespace requests.
 
-The names in `__all__` are for writing functions and rules of your own; docs/python.md explains
-them. Every module below this one is private.
+The names in `__all__` are for writing functions and rules of your own; docs/write-policies.md
+explains them. Every module below this one is private.
 """
 
 from importlib import import_module

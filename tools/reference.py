@@ -53,7 +53,7 @@ def _kinds() -> Iterator[str]:
         yield from ("", f"## {name}", "", f"{about} {link}.")
         yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
     spec = schemas.schema_of(TEMPLATE)["properties"]["spec"]
-    about = f"`{API_VERSION}`. {spec['description']} [More](../templates.md)."
+    about = f"`{API_VERSION}`. {spec['description']} [More](../write-templates.md)."
     yield from ("", f"## {TEMPLATE}", "", about)
     yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
 

@@ -18,14 +18,17 @@ from support.images import build_command
 
 pytestmark = pytest.mark.programs
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 SCRIPTS = {
     page.name: script
     for page in PAGES
     if (script := "".join(re.findall(r"(?s)```sh\n(.*?)```", page.read_text("utf-8"))))
 }
+# The README's first block has a test of its own.
+SET_UP = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"))[1]
+SCRIPTS["README.md"] = SCRIPTS["README.md"].removeprefix(SET_UP)
 PROGRAMS = ("kustomize", "kpt", "helm", "kubectl", "openssl", "uv", "poe")
-WITH_A_CLUSTER = ("live-cluster.md", "operating.md", "your-cluster.md")
+WITH_A_CLUSTER = ("apply-to-a-cluster.md", "describe-your-cluster.md", "run-in-a-cluster.md")
 # These would wait for input, start this test again, or take minutes.
 SHORTENED = {
     "uv run --isolated bash": "",
@@ -84,7 +87,6 @@ def passes(script):
     [
         pytest.param(name, marks=[pytest.mark.xdist_group("image")] if "docker" in script else [])
         for name, script in SCRIPTS.items()
-        if name != "README.md"
     ],
 )
 def test_they_work_as_written(page, clone, request, tmp_path, monkeypatch):
@@ -101,7 +103,7 @@ def test_they_work_as_written(page, clone, request, tmp_path, monkeypatch):
 def test_the_readme_sets_up_the_locked_versions_and_leaves_the_clone_clean(
     clone, request, tmp_path
 ):
-    passes(prepared(SCRIPTS["README.md"], request, tmp_path))
+    passes(prepared(SET_UP, request, tmp_path))
     installed = run("uv", "run", "--isolated", "python", "-m", "pip", "freeze", "--exclude=krmfn")
     locked = run(sys.executable, "tools/lock.py", "--pins").out.split()
     versions = {

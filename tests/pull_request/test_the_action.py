@@ -75,7 +75,7 @@ def test_it_passes_the_linters():
 
 
 def test_the_workflow_in_the_manual_fits_it():
-    page = (ROOT / "docs/pull-requests.md").read_text("utf-8")
+    page = (ROOT / "docs/review-pull-requests.md").read_text("utf-8")
     workflow = re.search(r"(?s)```yaml\n(name:.*?)```", page)[1]
     git("init")
     write("action.yml", (ROOT / "action.yml").read_text("utf-8"))

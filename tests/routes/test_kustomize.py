@@ -98,7 +98,8 @@ def test_a_platform_validator_sees_what_kustomize_patched_afterwards(build):
 
 
 def test_the_documented_check_notices_a_skipped_exec_function(repo):
-    checks = re.findall(r"(?m)^kustomize build .* \| .*$", (ROOT / "docs/kustomize.md").read_text())
+    page = (ROOT / "docs/run-as-a-function.md").read_text("utf-8")
+    checks = re.findall(r"(?m)^kustomize build .* \| .*$", page)
     function = {"annotations": {"config.kubernetes.io/function": "exec: {path: krmfn}"}}
     write(f"{FOLDER}/member.yaml", VELO | {"metadata": VELO["metadata"] | function})
     write(f"{FOLDER}/kustomization.yaml", {"generators": ["member.yaml"]})

@@ -161,7 +161,8 @@ def test_on_the_way_to_clusters_the_old_files_stay_until_the_manuals_command_rem
     forge.merge("cafe")
     assert (publish(forge.job()).code, forge.published) == (0, ["dev", "velo"])
 
-    command = re.search("`(git rm .*)`", (ROOT / "docs/platform-repo.md").read_text("utf-8"))[1]
+    page = (ROOT / "docs/set-up-a-platform.md").read_text("utf-8")
+    command = re.search("`(git rm .*)`", page)[1]
     git("clone", "--branch=deploy", forge.origin, clone := forge.folder / "clone")
     assert run("sh", "-c", command, cwd=clone).out == "rm 'rendered/velo/krmfn.yaml'\n"
     git("commit", "--message=tidy", cwd=clone)
