@@ -4,6 +4,7 @@ python tools/reference.py
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from krmfn.core.rules import BY_TOPIC
 
 ROOT = Path(__file__).parents[1]
 NOTE = "Generated from the code by `tools/reference.py`."
+Row = tuple[str, ...]
 
 
 def pages() -> dict[str, str]:
@@ -28,13 +30,32 @@ def pages() -> dict[str, str]:
 
 
 def _commands() -> Iterator[str]:
+    every = {"": commands.FILTER, **commands.COMMANDS}
+    rows = {
+        name: [(f"`{_usage(flag)}`", flag.settings["help"]) for flag in command.flags]
+        for name, command in every.items()
+    }
+    shared = _shared(row for own in rows.values() for row in own)
     yield from ("# Commands", "", f"{NOTE} `--help` adds examples.")
-    for name, command in (("", commands.FILTER), *commands.COMMANDS.items()):
+    yield from ("", "## Shared flags", "", "Each command below says which of these it takes.")
+    yield from _table(("flag", "meaning"), shared.values())
+    for name, command in every.items():
         summary = " ".join(command.summary.split())
         sentence = f"{summary[0].upper()}{summary[1:].rstrip('.')}."
         yield from ("", f"## krmfn {name}".strip(), "", sentence)
-        rows = [(f"`{_usage(flag)}`", flag.settings["help"]) for flag in command.flags]
-        yield from _table(("argument", "meaning"), rows) if rows else ()
+        if own := [row for row in rows[name] if row not in shared.values()]:
+            yield from _table(("argument", "meaning"), own)
+        if taken := [f"`{flag}`" for flag, row in shared.items() if row in rows[name]]:
+            yield from ("", f"[Shared flags](#shared-flags): {', '.join(taken)}.")
+
+
+def _shared(rows: Iterable[Row]) -> dict[str, Row]:
+    """The flags that three or more commands have, each in its most usual meaning."""
+    shared: dict[str, Row] = {}
+    for row, count in Counter(rows).most_common():
+        if count >= 3 and (flag := re.search(r"--[\w-]+", row[0])):
+            shared.setdefault(flag[0], row)
+    return dict(sorted(shared.items()))
 
 
 def _usage(flag: commands.Flag) -> str:
@@ -46,29 +67,39 @@ def _usage(flag: commands.Flag) -> str:
 
 def _kinds() -> Iterator[str]:
     yield from ("# Kinds", "", f"{NOTE} `krmfn explain KIND.FIELD` shows the same.")
+    titles = ("field of `spec`", "type", "meaning")
+    listed: dict[str, Data] = {}
     for name, kind in KINDS.items():
         spec = schemas.schema_of(name)["properties"]["spec"]
         about = f"`{kind.api_version}`; {', '.join(kind.modes)}. {spec['description']}"
         link = f"[More](../../functions/{kind.folder}/README.md)"
         yield from ("", f"## {name}", "", f"{about} {link}.")
-        yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
+        yield from _table(titles, _fields(spec, name, "", listed))
     spec = schemas.schema_of(TEMPLATE)["properties"]["spec"]
     about = f"`{API_VERSION}`. {spec['description']} [More](../write-templates.md)."
     yield from ("", f"## {TEMPLATE}", "", about)
-    yield from _table(("field of `spec`", "type", "meaning"), _fields(spec, ""))
+    yield from _table(titles, _fields(spec, TEMPLATE, "", listed))
 
 
-def _fields(schema: Data, above: str, outer: Data | None = None) -> Iterator[tuple[str, ...]]:
-    """A field that repeats one of the `outer` level is not opened again."""
+def _fields(
+    schema: Data, kind: str, above: str, listed: dict[str, Data], outer: Data | None = None
+) -> Iterator[Row]:
+    """Fields are listed once: not those of the `outer` level again, nor a group in `listed`."""
     required, fields = schema.get("items", schema).get("required", ()), catalogue.fields_of(schema)
     for key, field in fields.items():
-        kind = catalogue.type_of(field) + (", required" if key in required else "")
         if outer and outer.get(key) == field:
-            yield f"`{above}{key}`", kind, f"As `{key}`."
             continue
-        yield f"`{above}{key}`", kind, field.get("description", "")
-        inner = f"{above}{key}{'[]' if 'items' in field else ''}."
-        yield from _fields(field, inner, None if above else fields)
+        path, inner = f"{above}{key}", catalogue.fields_of(field)
+        type_ = catalogue.type_of(field) + (", required" if key in required else "")
+        meaning = field.get("description", "")
+        if earlier := next((place for place, group in listed.items() if group == inner), None):
+            yield f"`{path}`", type_, f"{meaning} It has the fields of {earlier}."
+            continue
+        yield f"`{path}`", type_, meaning
+        if inner:
+            listed[f"[{kind}](#{kind.lower()})'s `{path}`"] = inner
+            prefix = f"{path}{'[]' if 'items' in field else ''}."
+            yield from _fields(field, kind, prefix, listed, None if above else fields)
 
 
 def _severity(rule: Rule) -> str:
@@ -77,8 +108,10 @@ def _severity(rule: Rule) -> str:
 
 
 def _rules() -> Iterator[str]:
-    yield from ("# Rules", "", f"{NOTE} A Platform can grant an exception to those marked †.")
-    yield "Its `severities` can choose those in brackets."
+    yield from ("# Rules", "", f"{NOTE} `krmfn explain RULE` shows the same.", "")
+    yield "Every finding names its rule, and the ids do not change between releases. A Platform can"
+    yield "[grant an exception](../set-rules.md#grant-an-exception) to the rules marked †, and"
+    yield "[choose the severities](../set-rules.md#change-a-severity) in brackets."
     for title, rules in BY_TOPIC.items():
         rows = [
             (
@@ -92,7 +125,7 @@ def _rules() -> Iterator[str]:
         yield from ("", f"## {title}", *_table(("rule", "severity", "reason", "fix"), rows))
 
 
-def _table(titles: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
+def _table(titles: Row, rows: Iterable[Row]) -> Iterator[str]:
     yield from ("", f"| {' | '.join(titles)} |", "|---" * len(titles) + "|")
     for row in rows:
         yield f"| {' | '.join(map(_cell, row))} |"
