@@ -1,6 +1,6 @@
 """How much a member may have: ceilings, locked keys, and the cluster's capacity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from krmfn.core import rules
@@ -15,16 +15,24 @@ from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_checks import capacity_key
 from krmfn.tenancy.tenant import Tenant
 
+_ABSENT = "/"  # No namespace has this name.
+
 
 def ceilings(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
     """Takes one member's namespaces in one cluster. Reports each key that is above its ceiling."""
-    limits = [_hard_limits(one.objects, one.name) if platform.ceilings else {} for one in tenants]
+    if not platform.ceilings:
+        return
+    limits = [_hard_limits(one.objects, one.name) for one in tenants]
+    given: dict[int, Container[str]] = {}  # The keys of each one's template, if they are needed.
     for key, setting in platform.ceilings.items():
         shares, ceiling = {}, _amount(setting)
-        for tenant, hard in zip(tenants, limits, strict=True):
+        for index, (tenant, hard) in enumerate(zip(tenants, limits, strict=True)):
             if key in hard:
                 shares[tenant.name] = hard[key]
-            elif key not in _hard_limits(tenant.baseline or [], tenant.name):  # Or a guard says so.
+                continue
+            if index not in given:
+                given[index] = _hard_limits(tenant.baseline or [], tenant.name)
+            if key not in given[index]:  # Or a guard says so.
                 message = (
                     f"{key} has a {_ceiling(setting)}, but no quota of {tenant.name} limits it"
                 )
@@ -84,6 +92,13 @@ def locked_keys(tenant: Tenant, platform: Platform) -> Iterator[Finding]:
             yield entry.breaks(rules.QUOTA_KEY_LOCKED, message)._replace(excess=excess)
 
 
+class Totals(NamedTuple):
+    """The sums of `hard_limits` and of `unguarded` over some namespaces."""
+
+    quotas: Amounts
+    unguarded: Amounts
+
+
 class Load(NamedTuple):
     """The total of one quota key over all members, and the cluster's capacity for it."""
 
@@ -137,6 +152,13 @@ def share(tenant: Tenant, platform: Platform) -> Amounts:
     return added(hard_limits(tenant), unguarded(tenant, platform))
 
 
+def against_capacity(tenant: Tenant, platform: Platform) -> list[tuple[bool, str, Quantity]]:
+    """Returns the parts of `share` that the capacity has a key for, and whether each is a quota."""
+    keys = {load.key for load in _capacities(platform)}
+    parts = ((True, hard_limits(tenant)), (False, unguarded(tenant, platform)))
+    return [(is_quota, key, part[key]) for is_quota, part in parts for key in part if key in keys]
+
+
 def loads(totals: Amounts, platform: Platform) -> Iterator[Load]:
     for load in _capacities(platform):
         if load.key in totals:
@@ -152,11 +174,16 @@ def _capacities(platform: Platform) -> Iterator[Load]:
             yield Load(limits, ZERO, entry, factors["limits"])
 
 
-def capacity(tenants: Sequence[Tenant], platform: Platform) -> Iterator[Finding]:
+def capacity(
+    tenants: Sequence[Tenant], platform: Platform, absent: Totals | None
+) -> Iterator[Finding]:
+    """`absent` is what the cluster's other namespaces take."""
     if platform.spec["capacity"]:
         quotas = {tenant.name: hard_limits(tenant) for tenant in tenants}
-        yield from check_capacity(quotas, platform)
         asked = {tenant.name: unguarded(tenant, platform) for tenant in tenants}
+        if absent:
+            quotas[_ABSENT], asked[_ABSENT] = absent
+        yield from check_capacity(quotas, platform)
         yield from check_unguarded(quotas, asked, platform)
 
 
@@ -182,7 +209,7 @@ def check_unguarded(
 
 
 def _largest(shares: dict[str, Amounts], key: str) -> tuple[Quantity, str]:
-    return max((amounts.get(key, ZERO), name) for name, amounts in shares.items())
+    return max((shares[name].get(key, ZERO), name) for name in shares if name != _ABSENT)
 
 
 def _quotas(objects: Sequence[Resource], namespace: str) -> list[Resource]:
@@ -192,10 +219,11 @@ def _quotas(objects: Sequence[Resource], namespace: str) -> list[Resource]:
 def _hard_limits(objects: Sequence[Resource], namespace: str) -> dict[str, tuple[Quantity, Field]]:
     """A scoped quota limits only some pods, so for a key that no other has, the highest counts."""
     quotas = _quotas(objects, namespace)
-    scoped = [item for item in quotas if quota.is_scoped(item)]
+    if not (scoped := list(filter(quota.is_scoped, quotas))):
+        return quota.effective_limits(quotas)
     partial = [limit for item in scoped for limit in quota.effective_limits([item]).items()]
     highest = dict(sorted(partial, key=lambda limit: limit[1][0]))
-    return highest | quota.effective_limits(item for item in quotas if item not in scoped)
+    return highest | quota.effective_limits(item for item in quotas if not quota.is_scoped(item))
 
 
 def _locked_text(objects: Sequence[Resource], platform: Platform) -> list[object]:
@@ -203,7 +231,7 @@ def _locked_text(objects: Sequence[Resource], platform: Platform) -> list[object
     written: list[object] = []
     for item in objects:
         if item.kind == "ResourceQuota":
-            hard = dig_map(item.data, *quota.HARD).items()
-            locked = [entry for entry in hard if quota.canonical(entry[0]) in platform.locked]
+            hard = dig_map(item.data, *quota.HARD)
+            locked = [entry for entry in hard.items() if entry[0] in platform.locked_spellings]
             written.append((item.namespace, quota.scopes(item), locked))
     return written
