@@ -31,15 +31,18 @@ class ClusterState:
         *,
         is_complete: bool = True,
     ) -> None:
-        self.objects = list({item.identity: item for item in objects}.values())
+        self._objects = {item.identity: item for item in objects}
         self.unknown, self.nodes, self.allocatable = unknown, nodes, allocatable or {}
         self._is_complete = is_complete
-        self._stored = set(self.objects if is_complete else ())
-        params = {item.at("spec", "paramKind", "kind").text for item in self.objects}
+        self._stored = set(self._objects.values() if is_complete else ())
+        self._shared = _local_params(self._objects.values())
         self._by_namespace: dict[str, list[Resource]] = {"": []}
-        for item in self.objects:
-            is_local = item.kind in LOCAL_KINDS and item.kind not in params
-            self._by_namespace.setdefault(namespace_of(item) if is_local else "", []).append(item)
+        for item in self._objects.values():
+            self._by_namespace.setdefault(self._home(item), []).append(item)
+
+    @property
+    def objects(self) -> list[Resource]:
+        return list(self._objects.values())
 
     def has_all(self, kind: str) -> bool:
         return self._is_complete and kind not in self.unknown
@@ -54,12 +57,30 @@ class ClusterState:
         return [item for name in names for item in self._by_namespace.get(name, ())]
 
     def with_objects(self, objects: Iterable[Resource]) -> "ClusterState":
-        state = ClusterState(
-            [*self.objects, *objects],
-            self.unknown,
-            self.nodes,
-            self.allocatable,
-            is_complete=self._is_complete,
-        )
-        state._stored = self._stored
+        """A review does this for each unit, so only the namespaces of `objects` are gone through."""
+        if not (added := {item.identity: item for item in objects}):
+            return self
+        from copy import copy
+
+        state = copy(self)
+        state._objects = self._objects | added
+        changed = added
+        if self._shared or _local_params(added.values()):
+            changed, state._shared = state._objects, _local_params(state._objects.values())
+        state._by_namespace = dict(self._by_namespace) if changed is added else {"": []}
+        homes: dict[str, dict[object, Resource]] = {}
+        for identity, item in changed.items():
+            if (home := state._home(item)) not in homes:
+                homes[home] = {old.identity: old for old in state._by_namespace.get(home, ())}
+            homes[home][identity] = item
+        state._by_namespace |= {home: list(own.values()) for home, own in homes.items()}
         return state
+
+    def _home(self, item: Resource) -> str:
+        is_local = item.kind in LOCAL_KINDS and item.kind not in self._shared
+        return namespace_of(item) if is_local else ""
+
+
+def _local_params(objects: Iterable[Resource]) -> set[str]:
+    """A policy may read an object of any namespace as its param."""
+    return {item.at("spec", "paramKind", "kind").text for item in objects}.intersection(LOCAL_KINDS)

@@ -24,6 +24,7 @@ _PIPELINE = re.compile(
     r"\.(?:github|gitea|forgejo)/(?:workflows|actions)/.*|\.gitlab-ci\.ya?ml|\.gitlab/.*\.ya?ml"
 )
 _GUARDS_THE_REVIEW = re.compile(r"(?:.*/)?(?:CODEOWNERS|\.krmfn/publish\.sh)")
+_EDITOR_SCHEMA = re.compile(r"(?:.*/)?\.krmfn/\w+\.schema\.json")  # `krmfn init` writes these.
 # Files that configure what is deployed, and hold no object.
 _CONFIGURES = re.compile(
     rf"(?i)(?:.*/)?(?:kustomization(?:\.ya?ml)?|{CHART_FILE}|helmfile[^/]*|{OVERRIDES}[^/]*|"
@@ -124,7 +125,7 @@ def _why_it_may_deploy(path: str, snapshot: Snapshot) -> str:
         target = snapshot.resolve(path)
         is_harmless = target and snapshot.is_file(target) and not is_manifest(path)
         return "" if is_harmless or _DOCS.fullmatch(path) else "no unit follows this link"
-    if not snapshot.is_file(path):
+    if not snapshot.is_file(path) or _EDITOR_SCHEMA.fullmatch(path):
         return ""
     if is_manifest(path) and is_snapshot(snapshot.text(path)):
         return ""

@@ -1,6 +1,7 @@
 """Changed files that a unit reads, and whose effect krmfn still cannot tell."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 from krmfn.files.snapshot import Snapshot
 from krmfn.render.deployed import Deployed, is_encrypted
@@ -22,7 +23,9 @@ def blind_spots(pairing: Pairing, steps: Sequence[Step], changed: set[str]) -> d
         *finder.encrypted(steps),
         *finder.unlisted(),
     )
-    return {path: why for paths, why in spots for path in paths}
+    # The Applications of one set share their files, and the last reason for a file counts.
+    last = {id(paths): index for index, (paths, _) in enumerate(spots)}
+    return {path: spots[index][1] for index in sorted(last.values()) for path in spots[index][0]}
 
 
 def text_of(snapshot: Snapshot, path: str) -> str:
@@ -34,6 +37,7 @@ class _Finder:
         self._pairing, self._changed = pairing, changed
         self._inventories = (pairing.base.inventory, pairing.merge.inventory)
         self._merge = pairing.merge.inventory
+        self._makers: dict[tuple[int, str], set[str]] = {}
 
     def of_units(self) -> Iterator[Spot]:
         pairing = self._pairing
@@ -58,15 +62,15 @@ class _Finder:
 
     def of_generators(self) -> Iterator[Spot]:
         for gap in _differing(*(list(one.context.gaps.values()) for one in self._inventories)):
-            read = self._changed & self._pairing.reads
+            read = self._read
             paths = {gap.place.file} & read or self._naming("ApplicationSet", read) or read
             yield paths, f"krmfn cannot follow {gap.what}"
 
     def encrypted(self, steps: Sequence[Step]) -> Iterator[Spot]:
-        for step in steps:
-            if is_encrypted(step.item) and not step.is_removal:
-                read = self._changed & self._merge.reads([step.unit])
-                yield self._naming("ENC[", read), "its values are encrypted"
+        applied = (step for step in steps if is_encrypted(step.item) and not step.is_removal)
+        for unit in {id(step.unit): step.unit for step in applied}.values():
+            read = self._changed & self._merge.reads([unit])
+            yield self._naming("ENC[", read), "its values are encrypted"
 
     def unlisted(self) -> Iterator[Spot]:
         """If the repo says where its units are, a new one elsewhere may be a misplaced request."""
@@ -77,20 +81,36 @@ class _Finder:
 
     def _unrendered(self, failed: Deployed) -> set[str]:
         """Returns the changed files that the failed unit reads, and no sound one."""
-        merge = self._pairing.merge
-        sound = (new for _, new in self._pairing.changed if new and not merge.state(new).has_failed)
-        return (self._changed & self._merge.reads([failed.unit])) - self._merge.reads(sound)
+        return (self._changed & self._merge.reads([failed.unit])) - self._read_by_sound_units
+
+    @cached_property
+    def _read_by_sound_units(self) -> set[str]:
+        units = (new for _, new in self._pairing.changed if new)
+        return self._merge.reads(
+            new for new in units if not self._pairing.merge.state(new).has_failed
+        )
+
+    @cached_property
+    def _read(self) -> set[str]:
+        return self._changed & self._pairing.reads
 
     def _deployer_files(self, unit: Unit) -> set[str]:
         """Returns the changed files that make the unit's deployer, or else the unit."""
-        deployer, everything = unit.deployer, self._changed & self._pairing.reads
+        deployer = unit.deployer
         if deployer and deployer.place.line and deployer.place.file in self._changed:
             return {deployer.place.file}
         holder = deployer.parent if deployer and deployer.parent else unit
-        read = everything & {path for one in self._inventories for path in one.reads([holder])}
         name = (deployer.generator or deployer.resource).name if deployer else ""
-        contexts = {path for one in self._inventories for path in one.context.reads}
-        return self._naming(name, read) or read or everything or self._changed & contexts
+        if (key := (id(holder), name)) not in self._makers:
+            read = self._read & {path for one in self._inventories for path in one.reads([holder])}
+            contexts = (path for one in self._inventories for path in one.context.reads)
+            self._makers[key] = (
+                self._naming(name, read)
+                or read
+                or self._read
+                or self._changed.intersection(contexts)
+            )
+        return self._makers[key]
 
     def _naming(self, word: str, paths: set[str]) -> set[str]:
         snapshots = [inventory.snapshot for inventory in self._inventories]

@@ -16,7 +16,7 @@ from krmfn.review import applying
 from krmfn.review.baseline import FindingBaseline
 from krmfn.review.comparison import Comparison
 from krmfn.review.destinations import Destinations
-from krmfn.review.pairing import Pairing
+from krmfn.review.pairing import Pair, Pairing
 from krmfn.review.plan import Step
 from krmfn.tenancy import guards
 
@@ -29,9 +29,13 @@ def findings(
     pairing: Pairing, comparison: Comparison, destinations: Destinations, steps: Sequence[Step]
 ) -> Iterator[Finding]:
     """Yields the new findings. The members of one cluster share its capacity."""
-    pairs = [pair for pair in pairing.changed if is_declared(pair.unit)]
-    for name in dict.fromkeys(pair.unit.cluster for pair in pairs):
-        states = [pairing.states(pair) for pair in pairs if pair.unit.cluster == name]
+    by_cluster: dict[str | None, tuple[list[Pair], list[Step]]] = {}
+    for pair in (pair for pair in pairing.changed if is_declared(pair.unit)):
+        by_cluster.setdefault(pair.unit.cluster, ([], []))[0].append(pair)
+    for step in (step for step in steps if is_declared(step.unit)):
+        by_cluster.get(step.unit.cluster, ([], []))[1].append(step)
+    for name, (pairs, own) in by_cluster.items():
+        states = list(map(pairing.states, pairs))
         old = [as_member(old) for old, _ in states if old]
         new = [
             _against_base(old, new)._replace(trace=pairing.tracer(new.unit))
@@ -42,7 +46,6 @@ def findings(
         has_capacity = spec["capacity"] or any(entry["capacity"] for entry in spec["clusters"])
         needs_others = has_capacity or spec["policies"] or not _hostnames(new) <= _hostnames(old)
         others = _others(pairing, name) if needs_others else []
-        own = [step for step in steps if is_declared(step.unit) and step.unit.cluster == name]
         on = partial(_new_findings, comparison, _Members(old, new, others), own)
         yield from destinations.evaluate(name, (), on)
 

@@ -78,7 +78,8 @@ def of_objects(steps: Sequence[Step], pairing: Pairing, cluster: Cluster) -> Ite
     for item, step in applied.items():
         checked[item] = findings = before.check(item, api)
         earlier = objects.check(step.before, api) if step.before and findings else []
-        new = compared(findings, [item], earlier, [step.before] if step.before else [])
+        olds = [step.before] if step.before else []
+        new = set(compared(findings, [item], earlier, olds) if findings else ())
         for finding in findings:
             if finding.rule is rules.UNKNOWN_KIND:
                 yield finding._replace(severity="info")

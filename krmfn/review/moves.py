@@ -20,10 +20,13 @@ def joined(steps: list[Step], pairing: Pairing) -> tuple[list[Step], list[Findin
     for step in (step for step in steps if step.action == "create"):
         arrivals.setdefault(step.item.identity, []).append(step)
     replaced: dict[int, Step | None] = {}
+    kept: dict[int, set[object]] = {}
     for step in (step for step in steps if step.is_removal):
         for arrival in arrivals.get(step.item.identity, ()):
             if pairing.may_share_cluster(step.unit, arrival.unit):
-                replaced |= {id(step): None, id(arrival): _moved(step, arrival, pairing)}
+                # The new deployer takes the object over before a person can confirm its pruning.
+                is_safe = step.action == "confirm" and _is_pruned(step, pairing, kept)
+                replaced |= {id(step): None, id(arrival): _moved(step, arrival, is_safe)}
     findings: list[Finding] = []
     for step in (step for step in steps if id(step) not in replaced):
         if found := next(_other_owners(step, pairing), None):
@@ -43,11 +46,9 @@ def _without_needless_namespaces(steps: list[Step], pairing: Pairing) -> Iterato
         yield step
 
 
-def _moved(removal: Step, arrival: Step, pairing: Pairing) -> Step | None:
+def _moved(removal: Step, arrival: Step, is_safe: bool) -> Step | None:
     """Nothing orders the syncs of two deployers, so the old one may delete the object first."""
     old, step = removal.unit, arrival._replace(before=removal.item)
-    # The new deployer takes the object over before a person can confirm its pruning.
-    is_safe = removal.action == "confirm" and _is_pruned(removal, pairing)
     if is_safe or not (removal.is_deletion and old.deployer):
         # A deployer marks the objects that are its own.
         changes = arrival.unit.deployer or not same(removal.item.data, arrival.item.data)
@@ -62,11 +63,11 @@ def _moved(removal: Step, arrival: Step, pairing: Pairing) -> Step | None:
     return removal._replace(unit=step.unit, item=step.item, action="replace", before=removal.item)
 
 
-def _is_pruned(removal: Step, pairing: Pairing) -> bool:
-    """Whether its deployer stays, and no longer has it."""
-    new = pairing.later(removal.unit)
-    kept = pairing.merge.state(new).objects if new else None
-    return kept is not None and all(item.identity != removal.item.identity for item in kept)
+def _is_pruned(removal: Step, pairing: Pairing, kept: dict[int, set[object]]) -> bool:
+    """Whether its deployer stays, and no longer has it. `kept` remembers what each unit has."""
+    if (new := pairing.later(removal.unit)) and id(new) not in kept:
+        kept[id(new)] = {item.identity for item in pairing.merge.state(new).objects}
+    return new is not None and removal.item.identity not in kept[id(new)]
 
 
 def _other_owners(step: Step, pairing: Pairing) -> Iterator[tuple[Unit, Resource]]:

@@ -77,12 +77,13 @@ class NamespaceChange:
         )
         # An object that the base has refused already is no worse off, whatever the reason is now.
         refused = set(map(_subject, earlier))
+        by_ref: dict[object, Step] = {step.item.ref: step for step in reversed(self._steps)}
         for finding in later:
             if _subject(finding) in refused or finding.rule is rules.ASSUMED:
                 continue
             is_tight = finding.rule is rules.NO_HEADROOM
             weighed = finding._replace(severity="warning") if is_tight else finding
-            step = next((step for step in self._steps if step.item.ref == finding.resource), None)
+            step = by_ref.get(finding.resource)
             yield (
                 self._pairing.tracer(step.unit)(weighed)
                 if step and not step.is_removal
@@ -111,7 +112,7 @@ def add_cluster_access(steps: Sequence[Step], found: Effects) -> None:
     """A ClusterRoleBinding reaches every namespace. An app's own ServiceAccount is passed over."""
     for step in steps:
         if step.item.is_a("ClusterRoleBinding", RBAC) and not step.is_removal:
-            known = _grants(step.before) if step.before else []
+            known = set(_grants(step.before) if step.before else ())
             for text in (text for text in _grants(step.item) if text not in known):
                 effect = Effect("Access", f"{text} in every namespace", rules.ACCESS_CHANGED)
                 add(found, effect, step.unit.name, step.item.place())

@@ -1,9 +1,10 @@
 """Turns a review into the report that every format takes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from krmfn.core.data import Data
+from krmfn.core.findings import Finding
 from krmfn.core.words import pluralize
 from krmfn.kube import secrets
 from krmfn.report.model import Report, ReviewDetails, group_duplicates, subject
@@ -24,17 +25,21 @@ _COUNTED: tuple[Action, ...] = (
     "orphan",
     "fail",
 )
+_NO_OUTLINE = Outline("", "", [], [], [], [], [], [])
 
 
-def as_report(outcome: Review) -> Report:
-    details = ReviewDetails(outcome.verdict, list(outcome.members), _outline(outcome))
-    summary = "; ".join(filter(None, _summary(outcome)))
-    return Report(outcome.results, _data(outcome), summary=summary, review=details)
+def as_report(outcome: Review, *, has_outline: bool = True) -> Report:
+    """Only text and Markdown show the outline, which takes long to make for a large plan."""
+    results, verdict = outcome.results, outcome.verdict
+    summary = _summary(outcome, results)
+    outline = _outline(outcome, verdict, *summary) if has_outline else _NO_OUTLINE
+    details = ReviewDetails(verdict, list(outcome.members), outline)
+    data = {"verdict": verdict, **_data(outcome)}
+    return Report(results, data, summary="; ".join(filter(None, summary)), review=details)
 
 
 def _data(outcome: Review) -> Data:
     return {
-        "verdict": outcome.verdict,
         "members": [{"name": name, "change": change} for name, change in outcome.members.items()],
         "deletes": list(outcome.deletes),
         "orphans": list(outcome.orphans),
@@ -67,9 +72,9 @@ def _entry(step: Step) -> Data:
     }
 
 
-def _summary(outcome: Review) -> tuple[str, str]:
+def _summary(outcome: Review, results: Sequence[Finding]) -> tuple[str, str]:
     """Returns texts such as `1 error; adds schule` and `7 to create, 1 to fail`."""
-    severities = Counter[str](finding.severity for finding in outcome.results)
+    severities = Counter[str](finding.severity for finding in results)
     found = (pluralize(severities[name], name) for name in ("error", "warning") if severities[name])
     parts = [", ".join(found)]
     for wanted, verb in (("added", "adds"), ("changed", "changes"), ("removed", "removes")):
@@ -85,9 +90,8 @@ def _summary(outcome: Review) -> tuple[str, str]:
     return "; ".join(filter(None, parts)), counts
 
 
-def _outline(outcome: Review) -> Outline:
-    summary, counts = _summary(outcome)
-    if outcome.verdict == "accept" or not outcome.plan:  # One line says it all.
+def _outline(outcome: Review, verdict: str, summary: str, counts: str) -> Outline:
+    if verdict == "accept" or not outcome.plan:  # One line says it all.
         summary, counts = "; ".join(filter(None, (summary, counts))), ""
     plan, harms, names = outcome.plan, Harms(outcome), Names(outcome.plan)
     fields = Fields(secrets.hider(outcome.hidden))

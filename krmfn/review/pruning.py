@@ -24,6 +24,7 @@ class Pruning:
         self._pairing = pairing
         self._units = {key_of(old): old for old, _ in pairing.pairs if old}
         self._changed = {id(old) for old, _ in pairing.changed}
+        self._successors: dict[int, Unit | None] = {}
         self._of_deployers: dict[int, Fate | None] = {}
         self._confirmations: dict[int, Resource | None] = {}
         self._names: dict[int, set[tuple[str, ...]]] = {}
@@ -31,6 +32,11 @@ class Pruning:
 
     def successor(self, old: Unit) -> Unit | None:
         """Returns the unit that deploys in its place: itself, if its deployer stays as is."""
+        if id(old) not in self._successors:
+            self._successors[id(old)] = self._find_successor(old)
+        return self._successors[id(old)]
+
+    def _find_successor(self, old: Unit) -> Unit | None:
         new, deployer = self._pairing.later(old), old.deployer
         if deployer is None or old.on_removal:
             return new

@@ -22,15 +22,19 @@ class Affected(NamedTuple):
 
     members: list[str]
     place: Place | None = None
+    added: set[str] | None = None  # The same members, where `add` has to look one up.
 
 
 Effects = dict[Effect, Affected]
 
 
 def add(effects: Effects, effect: Effect, name: str, place: Place | None = None) -> None:
-    names = effects.setdefault(effect, Affected([], place)).members
-    if name not in names:
-        names.append(name)
+    members, place, added = effects.get(effect) or Affected([], place)
+    if added is None:
+        effects[effect] = Affected(members, place, added := set(members))
+    if name not in added:
+        added.add(name)
+        members.append(name)
 
 
 class Review(NamedTuple):

@@ -1,13 +1,13 @@
 """What one unit has in its cluster before and after the plan."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from krmfn.core.findings import Finding, ObjectRef
 from krmfn.kube.resource import Resource
 from krmfn.render import tracing
 from krmfn.render.deployed import Deployed
-from krmfn.render.unit import Unit
+from krmfn.render.unit import Rendered, Unit
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 
@@ -21,6 +21,7 @@ class Share:
         self.unit = next(filter(None, (new, old)))
         self.is_deployed = new is not None
         self.steps, self._old, self._new, self._pairing = steps, old, new, pairing
+        self._tracers: dict[bool, tuple[dict[str, Rendered], Callable[[Finding], Finding]]] = {}
 
     @cached_property
     def state(self) -> Deployed:
@@ -55,11 +56,21 @@ class Share:
         side, unit = (
             (pairing.merge, self.unit) if is_current else (pairing.base, self._old or self.unit)
         )
-        for member in side.members_in(unit):
-            if ref and any(tenant.name == ref.namespace for tenant in member.tenants):
-                finding = member.trace(finding) if member.trace else finding
-                return finding._replace(member=member.member)
-        trace = pairing.tracer(unit) if is_current else tracing.tracer(side.state(unit), side.jobs)
+        if is_current not in self._tracers:
+            members = reversed(side.members_in(unit))
+            by_namespace = {tenant.name: one for one in members for tenant in one.tenants}
+            self._tracers[is_current] = (
+                by_namespace,
+                (
+                    pairing.tracer(unit)
+                    if is_current
+                    else tracing.tracer(side.state(unit), side.jobs)
+                ),
+            )
+        by_namespace, trace = self._tracers[is_current]
+        if ref and (member := by_namespace.get(ref.namespace)):
+            finding = member.trace(finding) if member.trace else finding
+            return finding._replace(member=member.member)
         return trace(finding)
 
     @cached_property

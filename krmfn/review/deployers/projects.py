@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from krmfn.core import globs
@@ -67,6 +67,7 @@ class Projects:
         self._sides = (pairing.base, pairing.merge)
         self._definitions: dict[int, dict[_Key, list[Resource]]] = {}
         self._deleted: set[_Key] = set()
+        self._changes: dict[_Key, bool] = {}
 
     @cached_property
     def may_inherit(self) -> bool:
@@ -91,10 +92,11 @@ class Projects:
         return self.before(deployer)._replace(is_deleted=is_deleted)
 
     def change(self, deployer: Deployer) -> bool:
-        old, new = (
-            [one.data for one in self._of(deployer, side).definitions] for side in self._sides
-        )
-        return old != new
+        old, new = (self._of(deployer, side) for side in self._sides)
+        if (key := (deployer.cluster, new.name)) not in self._changes:
+            before, after = ([one.data for one in side.definitions] for side in (old, new))
+            self._changes[key] = before != after
+        return self._changes[key]
 
     def _of(self, deployer: Deployer, side: Side) -> Project:
         if id(side) not in self._definitions:
@@ -166,7 +168,9 @@ def _normalized(url: str) -> str:
 def _permits_destination(spec: Field, unit: Unit, namespace: str) -> bool:
     server, name = _server_and_name(unit)
     is_permitted = False
-    for entry in spec["destinations"]:
+    by_namespace = _destinations(spec.resource)
+    entries = (*by_namespace.get(None, ()), *by_namespace.get(namespace, ()))
+    for entry in spec["destinations"] if is_placeholder(namespace) else entries:
         denies = {key: entry[key].text.startswith("!") for key in ("server", "name", "namespace")}
         at_server, at_name = _matches(entry["server"], server), _matches(entry["name"], name)
         in_namespace = _matches(entry["namespace"], namespace)
@@ -179,6 +183,17 @@ def _permits_destination(spec: Field, unit: Unit, namespace: str) -> bool:
         ):
             return False
     return is_permitted
+
+
+@lru_cache(maxsize=64)
+def _destinations(project: Resource) -> dict[str | None, list[Field]]:
+    """Groups those that say nothing about any other namespace than one. The rest is under None."""
+    found: dict[str | None, list[Field]] = {}
+    for entry in project.at("spec", "destinations"):
+        namespace = entry["namespace"].text
+        is_for_one = re.fullmatch(r"[a-z0-9-]+", namespace) and entry["name"].text[:1] != "!"
+        found.setdefault(namespace if is_for_one else None, []).append(entry)
+    return found
 
 
 def _server_and_name(unit: Unit) -> tuple[str | None, str | None]:

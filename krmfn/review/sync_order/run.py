@@ -45,6 +45,7 @@ class Run:
         self.present = {item.identity: item for item in (*adopted, *lasting)}
         self._there = Stock(self.present.values())
         self._taken_for_granted = {*_deployers_namespaces(unit), *_from_outside(earlier)}
+        self._others: dict[str, list[Resource]] = {}
         self._elsewhere: dict[str, Stock] = {}
         by_name = {(task.item.kind, task.item.name): task for task in schedule.tasks}
         self.children = [
@@ -87,8 +88,12 @@ class Run:
         return bool(self._elsewhere[namespace].meeting(need))
 
     def others(self, namespace: str) -> list[Resource]:
-        found = self.around.beside(self.unit, namespace, earlier=True)
-        return [item for unit, item in found if key_of(unit) not in self._below]
+        if namespace not in self._others:
+            found = self.around.beside(self.unit, namespace, earlier=True)
+            self._others[namespace] = [
+                one for unit, one in found if key_of(unit) not in self._below
+            ]
+        return self._others[namespace]
 
     def _arrivals(self) -> Iterator[tuple[Resource, Task | None]]:
         yield from ((task.item, task) for task in self.schedule.tasks)
