@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 from krmfn.core import rules
@@ -35,7 +36,7 @@ class Git:
         if not os.path.isdir(folder):
             raise UsageError(f"there is no folder {folder}")
         self._folder = folder
-        self.untracked: set[str] = set()  # Known once `merge` has run.
+        self.untracked: set[str] = set()  # Known once `revisions` has run.
         self._environment = {**os.environ, **_IDENTITY, "GIT_OPTIONAL_LOCKS": "0"}
         paths = ("--show-toplevel", "--git-path", "objects", "--git-path", "index")
         done = self._run("rev-parse", "--path-format=absolute", *paths)
@@ -66,7 +67,14 @@ class Git:
         hint = hint or "; fetch it with `git fetch origin`"
         raise UsageError(f"git knows no commit {ref!r}{hint}")
 
-    def merge(self, base: str) -> str:
+    def revisions(self, base: str) -> tuple[Blobs, Blobs]:
+        """Returns the files of a commit, and of the merge into it. Raises InputError."""
+        with ThreadPoolExecutor(1) as pool:
+            listing = pool.submit(self._files, base)
+            merged = self._merge(base)
+        return listing.result(), self._changed(listing.result(), base, merged)
+
+    def _merge(self, base: str) -> str:
         """Returns the tree of a merge of the working tree, with its new and changed files."""
         self._add_all()
         tree, head = self._text("write-tree"), self.commit("HEAD")
@@ -100,13 +108,14 @@ class Git:
         self.untracked = set(filter(None, listed))
         # Git lists a repo inside this one as a folder, and would add it as a submodule.
         nested = (f":(exclude,literal){path}" for path in listed if path.endswith("/"))
-        self._text("add", "--all", "--", *paths, *nested)
+        # `--all` would look into every folder once more.
+        self._text("add", *(("--all", "--", *paths, *nested) if listed else ("--update",)))
 
-    def files(self, tree: str) -> Blobs:
+    def _files(self, tree: str) -> Blobs:
         listing = self._text("ls-tree", "-r", "-z", tree)
         return _blobs(re.findall(r"(\d+) \w+ (\w+)\t([^\0]+)", listing))
 
-    def changed(self, files: Blobs, old: str, new: str) -> Blobs:
+    def _changed(self, files: Blobs, old: str, new: str) -> Blobs:
         """Returns the files of the tree `new`, from those of `old` and the difference."""
         flags = ("-r", "-z", "--no-renames", "--ignore-submodules=none")
         listing = self._text("diff-tree", *flags, old, new)

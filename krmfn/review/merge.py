@@ -46,13 +46,10 @@ def review(
     """The checkout is left as it is."""
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch, ExitStack() as stack:
         git = Git(request.folder, scratch)
-        commit = git.commit(request.base)
         try:
-            merged = git.merge(commit)
+            old, new = git.revisions(git.commit(request.base))
         except InputError as conflict:
             return Review(conflict.findings)
-        old = git.files(commit)
-        new = git.changed(old, commit, merged)
         if cache.is_among(chain(old, new), git.top):
             # The request may have planted an entry, or a source.
             stack.enter_context(cache.moved_to(os.path.join(scratch, "cache")))
