@@ -129,8 +129,8 @@ EXCEPTION_EXPIRED = warning_rule(
 )
 MEMBER_FOLDER = Rule(
     "member-folder",
-    "Each folder under members/ holds one Member or one kustomization, and is named after its "
-    "namespace.",
+    "Each folder under members/ holds one Member or one kustomization, and is named after that "
+    "Member, or the kustomization's namespace.",
     "keep one member in each folder, and name the folder after it",
 )
 DNS_CUT_OFF = waivable_warning_rule(
