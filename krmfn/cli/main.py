@@ -84,6 +84,13 @@ def _dispatch(handler: str, values: dict[str, object]) -> int:
 def _parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
     if not arguments and sys.stdin and not sys.stdin.isatty():
         return "function.run", {}  # As kustomize and kpt call it. Importing argparse is slow.
+    # kustomize calls this command. The words after the config's path are not meant for krmfn.
+    if len(arguments) > 1 and arguments[0] == "kustomize-plugin":
+        return "plugin.serve", {"config": arguments[1]}
+    from krmfn.cli import plain_words
+
+    if parsed := plain_words.parse(arguments):
+        return parsed
     from krmfn.cli import parser
 
     return parser.parse(arguments)

@@ -1,6 +1,6 @@
 """Parses the command line.
 
-It uses argparse directly: a CLI library would add 30 to 240 ms to a 140 ms start.
+It uses argparse directly: a CLI library would add 30 to 240 ms to each start.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from krmfn import __version__
 from krmfn.cli import console
 from krmfn.cli.commands import COMMANDS, FILTER, GROUPS
 from krmfn.cli.options import Output
+from krmfn.cli.plain_words import command_in
 from krmfn.core.errors import UsageError
 from krmfn.core.suggest import did_you_mean
 
@@ -33,11 +34,7 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
 
     Raises SystemExit once it has printed help, the version, or what is wrong with the arguments.
     """
-    # kustomize calls this command. The words after the config's path are not meant for krmfn.
-    if len(arguments) > 1 and arguments[0] == "kustomize-plugin":
-        return "plugin.serve", {"config": arguments[1]}
-    matching = (name for name in COMMANDS if name.split() == list(arguments[: len(name.split())]))
-    name = next(matching, "")
+    name = command_in(arguments)
     parser = build_parser(name)
     if not arguments:
         parser.print_help(sys.stderr)

@@ -1,7 +1,6 @@
 """Finds the entries of a Platform's or a Member's lists that can never match anything."""
 
 import re
-import string
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
@@ -103,7 +102,7 @@ def _sample(glob: str) -> str:
     """Returns a string that the glob matches, with a letter or digit for each wildcard."""
 
     def choice(wildcard: re.Match[str]) -> str:
-        allowed = string.ascii_lowercase + string.digits + "-."
+        allowed = "abcdefghijklmnopqrstuvwxyz0123456789-."
         return next((char for char in allowed if fnmatchcase(char, wildcard[0])), wildcard[0])
 
     return re.sub(r"[*?]|\[[^\]]+\]", choice, glob)

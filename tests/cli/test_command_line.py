@@ -142,6 +142,7 @@ def test_explain_walks_the_fields(topic):
 def test_expanding_a_member_imports_nothing_heavy():
     done = run(sys.executable, "-X", "importtime", "-m", "krmfn", stdin=stream(member()))
     imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
-    assert "jsonschema_rs" in imported
+    assert "krmfn.tenancy.expand" in imported
+    assert "jsonschema_rs" not in imported
     assert imported.isdisjoint({"argparse", "jsonpatch", "jsonschema", "kubernetes", "subprocess"})
     assert imported.isdisjoint({"krmfn.kube.references", "krmfn.yaml.masks", "krmfn.yaml.syntax"})
