@@ -31,7 +31,7 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]] | None:
         case [Flag((key,), {"nargs": "*"})], _:
             values[key] = paths
         case [Flag((key,), {"nargs": "?"})], [] | [_]:
-            values |= {key: path for path in paths}
+            values |= {key: paths[0]} if paths else {}
         case _:
             return None
     lacks_flag = any(flag.settings.get("required") and _key(flag) not in values for flag in flags)

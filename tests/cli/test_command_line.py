@@ -139,6 +139,14 @@ def test_explain_walks_the_fields(topic):
     ) in krmfn("explain", topic).out
 
 
+def test_building_members_imports_nothing_heavy():
+    write("members/velo/member.yaml", member())
+    done = run(sys.executable, "-X", "importtime", "-m", "krmfn", "build")
+    imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
+    assert (done.code, "krmfn.tenancy.expand" in imported) == (0, True)
+    assert imported.isdisjoint({"argparse", "jsonschema_rs", "krmfn.discovery.inventory"})
+
+
 def test_expanding_a_member_imports_nothing_heavy():
     done = run(sys.executable, "-X", "importtime", "-m", "krmfn", stdin=stream(member()))
     imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
