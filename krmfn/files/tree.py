@@ -118,6 +118,10 @@ class DiskTree:
     def on_disk(self, path: str) -> str:
         return os.path.join(self._top, path) if self._top else path
 
+    def forget_listings(self) -> None:
+        """For whoever adds or removes a file."""
+        self._entries, self._listed = {}, {}
+
     def _list(self, folder: str) -> list[str]:
         names, prefix = [], os.path.join(folder, "")
         with os.scandir(self.on_disk(folder) or ".") as entries:

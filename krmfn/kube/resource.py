@@ -26,6 +26,7 @@ class Resource:
     __slots__ = (
         "_before",
         "_cause",
+        "_original",
         "annotations",
         "api_version",
         "data",
@@ -40,6 +41,7 @@ class Resource:
         self.data = data
         self.spot = spot
         self._before: Resource | None = None
+        self._original: Resource | None = None
         self._cause: Cause | None = None
         metadata = data.get("metadata")
         metadata = metadata if type(metadata) is dict else {}
@@ -80,10 +82,7 @@ class Resource:
     @property
     def original(self) -> "Resource":
         """This object before any edit."""
-        resource = self
-        while resource._before:
-            resource = resource._before
-        return resource
+        return self._original or self
 
     def is_a(self, kind: str, group: str = "") -> bool:
         return self.kind == kind and self.group == group
@@ -98,7 +97,7 @@ class Resource:
 
     def edited(self, data: Data, cause: Cause | None = None) -> "Resource":
         resource = Resource(data, self.spot)
-        resource._before, resource._cause = self, cause
+        resource._before, resource._original, resource._cause = self, self._original or self, cause
         return resource
 
     def put(self, path: Path, value: Any, cause: Cause | None = None) -> "Resource":
@@ -135,7 +134,8 @@ class Credited(Resource):
 
     def __init__(self, resource: Resource, earlier: Data, causes: dict[Path, Cause]) -> None:
         super().__init__(resource.data, resource.spot)
-        self._before, self._earlier, self._causes = resource, earlier, causes
+        self._before, self._original = resource, resource.original
+        self._earlier, self._causes = earlier, causes
 
     def _cause_of(self, path: Path, before: Resource) -> Cause | None:
         for own in reversed(self._causes):

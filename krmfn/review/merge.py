@@ -16,6 +16,7 @@ from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.discovery.members import has_members
 from krmfn.engine.cluster import Cluster
 from krmfn.files.snapshot import Store, ancestors
+from krmfn.files.tree import DiskTree
 from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.render.remote import Fetcher
 from krmfn.render.unit import Progress, tenants_of
@@ -107,3 +108,5 @@ def _copy_platform(before: Revision, after: Revision) -> None:
         os.remove(after.tree.on_disk(after.platform_file))
     if (file := before.platform_file) and not before.platform_errors:
         shutil.copyfile(before.tree.on_disk(file), after.tree.on_disk(file))
+    if isinstance(after.tree, DiskTree):
+        after.tree.forget_listings()

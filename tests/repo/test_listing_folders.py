@@ -74,3 +74,12 @@ def test_a_members_folder_is_listed_once_and_no_file_is_looked_up(repo, monkeypa
         monkeypatch.setattr(os, name, counting(getattr(os, name)))
     assert len(build(DiskTree(), ".", Settings()).tenants) == 2
     assert +calls == {"scandir": 2}
+
+
+def test_a_tree_that_forgets_its_listings_sees_a_file_go():
+    tree = DiskTree()
+    write("top/platform.yaml", "a")
+    assert tree.entries("top") == ["platform.yaml"]
+    os.remove("top/platform.yaml")
+    tree.forget_listings()
+    assert (tree.entries("top"), tree.is_file("top/platform.yaml")) == ([], False)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from krmfn.core import rules
 from krmfn.core.data import Data, show
@@ -23,6 +23,7 @@ from krmfn.tenancy.templates.part import Draft, Part, addons_in, definition_in
 GUARDS = {"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1"}
 # With their apiVersions: the kinds that krmfn manages in every member's namespace.
 MANAGED_KINDS = {"Namespace": "v1", **GUARDS, "Role": f"{RBAC}/v1", "RoleBinding": f"{RBAC}/v1"}
+_CHOICES_KEPT = 256
 
 
 class Template:
@@ -37,9 +38,9 @@ class Template:
         self._tiers: dict[str, list[engine.Patch]] = {}
         self._unlisted: dict[Part, list[Finding]] = {}
         # By the add-ons, what is the same for all members that have them.
-        self._constant: dict[tuple[str, ...], list[Resource]] = {}
-        self._moves: dict[tuple[str, ...], Move] = {}
-        self._parameters: dict[tuple[str, ...], Data] = {}
+        self.constant = lru_cache(_CHOICES_KEPT)(self._constant)
+        self._constant_move = lru_cache(_CHOICES_KEPT)(self._plan_move)
+        self._schema = lru_cache(_CHOICES_KEPT)(self.parameters)
         self.objects = self._base.unfilled if self.has_placeholders else self.constant(())
 
     @property
@@ -56,12 +57,6 @@ class Template:
     def tiers(self) -> dict[str, str]:
         """The file of each tier, by its name."""
         return {_stem(path): path for path in self._tier_paths}
-
-    def constant(self, addons: tuple[str, ...]) -> list[Resource]:
-        """Returns the objects before they move, for parts that have no placeholders."""
-        if addons not in self._constant:
-            self._constant[addons] = self._composed(self._parts(addons), VERBATIM)
-        return self._constant[addons]
 
     def parameters(self, addons: Iterable[str] = ()) -> Data:
         """Returns the JSON Schema of a Member's `params`, if it has these add-ons.
@@ -94,10 +89,12 @@ class Template:
         if given.get("params") or any(part.schemas for part in parts):
             from krmfn.tenancy.templates.filling import Filling
 
-            if addons not in self._parameters:
-                self._parameters[addons] = self.parameters(addons)
-            filling = Filling(request, self._parameters[addons], self.name)
-        objects = self._move(addons, parts, filling).to(namespace.text, namespace.cause())
+            filling = Filling(request, self._schema(addons), self.name)
+        if all(part.placeholder is None for part in parts):
+            move = self._constant_move(addons)
+        else:
+            move = Move(self._composed(parts, filling), is_template=True)
+        objects = move.to(namespace.text, namespace.cause())
         for patch in self._tier(spec["tier"]) if given.get("tier") else ():
             reading = filling if self._base.schemas else VERBATIM
             objects = reading.patched(objects, patch, namespace.text)
@@ -129,12 +126,12 @@ class Template:
         empty_tiers = [path for name, path in self.tiers.items() if not self._read_tier(name)]
         return errors + self._warnings([self._base, *self._addons.values()], empty_tiers)
 
-    def _move(self, addons: tuple[str, ...], parts: list[Part], filling: Verbatim) -> Move:
-        if addons not in self._moves:
-            if any(part.placeholder is not None for part in parts):
-                return Move(self._composed(parts, filling), is_template=True)
-            self._moves[addons] = Move(self.constant(addons), is_template=True)
-        return self._moves[addons]
+    def _constant(self, addons: tuple[str, ...]) -> list[Resource]:
+        """Returns the objects before they move, for parts that have no placeholders."""
+        return self._composed(self._parts(addons), VERBATIM)
+
+    def _plan_move(self, addons: tuple[str, ...]) -> Move:
+        return Move(self.constant(addons), is_template=True)
 
     def _warnings(self, parts: list[Part], empty_tiers: list[str]) -> list[Finding]:
         paths = [path for part in parts for path in part.empty_files] + empty_tiers
