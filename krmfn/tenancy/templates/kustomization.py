@@ -5,12 +5,13 @@ form deploys always comes from the real kustomize.
 """
 
 import os
+from collections import Counter
 from collections.abc import Collection
 
 from krmfn.config import schemas
 from krmfn.config.kinds import API_VERSION, TEMPLATE, is_a
 from krmfn.core import rules
-from krmfn.core.data import dig, show
+from krmfn.core.data import Path, dig, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.core.limits import CopyBudget
@@ -52,6 +53,17 @@ class Verbatim:
 VERBATIM = Verbatim()
 
 
+class Memory:
+    """What a reader has parsed and checked. Readers of one tree and one set of fields share it."""
+
+    def __init__(self) -> None:
+        self.kustomizations: dict[str, Resource] = {}
+        self.files: dict[tuple[str, str], str] = {}  # By the folder and the entry.
+        # A file that is listed twice gives two sets of objects, so the key has a count.
+        self.objects: dict[tuple[str, int], list[Resource]] = {}
+        self.patches: dict[tuple[Resource, Path], tuple[list[engine.Patch], list[str]]] = {}
+
+
 class KustomizationReader:
     """Raises InputError for a field that is not in `fields`, rather than give other objects.
 
@@ -64,9 +76,11 @@ class KustomizationReader:
         fields: Collection[str],
         late_fields: Collection[str] = (),
         reading: Verbatim = VERBATIM,
+        memory: Memory | None = None,
     ) -> None:
         self._tree, self._fields, self._late_fields = tree, fields, late_fields
-        self._reading = reading
+        self._reading, self._memory = reading, memory or Memory()
+        self._times_read: Counter[str] = Counter()
         self.paths: list[str] = []  # Of the kustomizations and manifests.
         self.empty_files: list[str] = []
         self.applied: list[Field] = []  # The patches, in order.
@@ -85,7 +99,10 @@ class KustomizationReader:
 
     def read_file(self, path: str) -> list[Resource]:
         self.paths.append(path)
-        if not (objects := objects_in(self._tree, path)):
+        self._times_read[path] += 1
+        if (key := (path, self._times_read[path])) not in self._memory.objects:
+            self._memory.objects[key] = objects_in(self._tree, path)
+        if not (objects := self._memory.objects[key]):
             self.empty_files.append(path)
         return [self._reading.manifest(item) for item in objects if not is_a(item, TEMPLATE)]
 
@@ -97,10 +114,13 @@ class KustomizationReader:
         above = (*above, self._tree.real(folder))
         objects = list(inherited)
         for entry in kustomization.at("resources"):
-            if self._tree.is_folder(os.path.join(folder, entry.text)):
+            if (key := (folder, entry.text)) in self._memory.files:
+                objects += self.read_file(self._memory.files[key])
+            elif self._tree.is_folder(os.path.join(folder, entry.text)):
                 objects += self._read(self._subfolder(folder, entry, above), [], above)
             else:
-                objects += self.read_file(self._file(folder, entry))
+                self._memory.files[key] = self._file(folder, entry)
+                objects += self.read_file(self._memory.files[key])
         for entry in kustomization.at("components"):
             objects = self._read(self._subfolder(folder, entry, above), objects, above)
         objects = self._patch(objects, kustomization.at("patches"), folder)
@@ -130,18 +150,31 @@ class KustomizationReader:
 
         def read_patch(path: Field) -> list[Parsed]:
             if not (documents := self._tree.read(file := self._file(folder, path))):
-                self.empty_files.append(file)
+                empty_files.append(file)
             return documents
 
         text = entry["patch"].value
         if isinstance(text, str) and not (text.strip() or entry["path"]):
             raise engine.empty(entry)
-        patches = engine.parse(self._reading.entry(entry), read_patch)
-        return [patch for patch in patches if patch.body not in (None, {}, [])]
+        filled, key = self._reading.entry(entry), (entry.resource, entry.path)
+        known = self._memory.patches if filled.resource is entry.resource else {}
+        if key not in known:
+            empty_files: list[str] = []
+            parsed = engine.parse(filled, read_patch)
+            known[key] = [one for one in parsed if one.body not in (None, {}, [])], empty_files
+        self.empty_files += known[key][1]
+        return known[key][0]
 
     def _load(self, folder: str) -> Resource:
         path = kustomization_in(self._tree, folder) or folder
         self.paths.append(path)
+        if path not in self._memory.kustomizations:
+            self._memory.kustomizations[path] = self._checked(path)
+        if is_empty(kustomization := self._memory.kustomizations[path]):
+            self.empty_files.append(path)
+        return kustomization
+
+    def _checked(self, path: str) -> Resource:
         documents = self._tree.read(path)
         if len(documents) != 1:
             message = f"a kustomization is one document, not {len(documents)}"
@@ -156,8 +189,6 @@ class KustomizationReader:
                 findings.append(field.breaks(rules.INVALID_TEMPLATE, *mistyped(field, "a list")))
         if findings := findings + _check_patches(kustomization.at("patches")):
             raise InputError(*findings)
-        if is_empty(kustomization):
-            self.empty_files.append(path)
         return kustomization
 
     def _unsupported(self, field: Field) -> Finding:

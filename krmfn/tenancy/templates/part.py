@@ -16,7 +16,12 @@ from krmfn.kube import krm_annotations
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import unread
 from krmfn.tenancy.layout import ADDONS, TEMPLATE_FILE, TIERS
-from krmfn.tenancy.templates.kustomization import TEMPLATE_FIELDS, KustomizationReader, Verbatim
+from krmfn.tenancy.templates.kustomization import (
+    TEMPLATE_FIELDS,
+    KustomizationReader,
+    Memory,
+    Verbatim,
+)
 
 if TYPE_CHECKING:
     from krmfn.tenancy.templates.placeholders import Survey
@@ -39,6 +44,7 @@ class Part:
 
     def __init__(self, tree: Tree, folder: str, base: "Part | None" = None) -> None:
         self.tree, self.folder = tree, folder
+        self._memory = Memory()  # With placeholders, it is read again for each namespace.
         definition = definition_in(tree, folder)
         # The schemas of the parameters that it can use. With none, it has no placeholders.
         self.schemas: list[Data] = list(base.schemas) if base else []
@@ -62,7 +68,7 @@ class Part:
     def add_to(self, draft: Draft, reading: Verbatim) -> None:
         """What the draft has from an earlier part is not added again."""
         tree, folder = self.tree, self.folder
-        reader = KustomizationReader(tree, TEMPLATE_FIELDS, reading=reading)
+        reader = KustomizationReader(tree, TEMPLATE_FIELDS, reading=reading, memory=self._memory)
         if self.is_plain:
             for path in self._manifests:
                 draft.objects += [] if draft.has(path) else reader.read_file(path)
