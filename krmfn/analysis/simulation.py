@@ -6,8 +6,8 @@ from typing import NamedTuple
 from krmfn.core import rules
 from krmfn.core.findings import Finding, deduplicate
 from krmfn.kube.admission import headroom
-from krmfn.kube.admission.ledger import QuotaUsage
 from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
+from krmfn.kube.admission.usage import QuotaUsage
 from krmfn.kube.checks import objects as object_checks
 from krmfn.kube.pods import Amounts
 from krmfn.kube.resource import Resource

@@ -14,8 +14,8 @@ from krmfn.files.tree import DiskTree
 from krmfn.functions.clusters import Clusters, naming_clusters, unchosen
 from krmfn.functions.context import RunContext
 from krmfn.kube.admission.headroom import Room
-from krmfn.kube.admission.ledger import QuotaUsage
 from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
+from krmfn.kube.admission.usage import QuotaUsage
 from krmfn.kube.pods import Amounts, as_strings
 from krmfn.repo.desired_state import DesiredState, load_desired_state, of_units
 from krmfn.report.model import Report

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from krmfn.core.data import Path, drop, put
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.checks.types import Decoder
+from krmfn.kube.checks.types import Decoder, Part
 from krmfn.kube.resource import Field, Resource
+from krmfn.kube.schema import Schema
 
 # For each struct, its gated fields and their gates.
 _GATED = {
@@ -86,15 +87,22 @@ _NOT_IN_TEMPLATES = (
 )
 
 
-def disabled(parts: Iterable[tuple[str, Field]], api: KubeAPI) -> Iterator[tuple[Field, str]]:
+def switched_off(struct: str, schema: Schema) -> dict[str, str]:
+    """Returns the fields of a struct whose gate is off, each with its gate."""
+    gated = _GATED.get(struct, {}).items()
+    known = schema.structs[struct]
+    return {key: gate for key, gate in gated if key in known and not schema.gates[gate]}
+
+
+def disabled(parts: Iterable[Part], api: KubeAPI) -> Iterator[tuple[Field, str]]:
     """Yields each field of the decoded structs that the server drops, with its gate."""
     for struct, part in parts:
-        for key, gate in _GATED[struct].items() if struct in _GATED else ():
-            is_set = part.value.get(key) is not None
-            if is_set and key in api.schema.structs[struct] and not api.has(gate):
-                is_kept = struct in _NOT_IN_TEMPLATES and part.path != ("spec",)
-                if not is_kept and _is_dropped(part[key], api):
-                    yield part[key], gate
+        if struct not in _GATED or _GATED[struct].keys().isdisjoint(part.value):
+            continue
+        is_kept = struct in _NOT_IN_TEMPLATES and part.path != ("spec",)
+        for key, gate in switched_off(struct, api.schema).items():
+            if part[key].is_set and not is_kept and _is_dropped(part[key], api):
+                yield part[key], gate
 
 
 def _is_dropped(field: Field, api: KubeAPI) -> bool:

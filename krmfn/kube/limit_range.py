@@ -1,8 +1,11 @@
 """What the entries of a LimitRange mean."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 from krmfn.kube.pods import amounts
 from krmfn.kube.quantity import Quantity
-from krmfn.kube.resource import Field
+from krmfn.kube.resource import Field, Resource
 
 BOUNDS = ("min", "max", "maxLimitRequestRatio")
 SECTIONS = ("min", "defaultRequest", "default", "max", "maxLimitRequestRatio")
@@ -21,3 +24,33 @@ def stored(entry: Field) -> dict[str, Section]:
         implied = sections["min"] | sections["default"]
         sections["defaultRequest"] = implied | sections["defaultRequest"]
     return sections
+
+
+class Entry(NamedTuple):
+    """An entry as admission uses it. Each of the bounds is sorted by the name of the resource."""
+
+    type: str
+    defaults: dict[str, dict[str, str]]  # A container's `requests` and `limits`.
+    minimums: list[tuple[str, Quantity]]
+    maximums: list[tuple[str, Quantity]]
+    ratios: list[tuple[str, Quantity]]
+
+
+def entries(item: Resource) -> list[Entry]:
+    """The copies of a template's LimitRange share their spec, which is read once."""
+    original = item.original
+    return _entries(original if original.data.get("spec") is item.data.get("spec") else item)
+
+
+@lru_cache(maxsize=128)
+def _entries(item: Resource) -> list[Entry]:
+    return [_entry(entry["type"].text, stored(entry)) for entry in item.at("spec", "limits")]
+
+
+def _entry(kind: str, sections: dict[str, Section]) -> Entry:
+    defaults = {
+        side: {name: str(amount) for name, (amount, _) in sections[section].items()}
+        for side, section in (("requests", "defaultRequest"), ("limits", "default"))
+    }
+    bounds = ([(name, one[0]) for name, one in sorted(sections[key].items())] for key in BOUNDS)
+    return Entry(kind, defaults, *bounds)

@@ -52,6 +52,7 @@ def dns_label(text: str) -> Problem | None:
     return _problem(text, 63, f"must be lower-case letters, digits and '-', {_ENDS}", cause)
 
 
+@lru_cache(maxsize=256)
 def dns_1035_label(text: str) -> Problem | None:
     pattern = "[a-z]([-a-z0-9]*[a-z0-9])?"
     if re.fullmatch(pattern, text):
@@ -129,6 +130,7 @@ def as_dns_label(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", letters).strip("-")[:63].rstrip("-")
 
 
+@lru_cache(maxsize=256)
 def port_name(text: str) -> Problem | None:
     faults = {
         "must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)": not re.fullmatch(

@@ -20,18 +20,18 @@ _STAGES = (
 # Applied earlier, these could refuse the objects that run their own backends.
 _LAST = ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "APIService")
 
-PREREQUISITES = tuple(kind for stage in _STAGES for kind in stage)
+_STAGE_OF = {kind: number for number, kinds in enumerate(_STAGES) for kind in kinds}
+PREREQUISITES = tuple(_STAGE_OF)
 
 
 def stage(item: Resource) -> int:
     """Returns the object's stage. Lower stages are applied first."""
     is_custom = item.group not in BUNDLED.groups
-    for number, kinds in enumerate(_STAGES):
-        if item.kind in kinds and not is_custom:
-            return number
+    if item.kind in _STAGE_OF and not is_custom:
+        return _STAGE_OF[item.kind]
     if item.kind in _LAST:
         return len(_STAGES) + 2
-    if is_custom or pods.template(item) is not None:
+    if is_custom or pods.has_template(item):
         return len(_STAGES) + 1
     return len(_STAGES)
 

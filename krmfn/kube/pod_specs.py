@@ -8,6 +8,7 @@ from krmfn.kube.resource import Field, Resource
 _CONTAINER_LISTS = ("initContainers", "containers", "ephemeralContainers")
 # Where Tekton and Argo Workflows have their containers.
 _STEP_LISTS, _STEPS = ("steps", "sidecars"), ("container", "script")
+OTHER_CONTAINERS = frozenset(("ephemeralContainers", *_STEP_LISTS, *_STEPS))  # Than a new Pod's.
 # An operator copies these into the pods that it makes, whether or not it takes containers too.
 _POD_FIELDS = (
     *("hostNetwork", "hostPID", "hostIPC", "volumes"),

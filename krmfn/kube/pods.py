@@ -1,8 +1,10 @@
 """Pod templates, containers and their total resources."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+from krmfn.core.data import Data
 from krmfn.kube.quantity import Quantity
 from krmfn.kube.resource import Field, Resource
 
@@ -21,6 +23,7 @@ PROBES = ("livenessProbe", "readinessProbe", "startupProbe")
 TAINT_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 APPARMOR_ANNOTATION = "container.apparmor.security.beta.kubernetes.io/"
+PROFILE_ANNOTATIONS = ("container.", "seccomp.")  # How all those of AppArmor and seccomp begin.
 MIRROR_ANNOTATION = "kubernetes.io/config.mirror"
 TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
 JOB_UID_LABEL = "batch.kubernetes.io/controller-uid"
@@ -58,6 +61,10 @@ def any_template(resource: Resource) -> Field | None:
     return template(resource) or (custom if custom["spec"]["containers"] else None)
 
 
+def has_template(resource: Resource) -> bool:
+    return (resource.group, resource.kind) in _TEMPLATES
+
+
 def is_of_pod(field: Field) -> bool:
     """Whether the field is in a Pod, and not in a template."""
     return field.resource.kind == "Pod"
@@ -79,24 +86,47 @@ def container_fields(spec: Field) -> list[Field]:
 
 def containers(spec: Field) -> list[Container]:
     """Returns the app containers, and then the init containers."""
-    return [
-        Container(
-            field["name"].text,
-            amounts(field["resources"]["requests"]),
-            amounts(field["resources"]["limits"]),
-            is_init=key == "initContainers",
-            is_sidecar=key == "initContainers" and field["restartPolicy"].text == "Always",
-        )
-        for key in ("containers", "initContainers")
-        for field in spec[key]
-    ]
+    return containers_in(spec.mapping)
+
+
+def containers_in(spec: Data) -> list[Container]:
+    found = []
+    for key, is_init in (("containers", False), ("initContainers", True)):
+        for entry in entries_in(spec.get(key)):
+            name, resources = entry.get("name"), entry.get("resources")
+            resources = resources if type(resources) is dict else {}
+            sides = amounts_in(resources.get("requests")), amounts_in(resources.get("limits"))
+            is_sidecar = is_init and entry.get("restartPolicy") == "Always"
+            found.append(Container(name if type(name) is str else "", *sides, is_init, is_sidecar))
+    return found
+
+
+def entries_in(value: object) -> list[Data]:
+    """Returns the entries as a Field gives them, where any that is no mapping reads as empty."""
+    if type(value) is list:
+        return [entry if type(entry) is dict else {} for entry in value]
+    return entries_in(list(value.values())) if type(value) is dict else []
 
 
 def amounts(field: Field) -> Amounts:
     """Parses a map of quantities as the API server stores them. Null counts as zero."""
-    entries = field.mapping.items()
-    parsed = ((key, Quantity.parse(0 if value is None else value)) for key, value in entries)
-    return {key: amount.stored() for key, amount in parsed if amount is not None}
+    return amounts_in(field.value)
+
+
+def amounts_in(mapping: object) -> Amounts:
+    parsed = {}
+    for key, value in mapping.items() if type(mapping) is dict else ():
+        if (amount := _stored_text(value) if type(value) is str else _stored(value)) is not None:
+            parsed[key] = amount
+    return parsed
+
+
+def _stored(value: object) -> Quantity | None:
+    amount = Quantity.parse(0 if value is None else value)
+    return None if amount is None else amount.stored()
+
+
+_stored_text = lru_cache(maxsize=1024)(_stored)
 
 
 def as_strings(amounts: Amounts) -> dict[str, str]:
@@ -108,6 +138,9 @@ def added(*terms: Amounts) -> Amounts:
     """Returns the sum of the amounts, key by key."""
     total: Amounts = {}
     for term in terms:
+        if not total:
+            total = term.copy()
+            continue
         for key, amount in term.items():
             total[key] = total[key] + amount if key in total else amount
     return total
@@ -130,7 +163,7 @@ def at_once(pod_containers: Iterable[Container], side: str) -> Amounts:
             starting = _highest(starting, added(stated, sidecars))
             continue
         running = added(running, stated)
-    return _highest(running, starting)
+    return _highest(running, starting) if starting else running
 
 
 def is_pod_level(name: str) -> bool:

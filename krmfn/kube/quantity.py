@@ -1,7 +1,7 @@
 """Exact resource quantities, parsed and printed as the API server does."""
 
 import re
-from functools import lru_cache, total_ordering
+from functools import lru_cache
 from typing import Any, Literal
 
 Style = Literal["decimal", "binary", "exponent"]
@@ -9,8 +9,9 @@ Style = Literal["decimal", "binary", "exponent"]
 _NANO = 10**9
 _MILLI = 10**6
 _DECIMAL = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
+_SUFFIXES = {power: suffix for suffix, power in _DECIMAL.items()}
 _BINARY = ("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei")
-_LARGEST_BINARY = (2**63 - 1) * _NANO
+LARGEST_BINARY = (2**63 - 1) * _NANO
 # The lengths are capped so that no text can ask for a number with a million digits.
 _FORM = re.compile(
     r"([-+]?)([0-9]{0,200})(?:\.([0-9]{0,200}))?"
@@ -18,7 +19,6 @@ _FORM = re.compile(
 )
 
 
-@total_ordering
 class Quantity:
     """A whole number of billionths. `style` is only how it prints."""
 
@@ -31,13 +31,24 @@ class Quantity:
     @staticmethod
     def parse(value: Any) -> "Quantity | None":
         """Returns the quantity, or None if the API server would not accept the value as one."""
-        return _parse(str(value)) if type(value) in (str, int, float) else None
+        if type(value) is str:
+            return _parse(value)
+        return _parse(str(value)) if type(value) in (int, float) else None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Quantity) and self.nanos == other.nanos
 
     def __lt__(self, other: "Quantity") -> bool:
         return self.nanos < other.nanos
+
+    def __le__(self, other: "Quantity") -> bool:
+        return self.nanos <= other.nanos
+
+    def __gt__(self, other: "Quantity") -> bool:
+        return self.nanos > other.nanos
+
+    def __ge__(self, other: "Quantity") -> bool:
+        return self.nanos >= other.nanos
 
     def __hash__(self) -> int:
         return hash(self.nanos)
@@ -71,7 +82,7 @@ class Quantity:
             number, exponent = number // 1000, exponent + 3
         if self.style == "exponent":
             return f"{number}e{exponent}" if exponent else str(number)
-        return str(number) + next(name for name, power in _DECIMAL.items() if power == exponent)
+        return f"{number}{_SUFFIXES[exponent]}"
 
     @property
     def is_whole(self) -> bool:
@@ -79,6 +90,8 @@ class Quantity:
 
     def stored(self) -> "Quantity":
         """Returns it rounded up to thousandths, as the API server stores a resource amount."""
+        if self.nanos % _MILLI == 0:
+            return self
         magnitude = -(-abs(self.nanos) // _MILLI) * _MILLI
         return Quantity(magnitude if self.nanos > 0 else -magnitude, self.style)
 
@@ -94,7 +107,7 @@ def _parse(text: str) -> Quantity | None:
     match = _FORM.fullmatch(text)
     if not text or not match:
         return None
-    sign, whole, fraction, decimal, binary, power = (group or "" for group in match.groups())
+    sign, whole, fraction, decimal, binary, power = match.groups("")
     exponent = int(power.lstrip("+") if power else _DECIMAL[decimal])
     # A bare suffix is zero, but only where the server's fast path for small numbers applies.
     if not whole + fraction and (binary in ("Pi", "Ei") or exponent < -9):
@@ -104,7 +117,7 @@ def _parse(text: str) -> Quantity | None:
     nanos = number * 10**shift if shift >= 0 else -(-number // 10**-shift)
     style: Style = "exponent" if power else "decimal"
     if binary:
-        nanos, style = min(nanos, _LARGEST_BINARY), "binary" if nanos >= _NANO else "decimal"
+        nanos, style = min(nanos, LARGEST_BINARY), "binary" if nanos >= _NANO else "decimal"
     return Quantity(-nanos if sign == "-" else nanos, style)
 
 
@@ -130,7 +143,7 @@ def _looks_canonical(text: str) -> bool:
     """The server keeps a text that passes a quick test, as `+1`, `1.500` and `1E3` do."""
     match = _FORM.fullmatch(text)
     assert match
-    _, whole, fraction, decimal, binary, power = (group or "" for group in match.groups())
+    _, whole, fraction, decimal, binary, power = match.groups("")
     digits = (whole.lstrip("0") or "0") + fraction
     if binary:
         is_short = len(digits) + 3 * _BINARY.index(binary) <= 14

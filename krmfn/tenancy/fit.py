@@ -21,7 +21,7 @@ def in_apply_order(objects: Sequence[Resource]) -> list[Resource]:
 def admission(tenant: Tenant, api: KubeAPI, *, in_waves: bool = True) -> Iterator[Finding]:
     """Simulates admission. The objects must be valid. `in_waves` is that of a `Simulation`."""
     objects = in_apply_order(tenant.objects)
-    simulation = Simulation(objects, api, is_partial=True, in_waves=in_waves)
+    simulation = Simulation(objects, api, is_partial=True, are_valid=True, in_waves=in_waves)
     for finding in headroom.findings(simulation):
         is_workload = finding.resource and finding.resource.kind != "HorizontalPodAutoscaler"
         is_error = finding.rule is rules.NO_HEADROOM and is_workload

@@ -1,62 +1,58 @@
 """A LimitRange's minimums, maximums and ratios."""
 
 from collections.abc import Iterator, Sequence
-from operator import gt, lt
 
 from krmfn.kube import limit_range, pods
-from krmfn.kube.admission.pod import totals
+from krmfn.kube.admission.pod import Size
 from krmfn.kube.admission.refusal import RefusedError, aggregate
-from krmfn.kube.limit_range import Section
+from krmfn.kube.limit_range import Entry
 from krmfn.kube.pods import Amounts
 from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Resource
 
 _CLAIM = "PersistentVolumeClaim"
 
+# By the type of an entry, the requests and limits of everything that it applies to.
+_Subjects = dict[str, list[tuple[Amounts, Amounts]]]
 
-def enforce(item: Resource, limit_ranges: Sequence[Resource]) -> None:
-    """Raises RefusedError if a pod or a claim violates a LimitRange.
 
-    The error has all the reasons of the first LimitRange that is violated.
-    """
+def enforce_on_pod(size: Size, limit_ranges: Sequence[Resource]) -> None:
+    """Raises RefusedError, with all the reasons of the first LimitRange that is violated."""
+    containers = [(container.requests, container.limits) for container in size.containers]
+    _enforce({"Container": containers, "Pod": [(size.requests, size.limits)]}, limit_ranges)
+
+
+def enforce_on_claim(claim: Resource, limit_ranges: Sequence[Resource]) -> None:
+    requests = pods.amounts(claim.at("spec", "resources", "requests"))
+    _enforce({_CLAIM: [(requests, {})]}, limit_ranges)
+
+
+def _enforce(subjects: _Subjects, limit_ranges: Sequence[Resource]) -> None:
     for resource in limit_ranges:
         reasons: list[str] = []
-        for entry in resource.at("spec", "limits"):
-            kind = entry["type"].text
-            for requests, limits in _requests_and_limits(item, kind):
-                reasons += _violations(kind, limit_range.stored(entry), requests, limits)
+        for entry in limit_range.entries(resource):
+            for requests, limits in subjects.get(entry.type, ()):
+                reasons += _violations(entry, requests, limits)
         if reasons:
             raise RefusedError("limit range", aggregate(reasons))
 
 
-def _requests_and_limits(item: Resource, kind: str) -> list[tuple[Amounts, Amounts]]:
-    """Returns the requests and limits of everything that an entry of this type applies to."""
-    if item.kind == _CLAIM:
-        requests = pods.amounts(item.at("spec", "resources", "requests"))
-        return [(requests, {})] if kind == _CLAIM else []
-    if kind == "Container":
-        containers = pods.containers(item.at("spec"))
-        return [(container.requests, container.limits) for container in containers]
-    return [(totals(item, "requests"), totals(item, "limits"))] if kind == "Pod" else []
-
-
-def _violations(
-    kind: str, bounds: dict[str, Section], requests: Amounts, limits: Amounts
-) -> Iterator[str]:
-    sides = {"request": requests, "limit": limits}
+def _violations(entry: Entry, requests: Amounts, limits: Amounts) -> Iterator[str]:
+    kind, request, limit = entry.type, ("request", requests), ("limit", limits)
     # A minimum needs a request and a maximum a limit. A claim has only a request.
-    for section, word, is_beyond, order in (
-        ("min", "minimum", lt, ("request", "limit")),
-        ("max", "maximum", gt, ("request",) if kind == _CLAIM else ("limit", "request")),
+    for word, bounds, sign, sides in (
+        ("minimum", entry.minimums, -1, (request, limit)),
+        ("maximum", entry.maximums, 1, (request,) if kind == _CLAIM else (limit, request)),
     ):
-        for name, (bound, _) in sorted(bounds[section].items()):
-            head = f"{word} {name} usage per {kind} is {bound}"
-            stated = {side: sides[side][name] for side in order if name in sides[side]}
-            if order[0] not in stated:
-                yield f"{head}.  No {order[0]} is specified"
-            elif violating := [side for side in stated if is_beyond(stated[side], bound)]:
-                yield f"{head}, but {violating[0]} is {stated[violating[0]]}"
-    for name, (ratio, _) in sorted(bounds["maxLimitRequestRatio"].items()):
+        for name, bound in bounds:
+            if name not in sides[0][1]:
+                yield f"{word} {name} usage per {kind} is {bound}.  No {sides[0][0]} is specified"
+                continue
+            for side, stated in sides:
+                if name in stated and (stated[name].nanos - bound.nanos) * sign > 0:
+                    yield f"{word} {name} usage per {kind} is {bound}, but {side} is {stated[name]}"
+                    break
+    for name, ratio in entry.ratios:
         error = _ratio_error(ratio, requests.get(name, ZERO), limits.get(name, ZERO))
         if error and kind != _CLAIM:
             yield f"{name} max limit to request ratio per {kind} is {ratio}, but {error}"

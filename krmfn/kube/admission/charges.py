@@ -1,9 +1,11 @@
 """What an object costs under each quota key, and which quota scopes it is in."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from krmfn.core.data import Data, dig, dig_map, dig_text
 from krmfn.kube import pods, quota
-from krmfn.kube.admission.pod import pod_level, totals
+from krmfn.kube.admission.pod import Size, size_of
 from krmfn.kube.pods import Amounts
 from krmfn.kube.quantity import ONE, ZERO, Quantity
 from krmfn.kube.resource import Field, Resource
@@ -11,6 +13,7 @@ from krmfn.kube.resource import Field, Resource
 Scopes = dict[str, list[str] | None]
 
 _MUST_BE_SPECIFIED = ("cpu", "memory")
+_LIMIT_KEYS = {name: f"limits.{name}" for name in quota.COMPUTE}
 
 
 class Charge(NamedTuple):
@@ -22,6 +25,7 @@ class Charge(NamedTuple):
     unspecified: dict[str, list[str]] = {}  # noqa: RUF012
 
 
+@lru_cache(maxsize=256)
 def counted(resource: str) -> Charge:
     """Returns the charge for one object of a resource such as `deployments.apps`."""
     amounts = {f"count/{resource}": ONE}
@@ -30,14 +34,19 @@ def counted(resource: str) -> Charge:
     return Charge(amounts)
 
 
+_POD = counted("pods")
+
+
 def of(item: Resource, plural: str) -> Charge:
     """Returns what the object costs under each quota key."""
     count = counted(f"{plural}.{item.group}".rstrip("."))
-    if item.is_a("Pod"):
-        return _of_pod(item, count.amounts)
-    if item.is_a("Service"):
+    if item.group:
+        return count
+    if item.kind == "Pod":
+        return of_pod(item, size_of(item))
+    if item.kind == "Service" and dig(item.data, "spec", "type") in ("NodePort", "LoadBalancer"):
         return Charge(count.amounts | _of_service(item.at("spec")))
-    if item.is_a("PersistentVolumeClaim"):
+    if item.kind == "PersistentVolumeClaim":
         return _of_claim(item, count.amounts)
     return count
 
@@ -53,44 +62,63 @@ def storage_class(claim: Resource) -> Field:
     return annotation if annotation.is_set else claim.at("spec", "storageClassName")
 
 
-def _of_pod(pod: Resource, count: Amounts) -> Charge:
-    spec, containers = pod.at("spec"), pods.containers(pod.at("spec"))
-    overhead, limits = pods.amounts(spec["overhead"]), totals(pod, "limits")
-    requests = pods.added(totals(pod, "requests"), overhead)
-    limited = {name: extra for name, extra in overhead.items() if limits.get(name, ZERO).nanos}
-    limits = pods.added(limits, limited)
-    amounts = count | {f"limits.{name}": limits[name] for name in quota.COMPUTE if name in limits}
-    for name, amount in requests.items():
-        if quota.canonical(name) != name:
-            amounts[name] = amount
-        if quota.canonical(name) != name or quota.is_extended(name):
-            amounts[f"requests.{name}"] = amount
+def of_pod(pod: Resource, size: Size) -> Charge:
+    spec = dig_map(pod.data, "spec")
+    unspecified = {} if any(size.pod_level) else _unspecified(size.containers)
+    return Charge(_pod_amounts(spec, size), _pod_scopes(pod, spec, size), unspecified)
 
-    pod_amounts = [pod_level(pod, "requests"), pod_level(pod, "limits")]
-    unspecified = {}
+
+def _pod_amounts(spec: Data, size: Size) -> Amounts:
+    requests, limits = size.requests, size.limits
+    if overhead := pods.amounts_in(spec.get("overhead")):
+        limited = {name: extra for name, extra in overhead.items() if limits.get(name, ZERO).nanos}
+        requests, limits = pods.added(requests, overhead), pods.added(limits, limited)
+    amounts = _POD.amounts.copy()
+    for name, key in _LIMIT_KEYS.items():
+        if name in limits:
+            amounts[key] = limits[name]
+    for name, amount in requests.items():
+        if (key := quota.canonical(name)) != name:
+            amounts[name] = amounts[key] = amount
+        elif quota.is_extended(name):
+            amounts[f"requests.{name}"] = amount
+    return amounts
+
+
+def _unspecified(containers: list[pods.Container]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
     for name in _MUST_BE_SPECIFIED:
-        unrequested = sorted(entry.name for entry in containers if name not in entry.requests)
-        unlimited = sorted(entry.name for entry in containers if name not in entry.limits)
-        unspecified[name] = unspecified[f"requests.{name}"] = unrequested
-        unspecified[f"limits.{name}"] = unlimited
-    stated = pod_amounts
-    if not spec["resources"].is_set:
-        stated = [side for entry in containers for side in (entry.requests, entry.limits)]
-    is_best_effort = all(
-        side.get(name, ZERO) <= ZERO for side in stated for name in _MUST_BE_SPECIFIED
-    )
-    is_terminating = spec["activeDeadlineSeconds"].is_set
-    flags = {
-        "BestEffort": is_best_effort,
-        "NotBestEffort": not is_best_effort,
-        "Terminating": is_terminating,
-        "NotTerminating": not is_terminating,
-        "CrossNamespacePodAffinity": _has_cross_namespace_affinity(spec["affinity"]),
+        for container in containers:
+            if name not in container.requests:
+                found.setdefault(name, []).append(container.name)
+                found[f"requests.{name}"] = found[name]
+            if name not in container.limits:
+                found.setdefault(f"limits.{name}", []).append(container.name)
+    return {key: sorted(names) for key, names in found.items()} if found else found
+
+
+def _pod_scopes(pod: Resource, spec: Data, size: Size) -> Scopes:
+    is_best_effort = not any(map(_asks_for_compute, size.pod_level))
+    if spec.get("resources") is None:
+        is_best_effort = not any(
+            _asks_for_compute(one.requests) or _asks_for_compute(one.limits)
+            for one in size.containers
+        )
+    is_terminating = spec.get("activeDeadlineSeconds") is not None
+    is_wide = "affinity" in spec and _has_cross_namespace_affinity(pod.at("spec", "affinity"))
+    priority = spec.get("priorityClassName")
+    return {
+        "BestEffort": [] if is_best_effort else None,
+        "NotBestEffort": None if is_best_effort else [],
+        "Terminating": [] if is_terminating else None,
+        "NotTerminating": None if is_terminating else [],
+        "CrossNamespacePodAffinity": [] if is_wide else None,
+        "PriorityClass": [dig_text(spec, "priorityClassName")] if priority else None,
     }
-    scopes: Scopes = {name: [] if flag else None for name, flag in flags.items()}
-    priority_class = spec["priorityClassName"]
-    scopes["PriorityClass"] = [priority_class.text] if priority_class else None
-    return Charge(amounts, scopes, {} if any(pod_amounts) else unspecified)
+
+
+def _asks_for_compute(stated: Amounts) -> bool:
+    return stated.get("cpu", ZERO).nanos > 0 or stated.get("memory", ZERO).nanos > 0
 
 
 def _has_cross_namespace_affinity(affinity: Field) -> bool:
@@ -101,8 +129,6 @@ def _has_cross_namespace_affinity(affinity: Field) -> bool:
 
 def _of_service(spec: Field) -> Amounts:
     kind, ports = spec["type"].text, list(spec["ports"])
-    if kind not in ("NodePort", "LoadBalancer"):
-        return {}
     if kind == "LoadBalancer" and spec["allocateLoadBalancerNodePorts"].value is False:
         ports = [port for port in ports if port["nodePort"]]
     return {

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from krmfn.core.data import dig
 from krmfn.kube import names, pods
 from krmfn.kube.admission import charges
 from krmfn.kube.admission.charges import Charge
-from krmfn.kube.admission.derived import pod_of, revision_name
-from krmfn.kube.admission.ledger import Ledger
+from krmfn.kube.admission.derived import revision_name
+from krmfn.kube.admission.ledger import UNLIMITED, Balance
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.resource import Field, Resource
@@ -37,19 +38,19 @@ def wanted_pods(workload: Resource) -> int:
     return max(min(parallelism, _number(job["completions"], parallelism)), 0)
 
 
-def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger) -> Started:
+def start(workload: Resource, count: int, server: APIServerState, ledger: Balance) -> Started:
     """Creates up to `count` pods of a workload, and charges them to `ledger`."""
     if count <= 0:
         return Started(0)
     templates = workload.at("spec", "volumeClaimTemplates")
-    claims = [_attempt_claim(template, workload, server) for template in templates]
+    claims = [_attempt_claim(one, workload, server) for one in templates] if templates else []
     pod_attempt = _attempt_pod(workload, server)
-    claim_sets = _fitting(claims, ledger, count)
+    claim_sets = _fitting(claims, ledger, count) if claims else min(count, UNLIMITED)
     admitted = min(claim_sets, _fitting([pod_attempt], ledger, count))
     _charge(ledger, workload, pod_attempt, admitted)
 
     # A StatefulSet makes a pod's claims first, and keeps them if the pod is refused.
-    tried = min(count, _batch_end(workload, admitted))
+    tried = min(count, _batch_end(workload, admitted)) if claims else 0
     refusals = []
     for claim in claims:
         _charge(ledger, workload, claim, min(claim_sets, tried))
@@ -65,7 +66,7 @@ def start(workload: Resource, count: int, server: APIServerState, ledger: Ledger
 
 
 def start_ephemeral_claims(
-    workload: Resource, count: int, server: APIServerState, ledger: Ledger
+    workload: Resource, count: int, server: APIServerState, ledger: Balance
 ) -> Started:
     """Creates the claims of the ephemeral volumes of `count` pods, and charges them to `ledger`.
 
@@ -82,7 +83,7 @@ def start_ephemeral_claims(
 
 
 def start_with_volumes(
-    workload: Resource, count: int, server: APIServerState, ledger: Ledger
+    workload: Resource, count: int, server: APIServerState, ledger: Balance
 ) -> Started:
     """Like `start`, but a pod counts only if it also gets its ephemeral volumes."""
     created = start(workload, count, server, ledger)
@@ -101,7 +102,9 @@ def left_by_pod(workload: Resource, server: APIServerState) -> list[Charge]:
 
 def _ephemeral_claims(workload: Resource) -> list[Field]:
     template = pods.template(workload)
-    volumes = template["spec"]["volumes"] if template is not None else ()
+    if template is None or not dig(template.value, "spec", "volumes"):
+        return []
+    volumes = template["spec"]["volumes"]
     return [claim for volume in volumes if (claim := volume["ephemeral"]["volumeClaimTemplate"])]
 
 
@@ -109,10 +112,7 @@ def _attempt_pod(workload: Resource, server: APIServerState) -> Charge | Refusal
     # A DaemonSet creates its revision first, and no other controller's name can be too long for it.
     if workload.kind == "DaemonSet" and (error := names.dns_subdomain(revision_name(workload))):
         return Refusal("invalid", f"the name of its ControllerRevision, NAME-HASH, {error}")
-    try:
-        return server.admit_pod(pod_of(workload, server.api))
-    except RefusedError as refused:
-        return refused.refusal
+    return server.attempt_pod(workload)
 
 
 def _attempt_claim(template: Field, workload: Resource, server: APIServerState) -> Charge | Refusal:
@@ -124,17 +124,17 @@ def _attempt_claim(template: Field, workload: Resource, server: APIServerState) 
         return error.refusal
 
 
-def _fitting(attempts: list[Charge | Refusal], ledger: Ledger, wanted: int) -> int:
+def _fitting(attempts: list[Charge | Refusal], ledger: Balance, wanted: int) -> int:
     passed = [attempt for attempt in attempts if isinstance(attempt, Charge)]
     return min(wanted, ledger.room(*passed)) if len(passed) == len(attempts) else 0
 
 
-def _charge(ledger: Ledger, owner: Resource, attempt: Charge | Refusal, count: int) -> None:
+def _charge(ledger: Balance, owner: Resource, attempt: Charge | Refusal, count: int) -> None:
     if isinstance(attempt, Charge):
         ledger.add(owner.identity, attempt, count)
 
 
-def _refusal(attempt: Charge | Refusal, ledger: Ledger) -> Refusal | None:
+def _refusal(attempt: Charge | Refusal, ledger: Balance) -> Refusal | None:
     return attempt if isinstance(attempt, Refusal) else ledger.refusal(attempt)
 
 

@@ -20,14 +20,15 @@ def pod_of(workload: Resource, api: KubeAPI = BUNDLED_API) -> Resource:
     """Returns a pod as the workload's controller would create it."""
     if (template := pods.template(workload)) is None:
         template = workload.at()
-    metadata = {"name": "pod", "namespace": workload.namespace}
-    metadata |= {key: template["metadata"][key].value for key in ("labels", "annotations")}
-    pod = {
-        "apiVersion": "v1",
-        "kind": "Pod",
-        "metadata": metadata,
-        "spec": template["spec"].mapping,
+    given = dig_map(template.value, "metadata")
+    metadata = {
+        "name": "pod",
+        "namespace": workload.namespace,
+        "labels": given.get("labels"),
+        "annotations": given.get("annotations"),
     }
+    spec = dig_map(template.value, "spec")
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
     return Resource(_as_member(pod, workload, api) if is_stateful_set(workload) else pod)
 
 

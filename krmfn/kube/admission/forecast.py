@@ -25,6 +25,7 @@ class Forecast:
         }
         self._pods: dict[Resource, int] = {}
         self._ledgers: dict[str, Ledger] = {}
+        self._idle_ledgers: dict[str, Ledger] = {}
         for outcome in self._outcomes.values():
             if is_autoscaler(outcome.resource):
                 self._scale_to_minimum(outcome.resource)
@@ -34,11 +35,18 @@ class Forecast:
 
     def idle_ledger(self, namespace: str) -> Ledger:
         """Returns the ledger between two syncs, when every Job has finished."""
-        return self.ledger(namespace).after_pods_of(self._ending)
+        if namespace not in self._idle_ledgers:
+            ledger = self._idle_ledgers[namespace] = self.ledger(namespace).fork()
+            ledger.finish_pods_of(self._ending.get(namespace, ()))
+        return self._idle_ledgers[namespace]
 
     @cached_property
-    def _ending(self) -> set[Owner]:
-        return {owner for owner, one in self._outcomes.items() if waves.ends(one.resource)}
+    def _ending(self) -> dict[str, list[Owner]]:
+        by_namespace: dict[str, list[Owner]] = {}
+        for owner, outcome in self._outcomes.items():
+            if waves.ends(outcome.resource):
+                by_namespace.setdefault(outcome.resource.namespace, []).append(owner)
+        return by_namespace
 
     def stored(self, kind: str, group: str) -> list[Resource]:
         items = (outcome.resource for outcome in self._outcomes.values())
@@ -69,7 +77,7 @@ class Forecast:
         if (missing := scaler.at("spec", "minReplicas").number_or(1) - pods) <= 0:
             return
         if scaler.namespace not in self._ledgers:
-            self._ledgers[scaler.namespace] = self.ledger(scaler.namespace).copy()
+            self._ledgers[scaler.namespace] = self.ledger(scaler.namespace).fork()
         ledger = self._ledgers[scaler.namespace]
         started, refusal = controllers.start_with_volumes(workload, missing, self.server, ledger)
         self._pods[workload] = pods + started

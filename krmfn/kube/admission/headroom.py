@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from krmfn.core import rules
-from krmfn.core.data import Path, put
+from krmfn.core.data import Path, dig_map, dig_text, put
 from krmfn.core.findings import Finding
 from krmfn.kube import quota
 from krmfn.kube.admission import controllers, derived, hook_runs, jobs, pod_security
 from krmfn.kube.admission.forecast import Forecast, is_autoscaler, with_excess
-from krmfn.kube.admission.ledger import UNLIMITED, Ledger
+from krmfn.kube.admission.ledger import UNLIMITED, Balance
 from krmfn.kube.admission.pod import with_defaults
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState
 from krmfn.kube.admission.simulation import Outcome, Simulation
-from krmfn.kube.pods import Amounts, template
-from krmfn.kube.resource import Field, Resource
+from krmfn.kube.pods import Amounts, has_template
+from krmfn.kube.resource import Resource
 
 _HUGE_AMOUNT = "1e30"
 # The cause of a finding about the object itself, and not about the pods that it wants.
@@ -61,7 +61,9 @@ def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
     if not full:
         return {}
     smallest, forecast = {}, Forecast(unlimited := simulation.rerun(_unlimited))
-    moments = {namespace: [forecast.ledger(namespace)] for namespace in full}
+    moments: dict[str, list[Balance]] = {
+        namespace: [forecast.ledger(namespace)] for namespace in full
+    }
     for item, ledger in unlimited.while_running.items():
         moments.get(item.namespace, []).append(ledger)
     for namespace in sorted(full):
@@ -73,7 +75,7 @@ def smallest_quotas(simulation: Simulation) -> dict[tuple[str, str], Amounts]:
     return smallest
 
 
-def _peak(ledgers: list[Ledger], name: str) -> Amounts:
+def _peak(ledgers: list[Balance], name: str) -> Amounts:
     """Returns the highest usage of each key of a quota."""
     usages = [ledger.accounts[name].used for ledger in ledgers if name in ledger.accounts]
     return {key: max(used[key] for used in usages if key in used) for key in usages[0]}
@@ -97,7 +99,7 @@ def findings(simulation: Simulation) -> Iterator[Finding]:
             yield with_excess(finding, refusal, outcome.admitted - outcome.with_volumes.pods)
         elif not outcome.is_idle:
             yield from _later(outcome, simulation, forecast)
-        if not outcome.refusal and template(item) is not None:
+        if not outcome.refusal and has_template(item):
             yield from _security_warning(item, simulation.cluster)
             if outcome.is_idle or item in simulation.while_running:
                 yield from hook_runs.findings(outcome, forecast)
@@ -156,9 +158,10 @@ def _rollout(outcome: Outcome, forecast: Forecast) -> Iterator[Finding]:
         finding = strategy.breaks(rules.CANNOT_ROLL, message, "raise count/replicasets.apps")
         yield with_excess(finding, refusal, 1)
         return
-    surge = _scaled(strategy["rollingUpdate"]["maxSurge"], replicas, round_up=True)
-    unavailable = _scaled(strategy["rollingUpdate"]["maxUnavailable"], replicas, round_up=False)
-    if strategy["type"].text == "Recreate":
+    rolling = dig_map(strategy.value, "rollingUpdate")
+    surge = _scaled(rolling.get("maxSurge"), replicas, round_up=True)
+    unavailable = _scaled(rolling.get("maxUnavailable"), replicas, round_up=False)
+    if strategy.mapping.get("type") == "Recreate":
         return
     started, refusal = forecast.extra_pods(item, surge)
     if started or not refusal:
@@ -174,10 +177,10 @@ def _rollout(outcome: Outcome, forecast: Forecast) -> Iterator[Finding]:
     yield with_excess(finding, refusal, surge)
 
 
-def _scaled(field: Field, replicas: int, *, round_up: bool) -> int:
-    if type(field.value) is int:
-        return field.number
-    share = replicas * int((field.text or "25%")[:-1][:12])
+def _scaled(value: object, replicas: int, *, round_up: bool) -> int:
+    if type(value) is int:
+        return value
+    share = replicas * int((dig_text(value) or "25%")[:-1][:12])
     return -(-share // 100) if round_up else share // 100
 
 
@@ -214,7 +217,9 @@ def _daemons(daemon_set: Resource, forecast: Forecast) -> Iterator[Finding]:
 
 
 def _security_warning(workload: Resource, server: APIServerState) -> Iterator[Finding]:
-    pod = with_defaults(derived.pod_of(workload, server.api), [])
     namespace = server.namespace(workload.namespace).resource
+    if not pod_security.level(namespace, "warn"):
+        return
+    pod = with_defaults(derived.pod_of(workload, server.api), [])
     if reason := pod_security.violation(pod, namespace, server.api, "warn"):
         yield workload.at().breaks(rules.LIKELY_MISTAKE, f"would violate {reason}")

@@ -37,7 +37,8 @@ def findings(outcome: Outcome, forecast: Forecast) -> Iterator[Finding]:
 
 def _beside_the_workloads(hook: Resource, forecast: Forecast) -> Refusal | None:
     """A hook with a name makes way for its next run. One pod at a time is enough to finish."""
-    ledger = forecast.idle_ledger(hook.namespace).copy(without=[hook.identity] if hook.name else ())
+    idle = forecast.idle_ledger(hook.namespace)
+    ledger = idle.without(hook.identity) if hook.name else idle.copy()
     if hook.kind == "Job" and (refusal := ledger.refusal(controllers.JOB)):
         return refusal
     return controllers.start_with_volumes(hook, 1, forecast.server, ledger).refusal

@@ -9,7 +9,7 @@ from krmfn.kube.admission import controllers, derived, schedule
 from krmfn.kube.admission.charges import Charge
 from krmfn.kube.admission.controllers import Started
 from krmfn.kube.admission.forecast import Forecast, with_excess
-from krmfn.kube.admission.ledger import Ledger
+from krmfn.kube.admission.ledger import Balance
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState, validate
 from krmfn.kube.resource import Field, Resource
@@ -40,7 +40,7 @@ def cron_jobs(forecast: Forecast) -> Iterator[Finding]:
             yield from _later_runs(running, forecast.server, ledger.copy())
 
 
-def completion(job: Resource, server: APIServerState, ledger: Ledger) -> Iterator[Finding]:
+def completion(job: Resource, server: APIServerState, ledger: Balance) -> Iterator[Finding]:
     """Reports a Job that stalls, because its own finished pods fill the quota."""
     running, total = controllers.wanted_pods(job), _completions(job.at("spec"))
     if not 0 < running < total:
@@ -72,7 +72,9 @@ def _first_run(cron_job: Resource, forecast: Forecast) -> Finding | None:
     return with_excess(finding, refusal, wanted - started)
 
 
-def _later_runs(items: list[Resource], server: APIServerState, ledger: Ledger) -> Iterator[Finding]:
+def _later_runs(
+    items: list[Resource], server: APIServerState, ledger: Balance
+) -> Iterator[Finding]:
     """A Job is removed only after a later one has finished, so a run needs room beside them all."""
     left = {item: controllers.left_by_pod(item, server) for item in items}
     waiting, excess = list(items), 0
@@ -102,7 +104,7 @@ def _blocked(cron_job: Resource, limit: str, refusal: Refusal, *, is_certain: bo
     return finding if is_certain else finding._replace(cause=OCCASIONAL)
 
 
-def _run(cron_job: Resource, server: APIServerState, ledger: Ledger) -> tuple[int, Started]:
+def _run(cron_job: Resource, server: APIServerState, ledger: Balance) -> tuple[int, Started]:
     """Returns how many pods one run needs from start to end, and how many it gets."""
     at_once = controllers.wanted_pods(cron_job)
     total = _completions(cron_job.at("spec", "jobTemplate", "spec"))
@@ -140,7 +142,7 @@ def _time_to_live(cron_job: Resource) -> Field:
     return cron_job.at("spec", "jobTemplate", "spec", "ttlSecondsAfterFinished")
 
 
-def _charge(ledger: Ledger, owner: Resource, together: list[Charge], count: int) -> Started:
+def _charge(ledger: Balance, owner: Resource, together: list[Charge], count: int) -> Started:
     """Charges as many as fit."""
     fitting = min(count, ledger.room(*together))
     for charge in together:

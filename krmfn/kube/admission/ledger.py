@@ -1,121 +1,56 @@
-"""A namespace's quotas and their usage. Any number of identical objects is charged at once."""
+"""A namespace's quotas: what still fits in them, and who has been charged for what."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from krmfn.kube import pods, quota
+from krmfn.kube import pods
 from krmfn.kube.admission.charges import Charge, finished
 from krmfn.kube.admission.refusal import Refusal
+from krmfn.kube.admission.usage import QuotaUsage
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.pods import Amounts
-from krmfn.kube.quantity import ZERO, Quantity
 from krmfn.kube.resource import Resource
 
 UNLIMITED = 2**62
 
 Owner = tuple[str, ...]
+Accounts = dict[str, QuotaUsage]
 
 
-class QuotaUsage:
-    """One ResourceQuota. `used` has only the keys that count something."""
+class Balance:
+    """The usage of a namespace's quotas, without its history. So a copy costs little."""
 
-    def __init__(self, resource: Resource, api: KubeAPI) -> None:
-        self.resource = resource
-        self.hard = pods.amounts(resource.at(*quota.HARD))
-        self.used = {key: ZERO for key in sorted(self.hard) if quota.is_counted(key, api)}
-        spec = resource.at("spec")
-        self._scopes = [(scope, "Exists", list[str]()) for scope in spec["scopes"].texts] + [
-            (entry["scopeName"].text, entry["operator"].text, entry["values"].texts)
-            for entry in spec["scopeSelector"]["matchExpressions"]
-        ]
+    def __init__(self, accounts: Accounts) -> None:
+        self.accounts = accounts
 
-    def covers(self, charge: Charge) -> bool:
-        """Returns whether the charge is in all of the quota's scopes."""
-        return all(
-            scope in charge.scopes and _matches(charge.scopes[scope], operator, values)
-            for scope, operator, values in self._scopes
-        )
+    def copy(self) -> "Balance":
+        return Balance({name: account.copy() for name, account in self.accounts.items()})
 
-    def share(self, charge: Charge) -> Amounts:
-        """Returns what the charge adds to this quota. Only those keys can refuse it."""
-        amounts = charge.amounts.items() if self.covers(charge) else ()
-        return {key: amount for key, amount in amounts if key in self.used and amount.nanos}
-
-    def room(self, share: Amounts) -> dict[str, int]:
-        """Returns how many more times the share fits, for each key."""
-        return {
-            key: max((self.hard[key] - self.used[key]).nanos // amount.nanos, 0)
-            for key, amount in share.items()
-        }
-
-    def add(self, charge: Charge, count: int) -> None:
-        for key, amount in self.share(charge).items():
-            # The sum is stored as text after each object, and text can lose the binary suffix.
-            for times in (min(count, 1), min(count - 1, 1), count - 2):
-                if times > 0:
-                    total = self.used[key] + amount.times(times)
-                    self.used[key] = Quantity.parse(str(total)) or ZERO
-
-
-class Ledger:
-    """The quotas of one namespace, and everything that has been charged in it."""
-
-    def __init__(self, api: KubeAPI) -> None:
-        self.accounts: dict[str, QuotaUsage] = {}
-        self._entries: list[tuple[Owner, Charge, int]] = []  # Each with its count.
-        self._api = api
-
-    def open(self, resource: Resource) -> None:
-        """Adds a quota. It starts with the existing usage, even if that exceeds it."""
-        account = self.accounts[resource.name] = QuotaUsage(resource, self._api)
-        for _, charge, count in self._entries:
+    def add(self, owner: Owner, charge: Charge, count: int = 1) -> None:
+        for account in self.accounts.values() if count > 0 else ():
             account.add(charge, count)
-
-    def copy(self, without: Collection[Owner] = ()) -> "Ledger":
-        """Returns a copy, without the charges of some owners."""
-        return self._with([entry for entry in self._entries if entry[0] not in without])
-
-    def emptied(self) -> "Ledger":
-        return self._with([])
-
-    def after_pods_of(self, owners: Collection[Owner]) -> "Ledger":
-        """Returns a copy in which the pods of these owners have finished."""
-        entries = [
-            (owner, finished(cost) if owner in owners and "pods" in cost.amounts else cost, count)
-            for owner, cost, count in self._entries
-        ]
-        return self._with(entries)
-
-    def _with(self, entries: list[tuple[Owner, Charge, int]]) -> "Ledger":
-        ledger = Ledger(self._api)
-        ledger._entries = entries
-        for account in self.accounts.values():
-            ledger.open(account.resource)
-        return ledger
 
     def room(self, *together: Charge) -> int:
         """Returns how many more times these charges fit together."""
-        if any(map(self._unspecified, together)):
-            return 0
+        for charge in together:
+            if charge.unspecified and self._unspecified(charge):
+                return 0
         return min(self.room_by_key(*together).values(), default=UNLIMITED)
 
     def room_by_key(self, *together: Charge) -> dict[tuple[str, str], int]:
-        return {
-            (name, key): times
-            for name, account in self.accounts.items()
-            for key, times in account.room(pods.added(*map(account.share, together))).items()
-        }
-
-    def add(self, owner: Owner, charge: Charge, count: int = 1) -> None:
-        self._entries.append((owner, charge, count))
-        for account in self.accounts.values():
-            account.add(charge, count)
+        rooms = {}
+        for name, account in self.accounts.items():
+            shares = list(map(account.share, together))
+            if any(shares):
+                for key, times in account.room(pods.added(*shares)).items():
+                    rooms[name, key] = times
+        return rooms
 
     def refusal(self, charge: Charge) -> Refusal | None:
         """Returns why the charge does not fit, or None if it does."""
-        if refusal := self._unspecified(charge):
+        if charge.unspecified and (refusal := self._unspecified(charge)):
             return refusal
         for name, account in self.accounts.items():
-            share = account.share(charge)
+            if not (share := account.share(charge)):
+                continue
             if full := sorted(key for key, times in account.room(share).items() if not times):
                 sides = {"requested": share, "used": account.used, "limited": account.hard}
                 parts = (
@@ -135,7 +70,67 @@ class Ledger:
         return None
 
 
-def _matches(actual: list[str] | None, operator: str, values: list[str]) -> bool:
-    if operator in ("In", "NotIn"):
-        return any(value in values for value in actual or ()) == (operator == "In")
-    return (actual is not None) == (operator == "Exists")
+class Ledger(Balance):
+    """A balance with each of its charges, so that these can end, and a new quota can count them."""
+
+    def __init__(self, api: KubeAPI) -> None:
+        super().__init__({})
+        self._api = api
+        self._entries: list[tuple[Charge, int]] = []  # Each with its count, which is 0 once gone.
+        self._positions: dict[Owner, tuple[int, ...]] = {}
+
+    def fork(self) -> "Ledger":
+        """Returns a copy with the history."""
+        other = Ledger(self._api)
+        other.accounts = self.copy().accounts
+        other._entries, other._positions = self._entries.copy(), self._positions.copy()
+        return other
+
+    def emptied(self) -> "Ledger":
+        other = Ledger(self._api)
+        other.accounts = {name: one.copy(is_empty=True) for name, one in self.accounts.items()}
+        return other
+
+    def open(self, resource: Resource) -> None:
+        """Adds a quota. It starts with the existing usage, even if that exceeds it."""
+        self.accounts[resource.name] = self._counted(QuotaUsage(resource, self._api))
+
+    def add(self, owner: Owner, charge: Charge, count: int = 1) -> None:
+        if count > 0:
+            self._positions[owner] = (*self._positions.get(owner, ()), len(self._entries))
+            self._entries.append((charge, count))
+            for account in self.accounts.values():
+                account.add(charge, count)
+
+    def without(self, owner: Owner) -> Balance:
+        """Returns the balance without an owner's charges."""
+        return Balance(self._accounts_without(self._positions.get(owner, ())))
+
+    def remove(self, owners: Iterable[Owner]) -> None:
+        gone = {position for owner in owners for position in self._positions.pop(owner, ())}
+        self.accounts = self._accounts_without(gone)
+        for position in gone:
+            self._entries[position] = (self._entries[position][0], 0)
+
+    def finish_pods_of(self, owners: Iterable[Owner]) -> None:
+        positions = (position for owner in owners for position in self._positions.get(owner, ()))
+        ended = {position for position in positions if "pods" in self._entries[position][0].amounts}
+        self.accounts = self._accounts_without(ended)
+        for position in ended:  # What stays is a count, so its place in the sum does not matter.
+            charge, count = self._entries[position]
+            self._entries[position] = (finished(charge), count)
+            for account in self.accounts.values():
+                account.add(*self._entries[position])
+
+    def _accounts_without(self, positions: Collection[int]) -> Accounts:
+        accounts = self.copy().accounts
+        for name, account in accounts.items():
+            if not all(account.take_back(*self._entries[position]) for position in positions):
+                accounts[name] = self._counted(account.copy(is_empty=True), set(positions))
+        return accounts
+
+    def _counted(self, account: QuotaUsage, skipped: Collection[int] = ()) -> QuotaUsage:
+        for position, (charge, count) in enumerate(self._entries):
+            if count and position not in skipped:
+                account.add(charge, count)
+        return account

@@ -1,9 +1,10 @@
-"""A pod with the defaults that decide whether it is admitted."""
+"""A pod with the defaults that decide whether it is admitted, and what it then asks for."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
-from krmfn.core.data import dig_map
+from krmfn.core.data import Data, dig_map
 from krmfn.kube import limit_range, pods
 from krmfn.kube.defaults.pods import (
     each_container,
@@ -11,30 +12,39 @@ from krmfn.kube.defaults.pods import (
     with_apparmor_fields,
     with_implied,
 )
-from krmfn.kube.pods import Amounts
+from krmfn.kube.pods import Amounts, Container
 from krmfn.kube.resource import Resource
 
 
 def with_defaults(pod: Resource, limit_ranges: Sequence[Resource]) -> Resource:
     """Returns the pod with the API server's defaults, and then those of the LimitRanges."""
     spec = with_implied(dig_map(pod.data, "spec"))
-    for entry in (entry for item in limit_ranges for entry in item.at("spec", "limits")):
-        if entry["type"].text == "Container":
-            stored = limit_range.stored(entry)
-            defaults = {
-                side: {name: str(amount) for name, (amount, _) in stored[section].items()}
-                for side, section in (("requests", "defaultRequest"), ("limits", "default"))
-            }
-            spec = each_container(spec, partial(with_amounts, defaults=defaults))
+    for item in limit_ranges:
+        for entry in limit_range.entries(item):
+            if entry.type == "Container":
+                spec = each_container(spec, partial(with_amounts, defaults=entry.defaults))
     return Resource(pod.data | {"spec": with_apparmor_fields(spec, pod.annotations)})
 
 
-def totals(pod: Resource, side: str) -> Amounts:
-    """Returns the pod's `requests` or `limits`, without overhead. Pod-level ones win."""
-    return pods.at_once(pods.containers(pod.at("spec")), side) | pod_level(pod, side)
+class Size(NamedTuple):
+    """What a pod asks for, without overhead. In `requests` and `limits`, pod-level ones win."""
+
+    containers: list[Container]
+    requests: Amounts
+    limits: Amounts
+    pod_level: tuple[Amounts, Amounts]  # The requests and limits that `spec.resources` sets.
 
 
-def pod_level(pod: Resource, side: str) -> Amounts:
-    """Returns the `requests` or `limits` that `spec.resources` sets for the whole pod."""
-    stated = pods.amounts(pod.at("spec", "resources", side))
+def size_of(pod: Resource) -> Size:
+    spec = dig_map(pod.data, "spec")
+    containers = pods.containers_in(spec)
+    requests, limits = pods.at_once(containers, "requests"), pods.at_once(containers, "limits")
+    if "resources" not in spec:
+        return Size(containers, requests, limits, ({}, {}))
+    own = _pod_level(spec, "requests"), _pod_level(spec, "limits")
+    return Size(containers, requests | own[0], limits | own[1], own)
+
+
+def _pod_level(spec: Data, side: str) -> Amounts:
+    stated = pods.amounts_in(dig_map(spec, "resources", side))
     return {name: amount for name, amount in stated.items() if pods.is_pod_level(name)}

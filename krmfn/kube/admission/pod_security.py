@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 
+from krmfn.core.data import Data, dig, dig_map, dig_text
 from krmfn.kube import pods
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.metadata import POD_SECURITY
@@ -35,6 +36,13 @@ _SYSCTLS = {
     **{f"net.ipv4.tcp_{name}": 37 for name in ("notsent_lowat", "slow_start_after_idle")},
 }
 
+# In a securityContext. `baseline` allows the first three only with some values.
+_FREE_SETTINGS = {
+    *("capabilities", "privileged", "seccompProfile", "allowPrivilegeEscalation"),
+    *("readOnlyRootFilesystem", "runAsGroup", "runAsNonRoot", "runAsUser"),
+    *("fsGroup", "fsGroupChangePolicy", "supplementalGroups"),
+}
+
 Violations = Iterator[tuple[str, str]]
 
 
@@ -45,15 +53,60 @@ def violation(
 
     For example, `PodSecurity "baseline:latest": host namespaces (hostPID=true)`.
     """
-    level = namespace.labels.get(POD_SECURITY + mode)
-    version = namespace.labels.get(f"{POD_SECURITY}{mode}-version") or "latest"
-    if level not in ("baseline", "restricted"):
+    if not (name := level(namespace, mode)):
         return None
+    version = namespace.labels.get(f"{POD_SECURITY}{mode}-version") or "latest"
     # A server knows no standard that is newer than itself.
     minor = min(api.minor, _NEVER if version == "latest" else int(version.removeprefix("v1.")[:6]))
-    violations = list(_Standard(pod, minor, api, is_restricted=level == "restricted").violations())
+    if name == "baseline" and is_plainly_baseline(dig_map(pod.data, "spec"), pod.annotations):
+        return None
+    violations = list(_Standard(pod, minor, api, is_restricted=name == "restricted").violations())
     reasons = ", ".join(f"{reason} ({detail})" for reason, detail in violations)
-    return f'PodSecurity "{level}:{version}": {reasons}' if violations else None
+    return f'PodSecurity "{name}:{version}": {reasons}' if violations else None
+
+
+def level(namespace: Resource, mode: str) -> str:
+    """Returns the namespace's level, or nothing if that allows any pod."""
+    name = dig_text(namespace.labels, POD_SECURITY + mode)
+    return name if name in ("baseline", "restricted") else ""
+
+
+def is_plainly_baseline(spec: Data, annotations: Data) -> bool:
+    """Returns quickly whether a pod has none of the settings that `baseline` could refuse."""
+    if spec.get("hostNetwork") or spec.get("hostPID") or spec.get("hostIPC"):
+        return False
+    if annotations and any(key.startswith(pods.PROFILE_ANNOTATIONS) for key in annotations):
+        return False
+    if "volumes" in spec and any("hostPath" in one for one in pods.entries_in(spec["volumes"])):
+        return False
+    containers = pods.entries_in(spec.get("containers"))
+    if "initContainers" in spec:
+        containers += pods.entries_in(spec["initContainers"])
+    return _is_plain_context(spec) and all(map(_is_plain_container, containers))
+
+
+def _is_plain_container(container: Data) -> bool:
+    if "lifecycle" in container or not _is_plain_context(container):
+        return False
+    for port in pods.entries_in(container.get("ports")):
+        if "hostPort" in port:
+            return False
+    for name in PROBES:
+        if name in container and any("host" in one for one in pods.entries_in(container[name])):
+            return False
+    return True
+
+
+def _is_plain_context(owner: Data) -> bool:
+    if "securityContext" not in owner:
+        return True
+    context = dig_map(owner, "securityContext")
+    return (
+        context.keys() <= _FREE_SETTINGS
+        and not context.get("privileged")
+        and not dig(context, "capabilities", "add")
+        and context.get("seccompProfile") in (None, {"type": "RuntimeDefault"})
+    )
 
 
 class _Standard:
@@ -63,6 +116,8 @@ class _Standard:
         self._annotations = pod.annotations
         self._spec = pod.at("spec")
         self._containers = pods.container_fields(self._spec)
+        owners = (self._spec, *self._containers)
+        self._settings = {key for owner in owners for key in owner["securityContext"].mapping}
         self._minor = minor
         self._api = api
         self._is_restricted = is_restricted
@@ -241,6 +296,8 @@ class _Standard:
 
     def _setters(self, key: str, is_bad: Callable[[Field], bool]) -> tuple[str, list[Field]]:
         """Returns who sets a forbidden field, as `pod and container "a"`, and those fields."""
+        if key not in self._settings:
+            return "", []
         fields = [owner["securityContext"][key] for owner in (self._spec, *self._containers)]
         bad = [field for field in fields if field.is_set and is_bad(field)]
         setters = ["pod"] if fields[0] in bad else []

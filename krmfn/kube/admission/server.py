@@ -1,18 +1,19 @@
 """The state of the simulated API server, and the admission plugins for pods and claims."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from krmfn.core import rules
-from krmfn.core.data import Path, put
+from krmfn.core.data import Path, dig_text, put
 from krmfn.core.findings import Finding
 from krmfn.kube import pods
-from krmfn.kube.admission import bounds, charges, pod_security
+from krmfn.kube.admission import bounds, charges, inherited, pod_security
 from krmfn.kube.admission.charges import Charge
+from krmfn.kube.admission.derived import pod_of
 from krmfn.kube.admission.ledger import Ledger
-from krmfn.kube.admission.pod import with_defaults
-from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
-from krmfn.kube.admission.refusal import RefusedError, aggregate
+from krmfn.kube.admission.pod import size_of, with_defaults
+from krmfn.kube.admission.refusal import Refusal, RefusedError, aggregate
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import objects
 from krmfn.kube.entries import with_entries
@@ -20,11 +21,13 @@ from krmfn.kube.namespaces import IN_EVERY_NAMESPACE
 from krmfn.kube.resource import Resource
 
 if TYPE_CHECKING:
+    from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
     from krmfn.kube.updates import Update
 
 _SYSTEM_PRIORITIES = {"system-cluster-critical": 2000000000, "system-node-critical": 2000001000}
 # The order in which the server validates a pod's spec.
 _POD_FIELDS = ("volumes", "containers", "initContainers", "resources")
+_BINDING = ("ValidatingAdmissionPolicyBinding", "admissionregistration.k8s.io")
 
 
 class NamespaceState:
@@ -52,12 +55,28 @@ class APIServerState:
     def __init__(self, api: KubeAPI, *, is_partial: bool = False) -> None:
         self.api = api
         self.namespaces: dict[str, NamespaceState] = {}
-        self.classes: dict[tuple[str, str], Resource] = {}  # By kind and name.
+        self.classes: dict[str, dict[str, Resource]] = {}  # By kind, and then by name.
         self.node_ports: dict[int, tuple[str, ...]] = {}
         self.assumed: list[str] = []
-        self.policy_evaluator = PolicyEvaluator(api)
+        self.valid: set[Resource] = set()  # Workloads that are known to have no errors.
         self.policy_findings: list[Finding] = []  # Policy findings that do not deny.
         self._is_partial = is_partial
+        self._has_binding = False
+        self._unseen: list[Resource] = []  # What the policy evaluator has yet to be given.
+        self._attempts: dict[Resource, Charge | Refusal] = {}  # By workload.
+
+    @property
+    def policy_evaluator(self) -> "PolicyEvaluator":
+        for item in self._unseen:
+            self._evaluator.add(item)
+        self._unseen.clear()
+        return self._evaluator
+
+    @cached_property
+    def _evaluator(self) -> "PolicyEvaluator":
+        from krmfn.kube.admission.policy_evaluator import PolicyEvaluator
+
+        return PolicyEvaluator(self.api)
 
     def namespace(self, name: str) -> NamespaceState:
         """Returns the state of a namespace, and creates it on first use."""
@@ -83,39 +102,62 @@ class APIServerState:
 
     def store(self, item: Resource) -> None:
         """Lets an admitted object act on later ones. The caller charges it."""
-        self.policy_evaluator.add(item)
+        self._unseen.append(item)
+        self._has_binding = self._has_binding or item.is_a(*_BINDING)
         if item.is_a("Namespace"):
             self.namespace(item.name).resource = item
         elif not item.namespace:
-            self.classes[item.kind, item.name] = item
+            self.classes.setdefault(item.kind, {})[item.name] = item
         else:
             namespace = self.namespace(item.namespace)
             namespace.stored.add(item.identity)
-            if item.is_a("ResourceQuota"):
-                namespace.ledger.open(item)
-            elif item.is_a("LimitRange"):
+            if item.is_a("LimitRange"):
                 namespace.limit_ranges[item.name] = item
             elif item.is_a("ServiceAccount"):
                 namespace.service_accounts.add(item.name)
+            else:
+                if item.is_a("ResourceQuota"):
+                    namespace.ledger.open(item)
+                return
+        self._attempts.clear()
 
-    def admit_pod(self, pod: Resource, *, secured: bool = True) -> Charge:
+    def attempt_pod(self, workload: Resource) -> Charge | Refusal:
+        """Returns what `admit_pod` makes of a workload's pod.
+
+        That stays the same until something is stored that acts on pods. A policy may read anything.
+        """
+        if self._has_binding or workload not in self._attempts:
+            is_valid = workload in self.valid and self.api.schema.type_of(workload)
+            owner = workload if is_valid else None
+            try:
+                self._attempts[workload] = self.admit_pod(pod_of(workload, self.api), owner=owner)
+            except RefusedError as refused:
+                self._attempts[workload] = refused.refusal
+        return self._attempts[workload]
+
+    def admit_pod(
+        self, pod: Resource, *, secured: bool = True, owner: Resource | None = None
+    ) -> Charge:
         """Runs the admission plugins that precede the quota, and returns the pod's charge.
 
-        Raises RefusedError. `secured=False` skips Pod Security and admission policies.
+        Raises RefusedError. `secured=False` skips Pod Security and admission policies. `owner` is
+        a valid workload that the pod is made from.
         """
         namespace = self.namespace(pod.namespace)
         limit_ranges = list(namespace.limit_ranges.values())
         pod = with_defaults(pod, limit_ranges)
         self._check_service_account(pod, namespace)
         pod = self._with_overhead(self._with_priority(pod))
-        validate(pod, self.api)
-        bounds.enforce(pod, limit_ranges)
+        if not (owner and inherited.is_valid(pod, owner)):
+            validate(pod, self.api)
+        size = size_of(pod)
+        bounds.enforce_on_pod(size, limit_ranges)
         if secured and (reason := pod_security.violation(pod, namespace.resource, self.api)):
             raise RefusedError("pod security", f"violates {reason}")
         self._check_overhead(pod)
         if secured:
             self.enforce_policies(pod)
-        return charges.of(pod, "pods")
+        return charges.of_pod(pod, size)
 
     def with_default_class(self, claim: Resource) -> Resource:
         if not charges.storage_class(claim).is_set:
@@ -132,15 +174,14 @@ class APIServerState:
         """Like `admit_pod`, for a PersistentVolumeClaim."""
         claim = self.with_default_class(claim)
         validate(claim, self.api)
-        bounds.enforce(claim, list(self.namespace(claim.namespace).limit_ranges.values()))
+        bounds.enforce_on_claim(claim, list(self.namespace(claim.namespace).limit_ranges.values()))
         if secured:
             self.enforce_policies(claim)
         return charges.of(claim, "persistentvolumeclaims")
 
     def enforce_policies(self, item: Resource, update: "Update | None" = None) -> None:
         """Raises RefusedError with the first denial."""
-        evaluator = self.policy_evaluator
-        if not evaluator.is_bound:
+        if not (self._has_binding and (evaluator := self.policy_evaluator).is_bound):
             return
         request = evaluator.update_request(update) if update else evaluator.request(item)
         for finding in evaluator.findings(request):
@@ -149,7 +190,8 @@ class APIServerState:
             self.policy_findings.append(finding)
 
     def _check_service_account(self, pod: Resource, namespace: NamespaceState) -> None:
-        name = (pod.at("spec", "serviceAccountName") or pod.at("spec", "serviceAccount")).text
+        spec = pod.data["spec"]
+        name = dig_text(spec.get("serviceAccountName") or spec.get("serviceAccount"))
         if name and name not in namespace.service_accounts:
             reason = f"error looking up service account {namespace.name}/{name}: "
             reason += f'serviceaccount "{name}" not found'
@@ -165,43 +207,50 @@ class APIServerState:
                 )
 
     def _with_priority(self, pod: Resource) -> Resource:
-        name, priority = pod.at("spec", "priorityClassName").text, pod.at("spec", "priority")
-        classes = self._all("PriorityClass")
-        values = _SYSTEM_PRIORITIES | {item.name: item.at("value").number for item in classes}
+        spec, classes = pod.data["spec"], self.classes.get("PriorityClass", {})
+        name, priority = dig_text(spec, "priorityClassName"), spec.get("priority")
         if not name:
-            name = next((item.name for item in classes if item.at("globalDefault")), "")
-        elif name not in values:
+            name = next(
+                (key for key, item in classes.items() if item.data.get("globalDefault")), ""
+            )
+        elif name not in classes and name not in _SYSTEM_PRIORITIES:
             self._missing(f"PriorityClass {name}", f"no PriorityClass with name {name} was found")
             return pod
-        if priority.is_set and priority.value != (value := values.get(name, 0)):
+        value = _SYSTEM_PRIORITIES.get(name, 0)
+        if name in classes:
+            value = classes[name].at("value").number
+        if priority is not None and priority != value:
             raise RefusedError(
                 "priority",
-                f"the integer value of priority ({priority.value}) must not be provided in pod "
+                f"the integer value of priority ({priority}) must not be provided in pod "
                 f"spec; priority admission controller computed {value} from the given "
                 "PriorityClass name",
             )
-        return Resource(put(pod.data, ("spec", "priorityClassName"), name))
+        return Resource(pod.data | {"spec": spec | {"priorityClassName": name}})
 
     def _with_overhead(self, pod: Resource) -> Resource:
-        name, overhead = pod.at("spec", "runtimeClassName").text, pod.at("spec", "overhead")
-        runtime = self.classes.get(("RuntimeClass", name))
+        name, runtime = self._runtime_of(pod)
         if name and runtime is None:
             self._missing(f"RuntimeClass {name}", f'pod rejected: RuntimeClass "{name}" not found')
         if runtime is None or not runtime.at("overhead").is_set:
             return pod
-        fixed = runtime.at("overhead", "podFixed")
+        overhead, fixed = pod.at("spec", "overhead"), runtime.at("overhead", "podFixed")
         if overhead and pods.amounts(overhead) != pods.amounts(fixed):
             reason = "pod rejected: Pod's Overhead doesn't match RuntimeClass's defined Overhead"
             raise RefusedError("overhead", reason)
         return Resource(put(pod.data, ("spec", "overhead"), fixed.value))
 
     def _check_overhead(self, pod: Resource) -> None:
-        name = pod.at("spec", "runtimeClassName").text
-        runtime = self.classes.get(("RuntimeClass", name))
-        is_defined = runtime.at("overhead").is_set if runtime else bool(name)
-        if pod.at("spec", "overhead") and not is_defined:
+        if not pod.data["spec"].get("overhead"):
+            return
+        name, runtime = self._runtime_of(pod)
+        if not (runtime.at("overhead").is_set if runtime else name):
             reason = "Pod Overhead set without corresponding RuntimeClass defined Overhead"
             raise RefusedError("overhead", f"pod rejected: {reason}")
+
+    def _runtime_of(self, pod: Resource) -> tuple[str, Resource | None]:
+        name = dig_text(pod.data["spec"], "runtimeClassName")
+        return name, self.classes.get("RuntimeClass", {}).get(name)
 
     def _missing(self, what: str, reason: str) -> None:
         kind, state = what.split(maxsplit=1)[0], self.api.state
@@ -209,8 +258,8 @@ class APIServerState:
             raise RefusedError("missing object", reason)
         self.assumed.append(what)
 
-    def _all(self, kind: str) -> list[Resource]:
-        return [item for item in self.classes.values() if item.kind == kind]
+    def _all(self, kind: str) -> Iterable[Resource]:
+        return self.classes.get(kind, {}).values()
 
 
 def validate(item: Resource, api: KubeAPI) -> None:

@@ -6,10 +6,10 @@ Where annotations ask for it, the order is that of a sync's phases and waves.
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from krmfn.core.data import same
+from krmfn.core.data import dig_map, same
 from krmfn.kube import hooks, order, pods
 from krmfn.kube.admission import charges, controllers, waves
-from krmfn.kube.admission.ledger import Ledger, Owner
+from krmfn.kube.admission.ledger import Balance, Ledger, Owner
 from krmfn.kube.admission.refusal import Refusal, RefusedError
 from krmfn.kube.admission.server import APIServerState, NamespaceState, refuse, validate
 from krmfn.kube.api import KubeAPI
@@ -23,6 +23,7 @@ from krmfn.kube.resource import Resource
 GUARDS = ("Namespace", "ResourceQuota", "LimitRange")
 
 _POD_CONTROLLERS = ("Deployment", "ReplicaSet", "StatefulSet", "ReplicationController", "Job")
+_ENDPOINTS = (charges.counted("endpoints"), charges.counted("endpointslices.discovery.k8s.io"))
 
 
 class Outcome(NamedTuple):
@@ -54,7 +55,8 @@ class Simulation:
     `existing` are objects as a cluster has them, and `before` manifests that were applied earlier.
     `nodes` is how many pods a DaemonSet wants; with None it counts as one object. With
     `is_partial`, the caller has validated the objects and run the policies on them. Without
-    `in_waves`, the deployer ignores hooks and waves, as kubectl does.
+    `in_waves`, the deployer ignores hooks and waves, as kubectl does. With `are_valid`, the caller
+    has also found no error in them.
     """
 
     def __init__(  # noqa: PLR0913
@@ -65,6 +67,7 @@ class Simulation:
         nodes: int | None = None,
         namespace: str = "default",
         is_partial: bool = False,
+        are_valid: bool = False,
         existing: Sequence[Resource] = (),
         before: Before | None = None,
         in_waves: bool = True,
@@ -73,6 +76,7 @@ class Simulation:
         self.cluster = server = APIServerState(api, is_partial=is_partial)
         placed = [(item, server.in_namespace(item, namespace)) for item in resources]
         items = [item for _, item in placed]
+        server.valid.update(items if are_valid else ())
         before = before and before.changed(lambda old: server.in_namespace(old, namespace), placed)
         self._in_waves = in_waves and any(map(hooks.is_ordered, items))
         if before and self._in_waves:
@@ -82,8 +86,8 @@ class Simulation:
         server.load(map(namespace_of, (*earlier, *items)), existing)
         self.before: Before | None = None
         self._pending_namespaces: set[str] = set()
-        # For each Job or Pod that has finished, its namespace's ledger while it ran.
-        self.while_running: dict[Resource, Ledger] = {}
+        # For each Job or Pod that has finished, its namespace's balance while it ran.
+        self.while_running: dict[Resource, Balance] = {}
         self._earlier = {item: self._apply(item) for item in sorted(earlier, key=order.stage)}
         self.before = before
         there = {name for name, state in server.namespaces.items() if state.resource.data}
@@ -135,15 +139,16 @@ class Simulation:
 
     def _finish(self, items: Iterable[Resource]) -> None:
         ended = list(items)
-        for item in ended:
-            self.while_running[item] = self.cluster.namespace(item.namespace).ledger
+        names = dict.fromkeys(item.namespace for item in ended)
+        balances = {name: self.cluster.namespace(name).ledger.copy() for name in names}
+        self.while_running |= {item: balances[item.namespace] for item in ended}
         for namespace, owners in self._by_namespace(ended).items():
-            namespace.ledger = namespace.ledger.after_pods_of(owners)
+            namespace.ledger.finish_pods_of(owners)
         self._delete(filter(waves.expires_at_once, ended))
 
     def _delete(self, items: Iterable[Resource]) -> None:
         for namespace, owners in self._by_namespace(items).items():
-            namespace.ledger = namespace.ledger.copy(without=owners)
+            namespace.ledger.remove(owners)
 
     def _by_namespace(self, items: Iterable[Resource]) -> dict[NamespaceState, set[Owner]]:
         found: dict[NamespaceState, set[Owner]] = {}
@@ -164,7 +169,7 @@ class Simulation:
         old = self.before.of(item, self.api) if self.before else None
         if old and same(old.data, item.data) and self._earlier[old].exists:
             return self._earlier[old]._replace(resource=item)  # Nothing is sent.
-        is_workload = pods.template(item) is not None
+        is_workload = pods.has_template(item)
         if is_workload and item.kind in _POD_CONTROLLERS:
             wanted, counts_pods = controllers.wanted_pods(item), True
         elif is_workload and item.kind == "DaemonSet" and self.nodes is not None:
@@ -207,6 +212,7 @@ class Simulation:
         elif not self._is_partial:
             if not item.is_a("Pod") or not _is_decodable(item, self.api):
                 validate(item, self.api)
+                self.cluster.valid.add(item)
             if not (item.is_a("Pod") or item.is_a("PersistentVolumeClaim")):
                 self.cluster.enforce_policies(item)  # Those two get their defaults first.
         if item.is_a("Namespace"):
@@ -224,19 +230,22 @@ class Simulation:
             charge = self.cluster.admit_claim(item, secured=not (is_update or self._is_partial))
         else:
             charge = charges.of(item, self.api.plural(item) or "")
-        node_ports = self._node_ports(item)
-        exists = item.name and item.identity in namespace.stored
-        ledger = namespace.ledger.copy(without=[item.identity]) if exists else namespace.ledger
-        if refusal := ledger.refusal(charge):
+        node_ports = self._node_ports(item) if item.kind == "Service" else []
+        ledger, owner = namespace.ledger, item.identity
+        exists = item.name and owner in namespace.stored
+        if refusal := (ledger.without(owner) if exists else ledger).refusal(charge):
             raise RefusedError(*refusal)
-        ledger.add(item.identity, charge)
-        namespace.ledger = ledger
-        self.cluster.node_ports |= dict.fromkeys(node_ports, item.identity)
-
-        spec = item.at("spec")
-        if item.is_a("Service") and spec["selector"] and spec["type"].text != "ExternalName":
-            for endpoints in map(charges.counted, ("endpoints", "endpointslices.discovery.k8s.io")):
-                ledger.add(item.identity, endpoints, min(ledger.room(endpoints), 1))
+        if exists:
+            ledger.remove([owner])
+        ledger.add(owner, charge)
+        if not item.is_a("Service"):
+            return
+        self.cluster.node_ports |= dict.fromkeys(node_ports, owner)
+        spec = dig_map(item.data, "spec")
+        if spec.get("selector") and spec.get("type") != "ExternalName":
+            for endpoints in _ENDPOINTS:
+                if not ledger.refusal(endpoints):
+                    ledger.add(owner, endpoints)
 
     def _node_ports(self, item: Resource) -> list[int]:
         """Returns the node ports that a Service sets. Raises RefusedError if one is unavailable."""

@@ -1,6 +1,7 @@
 """Checks counts, and amounts of CPU, memory and storage."""
 
 from krmfn.core import rules
+from krmfn.core.findings import Rule
 from krmfn.kube import names, quota
 from krmfn.kube.checks.constraints import Constraint
 from krmfn.kube.checks.wording import Findings, invalid, unmet, with_closest
@@ -23,21 +24,28 @@ above_zero = _positive("zero")
 
 def amount(entry: Field) -> Findings:
     """Checks an entry whose key names a resource, such as `memory` or `requests.cpu`."""
-    quantity = Quantity.parse(entry.value)
+    if found := fault(entry.key, entry.value):
+        yield entry.breaks(*found)
+
+
+def fault(key: str, value: object) -> tuple[Rule, str, str] | None:
+    """Returns the rule that an amount breaks, the message and the fix."""
+    quantity = Quantity.parse(value)
     if quantity is None or quantity.nanos == 0:
-        return
-    key, written = entry.key, str(entry.value).strip()
+        return None
+    written = str(value).strip()
     if quantity.nanos < 0:
-        yield entry.breaks(rules.NEGATIVE_AMOUNT, f"{key} is negative: {written}")
-    elif key.rpartition(".")[2] == "cpu":
+        return rules.NEGATIVE_AMOUNT, f"{key} is negative: {written}", ""
+    if key.rpartition(".")[2] == "cpu":
         if quantity.style == "binary" or quantity.nanos > _MOST_LIKELY_CORES:
             message = f"{key} is {written}, which is {quantity.nanos // _NANO:,} cores"
-            yield entry.breaks(rules.UNLIKELY_UNIT, message, "write cores, like 2 or 500m")
-    elif _is_bytes(key) and quantity.nanos < _FEWEST_LIKELY_BYTES and written[-1] not in "ik":
+            return rules.UNLIKELY_UNIT, message, "write cores, like 2 or 500m"
+    elif quantity.nanos < _FEWEST_LIKELY_BYTES and _is_bytes(key) and written[-1] not in "ik":
         message = f"{key} is {written}, which is {quantity.nanos / _NANO:g} bytes"
         number = written.rstrip("mun")
         unit = "Gi" if number == written and quantity.nanos <= 64 * _NANO else "Mi"
-        yield entry.breaks(rules.UNLIKELY_UNIT, f'{message}; did you mean "{number}{unit}"?')
+        return rules.UNLIKELY_UNIT, f'{message}; did you mean "{number}{unit}"?', ""
+    return None
 
 
 def resource_name(field: Field, name: str, path: str = "") -> Findings:

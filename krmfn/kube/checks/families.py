@@ -1,6 +1,6 @@
 """Which modules check a kind. Each has a table `CHECKS`, and is imported only when it is needed."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from krmfn.kube.checks.fields import Checks, combined
@@ -47,6 +47,7 @@ _FAMILIES = {
 }
 
 
+@lru_cache(maxsize=256)
 def checks_of(group: str, kind: str) -> Checks:
     return _imported(_FAMILIES.get(f"{kind}.{group}") or _FAMILIES.get(group or kind, ""))
 

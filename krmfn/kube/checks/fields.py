@@ -60,7 +60,7 @@ def without_unset(field: Field) -> object:
 
 def combined(families: Sequence[Checks]) -> Checks:
     """Merges the tables. The revisions of each family apply to the findings of all."""
-    checks = Checks(
+    return Checks(
         {name: check for family in families for name, check in family.structs.items()},
         {name: check for family in families for name, check in family.contextual.items()},
         [row for family in families for row in family.constraints],
@@ -73,28 +73,16 @@ def combined(families: Sequence[Checks]) -> Checks:
         {name: detail for family in families for name, detail in family.why_required.items()},
         [revision for family in families for revision in family.revisions],
     )
-    if not checks.revisions:
-        return checks
-    revising = {name: _revising(name, checks) for name in (*checks.structs, *checks.contextual)}
-    return checks._replace(structs={}, contextual=revising)
 
 
-def _revising(struct: str, checks: Checks) -> Contextual:
-    plain, contextual = checks.structs.get(struct), checks.contextual
-
-    def check_and_revise(part: Field, context: Context) -> Findings:
-        for finding in plain(part) if plain else contextual[struct](part, context):
-            yield from _revised(finding, part, context, checks)
-
-    return check_and_revise
-
-
-def _revised(finding: Finding, part: Field, context: Context, checks: Checks) -> list[Finding]:
-    for revise in checks.revisions:
-        if (revised := revise(finding, part, context)) is None:
-            return []
-        finding = revised
-    return [finding]
+def revised(
+    findings: Iterable[Finding], part: Field, context: Context, checks: Checks
+) -> list[Finding]:
+    """Returns the findings about a struct as the revisions leave them."""
+    kept = list(findings)
+    for revise in checks.revisions if kept else ():
+        kept = [new for finding in kept if (new := revise(finding, part, context)) is not None]
+    return kept
 
 
 class _Allowed(NamedTuple):
@@ -105,19 +93,37 @@ class _Allowed(NamedTuple):
     may_be_empty: bool
     zero: Any  # What null stands for in a list.
 
+    def admits(self, value: Any) -> bool:
+        """Whether `check` has nothing against a value of the right type that holds no null."""
+        if type(value) is list:
+            return all(_is_allowed(entry, self) for entry in value)
+        is_allowed = not self.constraint(value) if self.constraint else value in self.choices
+        return is_allowed or (value == "" and self.may_be_empty)
 
-class _Table(NamedTuple):
+
+class Table(NamedTuple):
+    """The checks of one struct's fields."""
+
     needed: dict[str, str]  # With the detail of each.
     zeros: dict[str, Any]
     allowed: dict[str, _Allowed]
 
+    @property
+    def refused_zeros(self) -> list[str]:
+        """The fields that are refused as 0 or "" when they are missing."""
+        rules = ((key, zero, self.allowed.get(key)) for key, zero in self.zeros.items())
+        return [key for key, zero, rule in rules if not (rule and _is_allowed(zero, rule))]
 
-def check(struct: str, part: Field, context: Context, checks: Checks) -> Iterable[Finding]:
-    """Checks the required fields and the values of a struct whose fields have the right types."""
-    schema = context.api.schema
+
+def table_of(struct: str, schema: Schema, checks: Checks) -> Table:
     if (table := schema.field_rules.get((struct, id(checks)))) is None:
         table = schema.field_rules[struct, id(checks)] = _table_of(struct, schema, checks)
-    needed, zeros, allowed = table
+    return table
+
+
+def check(struct: str, part: Field, context: Context, checks: Checks) -> list[Finding]:
+    """Checks the required fields and the values of a struct whose fields have the right types."""
+    needed, zeros, allowed = table_of(struct, context.api.schema, checks)
     values, findings = part.value, []
     for key, detail in needed.items():
         if values.get(key) in (None, "", []):
@@ -131,11 +137,9 @@ def check(struct: str, part: Field, context: Context, checks: Checks) -> Iterabl
         if type(value) is list:
             for entry in part[key]:
                 findings += _refusals(entry, entry.value if entry.is_set else rule.zero, rule)
-        elif not _is_allowed(value, rule) and (value != "" or not rule.may_be_empty):
+        elif not rule.admits(value):
             findings += _refusals(part[key], value, rule)
-    if not (findings and checks.revisions):
-        return findings
-    return [kept for finding in findings for kept in _revised(finding, part, context, checks)]
+    return findings
 
 
 def _is_allowed(value: Any, rule: _Allowed) -> bool:
@@ -151,10 +155,10 @@ def _refusals(field: Field, value: Any, rule: _Allowed) -> Findings:
         yield unsupported(field, rule.choices)
 
 
-def _table_of(struct: str, schema: Schema, checks: Checks) -> _Table:
+def _table_of(struct: str, schema: Schema, checks: Checks) -> Table:
     name, types = struct.rpartition(".")[2], schema.structs[struct]
     if name in checks.by_hand:
-        return _Table({}, {}, {})
+        return Table({}, {}, {})
     constraints = _by_field(checks.constraints, name)
     choices = _choices(schema.enums.get(struct, {}), _by_field(checks.choices, name))
     zeroed = [key for key in checks.zero_if_missing.get(name, "").split() if key in types]
@@ -172,7 +176,7 @@ def _table_of(struct: str, schema: Schema, checks: Checks) -> _Table:
         may_be_empty = key not in zeroed and (key in needed or not is_listed)
         zero = _ZERO.get(types[key].removeprefix("[]"))
         allowed[key] = _Allowed(constraints.get(key), choices.get(key, ()), may_be_empty, zero)
-    return _Table(needed, {key: _ZERO[types[key]] for key in zeroed}, allowed)
+    return Table(needed, {key: _ZERO[types[key]] for key in zeroed}, allowed)
 
 
 def _choices(published: Mapping[str, list[str]], listed: dict[str, str]) -> dict[str, list[str]]:
@@ -186,7 +190,8 @@ def _choices(published: Mapping[str, list[str]], listed: dict[str, str]) -> dict
 
 
 def _by_field(rows: Iterable[tuple[str, str, Any]], struct: str) -> dict[str, Any]:
-    return {key: row[2] for row in rows if struct in row[0].split() for key in row[1].split()}
+    own = (row for row in rows if struct in row[0] and struct in row[0].split())
+    return {key: row[2] for row in own for key in row[1].split()}
 
 
 def _shows_when_missing(kind: str, constraint: Constraint | None) -> bool:

@@ -103,10 +103,21 @@ def name(field: Field, rule: Constraint, what: str) -> Findings:
 def object_meta(metadata: Field) -> Findings:
     if metadata.path[-2:] == ("jobTemplate", "metadata"):
         return  # The server checks this only on the Jobs.
-    checks = {"labels": labels, "annotations": annotations}
-    for key in metadata.mapping:
-        if key in checks:
-            yield from checks[key](metadata[key])
+    for key, value in metadata.mapping.items():
+        if key == "labels" and not are_labels(value):
+            yield from labels(metadata[key])
+        elif key == "annotations":
+            yield from annotations(metadata[key])
+
+
+def are_labels(value: object) -> bool:
+    """Returns quickly whether it is a map of labels in which `labels` finds nothing."""
+    if type(value) is not dict:
+        return False
+    for key, text in value.items():
+        if type(text) is not str or names.qualified_name(key) or names.label_value(text):
+            return False
+    return True
 
 
 def labels(field: Field) -> Findings:
@@ -135,8 +146,9 @@ def annotations(field: Field) -> Findings:
 
 
 def label_selector(selector: Field) -> Findings:
-    yield from labels(selector["matchLabels"])
-    for expression in selector["matchExpressions"]:
+    if not are_labels(selector.value.get("matchLabels")):
+        yield from labels(selector["matchLabels"])
+    for expression in selector["matchExpressions"] if "matchExpressions" in selector.value else ():
         key = expression["key"]
         if error := names.qualified_name(key.text):
             yield key.breaks(rules.INVALID_LABEL, f"the label key {show(key.text)} {error}")

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 
 from krmfn.core import rules
-from krmfn.core.data import format_path
+from krmfn.core.data import Path, format_path
 from krmfn.core.findings import Finding, deduplicate, has_errors
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube import gates
 from krmfn.kube.api import BUNDLED_API, KubeAPI
-from krmfn.kube.checks import families, fields, list_keys, metadata, serving
+from krmfn.kube.checks import families, fields, list_keys, metadata, screening, serving
 from krmfn.kube.checks.node_ports import PORT_ALLOCATED, explicit_node_ports
-from krmfn.kube.checks.types import Decoder, mistyped
+from krmfn.kube.checks.types import Decoder, Part, mistyped
 from krmfn.kube.checks.wording import invalid
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import OBJECT_META
@@ -36,34 +36,30 @@ def check(
     """
     if not (resource.api_version and resource.kind):
         return [_untyped(resource)]
-    schema = api.schema
-    struct = schema.type_of(resource)
+    schema, context = api.schema, fields.Context(api, old)
+    struct, checks = schema.type_of(resource), families.checks_of(resource.group, resource.kind)
     is_alike = known_valid is not None and schema.type_of(known_valid) == struct
     valid_spec = known_valid.data.get("spec") if known_valid and is_alike else None
-    decoder = Decoder(resource, schema, valid_spec)
-    findings = decoder.findings
-    if struct:
-        decoder.visit(resource.data, struct, ())
-        if dropped := list(gates.disabled(decoder.parts, api)):
-            findings += (_dropped(field, gate, api) for field, gate in dropped)
-            rest = gates.without(resource, (field for field, _ in dropped))
-            return deduplicate([*findings, *check(rest, api, old=old)])
-        if deprecation := serving.deprecation(resource, api):
-            findings.append(deprecation)
-    else:
-        if custom_kind := api.custom_kind(resource):
-            from krmfn.kube.checks import custom
-
-            findings += custom.check(resource, custom_kind, fields.Context(api, old))
+    parts = screening.parts_of(resource, struct, schema, checks, valid_spec) if struct else None
+    findings: list[Finding] = []
+    undecodable = None
+    if parts is None:
+        decoder = Decoder(resource, schema, valid_spec)
+        findings, parts, undecodable = decoder.findings, decoder.parts, decoder.undecodable
+        if struct:
+            decoder.visit(resource.data, struct, ())
         else:
-            findings.append(serving.unknown_kind(resource, api))
-        if "items" in resource.data:  # A patch may also have added it.
-            message = f"kubectl and Argo CD take {resource.ref} for a list, and never apply it"
-            findings.append(resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message))
-        decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
+            findings += _of_other_kind(resource, context)
+            decoder.visit(resource.data.get("metadata"), OBJECT_META, ("metadata",))
+    if struct and (dropped := list(gates.disabled(parts, api))):
+        findings += (_dropped(field, gate, api) for field, gate in dropped)
+        rest = gates.without(resource, (field for field, _ in dropped))
+        return deduplicate([*findings, *check(rest, api, old=old)])
+    if struct and (deprecation := serving.deprecation(resource, api)):
+        findings.append(deprecation)
     findings += metadata.identity(resource, api)
-    findings += _of_structs(resource, decoder, fields.Context(api, old))
-    findings += list(list_keys.duplicates(decoder.parts, schema, findings))
+    findings += _of_structs(parts, undecodable, context, checks)
+    findings += list_keys.duplicates(parts, schema, findings)
     if resource.spot and resource.spot.document.has_ambiguous_scalars:
         reported = {finding.field for finding in findings}
         findings += (finding for finding in _ambiguous(resource) if finding.field not in reported)
@@ -74,21 +70,44 @@ def check(
     return findings
 
 
-def _of_structs(resource: Resource, decoder: Decoder, context: fields.Context) -> Iterator[Finding]:
-    checks = families.checks_of(resource.group, resource.kind)
-    for kind, part in decoder.parts:
-        if part.path not in decoder.undecodable:
-            yield from fields.check(kind, part, context, checks)
-        elif kind not in _TOLERANT:
+def _of_other_kind(resource: Resource, context: fields.Context) -> Iterator[Finding]:
+    if custom_kind := context.api.custom_kind(resource):
+        from krmfn.kube.checks import custom
+
+        yield from custom.check(resource, custom_kind, context)
+    else:
+        yield serving.unknown_kind(resource, context.api)
+    if "items" in resource.data:  # A patch may also have added it.
+        message = f"kubectl and Argo CD take {resource.ref} for a list, and never apply it"
+        yield resource.at("items").breaks(rules.TAKEN_FOR_A_LIST, message)
+
+
+def _of_structs(
+    parts: list[Part], undecodable: set[Path] | None, context: fields.Context, checks: fields.Checks
+) -> list[Finding]:
+    """`undecodable` is None if every single field has passed the screening."""
+    findings: list[Finding] = []
+    structs, contextual = checks.structs, checks.contextual
+    for kind, part in parts:
+        if undecodable is None:
+            found = []
+        elif part.path not in undecodable:
+            found = fields.check(kind, part, context, checks)
+        elif kind in _TOLERANT:
+            found = []
+        else:
             continue
-        if kind in checks.structs:
-            yield from checks.structs[kind](part)
-        elif kind in checks.contextual:
-            yield from checks.contextual[kind](part, context)
+        if kind in structs:
+            found += structs[kind](part)
+        elif kind in contextual:
+            found += contextual[kind](part, context)
+        if found:
+            findings += fields.revised(found, part, context, checks)
     if context.api.has("StrictIPCIDRValidation"):
         from krmfn.kube.checks import strict_addresses
 
-        yield from strict_addresses.check(decoder.parts, context)
+        findings += strict_addresses.check(parts, context)
+    return findings
 
 
 def duplicates(resources: Iterable[Resource], *, by_folder: bool = False) -> Iterator[Finding]:

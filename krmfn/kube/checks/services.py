@@ -24,11 +24,14 @@ _TOPOLOGY_MODE = "service.kubernetes.io/topology-mode"
 _TOPOLOGY_HINTS = "service.kubernetes.io/topology-aware-hints"
 _ONLY_LOAD_BALANCER = "may only be used when `type` is 'LoadBalancer'"
 _TRAFFIC_POLICIES = ("Cluster", "Local")
+_USUAL = {"type", "selector", "ports", "clusterIP", "sessionAffinity", "publishNotReadyAddresses"}
 _DAY = 86400
 _KUBELET = 10250
 
 
 def service(item: Field, context: Context) -> Findings:
+    if _is_usual(item.value.get("spec") or {}, item.resource.annotations):
+        return
     spec, annotations = item["spec"], item["metadata"]["annotations"]
     kind = spec["type"].text or "ClusterIP"
     mode, hints = annotations[_TOPOLOGY_MODE], annotations[_TOPOLOGY_HINTS]
@@ -51,6 +54,33 @@ def service(item: Field, context: Context) -> Findings:
     yield from _external_traffic(spec, kind)
     if context.old is None and kind in ("NodePort", "LoadBalancer"):
         yield from _allocated_twice(spec)
+
+
+def _is_usual(spec: Data, annotations: Data) -> bool:
+    """Whether it is a ClusterIP Service with nothing but a sound selector and sound ports."""
+    return (
+        spec.keys() <= _USUAL
+        and spec.get("type", "ClusterIP") == "ClusterIP"
+        and spec.get("clusterIP", "None") == "None"
+        and spec.get("sessionAffinity", "None") == "None"
+        and SOURCE_RANGES not in annotations
+        and _TOPOLOGY_MODE not in annotations
+        and metadata.are_labels(spec.get("selector"))
+        and _are_usual_ports(spec.get("ports") or [])
+    )
+
+
+def _are_usual_ports(ports: list[Data]) -> bool:
+    port_names, numbers = set(), set()
+    for port in ports:
+        if not port or "nodePort" in port or must.port_number(port.get("port") or 0):
+            return False
+        if (target := port.get("targetPort")) and must.port(target):
+            return False
+        port_names.add(port.get("name") or "")
+        numbers.add((port.get("protocol") or "TCP", port["port"]))
+    are_named = len(port_names - {""}) == len(ports) > 0
+    return len(ports) == 1 or (are_named and len(numbers) == len(ports))
 
 
 def _ports(ports: list[Field], kind: str) -> Findings:

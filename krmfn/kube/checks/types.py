@@ -13,6 +13,8 @@ from krmfn.kube.quantity import Quantity, suggest_quantity
 from krmfn.kube.resource import Field, Resource
 from krmfn.kube.schema import Schema
 
+Part = tuple[str, Field]  # A struct's name, and one value of it.
+
 _TIME = r"(\d{4})-(\d\d)-(\d\d)T(?:[01]?\d|2[0-3])(?::[0-5]\d){2}(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)"
 _CONTAINERS: dict[str, Any] = {"[": list}  # A struct and a map are both mappings.
 
@@ -27,7 +29,11 @@ def _is_time(value: Any) -> bool:
 
 
 def _is_integer(bits: int) -> Callable[[Any], bool]:
-    return lambda value: type(value) is int and -(2 ** (bits - 1)) <= value < 2 ** (bits - 1)
+    low, high = -(2 ** (bits - 1)), 2 ** (bits - 1)
+    return lambda value: type(value) is int and low <= value < high
+
+
+_is_int32 = _is_integer(32)
 
 
 def _is_base64(value: Any) -> bool:
@@ -40,8 +46,8 @@ LEAVES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "any": ("anything", lambda _: True),
     "base64": ("a base64 string", _is_base64),
     "boolean": ("true or false", lambda value: type(value) is bool),
-    "int-or-string": ("a whole number or a string", lambda v: type(v) is str or _is_integer(32)(v)),
-    "int32": ("a whole number that fits 32 bits", _is_integer(32)),
+    "int-or-string": ("a whole number or a string", lambda v: type(v) is str or _is_int32(v)),
+    "int32": ("a whole number that fits 32 bits", _is_int32),
     "int64": ("a whole number", _is_integer(64)),
     "number": ("a number", lambda value: type(value) in (int, float)),
     "quantity": ("a quantity", lambda value: Quantity.parse(value) is not None),
@@ -58,7 +64,7 @@ class Decoder:
 
     def __init__(self, resource: Resource, schema: Schema, known_valid: object = None) -> None:
         self.findings: list[Finding] = []
-        self.parts: list[tuple[str, Field]] = []
+        self.parts: list[Part] = []
         self.undecodable: set[Path] = set()  # Each mistyped value, and all that holds one.
         self._resource = resource
         self._known_valid = known_valid

@@ -12,6 +12,7 @@ from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy.isolation.boundary import Boundary, Reach
 
 _BASELINE = Resource({"metadata": {"labels": {f"{POD_SECURITY}enforce": "baseline"}}})
+_PLACEMENT = frozenset(("priorityClassName", "nodeName", "tolerations", "affinity"))
 _PLATFORM_TAINTS = (
     *(f"node-role.kubernetes.io/{role}" for role in ("control-plane", "master", "etcd", "infra")),
     *("node-role.kubernetes.io/controlplane", "CriticalAddonsOnly"),
@@ -25,15 +26,23 @@ _ADDRESS_ANNOTATIONS = tuple(
 
 def reaches(item: Resource, boundary: Boundary) -> Iterator[Reach]:
     for spec in pod_specs.of(item):
-        if not boundary.pod_security:  # Otherwise admission decides.
+        values, annotations = spec.mapping, pod_specs.metadata(spec)["annotations"]
+        # With a level, admission decides.
+        if not (boundary.pod_security or _is_plainly_baseline(values, annotations)):
             yield from _host_access(spec, boundary)
-        yield from _priority(spec["priorityClassName"], boundary)
-        yield from _nodes(spec)
-        yield from _anti_affinity(spec["affinity"]["podAntiAffinity"], boundary)
-        for annotation in pod_specs.metadata(spec)["annotations"]:
+        if not _PLACEMENT.isdisjoint(values):
+            yield from _priority(spec["priorityClassName"], boundary)
+            yield from _nodes(spec)
+            yield from _anti_affinity(spec["affinity"]["podAntiAffinity"], boundary)
+        for annotation in annotations if annotations else ():
             if annotation.key in _ADDRESS_ANNOTATIONS:
                 message = f"with {annotation.key}, the pods choose their own addresses"
                 yield Reach(annotation, rules.EXTERNAL_IP, message, "remove the annotation")
+
+
+def _is_plainly_baseline(spec: Data, annotations: Field) -> bool:
+    has_others = not pod_specs.OTHER_CONTAINERS.isdisjoint(spec)
+    return not has_others and pod_security.is_plainly_baseline(spec, annotations.mapping)
 
 
 def _host_access(spec: Field, boundary: Boundary) -> Iterator[Reach]:

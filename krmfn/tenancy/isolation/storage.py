@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from krmfn.core import rules
+from krmfn.core.data import dig_map
 from krmfn.kube import pod_specs
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy.isolation.boundary import Boundary, Reach
@@ -16,11 +17,15 @@ _DISKS_AND_SHARES = (
 
 
 def reaches(item: Resource, boundary: Boundary) -> Iterator[Reach]:
+    specs = [spec for spec in pod_specs.of(item) if spec.mapping.get("volumes")]
+    has_claims = "volumeClaimTemplates" in dig_map(item.data, "spec")
+    if not (specs or has_claims or item.kind == "PersistentVolumeClaim"):
+        return
     for claim in pod_specs.claims(item):
         yield from _claim(claim["spec"], boundary)
     if boundary.pod_security in ("restricted", "privileged"):  # Refused, or the platform's wish.
         return
-    for volume in (volume for spec in pod_specs.of(item) for volume in spec["volumes"]):
+    for volume in (volume for spec in specs for volume in spec["volumes"]):
         for source in volume:
             if source.key in _DISKS_AND_SHARES and source.is_set:
                 name = volume["name"].text

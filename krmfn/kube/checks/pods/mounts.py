@@ -6,8 +6,12 @@ from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks.wording import Findings, forbidden, invalid, not_found
 from krmfn.kube.resource import Field
 
+_USES = frozenset(("volumeMounts", "volumeDevices"))
+
 
 def check(pod: Field, all_containers: list[Field]) -> Findings:
+    if all(_USES.isdisjoint(container.mapping) for container in all_containers):
+        return
     volumes = {volume.get("name"): volume for volume in pod.value.get("volumes") or () if volume}
     if pod.resource.kind == "StatefulSet":
         for claim in pod.resource.at("spec", "volumeClaimTemplates"):
@@ -44,7 +48,7 @@ def _mounts(container: Field, volumes: dict[str, Data]) -> Findings:
 
 def _devices(container: Field, volumes: dict[str, Data]) -> Findings:
     mounted = {mount["name"].text: mount["mountPath"].text for mount in container["volumeMounts"]}
-    names, paths = set[str](), set[str]()
+    names, paths, mount_paths = set[str](), set[str](), set(mounted.values())
     for device in container["volumeDevices"]:
         name, path = device["name"], device["devicePath"]
         volume = volumes.get(name.text)
@@ -66,7 +70,7 @@ def _devices(container: Field, volumes: dict[str, Data]) -> Findings:
             yield invalid(path, "can not contain backsteps ('..')")
         if name and name.text in mounted:
             yield invalid(name, "must not already exist in volumeMounts")
-        if path and path.text in mounted.values():
+        if path and path.text in mount_paths:
             yield invalid(path, "must not already exist as a path in volumeMounts")
 
 

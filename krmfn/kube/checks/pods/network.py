@@ -15,6 +15,8 @@ def host_ports(pod: Field, all_containers: list[Field]) -> Findings:
     on_host = pod.value.get("hostNetwork")
     in_app_containers: set[str] = set()
     for container in all_containers:
+        if not (on_host or _has_host_port(container)):
+            continue
         is_app = container.path[-2] == "containers"
         taken = in_app_containers if is_app else set()
         for port in container["ports"]:
@@ -30,6 +32,10 @@ def host_ports(pod: Field, all_containers: list[Field]) -> Findings:
             if number and key in taken:
                 yield duplicate(port["hostPort"], key)
             taken.add(key)
+
+
+def _has_host_port(container: Field) -> bool:
+    return any(port and "hostPort" in port for port in container.mapping.get("ports") or ())
 
 
 def dns(pod: Field, context: Context) -> Findings:

@@ -1,6 +1,8 @@
 """Checks requests, limits and resource claims, of containers and of the pod as a whole."""
 
-from krmfn.core.data import format_path
+from functools import lru_cache
+
+from krmfn.core.data import Data, format_path
 from krmfn.kube import names, pods, quota
 from krmfn.kube.checks import amounts, wording
 from krmfn.kube.checks.fields import Checks, Context
@@ -12,10 +14,31 @@ _CLAIM_SOURCES = ("resourceClaimName", "resourceClaimTemplateName")
 
 
 def _requirements(field: Field) -> Findings:
-    if field.path[-2] != "spec":  # Those of a pod depend on its containers.
+    # Those of a pod depend on its containers.
+    if field.path[-2] != "spec" and not are_usual(field.value):
         yield from _both_sides(
             field, pods.amounts(field["limits"]), pods.amounts(field["requests"])
         )
+
+
+def are_usual(resources: Data) -> bool:
+    """Whether a container has only likely amounts of CPU, memory and disk, within its limits."""
+    limits, requests = resources.get("limits") or {}, resources.get("requests") or {}
+    for name, value in limits.items():
+        if _usual_nanos(name, value) is None:
+            return False
+    for name, value in requests.items():
+        if (nanos := _usual_nanos(name, value)) is None:
+            return False
+        if name in limits and nanos > (_usual_nanos(name, limits[name]) or 0):
+            return False
+    return True
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _usual_nanos(name: str, value: object) -> int | None:
+    amount = Quantity.parse(value) if name in quota.COMPUTE else None
+    return None if amount is None or amounts.fault(name, value) else amount.stored().nanos
 
 
 def _both_sides(field: Field, limits: pods.Amounts, requests: pods.Amounts) -> Findings:

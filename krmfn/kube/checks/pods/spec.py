@@ -1,6 +1,5 @@
 """Checks a pod's spec: what must agree between its containers, volumes and settings."""
 
-from krmfn.core.data import dig
 from krmfn.kube import names, pods
 from krmfn.kube.checks import constraints as must
 from krmfn.kube.checks import metadata
@@ -21,21 +20,30 @@ from krmfn.kube.resource import Field
 _NETWORK = frozenset(("dnsConfig", "dnsPolicy"))
 _HOST = frozenset(("hostIPC", "hostNetwork", "hostPID", "hostUsers"))
 _SIZE = frozenset(("overhead", "resourceClaims", "resources"))
+_SETTINGS = frozenset(
+    (
+        *("nodeSelector", "schedulingGates", "topologySpreadConstraints"),
+        *("serviceAccount", "preemptionPolicy", "ephemeralContainers"),
+    )
+)
 
 
 def _with_metadata(template: Field, context: Context) -> Findings:
     """Checks a Pod, or the template of one."""
-    if dig(template.value, "metadata", "annotations"):
+    if (template.value.get("metadata") or {}).get("annotations"):
         from krmfn.kube.checks.pods import annotations
 
         yield from annotations.check(template, context)
 
 
 def _spec(pod: Field, context: Context) -> Findings:
-    keys, all_containers = pod.value.keys(), [*pod["containers"], *pod["initContainers"]]
+    keys, all_containers = pod.value.keys(), list(pod["containers"])
+    if "initContainers" in keys:
+        all_containers += pod["initContainers"]
     if len(all_containers) > 1:
         yield from duplicates(container["name"] for container in all_containers)
-    yield from volumes.of_pod(pod)
+    if "volumes" in keys:
+        yield from volumes.of_pod(pod)
     yield from mounts.check(pod, all_containers)
     for container in all_containers:
         yield from containers.in_pod(container, pod, context)
@@ -50,7 +58,8 @@ def _spec(pod: Field, context: Context) -> Findings:
         from krmfn.kube.checks.pods import systems
 
         yield from systems.check(pod, all_containers)
-    yield from _settings(pod, context)
+    if not _SETTINGS.isdisjoint(keys):
+        yield from _settings(pod, context)
 
 
 def _has_windows_options(owner: Field) -> bool:

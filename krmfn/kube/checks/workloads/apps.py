@@ -17,6 +17,8 @@ from krmfn.kube.checks.wording import (
 )
 from krmfn.kube.resource import Field
 
+_FINITE = frozenset(("restartPolicy", "activeDeadlineSeconds"))
+
 
 def mismatch(labels: Field) -> Finding:
     value = dict(sorted(_stored(labels).items())) if labels.is_set else NULL
@@ -26,6 +28,20 @@ def mismatch(labels: Field) -> Finding:
 
 def _long_running(spec: Field) -> Findings:
     """Checks what Deployments, ReplicaSets, StatefulSets and DaemonSets have in common."""
+    template = spec.value.get("template") or {}
+    if not _has_labels(template, spec.value.get("selector") or {}):
+        yield from _selector(spec)
+    if not _FINITE.isdisjoint(template.get("spec") or ()):
+        yield from _runs_forever(spec["template"]["spec"])
+
+
+def _has_labels(template: Data, selector: Data) -> bool:
+    """The usual case: a selector of labels alone, which the template has."""
+    wanted, labels = selector.get("matchLabels"), (template.get("metadata") or {}).get("labels")
+    return bool(len(selector) == 1 and wanted and labels and wanted.items() <= labels.items())
+
+
+def _selector(spec: Field) -> Findings:
     selector, template = spec["selector"], spec["template"]
     labels, wanted = template["metadata"]["labels"], selectors.from_field(selector)
     if selector.is_set and not wanted.requirements:
@@ -33,7 +49,6 @@ def _long_running(spec: Field) -> Findings:
         yield invalid(selector, f"empty selector is invalid for {kind}", {})
     elif template.is_set and not (selector.is_set and wanted.selects(_stored(labels))):
         yield mismatch(labels)
-    yield from _runs_forever(template["spec"])
 
 
 def _stored(labels: Field) -> Data:
