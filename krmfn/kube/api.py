@@ -1,7 +1,7 @@
 """What one API server knows: its version, its built-in and custom kinds, and its state."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from krmfn.kube import versions
@@ -67,7 +67,7 @@ class KubeAPI:
         """The major and minor version, such as "1.34"."""
         return self.schema.version
 
-    @property
+    @cached_property
     def minor(self) -> int:
         """The minor version, such as 34."""
         return versions.minor(self.version)
@@ -81,7 +81,7 @@ class KubeAPI:
         """The apiVersion and kind of every built-in kind."""
         return self.schema.served
 
-    @property
+    @cached_property
     def custom_resources(self) -> set[str]:
         """The custom resources as kubectl and quotas name them: `widgets.example.com`."""
         return {f"{custom.plural}.{custom.group}" for custom in self._custom.values()}

@@ -1,8 +1,9 @@
 """Fields that the API server knows, but drops unchecked while their feature gate is off."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from krmfn.core.data import Path, drop, put
+from krmfn.core.data import Path
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks.types import Decoder, Part
 from krmfn.kube.resource import Field, Resource
@@ -85,6 +86,7 @@ _NOT_IN_TEMPLATES = (
     "core.v1.PersistentVolumeClaimSpec",
     "core.v1.PersistentVolumeSpec",
 )
+_GONE = object()
 
 
 def switched_off(struct: str, schema: Schema) -> dict[str, str]:
@@ -117,27 +119,39 @@ def _is_dropped(field: Field, api: KubeAPI) -> bool:
 
 def without(item: Resource, fields: Iterable[Field]) -> Resource:
     """Returns the object as the server leaves it once it has dropped these fields."""
-    data, paths = item.data, set[Path]()
+    edits: dict[Path, object] = {}
+    volumes: dict[Path, set[str]] = {}  # The names of those that go, by the path of their pod.
     for field in fields:
         parent = item.at(*field.path[:-1])
         if field.key == "procMount":
-            data = put(data, field.path, "Default")
+            edits[field.path] = "Default"
         elif field.key == "image":
-            paths |= {parent.path, *_mounts_of(parent)}
+            edits[parent.path] = _GONE
+            volumes.setdefault(parent.path[:-2], set()).add(parent["name"].text)
         else:
             is_emptied = field.key == "stopSignal" and sum(part.is_set for part in parent) == 1
-            paths.add(parent.path if is_emptied else field.path)
-    for path in sorted(paths, reverse=True):  # From the end, so that indexes stay valid.
-        data = drop(data, path)
-    return item.edited(data)
+            edits[parent.path if is_emptied else field.path] = _GONE
+    for path, names in volumes.items():
+        edits |= dict.fromkeys(_mounts_of(names, item.at(*path)), _GONE)
+    holders = {path[:end] for path in edits for end in range(len(path))}
+    return item.edited(_edited(item.data, (), edits, holders))
 
 
-def _mounts_of(volume: Field) -> Iterator[Path]:
-    pod = volume.resource.at(*volume.path[:-2])
+def _mounts_of(volumes: set[str], pod: Field) -> Iterator[Path]:
     for container in (*pod["containers"], *pod["initContainers"]):
         for mount in container["volumeMounts"]:
-            if mount["name"].text == volume["name"].text:
+            if mount["name"].text in volumes:
                 yield mount.path
+
+
+def _edited(value: Any, path: Path, edits: dict[Path, object], holders: set[Path]) -> Any:
+    """Makes all edits in one pass. `holders` are the paths that have an edit below them."""
+    if path in edits or path not in holders:
+        return edits.get(path, value)
+    entries = value.items() if type(value) is dict else enumerate(value)
+    changed = ((key, _edited(entry, (*path, key), edits, holders)) for key, entry in entries)
+    kept = {key: entry for key, entry in changed if entry is not _GONE}
+    return kept if type(value) is dict else list(kept.values())
 
 
 def without_disabled(item: Resource, api: KubeAPI) -> Resource:

@@ -91,14 +91,18 @@ class Schema:
             if kind["namespaced"]
         )
 
+    @cached_property
+    def _kinds(self) -> dict[tuple[str, ...], Data]:
+        return {tuple(key.split()): kind for key, kind in self._snapshot["kinds"].items()}
+
     def plural(self, resource: Resource) -> str | None:
         """Returns the plural name of a built-in kind, or None for any other kind."""
-        kind = self._snapshot["kinds"].get(f"{resource.api_version} {resource.kind}")
+        kind = self._kinds.get((resource.api_version, resource.kind))
         return kind["plural"] if kind else None
 
     def type_of(self, resource: Resource) -> str | None:
         """Returns the struct of a built-in kind, or None for any other kind."""
-        kind = self._snapshot["kinds"].get(f"{resource.api_version} {resource.kind}")
+        kind = self._kinds.get((resource.api_version, resource.kind))
         return kind.get("type") if kind else None
 
     def field_type(self, kind: str, key: str) -> str:

@@ -91,6 +91,17 @@ def start_with_volumes(
     return running if running.refusal else created
 
 
+def would_start(workload: Resource, count: int, server: APIServerState, ledger: Balance) -> Started:
+    """Like `start_with_volumes`, but it charges nothing."""
+    if count <= 0 or workload.at("spec", "volumeClaimTemplates") or _ephemeral_claims(workload):
+        return start_with_volumes(workload, count, server, ledger.copy())
+    attempt = _attempt_pod(workload, server)
+    if (fitting := _fitting([attempt], ledger, count)) == count:
+        return Started(count)
+    _charge(rest := ledger.copy(), workload, attempt, fitting)
+    return Started(fitting, _refusal(attempt, rest))
+
+
 def left_by_pod(workload: Resource, server: APIServerState) -> list[Charge]:
     """Returns what a finished pod still costs: `count/pods`, and its ephemeral volumes' claims."""
     claims = (_attempt_claim(claim, workload, server) for claim in _ephemeral_claims(workload))

@@ -65,8 +65,9 @@ class Forecast:
 
     def extra_pods(self, workload: Resource, count: int) -> Started:
         """Returns how many more pods would start. Nothing is charged."""
-        ledger = self.ledger(workload.namespace).copy()
-        return controllers.start_with_volumes(workload, count, self.server, ledger)
+        return controllers.would_start(
+            workload, count, self.server, self.ledger(workload.namespace)
+        )
 
     def _scale_to_minimum(self, scaler: Resource) -> None:
         target = self.target(scaler)

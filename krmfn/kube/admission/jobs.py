@@ -77,10 +77,10 @@ def _later_runs(
 ) -> Iterator[Finding]:
     """A Job is removed only after a later one has finished, so a run needs room beside them all."""
     left = {item: controllers.left_by_pod(item, server) for item in items}
-    waiting, excess = list(items), 0
+    waiting, excess = dict.fromkeys(items), 0
     # Those that stay for good come first, so that only they make a finding certain.
     lasting = [item for item in items if not _time_to_live(item).is_set]
-    expiring = [item for item in items if item not in lasting]
+    expiring = [item for item in items if _time_to_live(item).is_set]
     for owners, limit in ((lasting, _SUCCEEDED), (expiring, _SUCCEEDED), (items, _FAILED)):
         for item in owners:
             jobs, pods = _history(item, limit)
@@ -89,7 +89,7 @@ def _later_runs(
         for item in waiting.copy() if owners else ():
             wanted, (started, refusal) = _run(item, server, ledger.copy())
             if refusal:
-                waiting.remove(item)
+                del waiting[item]
                 finding = _blocked(item, limit, refusal, is_certain=owners is lasting)
                 yield with_excess(finding, refusal, excess + wanted - started)
 

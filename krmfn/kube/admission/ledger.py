@@ -18,15 +18,18 @@ Accounts = dict[str, QuotaUsage]
 class Balance:
     """The usage of a namespace's quotas, without its history. So a copy costs little."""
 
-    def __init__(self, accounts: Accounts) -> None:
+    def __init__(self, accounts: Accounts, limited: frozenset[str]) -> None:
         self.accounts = accounts
+        self._limited = limited  # Each key that a quota limits, or once did.
 
     def copy(self) -> "Balance":
-        return Balance({name: account.copy() for name, account in self.accounts.items()})
+        accounts = {name: account.copy() for name, account in self.accounts.items()}
+        return Balance(accounts, self._limited)
 
     def add(self, owner: Owner, charge: Charge, count: int = 1) -> None:
-        for account in self.accounts.values() if count > 0 else ():
-            account.add(charge, count)
+        if count > 0 and not self._limited.isdisjoint(charge.amounts):
+            for account in self.accounts.values():
+                account.add(charge, count)
 
     def room(self, *together: Charge) -> int:
         """Returns how many more times these charges fit together."""
@@ -38,16 +41,16 @@ class Balance:
     def room_by_key(self, *together: Charge) -> dict[tuple[str, str], int]:
         rooms = {}
         for name, account in self.accounts.items():
-            shares = list(map(account.share, together))
-            if any(shares):
-                for key, times in account.room(pods.added(*shares)).items():
-                    rooms[name, key] = times
+            for key, times in account.room(pods.added(*map(account.share, together))).items():
+                rooms[name, key] = times
         return rooms
 
     def refusal(self, charge: Charge) -> Refusal | None:
         """Returns why the charge does not fit, or None if it does."""
         if charge.unspecified and (refusal := self._unspecified(charge)):
             return refusal
+        if self._limited.isdisjoint(charge.amounts):
+            return None
         for name, account in self.accounts.items():
             if not (share := account.share(charge)):
                 continue
@@ -74,37 +77,44 @@ class Ledger(Balance):
     """A balance with each of its charges, so that these can end, and a new quota can count them."""
 
     def __init__(self, api: KubeAPI) -> None:
-        super().__init__({})
+        super().__init__({}, frozenset())
         self._api = api
         self._entries: list[tuple[Charge, int]] = []  # Each with its count, which is 0 once gone.
         self._positions: dict[Owner, tuple[int, ...]] = {}
+        self._charged: set[str] = set()  # Each key that an entry has.
 
     def fork(self) -> "Ledger":
         """Returns a copy with the history."""
-        other = Ledger(self._api)
-        other.accounts = self.copy().accounts
+        other = self._with(self.copy().accounts)
         other._entries, other._positions = self._entries.copy(), self._positions.copy()
+        other._charged = self._charged.copy()
         return other
 
     def emptied(self) -> "Ledger":
+        return self._with({name: one.copy(is_empty=True) for name, one in self.accounts.items()})
+
+    def _with(self, accounts: Accounts) -> "Ledger":
         other = Ledger(self._api)
-        other.accounts = {name: one.copy(is_empty=True) for name, one in self.accounts.items()}
+        other.accounts, other._limited = accounts, self._limited
         return other
 
     def open(self, resource: Resource) -> None:
         """Adds a quota. It starts with the existing usage, even if that exceeds it."""
-        self.accounts[resource.name] = self._counted(QuotaUsage(resource, self._api))
+        account = self.accounts[resource.name] = QuotaUsage(resource, self._api)
+        self._limited = self._limited.union(account.used)
+        if not self._charged.isdisjoint(account.used):
+            self._counted(account)
 
     def add(self, owner: Owner, charge: Charge, count: int = 1) -> None:
         if count > 0:
             self._positions[owner] = (*self._positions.get(owner, ()), len(self._entries))
             self._entries.append((charge, count))
-            for account in self.accounts.values():
-                account.add(charge, count)
+            self._charged.update(charge.amounts)
+            Balance.add(self, owner, charge, count)
 
     def without(self, owner: Owner) -> Balance:
         """Returns the balance without an owner's charges."""
-        return Balance(self._accounts_without(self._positions.get(owner, ())))
+        return Balance(self._accounts_without(self._positions.get(owner, ())), self._limited)
 
     def remove(self, owners: Iterable[Owner]) -> None:
         gone = {position for owner in owners for position in self._positions.pop(owner, ())}

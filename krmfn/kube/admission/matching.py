@@ -6,7 +6,7 @@ from typing import NamedTuple
 from krmfn.kube import selectors
 from krmfn.kube.admission.request import AdmissionAttributes
 from krmfn.kube.namespaces import NAMESPACE_NAME
-from krmfn.kube.resource import Field
+from krmfn.kube.resource import Field, Resource
 
 GROUP = "admissionregistration.k8s.io"
 
@@ -35,8 +35,8 @@ def guess_plural(kind: str) -> str:
     return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
 
 
-def is_exempt(request: AdmissionAttributes) -> bool:
-    return request.item.kind in _EXEMPT.get(request.item.group, "").split()
+def is_exempt(item: Resource) -> bool:
+    return item.kind in _EXEMPT.get(item.group, "").split()
 
 
 def match(criteria: Field, request: AdmissionAttributes) -> Match | None:

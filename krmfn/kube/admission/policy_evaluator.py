@@ -40,12 +40,12 @@ class PolicyEvaluator:
     def add(self, item: Resource) -> None:
         """Adds a manifest or an object of the cluster, in place of any with the same name."""
         self._store.add(item)
-        if item.group == GROUP:
+        if is_policy(item) or is_binding(item):
             self._compiled = None
 
     def remove(self, item: Resource) -> None:
         self._store.remove(item)
-        if item.group == GROUP:
+        if is_policy(item) or is_binding(item):
             self._compiled = None
 
     def bind_unbound_policies(self, candidates: Sequence[Resource]) -> None:
@@ -53,13 +53,13 @@ class PolicyEvaluator:
 
         If exactly one of the candidates is of the policy's paramKind, it becomes the params.
         """
-        bindings = self._store.all(GROUP, _BINDING)
+        bindings, offered = self._store.all(GROUP, _BINDING), set(candidates)
         bound = {binding.item.at("spec", "policyName").text for binding in bindings}
         for policy, _ in self._store.all(GROUP, _POLICY):
             if policy.name not in bound:
                 kind = Resource(policy.at("spec", "paramKind").mapping)
                 params = self._store.all(kind.group, kind.kind)
-                chosen = [entry for entry in params if entry.item in candidates]
+                chosen = [entry for entry in params if entry.item in offered]
                 self._given_params[policy.name] = chosen if len(chosen) == 1 else []
                 head = {"apiVersion": f"{GROUP}/v1", "kind": _BINDING}
                 spec = {"policyName": policy.name, "validationActions": ["Deny"]}
@@ -68,6 +68,10 @@ class PolicyEvaluator:
     @property
     def is_bound(self) -> bool:
         return bool(self._bound())
+
+    def may_judge(self, item: Resource) -> bool:
+        """Compiles nothing for a policy or a binding, as the next one would undo that."""
+        return not matching.is_exempt(item) and self.is_bound
 
     def request(self, item: Resource) -> AdmissionAttributes:
         """Returns the request that would create the object."""
@@ -107,7 +111,7 @@ class PolicyEvaluator:
 
     def findings(self, request: AdmissionAttributes) -> Iterator[Finding]:
         """Evaluates every bound policy against the request."""
-        for bound in () if matching.is_exempt(request) else self._bound():
+        for bound in () if matching.is_exempt(request.item) else self._bound():
             yield from bound.findings(request)
 
     def _bound(self) -> "list[BoundPolicy]":

@@ -181,7 +181,7 @@ class APIServerState:
 
     def enforce_policies(self, item: Resource, update: "Update | None" = None) -> None:
         """Raises RefusedError with the first denial."""
-        if not (self._has_binding and (evaluator := self.policy_evaluator).is_bound):
+        if not (self._has_binding and (evaluator := self.policy_evaluator).may_judge(item)):
             return
         request = evaluator.update_request(update) if update else evaluator.request(item)
         for finding in evaluator.findings(request):

@@ -59,9 +59,12 @@ class Store:
             what = "a cluster-scoped `paramKind`"
             raise MisconfiguredError(f"paramRef.namespace must not be provided for {what}")
         name, selector = reference["name"].text, selectors.from_field(reference["selector"])
+        entries = self._kinds.get((kind.group, kind.kind), {})
+        if name and ("", name) not in entries:
+            entries = {key: entries[key] for key in [(namespace, name)] if key in entries}
         selected = [
             entry
-            for (where, called), entry in self._kinds.get((kind.group, kind.kind), {}).items()
+            for (where, called), entry in entries.items()
             if where in ("", namespace)  # A manifest without a namespace may be meant for any.
             and name in ("", called)
             and selector.selects(entry.item.labels)

@@ -44,6 +44,8 @@ _COPIED = (
 
 
 def reaches(item: Resource, boundary: Boundary) -> Iterator[Reach]:
+    if "." not in item.group and not item.annotations:  # Such as a plain Deployment.
+        return
     for field, namespace, action in _mentions(item):
         is_offered = (action, namespace) == (_READS_SOURCE, "flux-system")  # By the platform.
         if boundary.is_foreign(namespace) and not is_offered:

@@ -13,6 +13,7 @@ _PRIVATE = (
     *("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "fc00::/7"),
     *("127.0.0.0/8", "169.254.0.0/16", "::1/128", "fe80::/10"),
 )
+_ADDRESSED = ("Service", "Gateway")
 _ENDPOINTS = {
     ("", "Endpoints"): ("subsets.*.addresses.*.ip", "subsets.*.notReadyAddresses.*.ip"),
     ("discovery.k8s.io", "EndpointSlice"): ("endpoints.*.addresses.*",),
@@ -20,8 +21,8 @@ _ENDPOINTS = {
 
 
 def reaches(item: Resource, boundary: Boundary) -> Iterator[Reach]:
-    if not boundary.has_list(rules.ALLOWED_EXTERNAL_IPS):
-        for field, address in services.chosen_addresses(item):
+    for field, address in services.chosen_addresses(item) if item.kind in _ADDRESSED else ():
+        if not boundary.has_list(rules.ALLOWED_EXTERNAL_IPS):
             message = f"{item.kind} {item.name} takes the traffic for {address}"
             yield Reach(field, rules.EXTERNAL_IP, message)
     if item.is_a("Service") and services.is_alias(item) and item.name in boundary.routed:

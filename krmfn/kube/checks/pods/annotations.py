@@ -33,10 +33,12 @@ def check(template: Field, context: Context) -> Findings:
     annotations, pod = template["metadata"]["annotations"], template["spec"]
     # The server leaves `metadata` out of the path in a template.
     base = format_path((*template.path, "annotations") if template.path else annotations.path)
+    containers = (*pods.container_fields(pod), *pod["ephemeralContainers"])
+    container_names = {container["name"].text for container in containers}
     for note in annotations:
         key, path = note.key, f"{base}[{note.key}]"
         if key.startswith(pods.APPARMOR_ANNOTATION):
-            yield from _app_armor(note, pod, path)
+            yield from _app_armor(note, container_names, path)
         elif key == _POD_SECCOMP or key.startswith(_SECCOMP):
             yield from _seccomp(note, f"{base}.{key}")
         elif key == _DELETION_COST and not _is_cost(note.text):
@@ -46,7 +48,8 @@ def check(template: Field, context: Context) -> Findings:
             yield invalid(note, detail, note.text, path)
         elif key == _TOLERATIONS and note:
             yield from _tolerations(note, base)
-    if not (template.resource.kind == "StatefulSet" and context.api.minor < 34):
+    has_profiles = any(key.startswith(pods.PROFILE_ANNOTATIONS) for key in annotations.mapping)
+    if has_profiles and not (template.resource.kind == "StatefulSet" and context.api.minor < 34):
         yield from _agreement(annotations, pod, context)
 
 
@@ -56,10 +59,9 @@ def _is_cost(text: str) -> bool:
     )
 
 
-def _app_armor(note: Field, pod: Field, path: str) -> Findings:
+def _app_armor(note: Field, container_names: set[str], path: str) -> Findings:
     name = note.key.removeprefix(pods.APPARMOR_ANNOTATION)
-    containers = (*pods.container_fields(pod), *pod["ephemeralContainers"])
-    if all(container["name"].text != name for container in containers):
+    if name not in container_names:
         yield invalid(note, "container not found", name, path)
     if not (note.text in ("", "runtime/default", "unconfined") or note.text.startswith(_LOCAL)):
         finding = invalid(note, f"invalid AppArmor profile name: {quoted(note.text)}", path=path)
