@@ -46,8 +46,8 @@ class BoundPolicy:
             return []
         # A message may quote whatever the policy can read.
         readable = [side.resource.data for side in (request.new, request.old) if side]
-        readable += (entry.item.data for entry in self._store.all("", self._param_kind.kind))
-        return secrets.without(findings, secrets.values_in(readable))
+        of_params = self._store.secret_values(self._param_kind.kind)
+        return secrets.without(findings, secrets.values_in(readable) | of_params)
 
     def _decide(self, request: AdmissionAttributes, api_version: str) -> Sequence[Decision]:
         kind, reference = self._param_kind, self._spec["paramRef"]

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 _SYSTEM_PRIORITIES = {"system-cluster-critical": 2000000000, "system-node-critical": 2000001000}
 # The order in which the server validates a pod's spec.
 _POD_FIELDS = ("volumes", "containers", "initContainers", "resources")
+_DEFAULT_CLASS = (
+    "storageclass.kubernetes.io/is-default-class",
+    "storageclass.beta.kubernetes.io/is-default-class",
+)
 _BINDING = ("ValidatingAdmissionPolicyBinding", "admissionregistration.k8s.io")
 
 
@@ -61,6 +65,7 @@ class APIServerState:
         self.valid: set[Resource] = set()  # Workloads that are known to have no errors.
         self.policy_findings: list[Finding] = []  # Policy findings that do not deny.
         self._is_partial = is_partial
+        self._defaults: dict[str, list[str]] = {}  # The names of the default classes, by kind.
         self._has_binding = False
         self._unseen: list[Resource] = []  # What the policy evaluator has yet to be given.
         self._attempts: dict[Resource, Charge | Refusal] = {}  # By workload.
@@ -108,6 +113,7 @@ class APIServerState:
             self.namespace(item.name).resource = item
         elif not item.namespace:
             self.classes.setdefault(item.kind, {})[item.name] = item
+            self._defaults.pop(item.kind, None)
         else:
             namespace = self.namespace(item.namespace)
             namespace.stored.add(item.identity)
@@ -160,15 +166,10 @@ class APIServerState:
         return charges.of_pod(pod, size)
 
     def with_default_class(self, claim: Resource) -> Resource:
-        if not charges.storage_class(claim).is_set:
-            default_keys = (
-                "storageclass.kubernetes.io/is-default-class",
-                "storageclass.beta.kubernetes.io/is-default-class",
-            )
-            for item in self._all("StorageClass"):  # The newest default wins.
-                if any(item.annotations.get(key) == "true" for key in default_keys):
-                    claim = Resource(put(claim.data, ("spec", "storageClassName"), item.name))
-        return claim
+        defaults = self._default_classes("StorageClass")
+        if charges.storage_class(claim).is_set or not defaults:
+            return claim
+        return Resource(put(claim.data, ("spec", "storageClassName"), defaults[-1]))  # The newest.
 
     def admit_claim(self, claim: Resource, *, secured: bool = True) -> Charge:
         """Like `admit_pod`, for a PersistentVolumeClaim."""
@@ -199,9 +200,9 @@ class APIServerState:
 
     def check_default_priority(self, item: Resource) -> None:
         """Raises RefusedError if this PriorityClass would be a second default."""
-        for other in self._all("PriorityClass") if item.at("globalDefault") else ():
-            if other.at("globalDefault") and other.name != item.name:
-                reason = f"PriorityClass {other.name} is already marked as default. "
+        for other in self._default_classes("PriorityClass") if _is_default(item) else ():
+            if other != item.name:
+                reason = f"PriorityClass {other} is already marked as default. "
                 raise RefusedError(
                     "priority", f"{reason}Only one default can exist", ("globalDefault",)
                 )
@@ -210,9 +211,7 @@ class APIServerState:
         spec, classes = pod.data["spec"], self.classes.get("PriorityClass", {})
         name, priority = dig_text(spec, "priorityClassName"), spec.get("priority")
         if not name:
-            name = next(
-                (key for key, item in classes.items() if item.data.get("globalDefault")), ""
-            )
+            name = next(iter(self._default_classes("PriorityClass")), "")
         elif name not in classes and name not in _SYSTEM_PRIORITIES:
             self._missing(f"PriorityClass {name}", f"no PriorityClass with name {name} was found")
             return pod
@@ -258,8 +257,17 @@ class APIServerState:
             raise RefusedError("missing object", reason)
         self.assumed.append(what)
 
-    def _all(self, kind: str) -> Iterable[Resource]:
-        return self.classes.get(kind, {}).values()
+    def _default_classes(self, kind: str) -> list[str]:
+        if kind not in self._defaults:
+            classes = self.classes.get(kind, {}).values()
+            self._defaults[kind] = [item.name for item in classes if _is_default(item)]
+        return self._defaults[kind]
+
+
+def _is_default(item: Resource) -> bool:
+    if item.kind == "PriorityClass":
+        return bool(item.data.get("globalDefault"))
+    return any(item.annotations.get(key) == "true" for key in _DEFAULT_CLASS)
 
 
 def validate(item: Resource, api: KubeAPI) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from krmfn.kube import selectors
+from krmfn.kube import secrets, selectors
 from krmfn.kube.admission.request import ServerObject
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Field, Resource
@@ -25,14 +25,34 @@ class Store:
     def __init__(self, api: KubeAPI) -> None:
         self._api = api
         self._kinds: dict[tuple[str, str], dict[tuple[str, str], Entry]] = {}
+        # For the core kinds that were asked about, the secret values of each object that has any.
+        self._secrets: dict[str, dict[tuple[str, str], set[str]]] = {}
 
     def add(self, item: Resource) -> None:
         is_stored = self._api.state and self._api.state.is_stored(item)
         stored = ServerObject.real(item.data) if is_stored else ServerObject.stored(item, self._api)
         self._kinds.setdefault((item.group, item.kind), {})[self._key(item)] = Entry(item, stored)
+        if not item.group and item.kind in self._secrets:
+            self._note_secrets(item)
 
     def remove(self, item: Resource) -> None:
         self._kinds.get((item.group, item.kind), {}).pop(self._key(item), None)
+        if not item.group:
+            self._secrets.get(item.kind, {}).pop(self._key(item), None)
+
+    def secret_values(self, kind: str) -> set[str]:
+        """Returns those in the objects of a core kind. Each object is searched once."""
+        if kind not in self._secrets:
+            entries = self._kinds.get(("", kind), {}).items()
+            found = ((key, secrets.values_in([entry.item.data])) for key, entry in entries)
+            self._secrets[kind] = {key: values for key, values in found if values}
+        return set().union(*self._secrets[kind].values())
+
+    def _note_secrets(self, item: Resource) -> None:
+        if values := secrets.values_in([item.data]):
+            self._secrets[item.kind][self._key(item)] = values
+        else:
+            self._secrets[item.kind].pop(self._key(item), None)
 
     def _key(self, item: Resource) -> tuple[str, str]:
         return "" if self._api.is_namespaced(item) is False else item.namespace, item.name

@@ -36,8 +36,11 @@ def _container(container: Field) -> Findings:
         yield from environment.overridden(container["env"])
 
 
-def in_pod(container: Field, pod: Field, context: Context) -> Findings:
-    """Checks what depends on the pod, or on whether this is an init container."""
+def in_pod(container: Field, pod: Field, claims: set[str], context: Context) -> Findings:
+    """Checks what depends on the pod, or on whether this is an init container.
+
+    `claims` are the names of the pod's resource claims.
+    """
     values = container.mapping
     if values.get("restartPolicy") is not None:
         yield from _restart_policy(container["restartPolicy"], context)
@@ -57,7 +60,7 @@ def in_pod(container: Field, pod: Field, context: Context) -> Findings:
     if "resizePolicy" in values:
         yield from _resize_policies(container, pod)
     if "claims" in (values.get("resources") or ()):
-        yield from resources.claims_in_use(container["resources"]["claims"], pod)
+        yield from resources.claims_in_use(container["resources"]["claims"], claims)
 
 
 def _is_init(container: Field) -> bool:

@@ -119,9 +119,12 @@ def _claim(claim: Field) -> Findings:
         yield invalid(source, f"at most one of {' or '.join(listed)} may be specified", shown)
 
 
-def claims_in_use(claims: Field, pod: Field) -> Findings:
+def declared_claims(pod: Field) -> set[str]:
+    return {claim["name"].text for claim in pod["resourceClaims"] if claim["name"]}
+
+
+def claims_in_use(claims: Field, declared: set[str]) -> Findings:
     """Checks that a container names the pod's claims, and no claim or request twice."""
-    declared = sorted({claim["name"].text for claim in pod["resourceClaims"] if claim["name"]})
     used: dict[str, set[str]] = {}
     for claim in claims:
         name, request = claim["name"].text, claim["request"].text
@@ -138,7 +141,7 @@ def claims_in_use(claims: Field, pod: Field) -> Findings:
             yield from unmet(claim["request"], names.dns_label(request))
         if name not in declared:
             finding = wording.not_found(claim, name)
-            listed = f": {', '.join(declared)}" if declared else " which is empty"
+            listed = f": {', '.join(sorted(declared))}" if declared else " which is empty"
             detail = f"must be one of the names in pod.spec.resourceClaims{listed}"
             yield finding._replace(message=f"{finding.message}: {detail}")
 

@@ -45,8 +45,9 @@ def _spec(pod: Field, context: Context) -> Findings:
     if "volumes" in keys:
         yield from volumes.of_pod(pod)
     yield from mounts.check(pod, all_containers)
+    claims = resources.declared_claims(pod) if "resourceClaims" in keys else set()
     for container in all_containers:
-        yield from containers.in_pod(container, pod, context)
+        yield from containers.in_pod(container, pod, claims, context)
     yield from network.host_ports(pod, all_containers)
     if not _NETWORK.isdisjoint(keys):
         yield from network.dns(pod, context)

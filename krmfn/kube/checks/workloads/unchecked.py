@@ -1,9 +1,11 @@
 """The parts of a workload that the API server stores without checking them."""
 
+from functools import lru_cache
+
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.kube.checks.fields import Context
-from krmfn.kube.resource import Field
+from krmfn.kube.resource import Field, Resource
 
 _POD = ("spec", "template", "spec")
 _CLAIMS = ("spec", "volumeClaimTemplates")
@@ -41,5 +43,9 @@ def _is_replaced_volume(part: Field) -> bool:
     """A claim template takes the place of the volume that has its name."""
     if part.path[:4] != (*_POD, "volumes"):
         return False
-    name = part.resource.at(*part.path[:5], "name").text
-    return any(claim["metadata"]["name"].text == name for claim in part.resource.at(*_CLAIMS))
+    return part.resource.at(*part.path[:5], "name").text in _claim_names(part.resource)
+
+
+@lru_cache(maxsize=1)  # Each of its findings asks.
+def _claim_names(stateful_set: Resource) -> set[str]:
+    return {claim["metadata"]["name"].text for claim in stateful_set.at(*_CLAIMS)}
