@@ -15,7 +15,7 @@ from krmfn.kube.network.policy import NAMESPACE_NAME
 from krmfn.kube.resource import Field, Resource
 from krmfn.live import ownership
 from krmfn.tenancy import labels
-from krmfn.yaml.reader import PLACEHOLDER
+from krmfn.yaml.source import PLACEHOLDER
 
 NO_SET = "cluster.wide"  # The set of an input that has no namespace.
 

@@ -1,10 +1,14 @@
 """The position of each value in the text, which the reader keeps beside the data."""
 
+import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from krmfn.core.data import Path
+from krmfn.core.data import Path, dig
 from krmfn.core.findings import Finding, Place
 from krmfn.yaml.source import Source
+
+MARKER = re.compile(r"^(?:---|\.\.\.)(?:[ \t]+|$)(?:\r?\n)?|^---\r\n|^%.*\n", re.MULTILINE)
 
 
 class Node:
@@ -32,6 +36,11 @@ class Node:
         self.end = end
 
     @property
+    def entry_start(self) -> int:
+        """The start of its key, if it has one."""
+        return self.key_start if self.key_start >= 0 else self.start
+
+    @property
     def entries(self) -> "list[Node]":
         """The values of a mapping or a sequence."""
         children = self.children or ()
@@ -42,54 +51,88 @@ class Document:
     """One document of a source. Its span runs from its `---`, if any, to the next one."""
 
     root: Node
+    value: Any = None
+    index = 0
     has_anchors = False
+    has_merges = False
     has_ambiguous_scalars = False
     has_brackets_over_lines = False
+    is_flow = False
     is_json = False
     obstacle: Finding | None = None  # Why kubectl cannot read it as it is written.
     # The comments of empty documents before and after this one.
     comments_before = ""
     comments_after = ""
 
-    def __init__(self, source: Source, start: int, index: int) -> None:
+    def __init__(self, source: Source, start: int, end: int) -> None:
         self.source = source
         self.start = start
-        self.end = len(source.text)
-        self.index = index
-
-    @property
-    def value(self) -> Any:
-        return self.root.value
+        self.end = end
 
     @property
     def spot(self) -> "NodeRef":
         return NodeRef(self, self.root)
 
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def node_at(self, path: Path) -> Node:
+        """Returns the node of a value that exists, and that no alias supplies."""
+        node = self.root
+        for step in path:
+            node = node.children[step]
+        return node
+
+    def offset_at(self, path: Path) -> int:
+        """Returns an offset in the line where that value's entry starts."""
+        return self.node_at(path).entry_start
+
 
 class NodeRef(NamedTuple):
-    """A value in a document. `file` is its original place, if an orchestrator sent it."""
+    """A value in a document. `file` is its original place, if an orchestrator sent it.
+
+    In a document that makes its nodes only on demand, `address` is the value's path.
+    """
 
     document: Document
-    node: Node
+    address: Node | Path
     file: Place | None = None
 
     def at(self, *path: str | int) -> "NodeRef":
         """Returns the value at `path`, or its nearest ancestor that is in the text."""
-        node = self.node
-        for step in path:
-            if (child := _child(node, step)) is None:
-                break
-            node = child
-        return NodeRef(self.document, node, self.file)
+        address = self.address
+        if isinstance(address, tuple):
+            address += _existing(dig(self.document.value, *address), path)
+        else:
+            for step in path:
+                if (child := _child(address, step)) is None:
+                    break
+                address = child
+        return NodeRef(self.document, address, self.file)
+
+    @property
+    def node(self) -> Node:
+        address = self.address
+        return self.document.node_at(address) if isinstance(address, tuple) else address
+
+    @property
+    def is_root(self) -> bool:
+        address = self.address
+        return not address if isinstance(address, tuple) else address is self.document.root
 
     @property
     def place(self) -> Place:
-        offset = self.node.key_start if self.node.key_start >= 0 else self.node.start
-        return self.file or self.document.source.place(offset, self.document.index)
+        if self.file:
+            return self.file
+        document, address = self.document, self.address
+        offset = document.offset_at(address) if isinstance(address, tuple) else address.entry_start
+        return document.source.place(offset, document.index)
 
     @property
     def text(self) -> str:
-        return self.document.source.text[self.node.start : self.node.end]
+        node = self.node
+        return self.document.source.text[node.start : node.end]
 
     def embedded(self) -> Source:
         """Returns this string as a Source whose places point into the outer file."""
@@ -107,8 +150,37 @@ class NodeRef(NamedTuple):
         return [
             leaf
             for step, child in steps
-            for leaf in self._replace(node=child).leaves(path if step is None else (*path, step))
+            for leaf in NodeRef(self.document, child, self.file).leaves(
+                path if step is None else (*path, step)
+            )
         ]
+
+
+def without_empty(documents: Iterable[Document]) -> list[Document]:
+    """Numbers the documents. Drops the empty ones, and attaches their comments to a neighbour."""
+    kept: list[Document] = []
+    comments = ""
+    for document in documents:
+        if document.value is None:
+            text, root = document.source.text, document.root
+            around = text[document.start : root.start] + text[root.end : document.end]
+            comments += MARKER.sub("", around).lstrip()
+            continue
+        document.index, document.comments_before, comments = len(kept), comments, ""
+        kept.append(document)
+    if kept:
+        kept[-1].comments_after = comments
+    return kept
+
+
+def _existing(value: Any, path: Path) -> Path:
+    """The longest start of `path` that leads to a value."""
+    for depth, step in enumerate(path):
+        is_index = type(value) is list and isinstance(step, int) and step < len(value)
+        if not (is_index or (type(value) is dict and step in value)):
+            return path[:depth]
+        value = value[step]
+    return path
 
 
 def _child(node: Node, step: str | int) -> Node | None:

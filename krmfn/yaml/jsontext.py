@@ -2,13 +2,29 @@
 
 import json
 import re
+from functools import lru_cache
+from typing import Any, NamedTuple, NoReturn
+
+from krmfn.yaml import scalars
 
 _START = re.compile(r'\s*(?:\[\s*)?\{\s*"', re.ASCII)
 # Escaped surrogate pairs, and characters that JSON allows unescaped but YAML rejects or folds.
 _PAIR = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 _RAW = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
+# libyaml refuses these in some places, or reads them otherwise. The second is a gap before a colon.
+_UNLIKE_YAML = (r"\\u[dD][89a-fA-F]", r":(?<=\s:)(?<![^\s\"]\s:)", "\t", "\r", "\ufeff")
+_LONGEST_KEY = 150  # In escapes, that is nearly the 1024 characters that libyaml allows.
+_MAX_KNOWN_NUMBERS = 1000
 
 MASK = "\ufffd"
+
+
+class Stream(NamedTuple):
+    """JSON values as the documents of a YAML stream."""
+
+    text: str
+    starts: list[int]
+    values: list[Any] | None  # None unless the parser is sure to read the same.
 
 
 def is_json(text: str) -> bool:
@@ -33,23 +49,52 @@ def has_more(text: str) -> bool:
     return end < len(text)
 
 
-def split_values(text: str) -> str | None:
+def split_values(text: str) -> Stream | None:
     """Inserts `---` between top-level values, as from `jq -c`. Returns None if it is not JSON."""
     if not _START.match(text):
         return None
-    decoder, blanks = json.JSONDecoder(), re.compile(r"[ \t\r\n]*")
+    if text[0] == "{" and not any(re.search(pattern, text) for pattern in _UNLIKE_YAML):
+        typed = lru_cache(maxsize=_MAX_KNOWN_NUMBERS)(scalars.plain)
+        decoder = json.JSONDecoder(
+            object_pairs_hook=_mapping, parse_int=typed, parse_float=typed, parse_constant=_refuse
+        )
+        if stream := _split(text, decoder):
+            return stream
+    stream = _split(text, json.JSONDecoder())
+    return stream and stream._replace(values=None)
+
+
+def _split(text: str, decoder: json.JSONDecoder) -> Stream | None:
+    blanks = re.compile(r"[ \t\r\n]*")
     parts: list[str] = []
-    done = 0
+    values, starts = [], []
+    done = size = 0
     while (start := blanks.match(text, done).end()) < len(text):  # type: ignore[union-attr]
         try:
-            end = decoder.raw_decode(text, start)[1]
+            value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError):
             return None
-        lines = text[done:start].rstrip(" \t")
-        gap = f"{lines or chr(10)}--- " if parts else text[:start]
+        lines = text[done:start].rstrip(" \t") or "\n"
+        gap = f"{lines}--- " if parts else text[:start]
+        values.append(value)
+        starts.append(size + len(lines) if parts else 0)
         parts += (gap, text[start:end])
-        done = end
-    return "".join(parts) + text[done:].replace("\t", "")
+        done, size = end, size + len(gap) + end - start
+    return Stream("".join([*parts, text[done:].replace("\t", "")]), starts, values)
+
+
+def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        raise ValueError("a duplicate key")
+    for key in mapping:
+        if len(key) > _LONGEST_KEY:
+            raise ValueError("a key that may be too long for libyaml")
+    return mapping
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise ValueError(constant)
 
 
 def masked(text: str) -> str:

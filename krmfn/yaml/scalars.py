@@ -13,7 +13,10 @@ WORDS: dict[str, bool | None] = {
 }
 NUMBER_STARTS = frozenset("+-.0123456789")
 CORE_TAGS = "tag:yaml.org,2002:"
+# Most scalars recur, so each text is typed once. None here is ambiguous or has a `?`.
+KNOWN: dict[str, Any] = {}
 
+_MAX_KNOWN = 50_000
 _AMBIGUOUS_WORDS = frozenset(_TRUE_WORDS + _FALSE_WORDS)
 _INTEGER = re.compile(
     r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(0[0-7]*)|[1-9][0-9]*)|0b([-+][01]+)"
@@ -32,6 +35,12 @@ def plain(text: str) -> Any:
         return WORDS[text]
     if text[0] not in NUMBER_STARTS:
         return text
+    if text.isdigit() and text[0] != "0" and len(text) < 19 and text.isascii():
+        return int(text)  # The usual number, quickly.
+    return _number_or_text(text)
+
+
+def _number_or_text(text: str) -> Any:
     digits = text.replace("_", "")
     if text[0] == "." and "_" in text and not re.fullmatch(r"\.(?:[^_]|(?<=\d)_(?=\d))+", text):
         return text
@@ -49,6 +58,16 @@ def plain(text: str) -> Any:
     if "." in text[:2] and re.fullmatch(_NOT_FINITE, text):
         raise ValueError(f"{text} is a number that Kubernetes cannot store")
     return text
+
+
+def remembered(text: str) -> Any:
+    """As `plain`, and adds to `KNOWN`."""
+    if text in KNOWN:
+        return KNOWN[text]
+    value = plain(text)
+    if len(KNOWN) < _MAX_KNOWN and len(text) < 100 and "?" not in text and not is_ambiguous(text):
+        KNOWN[text] = value
+    return value
 
 
 def tagged(text: str, tag: str) -> Any:

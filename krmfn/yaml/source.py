@@ -2,13 +2,17 @@
 
 import json
 import re
+from itertools import accumulate
 from typing import IO
 
 from krmfn.core import limits, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 
+PLACEHOLDER = re.compile(r"\{\{ *\.Namespace *\}\}")
+
 _CHUNK = 1 << 16
+_BLOCK = 1 << 12
 
 
 class Source:
@@ -34,7 +38,7 @@ class Source:
         self.is_embedded = pinned or first_line != 1
         self._first_line = first_line
         self._pinned = pinned
-        self._last_count = (0, 0)
+        self._lines_before: tuple[int, ...] = (0,)  # For each block of the text.
         if "\ufeff" in text:
             # Joining files with `cat` leaves a byte order mark at the start of each.
             text = re.sub(r"(?m)(\A|^---[ \t]*\r?\n)\ufeff+|^\ufeff(?=---)", r"\1", text)
@@ -48,10 +52,12 @@ class Source:
         """Returns the place of the character at `offset`, in document number `index`."""
         if self._pinned or self._first_line is None:
             return Place(self.name, self._first_line, index)
-        # Places are usually requested in order, so counting resumes from the last one.
-        start, lines = self._last_count if offset >= self._last_count[0] else (0, 0)
-        lines += self.text.count("\n", start, offset)
-        self._last_count = (offset, lines)
+        block = offset // _BLOCK
+        if block >= len(self._lines_before):
+            starts = range(0, len(self.text) + 1, _BLOCK)
+            counts = (self.text.count("\n", start, start + _BLOCK) for start in starts)
+            self._lines_before = (0, *accumulate(counts))
+        lines = self._lines_before[block] + self.text.count("\n", block * _BLOCK, offset)
         return Place(self.name, self._first_line + lines, index)
 
 

@@ -8,16 +8,17 @@ from typing import Any
 from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.errors import InputError
-from krmfn.yaml import emitter, jsontext
-from krmfn.yaml.document import Document, Node, NodeRef
+from krmfn.yaml import emitter, jsontext, splicer
+from krmfn.yaml.document import MARKER, Document, Node, NodeRef
 from krmfn.yaml.editor import Editor
-from krmfn.yaml.reader import MARKER, read
+from krmfn.yaml.lazy import BlockDocument
+from krmfn.yaml.reader import read
 from krmfn.yaml.source import Source
 
 # An indicator, a comment with no space before it, or an unusual character.
 _COMPLEX_SYNTAX = re.compile(r"[|>&*!?%<]|#(?<=[^ \n]#)|[^\n -~\u00a1-\u1fff]")
 # kubectl stops at such a line, which YAML allows inside quotes.
-_FALSE_SEPARATOR = r"(?m)^---\S"
+_FALSE_SEPARATOR = re.compile(r"\n---\S")
 _STARTS_DOCUMENT = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n)*---(?:\s|$)")
 
 
@@ -29,16 +30,18 @@ def write(value: Any, spot: NodeRef | None, parts: Mapping[int, NodeRef] | None 
     """
     if spot is None or spot.document.obstacle:
         return emitter.Blocks().document(value)
-    document = spot.document
-    whole = spot.node is document.root
-    original = document.source.text[document.start : document.end]
+    document, whole = spot.document, spot.is_root
+    original = document.text if whole else ""
     if whole and original.endswith("\n") and same(value, document.value):
         text = _finish_document(document, original)
-    elif whole and not parts and (edited := _edit_if_plain(value, document, original)):
+    elif whole and (
+        edited := _splice(value, document, original, parts or {})
+        or (not parts and _edit_if_plain(value, document, original))
+    ):
         text = edited
     else:
         text = _edit_and_verify(value, spot, parts or {})
-    if "---" in text and re.search(_FALSE_SEPARATOR, text):
+    if _FALSE_SEPARATOR.search("\n" + text):
         text = emitter.Blocks().document(value)
     newline = document.source.newline
     return text if newline == "\n" else text.replace("\n", newline)
@@ -64,13 +67,26 @@ def _as_part(text: str) -> str:
     return jsontext.as_yaml(text) if jsontext.is_json(text) or jsontext.has_more(text) else text
 
 
+def _splice(
+    value: Any, document: Document, original: str, parts: Mapping[int, NodeRef]
+) -> str | None:
+    """Edits lines, which needs no nodes. Returns None if this edit is one for the editor."""
+    if not isinstance(document, BlockDocument):
+        return None
+    if (text := splicer.splice(document, original, value, parts)) is None:
+        return None
+    if document.has_complex_entries and not same(_read_back(text, False), value):
+        return None
+    return document.comments_before + text + document.comments_after
+
+
 def _edit_if_plain(value: Any, document: Document, original: str) -> str | None:
     """Edits a plain document without parsing it again, which would take most of the time.
 
     A plain document has no block scalars, anchors, tags or explicit keys, so one entry cannot run
     into the next. Returns None for any other.
     """
-    if document.has_brackets_over_lines or document.root.flow or not _is_plain(original):
+    if document.is_flow or document.has_brackets_over_lines or not _is_plain(original):
         return None
     text = _edit(value, document, {}, set())
     return None if "|" in text or "?" in text else text
@@ -100,7 +116,7 @@ def _finish_document(document: Document, text: str) -> str:
     if text.startswith("%"):
         # kubectl passes over a directive only at the end of another document.
         text = text[text.index("\n---") + 1 :]
-    if document.root.flow:
+    if document.is_flow:
         # kubectl rejects `--- {`, and kpt silently drops the document.
         text = re.sub(r"(?m)^---[ \t]+(?=[^\s#])", "---\n", text, count=1)
     return document.comments_before + _with_newline(text) + _with_newline(document.comments_after)
@@ -144,7 +160,7 @@ def _edit_and_verify(value: Any, spot: NodeRef, parts: Mapping[int, NodeRef]) ->
     """A `|` block can swallow the comment below it. Such strings are quoted in a second try."""
 
     def attempt(quoted: set[str]) -> str:
-        if spot.node is spot.document.root:
+        if spot.is_root:
             return _edit(value, spot.document, parts, quoted)
         return _extract(value, spot, quoted)
 

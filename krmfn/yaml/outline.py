@@ -1,0 +1,76 @@
+"""Finds the entries of a block collection by their indentation, in text that `lines` has read."""
+
+import re
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import Any
+
+from krmfn.core.data import Path
+from krmfn.yaml.lines import HEAD
+
+# The start of a line that is neither blank nor a comment.
+CONTENT = re.compile(r"\n( *)[^ #\n]")
+_KEY_START = r"[^ #\n-]"
+
+
+def split(entry: str, value: Any, *, is_item: bool) -> tuple[list[str], int] | None:
+    """Cuts an entry at the line ends before the entries of its value, and gives their column.
+
+    The first part is the line of the key. An item of a list has none: its dash stays with its first
+    entry. A whole document counts as an entry whose first line is empty. Returns None unless the
+    value is a block collection.
+    """
+    end = entry.find("\n")
+    column, has_key, has_value = _head(entry[:end] if end >= 0 else entry)
+    if is_item:
+        if not has_key:
+            return None
+    elif has_value or not (content := CONTENT.search(entry)):
+        return None
+    elif end:
+        column = len(content[1])
+    return _boundary(column, type(value) is list).split(entry), column
+
+
+class Outline:
+    """An entry, with the offsets of those inside it. Each is looked for only once."""
+
+    def __init__(self, text: str, offset: int, value: Any, *, is_item: bool = False) -> None:
+        self._text, self._offset, self._value, self._is_item = text, offset, value, is_item
+
+    def offset_at(self, path: Path) -> int | None:
+        """Returns an offset in the first line of the entry at `path`, or None if unclear."""
+        if not path:
+            path = (next(iter(self._value)),)
+        entry = self
+        for step in path:
+            if step not in entry._entries:
+                return None
+            entry = entry._entries[step]
+        # A dash may stand alone, above its value.
+        is_bare = entry._is_item and not any(_head(entry._text.partition("\n")[0])[1:])
+        return None if is_bare else entry._offset
+
+    @cached_property
+    def _entries(self) -> "dict[str | int, Outline]":
+        value = self._value
+        if not (found := split(self._text, value, is_item=self._is_item)):
+            return {}
+        offsets = accumulate((len(part) + 1 for part in found[0]), initial=self._offset)
+        parts = list(zip(found[0], offsets, strict=False))[not self._is_item :]
+        steps = value.items() if type(value) is dict else enumerate(value)
+        return {
+            step: Outline(text, offset, item, is_item=type(value) is list)
+            for (step, item), (text, offset) in zip(steps, parts, strict=True)
+        }
+
+
+def _head(line: str) -> tuple[int, bool, bool]:
+    """The column after any dash, whether the line has a key, and whether it has a value."""
+    head: Any = HEAD.match(line)
+    return max(head.end(1), head.end(2)), head[3] is not None, line[head.end() :][:1] not in "#"
+
+
+@lru_cache(maxsize=256)
+def _boundary(column: int, is_list: bool) -> re.Pattern[str]:
+    return re.compile(f"\n(?={' ' * column}{'-' if is_list else _KEY_START})")
