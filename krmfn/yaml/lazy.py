@@ -6,11 +6,13 @@ from typing import Any
 
 from krmfn.core import limits
 from krmfn.core.data import Path
-from krmfn.yaml import jsontext, lines, outline
+from krmfn.yaml import jsontext, lines
 from krmfn.yaml.document import Document, Node, NodeRef, without_empty
+from krmfn.yaml.outline import Outline
 from krmfn.yaml.source import Source
 
 _SEPARATOR = re.compile(r"\n(?=---)")
+_UNCLEAR_BOUNDS = re.compile(r"\n(?:%|\.\.\.|---[^ \n])")
 
 
 class LazyDocument(Document):
@@ -25,7 +27,8 @@ class LazyDocument(Document):
         from krmfn.yaml import parser
 
         (parsed,) = parser.parse(Source(self.text, self.source.name), is_json=self.is_json)
-        _adopt(parsed.root, self.value, self.start)
+        _move(parsed.root, self.start)
+        _adopt(parsed.root, self.value)
         return parsed.root
 
 
@@ -36,25 +39,22 @@ class JSONDocument(LazyDocument):
 class BlockDocument(LazyDocument):
     """A block mapping at the left margin, in which indentation alone shows each entry's lines."""
 
-    has_complex_entries = False  # Such as a `|` block, whose lines mean nothing by themselves.
+    has_long_entries = False  # Such as a `|` block, whose lines mean nothing by themselves.
 
     def offset_at(self, path: Path) -> int:
-        offset = self._outline.offset_at(path)
+        offset = self.outline.offset_at(path)
         return super().offset_at(path) if offset is None else offset
 
     @cached_property
-    def _outline(self) -> outline.Outline:
-        return outline.Outline("\n" + self.text, self.start - 1, self.value)
+    def outline(self) -> Outline:
+        return Outline("\n" + self.text, self.start - 1, self.value)
 
 
 def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | None:
     """Returns None if the parser might read the text otherwise, or refuse it."""
-    if stream.values is None:
+    if not (stream.values and all(type(value) is dict for value in stream.values)):
         return None
-    depth = limits.DEPTH.value()
-    if not all(type(value) is dict for value in stream.values):
-        return None
-    if lines.is_deeper(stream.values, depth + 1):
+    if lines.is_deeper(stream.values, limits.DEPTH.value() + 1):
         return None
     documents = []
     ends = [*stream.starts[1:], len(source.text)]
@@ -65,48 +65,70 @@ def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | 
 
 
 def block_documents(source: Source) -> list[Document] | None:
-    """Returns None unless each document is empty, or can be a BlockDocument."""
+    """Returns None unless most documents can be BlockDocuments, and the parser reads the rest."""
     if not source.text.endswith("\n"):
         return None
-    texts = _SEPARATOR.split(source.text[:-1])
     reader = lines.Reader(limits.DEPTH.value())
-    documents: list[BlockDocument] = []
-    owners: list[BlockDocument] = []  # Of each complex entry.
-    start = end = 0
-    try:
-        for text in texts:
+    documents: list[Document] = []
+    entries: list[tuple[Document, lines.ComplexEntry]] = []
+    others: list[Document] = []
+    start = end = size_of_others = 0
+    for text in _SEPARATOR.split(source.text[:-1]):
+        end += len(text) + 1
+        try:
             value = reader.read(text)
-            end += len(text) + 1
+        except lines.NotSimpleError:
+            size_of_others += len(text)
+            if size_of_others > len(source.text) // 4:
+                return None
+            others.append(Document(source, start, end))
+            documents.append(others[-1])
+        else:
             if not (value or start or text.startswith("---")):
                 continue  # Comments above the first `---` belong to its document.
             documents.append(document := BlockDocument(source, start, end))
-            document.value, start = value or None, end
+            document.value = value or None
             document.has_ambiguous_scalars = reader.has_ambiguous_scalars
-            if len(reader.complex) > len(owners):
-                owners += [document] * (len(reader.complex) - len(owners))
-        if owners:
-            _complete(reader.complex, owners)
-    except lines.NotSimpleError:
+            document.has_long_entries = reader.has_long_entries
+            if reader.complex:
+                entries += ((document, entry) for entry in reader.complex)
+        start = end
+    if (entries and not _read_entries(entries)) or (others and not _read_others(others)):
         return None
     return without_empty(documents)
 
 
-def _complete(entries: list[lines.ComplexEntry], owners: list[BlockDocument]) -> None:
-    """Has the parser read the entries that take more than a look at one line."""
+def _read_entries(entries: list[tuple[Document, lines.ComplexEntry]]) -> bool:
+    """Has the parser read the complex entries. Returns whether that succeeded."""
     from krmfn.yaml import parser
 
-    if (documents := parser.parse_entries([entry.text for entry in entries])) is None:
-        raise lines.NotSimpleError
-    for entry, owner, parsed in zip(entries, owners, documents, strict=True):
-        entry.fill(parsed.value)
-        owner.has_complex_entries = True
+    if not (documents := parser.parse_apart([f"---\n{entry.text}\n" for _, entry in entries])):
+        return False
+    for (owner, entry), parsed in zip(entries, documents, strict=True):
+        if parsed.has_anchors or parsed.has_merges or not entry.take(parsed.value):
+            return False
         owner.has_ambiguous_scalars |= parsed.has_ambiguous_scalars
         owner.has_brackets_over_lines |= parsed.has_brackets_over_lines
+    return True
 
 
-def _adopt(root: Node, value: Any, offset: int) -> None:
-    """Moves nodes to their place in the source, and gives them the data that is in use."""
-    root.value, waiting = value, [root]
+def _read_others(others: list[Document]) -> bool:
+    """Has the parser read whole documents. Returns whether that succeeded."""
+    from krmfn.yaml import parser
+
+    texts = [document.text for document in others]
+    if any(lines.has_other_breaks(text) or _UNCLEAR_BOUNDS.search(f"\n{text}") for text in texts):
+        return False
+    if not (documents := parser.parse_apart(texts)):
+        return False
+    for document, parsed in zip(others, documents, strict=True):
+        _move(parsed.root, document.start - parsed.start)
+        vars(document).update(vars(parsed) | vars(document))
+    return True
+
+
+def _move(root: Node, offset: int) -> None:
+    waiting = [root] if offset else []
     while waiting:
         node = waiting.pop()
         node.start += offset
@@ -116,6 +138,14 @@ def _adopt(root: Node, value: Any, offset: int) -> None:
             node.key_end += offset
         if (children := node.children) is not None:
             node.body += offset
-            for step, child in children.items() if type(children) is dict else enumerate(children):
-                child.value = node.value[step]
-                waiting.append(child)
+            waiting += children.values() if type(children) is dict else children
+
+
+def _adopt(node: Node, value: Any) -> None:
+    """Gives nodes the data that is in use, since the editor knows values by their identity."""
+    node.value, children = value, node.children
+    for step, child in children.items() if type(children) is dict else enumerate(children):
+        if child.children is None:
+            child.value = value[step]
+        else:
+            _adopt(child, value[step])

@@ -1,6 +1,6 @@
 """Reads block YAML line by line. Most lines recur, so each distinct one is taken apart once.
 
-This knows only entries of one line. It sets any other entry aside for the parser, and gives up on
+This knows entries of one line, and `|` blocks. It sets any other entry aside for the parser, and gives up on
 text in which indentation does not show where an entry ends. It never reports an error.
 """
 
@@ -27,7 +27,7 @@ _IN_BRACKETS = re.compile(
     r"""-?[\w./$][^ ,\[\]{}:?]*(?::[\w/][^ ,\[\]{}:?]*)*|"[^"\\]*"|'[^']*'|(?<! ): | #.*|[^ ]"""
 )
 _START = re.compile(r"---(?: +#.*| *)")
-_OTHER_BREAKS = "[\r\x85\u2028\u2029\ufeff]"
+_LITERALS = {"|": "\n", "|-": ""}  # Each with the end of its value.
 
 # What follows a line's head.
 _SCALAR, _NOTHING, _AMBIGUOUS, _BRACKETS, _COMPLEX = range(5)
@@ -51,22 +51,22 @@ class ComplexEntry(NamedTuple):
     step: str | int
     levels: int  # How deep its value may be.
 
-    def fill(self, collection: Any) -> None:
+    def take(self, collection: Any) -> bool:
+        """Puts the value that the parser has read into its place. Returns whether it fits."""
         if type(collection) is not type(self.parent) or len(collection) != 1:
-            raise NotSimpleError
-        (value,) = collection.values() if type(collection) is dict else collection
-        if is_deeper(value, self.levels):
-            raise NotSimpleError
-        self.parent[self.step] = value
+            return False
+        (self.parent[self.step],) = collection.values() if type(collection) is dict else collection
+        return not is_deeper(self.parent[self.step], self.levels)
 
 
 class Reader:
     """Reads the documents of one source."""
 
     def __init__(self, max_depth: int) -> None:
-        self.complex: list[ComplexEntry] = []
-        self.has_ambiguous_scalars = False  # Of the last document.
         self._max_depth = max_depth
+        # These describe the last document.
+        self.complex: list[ComplexEntry] = []
+        self.has_ambiguous_scalars = self.has_long_entries = False
 
     def read(self, text: str) -> Data:  # noqa: C901, PLR0912, PLR0915
         """Returns a document's mapping. One loop with no call per line, to be quick."""
@@ -77,7 +77,8 @@ class Reader:
         # One line can open both a list and a mapping.
         known, most_parents = _KNOWN_LINES.get, self._max_depth - 2
         _require(most_parents > 0)
-        self.has_ambiguous_scalars = False
+        self.complex = []
+        self.has_ambiguous_scalars = self.has_long_entries = False
         root: Data = {}
         here: Any = root
         parents: list[tuple[Any, int]] = []
@@ -144,15 +145,20 @@ class Reader:
         first = read - 1 - is_continued
         while not lines[first].strip(" "):
             first -= 1
-        _require(not lines[first].lstrip(" ").startswith("#"))
         deeper = " " * (column + 1)
         while end < len(lines) and (lines[end].startswith(deeper) or not lines[end].strip(" ")):
             end += 1
         next(islice(unread, end - read, end - read), None)
-        text = " " * column + "\n".join(lines[first:end])[column:]
-        _require("\r" not in text if text.isascii() else not re.search(_OTHER_BREAKS, text))
         step = next(reversed(parent)) if type(parent) is dict else len(parent) - 1
+        self.has_long_entries = True
+        if not is_continued and parent[step] in _LITERALS and (text := _literal(lines[read:end])):
+            parent[step] = text + _LITERALS[parent[step]]
+            return
+        text = " " * column + "\n".join(lines[first:end])[column:]
+        _require(not (lines[first].lstrip(" ").startswith("#") or has_other_breaks(text)))
         self.complex.append(ComplexEntry(text, parent, step, levels))
+        # With more of them, it is quicker to have the parser read all.
+        _require(len(self.complex) < 20 + end // 6)
 
     def _brackets(self, text: str, levels: int) -> Any:
         """Returns a collection in brackets that ends on this line, or None."""
@@ -208,6 +214,11 @@ def scalar_in(rest: str) -> str:
     return "" if rest[-1] == ":" or ": " in rest else rest
 
 
+def has_other_breaks(text: str) -> bool:
+    """Returns whether YAML might see the start of a line anywhere but after a `\\n`."""
+    return any(character in text for character in "\r\x85\u2028\u2029\ufeff")
+
+
 def is_deeper(value: Any, levels: int) -> bool:
     """Returns whether the value has more levels of collections than that."""
     level = [value] if type(value) is dict or type(value) is list else []
@@ -228,9 +239,11 @@ def _taken_apart(line: str) -> _Line:
         raise NotSimpleError
     head: Any = HEAD.match(line)
     indent, dash, key = head.groups("")
-    rest, value, form = line[head.end() :], None, _COMPLEX
+    rest = line[head.end() :]
+    value: Any = rest
+    form = _COMPLEX
     if not rest or rest[0] == "#":
-        form = _NOTHING if key or not dash else _COMPLEX
+        value, form = None, _NOTHING if key or not dash else _COMPLEX
     elif text := scalar_in(rest):
         if text[0] in _QUOTES:
             value, form = text[1:-1], _SCALAR
@@ -239,7 +252,7 @@ def _taken_apart(line: str) -> _Line:
         else:
             value, form = _typed(text)
     elif rest[0] in "[{":
-        value, form = rest, _BRACKETS
+        form = _BRACKETS
     elif rest[0] in "&*" and (key or dash):
         raise NotSimpleError  # Most likely an anchor or an alias.
     parts = (len(indent), len(dash), _key(key) if key else None, value, form)
@@ -251,6 +264,16 @@ def _taken_apart(line: str) -> _Line:
             _KNOWN_LINES.clear()
         _KNOWN_LINES[line] = parts
     return parts
+
+
+def _literal(lines: list[str]) -> str:
+    """The text of a `|` block without its last line ends, or nothing if it is unusual."""
+    if not (lines and (start := lines[0].lstrip(" ")) and "".join(lines).isprintable()):
+        return ""
+    indent = len(lines[0]) - len(start)
+    if "".join([line[:indent] for line in lines]).strip(" "):
+        return ""
+    return "\n".join([line[indent:] for line in lines]).rstrip("\n")
 
 
 def _key(text: str) -> str:

@@ -36,27 +36,33 @@ class Outline:
     """An entry, with the offsets of those inside it. Each is looked for only once."""
 
     def __init__(self, text: str, offset: int, value: Any, *, is_item: bool = False) -> None:
-        self._text, self._offset, self._value, self._is_item = text, offset, value, is_item
+        self.text, self.offset, self.value, self._is_item = text, offset, value, is_item
 
     def offset_at(self, path: Path) -> int | None:
         """Returns an offset in the first line of the entry at `path`, or None if unclear."""
         if not path:
-            path = (next(iter(self._value)),)
+            path = (next(iter(self.value)),)
+        if (entry := self.at(path)) is None:
+            return None
+        # A dash may stand alone, above its value.
+        is_bare = entry._is_item and not any(_head(entry.text.partition("\n")[0])[1:])
+        return None if is_bare else entry.offset
+
+    def at(self, path: Path) -> "Outline | None":
+        """Returns None if the way leads into anything but a block collection."""
         entry = self
         for step in path:
             if step not in entry._entries:
                 return None
             entry = entry._entries[step]
-        # A dash may stand alone, above its value.
-        is_bare = entry._is_item and not any(_head(entry._text.partition("\n")[0])[1:])
-        return None if is_bare else entry._offset
+        return entry
 
     @cached_property
     def _entries(self) -> "dict[str | int, Outline]":
-        value = self._value
-        if not (found := split(self._text, value, is_item=self._is_item)):
+        value = self.value
+        if not (found := split(self.text, value, is_item=self._is_item)):
             return {}
-        offsets = accumulate((len(part) + 1 for part in found[0]), initial=self._offset)
+        offsets = accumulate((len(part) + 1 for part in found[0]), initial=self.offset)
         parts = list(zip(found[0], offsets, strict=False))[not self._is_item :]
         steps = value.items() if type(value) is dict else enumerate(value)
         return {

@@ -42,15 +42,15 @@ def parse(source: Source, *, is_json: bool = False) -> list[Document]:
     return _parse(source, source.text)
 
 
-def parse_entries(texts: list[str]) -> list[Document] | None:
-    """Parses each text as a document. Returns None unless each means the same in any other text."""
-    source = Source("".join(f"---\n{text}\n" for text in texts), "")
+def parse_apart(texts: list[str]) -> list[Document] | None:
+    """Parses documents out of their file. Returns None if anything is wrong with one of them."""
+    source = Source("".join(texts), "")
     try:
         documents = _parse(source, source.text, attempt=_MAX_ATTEMPTS)
     except InputError:
         return None
-    is_local = not any(one.has_anchors or one.has_merges or one.obstacle for one in documents)
-    return documents if is_local and len(documents) == len(texts) else None
+    are_whole = [document.end - document.start for document in documents] == list(map(len, texts))
+    return documents if are_whole and not any(one.obstacle for one in documents) else None
 
 
 def _parse(source: Source, text: str, *, is_json: bool = False, attempt: int = 1) -> list[Document]:

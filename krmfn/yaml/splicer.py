@@ -30,6 +30,24 @@ def splice(
     return edited[1:] + "\n"
 
 
+def splice_item(spot: NodeRef, value: Any) -> tuple[str, int, int] | None:
+    """Returns the text of a mapping in a list with that value, its offset, and its column."""
+    document, path = spot.document, spot.address
+    if not (isinstance(document, BlockDocument) and isinstance(path, tuple) and _is_item(path)):
+        return None
+    if not (entry := document.outline.at(path)) or type(entry.value) is not dict:
+        return None
+    splicer = _Splicer(document, {})
+    try:
+        text = splicer.collection(
+            entry.text[: splicer.end_of(entry.text)], entry.value, value, path
+        )
+    except NotSimpleError:
+        return None
+    column = lines.HEAD.match(text).end(2)  # type: ignore[union-attr]
+    return text[column:] + "\n", entry.offset + column, column
+
+
 class _Splicer:
     """Each method takes the lines of an entry, with the comments below it and no last line end."""
 
@@ -37,7 +55,7 @@ class _Splicer:
         self._document, self._parts = document, parts
 
     def collection(self, text: str, old: Any, new: Any, path: Path) -> str:
-        is_item = bool(path) and type(path[-1]) is int
+        is_item = _is_item(path)
         if type(new) is not type(old) or not (found := outline.split(text, old, is_item=is_item)):
             raise NotSimpleError
         entries, column = found
@@ -76,12 +94,21 @@ class _Splicer:
         """Puts new lines between an entry and the comments below it."""
         if "|" in added and re.search(r"\|-?\n", added):
             raise NotSimpleError  # A `|` block could swallow those comments.
+        end = self.end_of(entry)
+        return f"{entry[:end]}\n{added[:-1]}{entry[end:]}"
+
+    def end_of(self, entry: str) -> int:
+        """Returns where the comments and blank lines below an entry start."""
         end = len(entry)
         while entry[(start := entry.rfind("\n", 0, end)) + 1 : end].lstrip(" ")[:1] in "#":
             end = start
-        if end < len(entry) and self._document.has_complex_entries and re.search("[|>'\"]", entry):
+        if end < len(entry) and self._document.has_long_entries and re.search("[|>'\"]", entry):
             raise NotSimpleError  # What looks like a comment may be a line of a string.
-        return f"{entry[:end]}\n{added[:-1]}{entry[end:]}"
+        return end
+
+
+def _is_item(path: Path) -> bool:
+    return bool(path) and type(path[-1]) is int
 
 
 def _with_scalar(entry: str, value: Any) -> str:

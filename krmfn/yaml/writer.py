@@ -9,7 +9,7 @@ from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.errors import InputError
 from krmfn.yaml import emitter, jsontext, splicer
-from krmfn.yaml.document import MARKER, Document, Node, NodeRef
+from krmfn.yaml.document import MARKER, Document, NodeRef
 from krmfn.yaml.editor import Editor
 from krmfn.yaml.lazy import BlockDocument
 from krmfn.yaml.reader import read
@@ -75,7 +75,7 @@ def _splice(
         return None
     if (text := splicer.splice(document, original, value, parts)) is None:
         return None
-    if document.has_complex_entries and not same(_read_back(text, False), value):
+    if document.has_long_entries and not same(_read_back(text, False), value):
         return None
     return document.comments_before + text + document.comments_after
 
@@ -124,7 +124,11 @@ def _finish_document(document: Document, text: str) -> str:
 
 def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
     """The text of a node at the left margin, without markers or anchors, so it can go anywhere."""
-    document, node = spot.document, spot.node
+    document = spot.document
+    if not quoted and (item := splicer.splice_item(spot, value)):
+        body, start, column = item
+        return _comments_above(document.source.text, start) + _at_margin(body, column)
+    node = spot.node
     if node.children is None or document.is_json or document.obstacle:
         return emitter.Blocks(quoted=quoted).document(value)
     text, editor = document.source.text, Editor(document, quoted=quoted, detach=True)
@@ -137,15 +141,19 @@ def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
         if not editor.column(node.body):
             return before + body + after
     else:
-        before, after = _comments_above(text, node), ""
-    return before + re.sub(rf"\n {{1,{editor.column(node.body) or 1}}}", "\n", body) + after
+        before, after = _comments_above(text, node.start), ""
+    return before + _at_margin(body, editor.column(node.body)) + after
 
 
-def _comments_above(text: str, node: Node) -> str:
+def _at_margin(text: str, column: int) -> str:
+    return re.sub(rf"\n {{1,{column or 1}}}", "\n", text)
+
+
+def _comments_above(text: str, offset: int) -> str:
     """The comment lines between a list entry and the entry before it."""
     comments = []
-    start = text.rfind("\n", 0, node.start) + 1
-    margin = node.start - start
+    start = text.rfind("\n", 0, offset) + 1
+    margin = offset - start
     while start:
         start, end = text.rfind("\n", 0, start - 1) + 1, start
         # One that is indented further could be the last line of a `|` block.

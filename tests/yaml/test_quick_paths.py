@@ -80,7 +80,12 @@ LONG_SCALARS = [
         "|",
         "|2\n@a",
     ],
+    *["|\n@ a\n@b", "|\n@a\n@  \n \n", "|\n\n@a", "|-\n@ a\n@# b"],
     *["a\n@b", "no\n\n@- b", '"a\n@#b"', "'a\n@b: c'", "[a,\n@b]", "\n@a", "\n@[a]", "\n@no\n@# c"],
+]
+OTHER_DOCUMENTS = [
+    *["a: &a [1]\nb: *a\n", "{a: no}\n", '{"a": "\\/"}\n', "- a\n", "~\n", "a\n", "a: 1\n...\n"],
+    *["a: 1\n%YAML 1.2\n", "<<: {a: 1}\n", "a: 'b\n", "  a: 1\n", "#\ta\n", "a b: [c,\nd]\n"],
 ]
 STRAYS = [
     " ",
@@ -150,6 +155,9 @@ def yaml_text(rng):
     )
     while rng.random() < 0.3:
         text += rng.choice(["---\n", "---  \n", "---\n# c\n---\n"]) + block(rng, 0, 1)
+    if rng.random() < 0.2:
+        other = rng.choice(OTHER_DOCUMENTS)
+        text = rng.choice([f"{other}---\n{text}", f"{text}---\n{other}", f"{text}--- {other}"])
     return text + rng.choice([""] * 5 + ["---\n", "---\n\n# c\n", "\n"])
 
 
@@ -230,7 +238,7 @@ def test_any_text_reads_as_in_the_parser(make, depth, monkeypatch):
     for _ in range(TEXTS if depth == "200" else TEXTS // 3):
         text = mistyped(rng, make(rng))
         quick, plain = both_readings(text, monkeypatch)
-        if not (quick and isinstance(quick[0], lazy.LazyDocument)):
+        if not any(isinstance(document, lazy.LazyDocument) for document in quick):
             ways["parser"] += 1
             continue
         ways["quick"] += 1
@@ -265,6 +273,16 @@ def edited(document, seed):
     return outcome(writer.write, value, document.spot, parts)
 
 
+def extracted(document, seed):
+    """The mappings in lists, each as a document of its own."""
+    items = [path for path in paths(document.value) if isinstance(path[-1], int)]
+    return [
+        outcome(writer.write, changed(seed, item) if seed % 3 else item, document.spot.at(*path))
+        for path in items
+        if isinstance(item := dig(document.value, *path), dict)
+    ]
+
+
 @pytest.mark.parametrize("make", [yaml_text, json_text])
 def test_any_edit_is_written_as_by_the_editor(make, monkeypatch):
     rng, needs_nodes = random.Random(1), Counter()
@@ -275,6 +293,7 @@ def test_any_edit_is_written_as_by_the_editor(make, monkeypatch):
             if isinstance(one, lazy.LazyDocument):
                 assert edited(one, seed) == edited(other, seed), (text, seed)
                 needs_nodes["root" in vars(one)] += 1
+                assert extracted(one, seed) == extracted(other, seed), (text, seed)
     assert needs_nodes[make is json_text] > needs_nodes.total() / 4
 
 
