@@ -88,7 +88,7 @@ def _without_skip_marker(item: Resource) -> Resource:
     if skip_marker.is_in(item.data):
         message = f"{item.ref} holds {skip_marker.MARKER}, so Argo CD would skip the whole member"
         raise InputError(item.at().breaks(rules.ARGOCD_SKIP_MARKER, message))
-    has_marker = item.spot and skip_marker.MARKER in item.spot.document.source.text
+    has_marker = item.spot and item.spot.document.source.contains(skip_marker.MARKER)
     return Resource(item.data) if has_marker else item
 
 

@@ -237,10 +237,10 @@ def last_changed(first: Field, second: Field) -> Field:
 
 
 @lru_cache(maxsize=16)  # An object may have many findings.
-def _secret_values(resource: Resource) -> set[str]:
+def _secret_values(resource: Resource) -> frozenset[str]:
     from krmfn.kube.secrets import values_in
 
-    return values_in([resource.data])
+    return frozenset(values_in([resource.data]))
 
 
 @lru_cache(maxsize=256)  # So all objects of a group share one string.

@@ -7,9 +7,9 @@ wrongly indented key is hidden too.
 import base64
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import suppress
-from functools import partial, reduce
+from functools import lru_cache, reduce
 from itertools import takewhile
 from typing import Any
 
@@ -22,6 +22,7 @@ HIDDEN = "(hidden)"
 
 _CHANGED = "(hidden, changed)"
 _SHORTEST = 4  # A shorter value would match ordinary words.
+_SHORTEST_CUT = 20
 _LONGEST_ANNOTATION = 120
 _KEY = re.compile(r"[-._a-zA-Z0-9]+")
 _WORD = re.compile(r"[-./\w]*")
@@ -68,17 +69,16 @@ def redact_findings(findings: Iterable[Finding], objects: Iterable[Data]) -> lis
 
 def values_in(objects: Iterable[Data]) -> set[str]:
     """Returns the secret values that the objects hold."""
-    held = (value for data in objects for _, value in _hidden(data))
+    held = (value for data in objects if _may_hold_any(data) for _, value in _hidden(data))
     return {str(leaf) for value in held for leaf in _leaves(value)}
 
 
-def hider(values: set[str]) -> Callable[[str], str]:
+def hider(values: Set[str]) -> Callable[[str], str]:
     """Returns a function that removes these values from a text."""
-    forms = {form for value in values for form in _forms(value) if len(form) >= _SHORTEST}
-    return partial(reduce, _without, sorted(forms, key=len, reverse=True))
+    return _hider(frozenset(values))
 
 
-def without(findings: Iterable[Finding], values: set[str]) -> list[Finding]:
+def without(findings: Iterable[Finding], values: Set[str]) -> list[Finding]:
     """Returns the findings with these values removed, in any encoding or quoting."""
     clean = hider(values)
 
@@ -95,6 +95,36 @@ def without(findings: Iterable[Finding], values: set[str]) -> list[Finding]:
     ]
 
 
+class _Hider:
+    """Removes the longest form first. Of many forms, it tries only those whose start is there."""
+
+    def __init__(self, values: Set[str]) -> None:
+        forms = {form for value in values for form in _forms(value) if len(form) >= _SHORTEST}
+        self._forms = sorted(forms, key=len, reverse=True)
+        self._by_start: dict[str, list[int]] = {}
+        for rank, form in enumerate(self._forms):
+            self._by_start.setdefault(form[:_SHORTEST_CUT], []).append(rank)
+        self._lengths = set(map(len, self._by_start))
+
+    def __call__(self, text: str) -> str:
+        if len(self._forms) <= len(text) * len(self._lengths):
+            return reduce(_without, self._forms, text)
+        waiting = self._ranks_in(text, 0)
+        while waiting:
+            rank = waiting.pop()
+            if (hidden := _without(text, self._forms[rank])) != text:
+                text, waiting = hidden, self._ranks_in(hidden, rank + 1)
+        return text
+
+    def _ranks_in(self, text: str, first: int) -> list[int]:
+        pieces = {text[at : at + length] for length in self._lengths for at in range(len(text))}
+        ranks = (rank for piece in pieces for rank in self._by_start.get(piece, ()))
+        return sorted((rank for rank in ranks if rank >= first), reverse=True)
+
+
+_hider = lru_cache(maxsize=2)(_Hider)  # One object may have many findings.
+
+
 def _hidden(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Each place to hide, with its value. A Secret may also stand inside another object."""
     if isinstance(value, list):
@@ -108,6 +138,25 @@ def _hidden(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
             yield (*path, "spec", "credentials", "password"), password
         for key, item in value.items():
             yield from _hidden(item, (*path, key))
+
+
+def _may_hold_any(data: Data) -> bool:
+    """False only if `_hidden` would find nothing, which this tells in a fraction of the time."""
+    if type(data) is not dict or data.get("kind") == "KCLRun" or _is_secret(data, is_whole=True):
+        return True
+    keys: list[str] = []
+    values = list(data.values())
+    for value in values:  # The list grows.
+        if type(value) is str:
+            continue
+        if isinstance(value, dict):
+            if "kind" in value and (value["kind"] == "KCLRun" or _is_secret(value, is_whole=False)):
+                return True
+            keys += value
+            values += value.values()
+        elif isinstance(value, list):
+            values += value
+    return "stringdata" in "".join(keys).lower()
 
 
 def _is_secret(data: Data, *, is_whole: bool) -> bool:
@@ -171,7 +220,7 @@ def _forms(value: str) -> Iterator[str]:
 
 def _without(message: str, text: str) -> str:
     """A message may have cut a long value short."""
-    for end in range(len(text[:100]), 20, -1) if text[:20] in message else ():
+    for end in range(len(text[:100]), _SHORTEST_CUT, -1) if text[:_SHORTEST_CUT] in message else ():
         message = message.replace(f"{text[:end]}...", HIDDEN)
     return message.replace(text, HIDDEN)
 

@@ -105,7 +105,7 @@ def documents(resources: Iterable[Resource], *, are_all: bool = True) -> list[st
 
 def _was_skipped(item: Resource) -> bool:
     spot = item.spot
-    return bool(spot and not spot.file and skip_marker.MARKER in spot.document.source.text)
+    return bool(spot and not spot.file and spot.document.source.contains(skip_marker.MARKER))
 
 
 def loads(text: str, name: str = "<text>") -> list[Resource]:

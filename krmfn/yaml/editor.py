@@ -12,6 +12,7 @@ from krmfn.yaml.document import Document, Node
 _BLANKS = re.compile(r"(?:\s+|#.*)*", re.ASCII)
 _ANCHOR = re.compile(r"^((?:!\S*\s+)?)&[^\s,\[\]{}]+[ \t]*")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
+_LINE_END = re.compile(r"(?m)(?<=\n)|[^\S\n]*(?:#|$)")
 _MISSING: Any = object()
 
 # The key and value of an entry of the new collection, and the old entry that it comes from.
@@ -35,7 +36,7 @@ class Editor:
         quoted: Container[str] = (),
         detach: bool = False,
     ) -> None:
-        self._text = document.source.text
+        self._source, self._text = document.source, document.source.text
         self._json = document.is_json
         self._origins = origins or {}
         self._blocks = emitter.Blocks(rendered, quoted)
@@ -51,9 +52,9 @@ class Editor:
         if _is_block(node) and _is_editable(node, value):
             return self._properties(node, value) + self._block(node, value)
         if node.flow and _is_editable(node, value):
-            rest = self._rest_of_line(node)
             # Inside other brackets, the rest of the line belongs to the neighbours.
-            return self._inline(node, value) + (rest if rest.lstrip()[:1] in "#" else "\n")
+            ends_line = _LINE_END.match(self._text, node.end)
+            return self._inline(node, value) + (self._rest_of_line(node) if ends_line else "\n")
         return self._blocks.document(value)
 
     def line_end(self, node: Node) -> int:
@@ -64,7 +65,7 @@ class Editor:
 
     def column(self, offset: int) -> int:
         """Returns the column of `offset`, counted from 0."""
-        return offset - self._text.rfind("\n", 0, offset) - 1
+        return offset - self._source.line_start(offset)
 
     def _block(self, node: Node, value: Any) -> str:
         """A block collection, from its first entry on. Comment lines go with the entry below."""

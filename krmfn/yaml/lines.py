@@ -251,7 +251,7 @@ def _taken_apart(line: str) -> _Line:
             value, form = text, _SCALAR
         else:
             value, form = _typed(text)
-    elif rest[0] in "[{":
+    elif rest[0] in "[{" and (key or dash):
         form = _BRACKETS
     elif rest[0] in "&*" and (key or dash):
         raise NotSimpleError  # Most likely an anchor or an alias.

@@ -41,7 +41,7 @@ class Outline:
     def offset_at(self, path: Path) -> int | None:
         """Returns an offset in the first line of the entry at `path`, or None if unclear."""
         if not path:
-            path = (next(iter(self.value)),)
+            return self.offset + _boundary(0, False).search(self.text).end()  # type: ignore[union-attr]
         if (entry := self.at(path)) is None:
             return None
         # A dash may stand alone, above its value.

@@ -2,6 +2,8 @@
 
 import json
 import re
+from bisect import bisect_left
+from functools import cached_property
 from itertools import accumulate
 from typing import IO
 
@@ -38,7 +40,7 @@ class Source:
         self.is_embedded = pinned or first_line != 1
         self._first_line = first_line
         self._pinned = pinned
-        self._lines_before: tuple[int, ...] = (0,)  # For each block of the text.
+        self._contained: dict[str, bool] = {}
         if "\ufeff" in text:
             # Joining files with `cat` leaves a byte order mark at the start of each.
             text = re.sub(r"(?m)(\A|^---[ \t]*\r?\n)\ufeff+|^\ufeff(?=---)", r"\1", text)
@@ -53,12 +55,29 @@ class Source:
         if self._pinned or self._first_line is None:
             return Place(self.name, self._first_line, index)
         block = offset // _BLOCK
-        if block >= len(self._lines_before):
-            starts = range(0, len(self.text) + 1, _BLOCK)
-            counts = (self.text.count("\n", start, start + _BLOCK) for start in starts)
-            self._lines_before = (0, *accumulate(counts))
-        lines = self._lines_before[block] + self.text.count("\n", block * _BLOCK, offset)
+        lines = self._lines_before[block] if block else 0
+        lines += self.text.count("\n", block * _BLOCK, offset)
         return Place(self.name, self._first_line + lines, index)
+
+    def line_start(self, offset: int) -> int:
+        """Returns where the line of `offset` starts. Quick also in one long line, as JSON may be."""
+        block = offset // _BLOCK
+        if (start := self.text.rfind("\n", block * _BLOCK, offset) + 1) or not block:
+            return start
+        block = bisect_left(self._lines_before, self._lines_before[block])
+        return self.text.rfind("\n", 0, block * _BLOCK) + 1
+
+    def contains(self, text: str) -> bool:
+        """Searches only once, though each object of a file may ask."""
+        if text not in self._contained:
+            self._contained[text] = text in self.text
+        return self._contained[text]
+
+    @cached_property
+    def _lines_before(self) -> list[int]:
+        """For each block of the text, the number of line ends before it."""
+        starts = range(0, len(self.text) + 1, _BLOCK)
+        return [0, *accumulate(self.text.count("\n", start, start + _BLOCK) for start in starts)]
 
 
 def decode(raw: bytes, errors: str = "strict") -> str:

@@ -19,6 +19,7 @@ from krmfn.yaml.source import Source
 _COMPLEX_SYNTAX = re.compile(r"[|>&*!?%<]|#(?<=[^ \n]#)|[^\n -~\u00a1-\u1fff]")
 # kubectl stops at such a line, which YAML allows inside quotes.
 _FALSE_SEPARATOR = re.compile(r"\n---\S")
+_COMMENT_LINE = re.compile(r"( *+)(?:-\s+)?(#.*\n)?")
 _STARTS_DOCUMENT = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n)*---(?:\s|$)")
 
 
@@ -127,9 +128,8 @@ def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
     document = spot.document
     if not quoted and (item := splicer.splice_item(spot, value)):
         body, start, column = item
-        return _comments_above(document.source.text, start) + _at_margin(body, column)
-    node = spot.node
-    if node.children is None or document.is_json or document.obstacle:
+        return _comments_above(document.source, start) + _at_margin(body, column)
+    if document.is_json or document.obstacle or (node := spot.node).children is None:
         return emitter.Blocks(quoted=quoted).document(value)
     text, editor = document.source.text, Editor(document, quoted=quoted, detach=True)
     body = editor.root(node, value).lstrip()
@@ -141,26 +141,28 @@ def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
         if not editor.column(node.body):
             return before + body + after
     else:
-        before, after = _comments_above(text, node.start), ""
+        before, after = _comments_above(document.source, node.start), ""
     return before + _at_margin(body, editor.column(node.body)) + after
 
 
 def _at_margin(text: str, column: int) -> str:
+    if text.find("\n") == len(text) - 1:
+        return text  # Items in brackets may each have another column.
     return re.sub(rf"\n {{1,{column or 1}}}", "\n", text)
 
 
-def _comments_above(text: str, offset: int) -> str:
+def _comments_above(source: Source, offset: int) -> str:
     """The comment lines between a list entry and the entry before it."""
     comments = []
-    start = text.rfind("\n", 0, offset) + 1
+    start = source.line_start(offset)
     margin = offset - start
     while start:
-        start, end = text.rfind("\n", 0, start - 1) + 1, start
+        start, end = source.line_start(start - 1), start
         # One that is indented further could be the last line of a `|` block.
-        match = re.fullmatch(rf" {{0,{margin}}}(?:-\s+)?(#.*\n)?", text[start:end])
-        if not match:
+        match = _COMMENT_LINE.fullmatch(source.text, start, end)
+        if not match or len(match[1]) > margin:
             break
-        comments.append(match[1] or "")
+        comments.append(match[2] or "")
     return "".join(reversed(comments))
 
 
