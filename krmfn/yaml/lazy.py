@@ -1,0 +1,151 @@
+"""Documents that are read without positions. Nodes are made only for the few that need them."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from krmfn.core import limits
+from krmfn.core.data import Path
+from krmfn.yaml import jsontext, lines
+from krmfn.yaml.document import Document, Node, NodeRef, without_empty
+from krmfn.yaml.outline import Outline
+from krmfn.yaml.source import Source
+
+_SEPARATOR = re.compile(r"\n(?=---)")
+_UNCLEAR_BOUNDS = re.compile(r"\n(?:%|\.\.\.|---[^ \n])")
+
+
+class LazyDocument(Document):
+    @property
+    def spot(self) -> NodeRef:
+        return NodeRef(self, ())
+
+    @cached_property
+    def root(self) -> Node:  # type: ignore[override]
+        if self.value is None:
+            return Node(None, self.end, self.end)
+        from krmfn.yaml import parser
+
+        (parsed,) = parser.parse(Source(self.text, self.source.name), is_json=self.is_json)
+        _move(parsed.root, self.start)
+        _adopt(parsed.root, self.value)
+        return parsed.root
+
+
+class JSONDocument(LazyDocument):
+    is_flow = is_json = True
+
+
+class BlockDocument(LazyDocument):
+    """A block mapping at the left margin, in which indentation alone shows each entry's lines."""
+
+    has_long_entries = False  # Such as a `|` block, whose lines mean nothing by themselves.
+
+    def offset_at(self, path: Path) -> int:
+        offset = self.outline.offset_at(path)
+        return super().offset_at(path) if offset is None else offset
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline("\n" + self.text, self.start - 1, self.value)
+
+
+def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | None:
+    """Returns None if the parser might read the text otherwise, or refuse it."""
+    if not (stream.values and all(type(value) is dict for value in stream.values)):
+        return None
+    if lines.is_deeper(stream.values, limits.DEPTH.value() + 1):
+        return None
+    documents = []
+    ends = [*stream.starts[1:], len(source.text)]
+    for value, start, end in zip(stream.values, stream.starts, ends, strict=True):
+        documents.append(document := JSONDocument(source, start, end))
+        document.value = value
+    return without_empty(documents)
+
+
+def block_documents(source: Source) -> list[Document] | None:
+    """Returns None unless most documents can be BlockDocuments, and the parser reads the rest."""
+    if not source.text.endswith("\n"):
+        return None
+    reader = lines.Reader(limits.DEPTH.value())
+    documents: list[Document] = []
+    entries: list[tuple[Document, lines.ComplexEntry]] = []
+    others: list[Document] = []
+    start = end = size_of_others = 0
+    for text in _SEPARATOR.split(source.text[:-1]):
+        end += len(text) + 1
+        try:
+            value = reader.read(text)
+        except lines.NotSimpleError:
+            size_of_others += len(text)
+            if size_of_others > len(source.text) // 4:
+                return None
+            others.append(Document(source, start, end))
+            documents.append(others[-1])
+        else:
+            if not (value or start or text.startswith("---")):
+                continue  # Comments above the first `---` belong to its document.
+            documents.append(document := BlockDocument(source, start, end))
+            document.value = value or None
+            document.has_ambiguous_scalars = reader.has_ambiguous_scalars
+            document.has_long_entries = reader.has_long_entries
+            if reader.complex:
+                entries += ((document, entry) for entry in reader.complex)
+        start = end
+    if (entries and not _read_entries(entries)) or (others and not _read_others(others)):
+        return None
+    return without_empty(documents)
+
+
+def _read_entries(entries: list[tuple[Document, lines.ComplexEntry]]) -> bool:
+    """Has the parser read the complex entries. Returns whether that succeeded."""
+    from krmfn.yaml import parser
+
+    if not (documents := parser.parse_apart([f"---\n{entry.text}\n" for _, entry in entries])):
+        return False
+    for (owner, entry), parsed in zip(entries, documents, strict=True):
+        if parsed.has_anchors or parsed.has_merges or not entry.take(parsed.value):
+            return False
+        owner.has_ambiguous_scalars |= parsed.has_ambiguous_scalars
+        owner.has_brackets_over_lines |= parsed.has_brackets_over_lines
+    return True
+
+
+def _read_others(others: list[Document]) -> bool:
+    """Has the parser read whole documents. Returns whether that succeeded."""
+    from krmfn.yaml import parser
+
+    texts = [document.text for document in others]
+    if any(lines.has_other_breaks(text) or _UNCLEAR_BOUNDS.search(f"\n{text}") for text in texts):
+        return False
+    if not (documents := parser.parse_apart(texts)):
+        return False
+    for document, parsed in zip(others, documents, strict=True):
+        _move(parsed.root, document.start - parsed.start)
+        vars(document).update(vars(parsed) | vars(document))
+    return True
+
+
+def _move(root: Node, offset: int) -> None:
+    waiting = [root] if offset else []
+    while waiting:
+        node = waiting.pop()
+        node.start += offset
+        node.end += offset
+        if node.key_start >= 0:
+            node.key_start += offset
+            node.key_end += offset
+        if (children := node.children) is not None:
+            node.body += offset
+            waiting += children.values() if type(children) is dict else children
+
+
+def _adopt(node: Node, value: Any) -> None:
+    """Gives nodes the data that is in use, since the editor knows values by their identity."""
+    node.value, children = value, node.children
+    for step, child in children.items() if type(children) is dict else enumerate(children):
+        if child.children is None:
+            child.value = value[step]
+        else:
+            _adopt(child, value[step])
