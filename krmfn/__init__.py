@@ -31,7 +31,7 @@ __all__ = [
     "loads",
     "run",
 ]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported when they are asked for, because the command starts here too.
 _MODULES = {

@@ -39,7 +39,7 @@ COMMANDS = {
             flag("--kpt", "add a Kptfile and .krmignore"),
         ),
         "krmfn init platform --repo-url https://git.example/team/platform.git \\",
-        "  --install-from git+https://git.example/team/krmfn.git@v0.1.0",
+        "  --install-from git+https://git.example/team/krmfn.git@v0.2.0",
         "krmfn init --ci gitlab --deploy plugin --image registry.example/krmfn:ci",
         "krmfn init --cluster dev=https://kubernetes.default.svc --cluster prod",
         "krmfn init --workflow-only --ci gitea",

@@ -99,7 +99,7 @@ IN_CLUSTER = {
             flag("--ca-bundle", "the CA of your own certificate (default: cert-manager)", "FILE"),
             FILTER_FORMAT,
         ),
-        "krmfn manifests --image registry.example/krmfn:0.1.0 --repo . | krmfn apply --wait",
+        "krmfn manifests --image registry.example/krmfn:0.2.0 --repo . | krmfn apply --wait",
     ),
     "controller": Command(
         "operate.controller",
