@@ -33,14 +33,25 @@ WORKDIR /platform
 ENTRYPOINT ["krmfn"]
 USER 65534:65534
 
+# With KCL, registries, the cluster's client and the servers, but no other program: `--target full`.
 FROM slim AS full
 COPY --from=extras /opt/extras /opt/extras
 
-# With git, for `krmfn review` and for Git sources: `--target ci`.
+# The makers' releases, with the checksums for amd64 and arm64.
+FROM ${BASE} AS programs
+ARG KUSTOMIZE_URL=https://github.com/kubernetes-sigs/kustomize/releases/download/kustomize/v5.8.1/kustomize_v5.8.1_linux_{arch}.tar.gz
+ARG KUSTOMIZE_SHA256="029a7f0f4e1932c52a0476cf02a0fd855c0bb85694b82c338fc648dcb53a819d 0953ea3e476f66d6ddfcd911d750f5167b9365aa9491b2326398e289fef2c142"
+ARG HELM_URL=https://get.helm.sh/helm-v3.19.4-linux-{arch}.tar.gz
+ARG HELM_SHA256="759c656fbd9c11e6a47784ecbeac6ad1eb16a9e76d202e51163ab78504848862 9e1064f5de43745bdedbff2722a1674d0397bc4b4d8d8196d52a2b730909fe62"
+COPY tools/download.py /
+RUN python3 /download.py /programs/kustomize "$KUSTOMIZE_URL" $KUSTOMIZE_SHA256 \
+ && python3 /download.py /programs/helm "$HELM_URL" $HELM_SHA256
+
+# With git, kustomize and helm, so that it can review a repo: the default, or `--target ci`.
 FROM full AS ci
 USER 0
+# A mounted checkout has another owner, which git would refuse.
 RUN apt-get update && apt-get install --yes --no-install-recommends git && rm -r /var/lib/apt/lists \
  && git config --system safe.directory '*'
+COPY --from=programs /programs/ /usr/local/bin/
 USER 65534:65534
-
-FROM full

@@ -26,13 +26,16 @@ inputs:
   extras:
     description: The extras of krmfn to install, such as `kcl`.
     default: ""
+  cache:
+    description: Whether a push to the default branch fills a cache, which reviews then start from.
+    default: "true"
   token:
     description: The token that writes the comment.
     default: ${{ github.token }}
 
 outputs:
   verdict:
-    description: "`accept`, `attention` or `reject`; `error` if the review could not run."
+    description: "`accept`, `attention` or `reject`; `error` if the review could not run; empty for a push."
     value: ${{ steps.review.outputs.verdict }}
 
 runs:
@@ -57,8 +60,65 @@ runs:
         krmfn/bin/python -I -m pip install --quiet --disable-pip-version-check \
           --constraint krmfn/pins.txt "$GITHUB_ACTION_PATH${EXTRAS:+[$EXTRAS]}"
 
+    - id: job
+      name: Choose between reviewing and filling the cache
+      shell: bash
+      env:
+        BASE: ${{ inputs.base }}
+        CACHE: ${{ inputs.cache }}
+        DIR: ${{ inputs.dir }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+      run: |
+        case $CACHE in
+          true | false) ;;
+          *) echo "krmfn: error: the input cache must be true or false" >&2; exit 2 ;;
+        esac
+        task=review
+        if [ -z "$BASE" ] && [ "${GITHUB_EVENT_NAME-} ${GITHUB_REF-}" = "push refs/heads/$DEFAULT_BRANCH" ]; then
+          task=fill
+        fi
+        # GitHub keeps what a pull request saves from every other. A Gitea runner does not.
+        if [ -n "${GITEA_ACTIONS-}${FORGEJO_ACTIONS-}" ] && [ "${KRMFN_TRUST_CACHE-}" != true ]; then
+          CACHE=false
+        fi
+        {
+          echo "task=$task"
+          echo "cache=$CACHE"
+          echo "path=${KRMFN_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/krmfn}/results"
+          echo "key=krmfn-$(printf %s "$DIR" | cksum | cut -d ' ' -f 1)-"
+        } >> "$GITHUB_OUTPUT"
+
+    - id: fill
+      name: Fill the cache
+      if: steps.job.outputs.task == 'fill' && steps.job.outputs.cache == 'true'
+      continue-on-error: true
+      shell: bash
+      env:
+        DIR: ${{ inputs.dir }}
+        FETCH: ${{ inputs.fetch }}
+      run: |
+        flags=(--base=HEAD)
+        [ "$FETCH" != true ] || flags+=(--fetch)
+        "$RUNNER_TEMP/krmfn/bin/python" -I -m krmfn review "${flags[@]}" -- "$DIR"
+
+    - uses: actions/cache/save@v4
+      if: steps.fill.outcome == 'success'
+      continue-on-error: true
+      with:
+        path: ${{ steps.job.outputs.path }}
+        key: ${{ steps.job.outputs.key }}${{ github.sha }}
+
+    - uses: actions/cache/restore@v4
+      if: steps.job.outputs.task == 'review' && steps.job.outputs.cache == 'true'
+      continue-on-error: true
+      with:
+        path: ${{ steps.job.outputs.path }}
+        key: ${{ steps.job.outputs.key }}${{ github.event.pull_request.base.sha }}
+        restore-keys: ${{ steps.job.outputs.key }}
+
     - id: review
       name: Review
+      if: steps.job.outputs.task == 'review'
       shell: bash
       env:
         BASE: ${{ inputs.base }}

@@ -140,8 +140,6 @@ def _add_workflow(options: InitOptions) -> None:
         console.note(f"  - add `- local: {path}` to the `include:` of .gitlab-ci.yml")
         console.note("  - check that its `workflow: rules` start a pipeline for a merge request")
     _note_variables(options, workflow.ci)
-    if workflow.uses_image and workflow.renders:
-        console.note("  - add kustomize and helm to the image, if the repo uses them")
     console.note("  - protect the default branch: require the review job")
 
 
@@ -150,3 +148,8 @@ def _note_variables(options: InitOptions, ci: str) -> None:
         console.note("  - set the CI variable KRMFN_INSTALL_FROM to a Git URL or wheel of krmfn")
     if ci == "gitlab":
         console.note("  - for comments, set the CI variable GITLAB_TOKEN to a token with scope api")
+    if ci != "github":
+        console.note(
+            "  - to keep the cache, set the CI variable KRMFN_TRUST_CACHE to true; "
+            "whoever may run a job can then write it"
+        )

@@ -5,7 +5,7 @@ import re
 
 from krmfn.core.errors import UsageError
 from krmfn.repo.working_tree import checkout_of
-from krmfn.scaffold.new_repo import PUBLISH_SCRIPT, origin_url
+from krmfn.scaffold.new_repo import PUBLISH_SCRIPT, origin_branch, origin_url
 from krmfn.scaffold.workflows import PATHS, Workflow
 from krmfn.yaml import lenient, source
 
@@ -25,6 +25,8 @@ def workflow(
         raise UsageError(f"CI reads workflows only at the top of the repo; run this in {checkout}")
     branch = _published_branch(top)
     made = Workflow(ci or _ci(top), install_from, image, branch, renders=not branch)
+    if default := origin_branch(top):
+        made = made._replace(default_branches=(default,))
     if made.ci == "gitea" and (folders := _present(top, *_GITEA_FOLDERS)):
         return f"{folders[0]}/{os.path.basename(PATHS['gitea'])}", made
     if made.ci == "gitlab" and _present(top, PATHS["gitlab"]):

@@ -87,8 +87,19 @@ def _code_owners(paths: list[str], choices: Choices) -> str:
 
 def origin_url(folder: str) -> str | None:
     """Returns the URL of the origin remote without its credentials."""
-    if not (shutil.which("git") and os.path.exists(os.path.join(folder, ".git"))):
-        return None
-    command = ["git", "-C", folder, "remote", "get-url", "origin"]
-    url = subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
+    url = _ask_git(folder, "remote", "get-url", "origin")
     return re.sub(r"^(https?://)[^/]*@", r"\1", url) or None
+
+
+def origin_branch(folder: str) -> str | None:
+    """Returns the default branch of the origin remote, if the clone has recorded it."""
+    ref = _ask_git(folder, "symbolic-ref", "refs/remotes/origin/HEAD")
+    named = re.fullmatch(r"refs/remotes/origin/([\w./-]+)", ref)
+    return named[1] if named else None
+
+
+def _ask_git(folder: str, *arguments: str) -> str:
+    if not (shutil.which("git") and os.path.exists(os.path.join(folder, ".git"))):
+        return ""
+    command = ["git", "-C", folder, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()

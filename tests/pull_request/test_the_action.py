@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-import sysconfig
 from pathlib import Path
 
 import pytest
@@ -16,13 +15,14 @@ from support.git_hosts import TOKEN, job_environment
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("action")]
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text("utf-8"))
-INSTALL, REVIEW = (step for step in ACTION["runs"]["steps"] if "run" in step)
+INSTALL, CHOOSE, FILL, REVIEW = (step for step in ACTION["runs"]["steps"] if "run" in step)
 
 
 def run_step(step, variables, inputs=None, **options):
     inputs = {name: one["default"] for name, one in ACTION["inputs"].items()} | (inputs or {})
     context = {f"inputs.{name}": value for name, value in inputs.items()}
     context |= {"github.token": TOKEN, "steps.python.outputs.python-path": sys.executable}
+    context["github.event.repository.default_branch"] = "main"
 
     def evaluated(text):
         return re.sub(r"\$\{\{ (\S+) }}", lambda name: evaluated(context[name[1]]), text)
@@ -47,7 +47,7 @@ def runner(tmp_path_factory):
     done = run_step(INSTALL, variables | proxies | {"PIP_NO_DEPS": 1}, cwd=checkout)
     assert done.code == 0, done.err
     (packages,) = temporary.glob("krmfn/lib/*/site-packages")
-    write(packages / "dependencies.pth", sysconfig.get_path("purelib"))
+    write(packages / "dependencies.pth", str(Path(yaml.__file__).parents[1]))
     return variables
 
 
@@ -69,7 +69,7 @@ def use(runner, change, github):
 def test_it_passes_the_linters():
     done = run("check-jsonschema", "--builtin-schema", "github-actions", ROOT / "action.yml")
     assert done.code == 0, done.out
-    for step in (INSTALL, REVIEW):
+    for step in (INSTALL, CHOOSE, FILL, REVIEW):
         done = run("shellcheck", "--shell=bash", "-", stdin=step["run"])
         assert (done.code, "${{" in step["run"]) == (0, False), done.out
 
@@ -118,3 +118,34 @@ def test_inputs_stay_text(use, github):
 def test_a_wrong_input_is_named(use, inputs, message):
     done, output = use(inputs, GITHUB_BASE_REF="")
     assert (done.code, output, message in done.err) == (2, "verdict=error", True)
+
+
+PUSH = {"GITHUB_EVENT_NAME": "push", "GITHUB_REF": "refs/heads/main"}
+
+
+def chosen(variables, inputs=None):
+    output = write("output", "")
+    done = run_step(CHOOSE, variables | {"GITHUB_OUTPUT": output}, inputs)
+    assert done.code == 0, done.err
+    return dict(line.split("=", 1) for line in output.read_text().splitlines())
+
+
+@pytest.mark.parametrize(
+    ("variables", "inputs", "task", "cache"),
+    [
+        (PUSH, {}, "fill", "true"),
+        (PUSH, {"cache": "false"}, "fill", "false"),
+        (PUSH, {"base": "HEAD~"}, "review", "true"),
+        (PUSH | {"GITHUB_REF": "refs/tags/main"}, {}, "review", "true"),
+        (PUSH | {"GITHUB_EVENT_NAME": "pull_request_target"}, {}, "review", "true"),
+        (PUSH | {"GITEA_ACTIONS": "true"}, {}, "fill", "false"),
+        ({"FORGEJO_ACTIONS": "true", "KRMFN_TRUST_CACHE": "true"}, {}, "review", "true"),
+    ],
+)
+def test_only_a_push_to_the_default_branch_fills_the_cache(variables, inputs, task, cache):
+    outputs = chosen(variables, inputs)
+    assert (outputs["task"], outputs["cache"]) == (task, cache)
+
+
+def test_each_folder_has_a_cache_of_its_own():
+    assert chosen(PUSH, {"dir": "apps"})["key"] != chosen(PUSH, {"dir": "infra"})["key"]

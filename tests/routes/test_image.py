@@ -18,8 +18,9 @@ from support import (
     workload,
     write,
 )
-from support.git import start
+from support.git import review, start
 from support.git_hosts import GitHub, job_environment
+from support.golden_path import actions
 
 pytestmark = [pytest.mark.programs, pytest.mark.xdist_group("image")]
 
@@ -79,23 +80,59 @@ def test_it_has_every_extra_and_a_baked_cache_needs_no_network(image, registry, 
     assert "there is no kubeconfig" in inside([thing("Secret")], "apply").err
 
 
-def test_the_workflow_reviews_in_the_ci_image(image, build_image, tmp_path_factory):
-    name, runner = (
-        build_image("localhost/krmfn:ci-test", "--target=ci"),
-        tmp_path_factory.mktemp("runner"),
+def test_it_reviews_a_mounted_checkout_with_kustomize_and_helm(image):
+    write("web/kustomization.yaml", {"namespace": "shop", "resources": ["settings.yaml"]})
+    write("web/settings.yaml", thing("ConfigMap", "web", data={"size": "small"}))
+    write("db/Chart.yaml", {"apiVersion": "v2", "name": "db", "version": "1.0.0"})
+    write("db/values.yaml", {"size": "small"})
+    write(
+        "db/templates/settings.yaml",
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: db-{{ .Values.size }}
+          namespace: shop
+        """,
     )
-    krmfn("init", "--image", name)
+    start()
+    write("web/settings.yaml", thing("ConfigMap", "web", data={"size": "large"}))
+    write("db/values.yaml", {"size": "large"})
+    Path().chmod(0o755)
+    # Unlike Docker, podman would add writable folders by itself.
+    mounts = ("--read-only-tmpfs=false", "--tmpfs=/tmp", f"--volume={Path.cwd()}:/platform:ro")
+    done = run("podman", *LOCKED_DOWN, *mounts, image, "review", "--base=main", "--format=json")
+    assert done.code == 0, done.err
+    assert actions(done.json) == {
+        "ConfigMap/shop/web": "update",
+        "ConfigMap/shop/db-large": "create",
+        "ConfigMap/shop/db-small": "delete",
+    }
+    assert done.json == review().json
+
+
+def test_the_other_targets_are_the_default_with_and_without_its_programs(image, build_image):
+    def layers(name):
+        return run("podman", "image", "inspect", "--format={{json .RootFS.Layers}}", name).json
+
+    ci, full = (build_image(f"localhost/krmfn:{one}", f"--target={one}") for one in ("ci", "full"))
+    assert (layers(ci), layers(full)) == (layers(image), layers(image)[:-2])
+
+
+def test_the_workflow_reviews_in_it(image, tmp_path_factory):
+    runner = tmp_path_factory.mktemp("runner")
+    krmfn("init", "--image", image)
     workflow = yaml.safe_load(Path(".github/workflows/krmfn.yaml").read_text())
-    install, review = (
-        step["run"] for step in workflow["jobs"]["review"]["steps"][:3] if "run" in step
-    )
+    install, script = (step["run"] for step in workflow["jobs"]["review"]["steps"] if "run" in step)
     start()
     krmfn("member", "add", "velo")
     files = {key: str(runner / key) for key in ("GITHUB_PATH", "GITHUB_STEP_SUMMARY")}
     environment = job_environment(**workflow["env"], **files, RUNNER_TEMP=runner, BASE="main")
+    if os.geteuid() == 0:  # Any other user has the images in their home.
+        environment["HOME"] = str(runner)
     assert run("bash", "-e", "-c", install, env=environment).code == 0
     environment["PATH"] = f"{(runner / 'GITHUB_PATH').read_text().strip()}:{environment['PATH']}"
     with GitHub().serving() as host:
-        done = run("bash", "-e", "-c", review, env=environment | host.variables)
+        done = run("bash", "-e", "-c", script, env=environment | host.variables)
     assert (runner / "GITHUB_STEP_SUMMARY").read_text("utf-8").strip() in host.texts[0]
     assert done.out == "::notice title=krmfn%3A accept::adds velo; 5 to create\n", done.err

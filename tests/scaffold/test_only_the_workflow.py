@@ -31,8 +31,9 @@ def test_plain_init_points_to_it_and_it_writes_one_file_for_any_default_branch()
     write("CODEOWNERS", "mine")
     assert "use --workflow-only" in krmfn("init").err
     path, workflow, _ = added()
-    assert (path, list(workflow["jobs"])) == (".github/workflows/krmfn.yaml", ["review"])
-    assert workflow[True] == {"pull_request": None}  # YAML 1.1 reads `on` so.
+    assert (path, list(workflow["jobs"])) == (".github/workflows/krmfn.yaml", ["review", "cache"])
+    events = workflow[True]  # YAML 1.1 reads `on` so.
+    assert events == {"pull_request": None, "push": {"branches": ["main", "master"]}}
     before, again = files(), krmfn("init", "--workflow-only")
     assert (again.code, files()) == (2, before)
 
@@ -65,6 +66,12 @@ def test_it_goes_where_the_host_reads_it_and_hides_no_other(origin, present, fla
     assert added(*flags)[0] == path
 
 
+def test_the_cache_is_filled_on_the_default_branch_of_origin():
+    git("init")
+    git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/release/2")
+    assert added()[1][True]["push"] == {"branches": ["release/2"]}
+
+
 @pytest.mark.parametrize(
     ("stages", "stage"),
     [("", "test"), ("stages: [build, test]", "test"), ("stages: [.pre, lint, ship]", "lint")],
@@ -72,7 +79,8 @@ def test_it_goes_where_the_host_reads_it_and_hides_no_other(origin, present, fla
 def test_beside_a_pipeline_it_changes_no_other_job(stages, stage):
     write(PIPELINE, f"{stages}\nreview:\n  script: !reference [.own, script]\n")
     path, workflow, said = added()
-    assert (list(workflow), workflow[".krmfn"]["stage"]) == ([".krmfn", "krmfn-review"], stage)
+    jobs = [".krmfn", "krmfn-review", "krmfn-review-with-cache", "krmfn-fill-cache"]
+    assert (list(workflow), workflow[".krmfn"]["stage"]) == (jobs, stage)
     assert f"- local: {path}" in said
 
 

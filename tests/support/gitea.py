@@ -17,6 +17,7 @@ from support import program, remotes, run, write
 
 ADMINISTRATOR = "platform"
 
+_REVIEW = ("pull_request", "review")
 _SETTINGS = """
     [server]
     HTTP_ADDR = 127.0.0.1
@@ -70,14 +71,15 @@ class Gitea:
         return f"http://{user}:{self._password}@127.0.0.1:{self._port}/{repo}.git"
 
     def next_job(self, repo):
-        """Takes a waiting job as a runner of the repo, and returns its `github` context."""
+        """Takes a pull request's job as a runner of the repo, and returns its `github` context."""
         service = "/api/actions/runner.v1.RunnerService"
         ticket = self.api("POST", f"/repos/{repo}/actions/runners/registration-token")
         wanted = {"name": "test", "token": ticket["token"], "labels": ["ubuntu-latest"]}
         runner = self.request("POST", f"{service}/Register", wanted)["runner"]
         login = {"x-runner-uuid": runner["uuid"], "x-runner-token": runner["token"]}
         for _ in range(600):
-            if task := self.request("POST", f"{service}/FetchTask", {}, login).get("task"):
+            task = self.request("POST", f"{service}/FetchTask", {}, login).get("task")
+            if task and (task["context"]["event_name"], task["context"]["job"]) == _REVIEW:
                 return task["context"]
             time.sleep(0.1)
         raise AssertionError("Gitea has started no job")

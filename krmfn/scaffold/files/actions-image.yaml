@@ -13,6 +13,8 @@
           --env HTTPS_PROXY --env https_proxy --env NO_PROXY --env no_proxy "$KRMFN_SOURCE" "$@" ;;
       *) set -- --network none "$KRMFN_SOURCE" "$@" ;;
     esac
+    results=$HOME/.cache/krmfn/results
+    mkdir -p "$results" && set -- --volume "$results:/var/cache/krmfn/results" "$@"
     exec docker run --rm --user "$(id -u)" --volume "$PWD:/platform" "$@"
     SCRIPT
     chmod +x "$RUNNER_TEMP/bin/krmfn"

@@ -2,8 +2,8 @@ name: krmfn
 
 on:
   pull_request:
-  push: # if publishes
-    branches: [{{branch}}] # if publishes
+  push:
+    branches: {{branches}}
 
 permissions:
   contents: read
@@ -24,15 +24,20 @@ jobs:
       pull-requests: write
     steps:
       {{install}}
-      - name: Install kustomize and helm # if tools
-        run: | # if tools
-          {{tools}} # if tools
-          echo "$tools" >> "$GITHUB_PATH" # if tools
+      {{install_tools}} # if tools
       - uses: actions/checkout@v4
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
           persist-credentials: false
+      - uses: actions/cache/restore@v4
+        if: vars.KRMFN_TRUST_CACHE == 'true' # if gitea
+        continue-on-error: true
+        timeout-minutes: 2
+        with:
+          path: ~/.cache/krmfn/results
+          key: krmfn-${{ github.event.pull_request.base.sha }}
+          restore-keys: krmfn-
       - name: Review
         env:
           # The full ref, or a tag named origin/main could be used as the base.

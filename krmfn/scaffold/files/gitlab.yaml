@@ -20,7 +20,7 @@
   needs: [] # if included
   interruptible: true
   rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $KRMFN_TRUST_CACHE != "true"
   script:
     # The pipeline of a merge request from a fork runs in the fork, which is then `origin`.
     - |
@@ -34,6 +34,16 @@
         exit 2
       fi
     - base=$(git rev-parse FETCH_HEAD)
+    # GitLab restores a cache into the checkout, where the merge request may have files of its own.
+    - |
+      if [ "${KRMFN_TRUST_CACHE-}" = true ] && [ -d .krmfn-cache ]; then
+        export KRMFN_CACHE_DIR="$(mktemp -d)"
+        if [ -z "$(git ls-files .krmfn-cache)" ]; then
+          mv .krmfn-cache "$KRMFN_CACHE_DIR/results"
+        else
+          git clean --quiet --force -dx .krmfn-cache
+        fi
+      fi
     - report=$(GITLAB_TOKEN='' krmfn review --base "$base" --format junit) || true
     - status=0; krmfn review --base "$base" --comment || status=$?
     # The merge request may contain a symlink of that name.

@@ -1,0 +1,4 @@
+- name: Install kustomize and helm
+  run: |
+    {{tools}}
+    echo "$tools" >> "$GITHUB_PATH"
