@@ -2,14 +2,13 @@ import os
 import shutil
 import sysconfig
 from collections import defaultdict
-from contextlib import ExitStack
-from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from krmfn.kube import versions
 from support import CASES, remotes
-from support.control_plane import ControlPlane
+from support.control_plane import ControlPlane, api_servers_on_demand
 
 QUICK_TESTS_PER_FILE = 3
 
@@ -34,6 +33,8 @@ for variable in ("KUBERNETES_SERVICE_HOST", "KUBERNETES_MASTER"):  # Each leads 
 os.environ["KRMFN_DEBUG"] = "1"
 # Tests start krmfn thousands of times. Without bytecode, each start would compile it anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Programs in Go start much sooner if they collect their garbage less often.
+os.environ.setdefault("GOGC", "400")
 
 
 def pytest_addoption(parser):
@@ -50,8 +51,22 @@ def pytest_addoption(parser):
     )
 
 
-@pytest.hookimpl(tryfirst=True)  # Before `-m` deselects.
+@pytest.hookimpl(tryfirst=True)  # Before `-m` deselects, and before xdist reads the groups.
 def pytest_collection_modifyitems(items):
+    mark_quick_sample(items)
+    group_by_api_server(items)
+
+
+def group_by_api_server(items):
+    """One worker runs all tests of an older version, so that only one starts its server."""
+    for item in items:
+        if "api_servers" in item.fixturenames and hasattr(item, "callspec"):
+            version = item.callspec.params.get("version", versions.DEFAULT)
+            if version != versions.DEFAULT:
+                item.add_marker(pytest.mark.xdist_group(f"kubernetes-{version}"))
+
+
+def mark_quick_sample(items):
     """Marks as quick the first case of each file's first tests, if they need at most git."""
     sampled = defaultdict(set)
     for item in items:
@@ -94,17 +109,10 @@ def cluster(tmp_path_factory):
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # No longer, since even an idle server takes CPU time.
 def api_servers(tmp_path_factory):
-    """Gives the API server of a version, such as "1.31", with no controllers."""
-    with ExitStack() as running:
-
-        @cache
-        def start(version):
-            folder = tmp_path_factory.mktemp("api-server")
-            return running.enter_context(ControlPlane(folder, version=version, controllers=False))
-
-        yield start
+    with api_servers_on_demand(tmp_path_factory) as servers:
+        yield servers
 
 
 @pytest.fixture(scope="session")

@@ -135,4 +135,5 @@ def test_the_workflow_reviews_in_it(image, tmp_path_factory):
     with GitHub().serving() as host:
         done = run("bash", "-e", "-c", script, env=environment | host.variables)
     assert (runner / "GITHUB_STEP_SUMMARY").read_text("utf-8").strip() in host.texts[0]
+    assert list(Path(environment["HOME"], ".cache/krmfn/results").iterdir())
     assert done.out == "::notice title=krmfn%3A accept::adds velo; 5 to create\n", done.err

@@ -69,6 +69,7 @@ def test_a_merge_request_starts_from_the_saved_folder_and_never_from_its_own(
 
     git("clone", ".", job := outside / "job")
     assert script("fill-cache").code == 0
+    assert list(Path(".krmfn-cache").glob("[0-9a-f]*"))
     write(".krmfn-cache/marker", "saved")
 
     shutil.rmtree(job / "members/velo")

@@ -1,6 +1,7 @@
 """A real API server with its controllers and no nodes, on 127.0.0.1."""
 
 import contextlib
+import functools
 import http.client
 import json
 import secrets
@@ -232,3 +233,16 @@ class ControlPlane:
         with open(self.folder / f"{command[0]}.log", "ab") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             return subprocess.Popen(command, **streams, **options)
+
+
+@contextlib.contextmanager
+def api_servers_on_demand(tmp_path_factory):
+    """Gives the API server of a version, such as "1.31", with no controllers."""
+    with contextlib.ExitStack() as running:
+
+        @functools.cache
+        def start(version):
+            folder = tmp_path_factory.mktemp("api-server")
+            return running.enter_context(ControlPlane(folder, version=version, controllers=False))
+
+        yield start

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: draft
+  namespace: shop
+data:
+  value: "1"

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: refused
+data:
+  value: "2"
+immutable: true

@@ -1,0 +1,6 @@
+apiVersion: example.com/v1
+kind: Till
+metadata:
+  name: front
+spec:
+  drawers: 1

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: sample
+  namespace: nowhere
+data:
+  value: "1"

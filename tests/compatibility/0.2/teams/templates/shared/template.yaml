@@ -1,0 +1,6 @@
+apiVersion: krmfn.dev/v1alpha1
+kind: Template
+metadata:
+  name: shared
+spec:
+  params: {type: object}
