@@ -122,8 +122,8 @@ def test_the_manuals_steps_move_an_old_repo_into_the_project_and_keep_every_obje
     write("members/veteran/app.yaml", settings())
     assert deployed.roll_out()["member-veteran"].spec["project"] == "default"
 
-    manual = (ROOT / "docs/platform-repo.md").read_text("utf-8")
-    steps = re.search(r"(?s)### Moving into the project\n.*?```sh\n(.*?)```", manual)[1]
+    manual = (ROOT / "docs/upgrading.md").read_text("utf-8")
+    steps = re.search(r"(?s)into their project\n.*?```shell\n(.*?)```", manual)[1]
     assert run("sh", "-e", "-c", steps.replace(OLD_URL, deployed.url)).code == 0
     assert actions(deployed.merge()) == {
         "AppProject/argocd/members": "create",

@@ -18,7 +18,7 @@ from support import (
     workload,
     write,
 )
-from support.git import review, start
+from support.git import many_members, review, start
 from support.git_hosts import GitHub, job_environment
 from support.golden_path import actions
 
@@ -124,6 +124,7 @@ def test_the_workflow_reviews_in_it(image, tmp_path_factory):
     krmfn("init", "--image", image)
     workflow = yaml.safe_load(Path(".github/workflows/krmfn.yaml").read_text())
     install, script = (step["run"] for step in workflow["jobs"]["review"]["steps"] if "run" in step)
+    many_members()
     start()
     krmfn("member", "add", "velo")
     files = {key: str(runner / key) for key in ("GITHUB_PATH", "GITHUB_STEP_SUMMARY")}
@@ -135,5 +136,5 @@ def test_the_workflow_reviews_in_it(image, tmp_path_factory):
     with GitHub().serving() as host:
         done = run("bash", "-e", "-c", script, env=environment | host.variables)
     assert (runner / "GITHUB_STEP_SUMMARY").read_text("utf-8").strip() in host.texts[0]
-    assert list(Path(environment["HOME"], ".cache/krmfn/results").iterdir())
+    assert list(Path(environment["HOME"], ".cache/krmfn/results").glob("[0-9a-f]*"))
     assert done.out == "::notice title=krmfn%3A accept::adds velo; 5 to create\n", done.err

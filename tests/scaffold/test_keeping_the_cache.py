@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from support import krmfn, run, write
-from support.git import commit, git
+from support.git import commit, git, many_members
 from support.git_hosts import job_environment
 
 TRUSTED = "KRMFN_TRUST_CACHE"
@@ -59,6 +59,7 @@ def test_a_merge_request_starts_from_the_saved_folder_and_never_from_its_own(
 ):
     jobs, outside = started("gitlab"), tmp_path_factory.mktemp("runner")
     krmfn("member", "add", "velo")
+    many_members()
     git("init", "--initial-branch=main")
     commit()
 

@@ -307,8 +307,8 @@ def sidecar_refusal(cluster):
 
 def upgrade(flags):
     """The manual's steps, with this repo's flags."""
-    section = (ROOT / "docs/platform-repo.md").read_text("utf-8").partition("made with 0.1")[2]
-    script = re.search(r"(?s)```sh\n(.*?)```", section)[1]
+    section = (ROOT / "docs/upgrading.md").read_text("utf-8").partition("Renew the jobs")[2]
+    script = re.search(r"(?s)```shell\n(.*?)```", section)[1]
     assert "--ci github --deploy branch" in script
     program("git")
     done = run("sh", "-e", "-c", script.replace("--ci github --deploy branch", flags))

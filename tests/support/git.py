@@ -2,7 +2,7 @@
 
 import shutil
 
-from support import CASES, krmfn, run
+from support import CASES, krmfn, member, run, write
 
 IDENTITY = (
     "-c",
@@ -34,6 +34,12 @@ def start():
 
 def plain_repo(folder="."):
     shutil.copytree(CASES / "platform", folder, dirs_exist_ok=True)
+
+
+def many_members():
+    """So many that a review keeps what it knows of them in the cache."""
+    for name in (f"team-{number}" for number in range(100)):
+        write(f"members/{name}/member.yaml", member(name, template="../../templates/member"))
 
 
 def review(*flags, form="json", **options):

@@ -69,6 +69,10 @@ def fields():
     for name in WITH_SCHEMA:
         schema = schemas.schema_of(name)
         yield from _fields(f"{name}.spec", schema["properties"]["spec"], schema["$defs"])
+    for crd in krmfn("crds").objects:
+        for version in crd["spec"]["versions"]:
+            status = version["schema"]["openAPIV3Schema"]["properties"].get("status", {})
+            yield from _fields(f"{crd['spec']['names']['kind']}.status", status, {})
 
 
 def _fields(path, schema, definitions):
