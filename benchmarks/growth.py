@@ -1,10 +1,13 @@
 """Ten times the work, for each offline command and each dimension of its input."""
 
-from functools import partial
+import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import shapes
 import timing
+
+_FEWEST = 6
 
 # The command, what grows, its shape, and the smaller count where the benchmark's size is 1,000.
 ROWS = (
@@ -43,6 +46,10 @@ ROWS = (
     ("review", "changed Applications", shapes.review_changed_applications, 100),
     ("review", "new Applications", shapes.review_new_applications, 100),
     ("review", "removed Applications", shapes.review_removed_applications, 100),
+    ("review", "Applications under one project", shapes.review_under_a_project_and_a_policy, 100),
+    ("review", "Applications in one namespace", shapes.review_applications_in_one_namespace, 100),
+    ("review", "faults in one unit", shapes.review_faults, 100),
+    ("review", "namespaces that leave one unit", shapes.review_removed_namespaces, 100),
     ("review", "objects in one unit", shapes.review_a_large_unit, 100),
     ("review", "changed policies in one namespace", shapes.review_policies, 50),
     ("review", "hooks in one namespace", shapes.review_hooks, 50),
@@ -50,11 +57,31 @@ ROWS = (
 
 
 def run(folder: Path, size: int, rounds: int) -> None:
-    timing.head("command", "what grows", "from", "time", "at ten times", "ratio", "memory then")
+    titles = ("command", "what grows", "count", "time", "memory", "time at 10x", "memory", "ratio")
+    timing.head(*titles)
     for name, what, shape, usual in ROWS:
-        count = max(usual * size // 1000, 6)
-        few, many = (
-            partial(_checked, shape, folder / f"{shape.__name__}-{each}", each, [])
-            for each in (count, 10 * count)
+        count = max(usual * size // 1000, _FEWEST)
+        few, many = (_job(shape, folder / shape.__name__, each) for each in (count, 10 * count))
+        small, large = sides = timing.in_turns(few, many, rounds)
+        figures = (
+            text for one in sides for text in (f"{one.seconds:.2f} s", f"{one.megabytes:.0f} MB")
         )
-        small, large = timing.in_turns(few, many, rounds)
+        timing.row(
+            f"`{name}`", what, f"{count:,}", *figures, f"{large.seconds / small.seconds:.1f}"
+        )
+        shutil.rmtree(folder / shape.__name__)
+
+
+def _job(shape: Callable[[Path, int], shapes.Command], folder: Path, count: int) -> timing.Job:
+    """Each run starts with an empty cache, and without what the run before it wrote."""
+    command, cache = shape(folder / str(count), count), folder / "cache"
+
+    def job() -> timing.Run:
+        for written in filter(None, (cache, command.writes)):
+            shutil.rmtree(written, ignore_errors=True)
+        words = ("env", f"KRMFN_CACHE_DIR={cache}", "krmfn", *command.words)
+        done = timing.run(*words, code=command.code)
+        timing.require(command.proof in done.output, f"{shape.__name__} lacks {command.proof!r}")
+        return done._replace(output="")
+
+    return job

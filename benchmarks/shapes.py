@@ -11,7 +11,9 @@ from inputs import write
 
 NAME = "kubernetes.io/metadata.name"
 _VERSIONS = {
-    "Application": "argoproj.io/v1alpha1",
+    **dict.fromkeys(("Application", "AppProject"), "argoproj.io/v1alpha1"),
+    "ValidatingAdmissionPolicy": "admissionregistration.k8s.io/v1",
+    "ValidatingAdmissionPolicyBinding": "admissionregistration.k8s.io/v1",
     "Job": "batch/v1",
     "Deployment": "apps/v1",
     "NetworkPolicy": "networking.k8s.io/v1",
@@ -23,6 +25,7 @@ class Command(NamedTuple):
     words: list[str | Path]
     proof: str  # What the output has only if the whole work was done.
     code: int = 0
+    writes: Path | None = None
 
 
 def _object(kind: str, name: str, namespace: str = "", **body: object) -> dict:
@@ -90,11 +93,17 @@ def build(folder: Path, count: int) -> Command:
 
 def build_to_a_folder(folder: Path, count: int) -> Command:
     words = ["build", inputs.repo(folder, count), "--out", folder / "rendered", "--format=text"]
-    return Command(words, f"{count} members")
+    return Command(words, f"{count} files changed", writes=folder / "rendered")
 
 
 def build_for_clusters(folder: Path, count: int) -> Command:
-    return Command(["build", _with_clusters(folder, count), "--format=text"], "20 members")
+    return Command(
+        [
+            "build",
+            _with_clusters(folder, count),
+        ],
+        "namespace: team-19\n",
+    )
 
 
 def reach_on_clusters(folder: Path, count: int) -> Command:
@@ -117,7 +126,8 @@ def generate(folder: Path, count: int) -> Command:
 
 
 def member_add(folder: Path, count: int) -> Command:
-    return Command(["member", "add", "new", "--repo", inputs.repo(folder, count)], "members/new")
+    words = ["member", "add", "new", "--repo", inputs.repo(folder, count)]
+    return Command(words, "members/new", writes=folder / "members/new")
 
 
 def member_list(folder: Path, count: int) -> Command:
@@ -128,16 +138,22 @@ def member_convert(folder: Path, count: int) -> Command:
     inputs.repo(folder, 0)
     for name in (f"team-{number}" for number in range(count)):
         for file in inputs.TEMPLATE.glob("[lnr]*.yaml"):
-            place = f"name: {name}" if file.stem == "namespace" else f"name: member\n  namespace: {name}"
+            place = (
+                f"name: {name}"
+                if file.stem == "namespace"
+                else f"name: member\n  namespace: {name}"
+            )
             text = file.read_text(encoding="utf-8").replace("name: member", place)
             write(folder / "namespaces" / name / file.name, text)
     _save(folder / "platform.yaml", [_object("Platform", "main", spec={})])
     _commit(folder)
-    return Command(["member", "convert", "--all", "--dry-run", "--repo", folder], f"{count} ")
+    return Command(
+        ["member", "convert", "--all", "--dry-run", "--repo", folder], f"{count} Members"
+    )
 
 
 def capacity(folder: Path, count: int) -> Command:
-    spec = {"capacity": {"cpu": "1M", "memory": "1Pi"}}
+    spec = {"capacity": {"cpu": str(10 * count), "memory": f"{10 * count}Gi"}}
     _save(folder / "platform.yaml", [_object("Platform", "main", spec=spec)])
     return Command(["capacity", inputs.repo(folder, count)], f"team-{count - 1} ")
 
@@ -148,7 +164,7 @@ def simulate(folder: Path, count: int) -> Command:
 
 def units(folder: Path, count: int) -> Command:
     _applications(folder, count)
-    return Command(["units", folder], f"Application team-{count - 1}")
+    return Command(["units", folder], f"Application argocd/team-{count - 1}")
 
 
 def cases(folder: Path, count: int) -> Command:
@@ -166,11 +182,13 @@ def cases(folder: Path, count: int) -> Command:
 
 def validate(folder: Path, count: int) -> Command:
     path = inputs.deployments(folder / "all.yaml", count)
-    return Command(["validate", "--format=text", path], f"{count} objects checked")
+    return Command(["validate", path], f"{count} objects checked")
 
 
 def validate_faults(folder: Path, count: int) -> Command:
-    faulty = (_object("ConfigMap", f"c-{number}", data={f"{number}?": ""}) for number in range(count))
+    faulty = (
+        _object("ConfigMap", f"c-{number}", data={f"{number}?": ""}) for number in range(count)
+    )
     return Command(["validate", _save(folder / "all.yaml", faulty)], f"{count - 1}?", 1)
 
 
@@ -181,13 +199,13 @@ def validate_a_long_update(folder: Path, count: int) -> Command:
         item["metadata"]["finalizers"] = [f"a.example/{first + number}" for number in range(count)]
         return _save(folder / name, [item])
 
-    words = ["validate", "--format=text", version("new.yaml", 1), "--before", version("old.yaml", 0)]
-    return Command(words, "1 object checked")
+    words = ["validate", version("new.yaml", 1), "--before", version("old.yaml", 0)]
+    return Command(words, "1 object (1 update) checked")
 
 
 def validate_a_long_update_on_the_server(folder: Path, count: int) -> Command:
-    words, proof, _ = validate_a_long_update(folder, count)
-    return Command([*words, "--server-side"], proof)
+    command = validate_a_long_update(folder, count)
+    return command._replace(words=[*command.words, "--server-side"])
 
 
 def label(folder: Path, count: int) -> Command:
@@ -232,7 +250,7 @@ def patches_on_many(folder: Path, count: int) -> Command:
         for number, name in enumerate(names)
     ]
     objects = (_object("ConfigMap", name, data={}) for name in names)
-    return _patched(folder, objects, patches, f'{names[-1]}: "1"')
+    return _patched(folder, objects, patches, f'"{names[-1]}": "1"')
 
 
 def patches_in_a_member(folder: Path, count: int) -> Command:
@@ -301,11 +319,10 @@ def review_a_template(folder: Path, count: int) -> Command:
 
 
 def review_new_members(folder: Path, count: int) -> Command:
-    members = inputs.repo(folder, count + 1) / "members"
-    new = [path.rename(folder.parent / f"{folder.name}-{path.name}") for path in [*members.iterdir()][1:]]
-    _commit(folder)
-    for path in new:
-        path.rename(members / path.name.removeprefix(f"{folder.name}-"))
+    _commit(inputs.repo(folder, 1))
+    for number in range(1, count + 1):
+        request = inputs.REQUEST.format(number=number, cpu=1000 + number % 1000)
+        write(folder / f"members/team-{number}/member.yaml", request)
     return _review(folder, f"{4 * count} to create")
 
 
@@ -333,12 +350,6 @@ def _applications(folder: Path, count: int) -> None:
     _folders(folder, count)
 
 
-def _remove(folder: Path, pattern: str, kept: str) -> None:
-    for path in folder.glob(pattern):
-        if kept not in (path.stem, path.parent.name):
-            path.unlink()
-
-
 def review_changed_folders(folder: Path, count: int) -> Command:
     _folders(folder, count)
     _commit(folder)
@@ -349,7 +360,8 @@ def review_changed_folders(folder: Path, count: int) -> Command:
 def review_removed_folders(folder: Path, count: int) -> Command:
     _folders(folder, count + 1)
     _commit(folder)
-    _remove(folder, "namespaces/*/all.yaml", "team-0")
+    for number in range(count):
+        (folder / f"namespaces/team-{number}/all.yaml").unlink()
     return _review(folder, f"{4 * count} to delete", 1)
 
 
@@ -357,6 +369,46 @@ def review_changed_applications(folder: Path, count: int) -> Command:
     _applications(folder, count)
     _commit(folder)
     _folders(folder, count, version=2)
+    return _review(folder, f"{count} to update")
+
+
+def review_under_a_project_and_a_policy(folder: Path, count: int) -> Command:
+    """The project lists each namespace."""
+    _applications(folder, count)
+    namespaces = ("argocd", *(f"team-{number}" for number in range(count)))
+    project = {
+        "sourceRepos": ["*"],
+        "destinations": [{"server": "*", "namespace": name} for name in namespaces],
+        "clusterResourceWhitelist": [{"group": "*", "kind": "*"}],
+    }
+    rule = {"apiGroups": ["apps"], "apiVersions": ["v1"], "resources": ["deployments"]}
+    policy = {
+        "matchConstraints": {"resourceRules": [rule | {"operations": ["*"]}]},
+        "validations": [{"expression": "object.metadata.namespace != 'team-0'"}],
+    }
+    binding = {"policyName": "all", "validationActions": ["Deny"]}
+    objects = [
+        _object("AppProject", "default", "argocd", spec=project),
+        _object("ValidatingAdmissionPolicy", "all", spec=policy),
+        _object("ValidatingAdmissionPolicyBinding", "all", spec=binding),
+    ]
+    _save(folder / "apps/rules.yaml", objects)
+    _commit(folder)
+    _folders(folder, count, version=2)
+    return _review(folder, f"{count - 1} to update, 1 to fail", 1)
+
+
+def review_applications_in_one_namespace(folder: Path, count: int) -> Command:
+    def save(version: int) -> None:
+        for number in range(count):
+            workload, service = _workload(number, "shop", version)
+            service["metadata"]["annotations"] = {"argocd.argoproj.io/sync-wave": "1"}
+            _save(folder / f"namespaces/team-{number}/all.yaml", [workload, service])
+
+    _applications(folder, count)
+    save(1)
+    _commit(folder)
+    save(2)
     return _review(folder, f"{count} to update")
 
 
@@ -390,6 +442,17 @@ def review_a_large_unit(folder: Path, count: int) -> Command:
 
     _one_unit(folder, objects(1), objects(2))
     return _review(folder, f"{count // 2} to update")
+
+
+def review_faults(folder: Path, count: int) -> Command:
+    faulty = (_object("ConfigMap", f"c-{n}", "team-0", data={f"{n}?": ""}) for n in range(count))
+    _one_unit(folder, [], faulty)
+    return _review(folder, f"{count} to fail", 1)
+
+
+def review_removed_namespaces(folder: Path, count: int) -> Command:
+    _one_unit(folder, (item for n in range(count) for item in _closed(f"old-{n}")), [])
+    return _review(folder, f"{2 * count} to delete", 1)
 
 
 def review_policies(folder: Path, count: int) -> Command:

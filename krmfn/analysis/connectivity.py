@@ -1,6 +1,7 @@
 """Checks whether NetworkPolicies allow a connection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from ipaddress import ip_address
 from typing import NamedTuple
 
@@ -61,17 +62,23 @@ def clusters_of(namespace: str, networks: dict[str, Network]) -> list[str]:
     return list(networks) if namespace in _BUILT_IN_NAMESPACES else created or list(networks)
 
 
-def overview_of(cluster: str, networks: dict[str, Network]) -> list[Group]:
+def overviews(clusters: Iterable[str], networks: dict[str, Network]) -> dict[str, list[Group]]:
     """Leaves out the namespaces of other clusters, which a policy names in vain."""
+    created = {name for network in set(networks.values()) for name in network.labels}
+    created.difference_update(_BUILT_IN_NAMESPACES)
 
-    def here(names: list[str]) -> list[str]:
-        return [name for name in names if cluster in clusters_of(name, networks)]
+    @cache
+    def of(network: Network) -> list[Group]:
+        def here(names: list[str]) -> list[str]:
+            return [name for name in names if name in network.labels or name not in created]
 
-    groups = []
-    for namespaces, ways_in in overview(networks[cluster]):
-        ways = [way._replace(sources=sources) for way in ways_in if (sources := here(way.sources))]
-        groups.append(Group(here(namespaces), ways))
-    return [group for group in groups if group.namespaces]
+        groups = []
+        for namespaces, ways_in in overview(network):
+            ways = [way._replace(sources=names) for way in ways_in if (names := here(way.sources))]
+            groups.append(Group(here(namespaces), ways))
+        return [group for group in groups if group.namespaces]
+
+    return {cluster: of(networks[cluster]) for cluster in clusters}
 
 
 def check(network: Network, source: str, target: str, query: PortQuery) -> Connectivity:

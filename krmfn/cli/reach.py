@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeVar
 
 from krmfn.analysis import connectivity
@@ -20,8 +21,7 @@ from krmfn.kube.network import samples
 from krmfn.kube.network.overview import Group
 from krmfn.kube.network.policy import EGRESS, INGRESS, PROTOCOLS, Decision, Direction, Pod
 from krmfn.kube.network.topology import Network
-from krmfn.kube.resource import Resource
-from krmfn.repo.desired_state import load_desired_state, of_units
+from krmfn.repo.desired_state import on_each_cluster
 from krmfn.report.model import Report
 from krmfn.report.tables import table
 
@@ -42,27 +42,20 @@ def run(options: ConnectivityOptions) -> int:
     chosen = ANY_CLUSTER._replace(name=clusters.name_of(options.cluster))
     listed = clusters.listed(context._replace(cluster=chosen), [options.dir])
     # The other clusters tell which namespaces are not on the chosen one.
-    objects = {
-        name: _objects(options.dir, context, name) for name in listed.platform.clusters or [""]
-    }
+    each = (ANY_CLUSTER._replace(name=name) for name in listed.platform.clusters or [""])
+    states = on_each_cluster([options.dir], context, each)
+    objects = {here.cluster.name: tuple(loaded.objects) for here, loaded in states}
     if not any(objects.values()):
         message = f"there are no objects in {options.dir}; name the platform repo with --repo"
         raise UsageError(message)
-    networks = {name: connectivity.build_network(items) for name, items in objects.items()}
+    build_network = cache(connectivity.build_network)  # Clusters with the same objects share one.
+    networks = {name: build_network(items) for name, items in objects.items()}
     asked = listed.names or [""]
     if options.ends:
         report = _connection(options.ends, _parse_port(options.port), asked, networks)
     else:
-        report = _overview_report(
-            {name: connectivity.overview_of(name, networks) for name in asked}
-        )
+        report = _overview_report(connectivity.overviews(asked, networks))
     return console.print_report(options, report, strict=options.strict)
-
-
-def _objects(folder: str, context: RunContext, cluster: str) -> list[Resource]:
-    context = context._replace(cluster=ANY_CLUSTER._replace(name=cluster))
-    loaded = of_units([folder], context)
-    return (loaded or load_desired_state([folder], (), context, evaluates=False)).objects
 
 
 def _connection(
@@ -71,11 +64,9 @@ def _connection(
     """It must be allowed on each cluster in question that has both ends."""
     source, target = ends
     homes = {end: connectivity.clusters_of(end.partition("/")[0], networks) for end in ends}
-    reports = {
-        name: _report(connectivity.check(networks[name], source, target, query))
-        for name in asked
-        if all(name in home for home in homes.values())
-    }
+    report_on = cache(lambda network: _report(connectivity.check(network, source, target, query)))
+    with_both = set(asked).intersection(*homes.values())
+    reports = {name: report_on(networks[name]) for name in asked if name in with_both}
     if not reports:
         return _apart(source, target, asked, homes)
     worst = max(reports.values(), key=lambda report: report.has_failed)

@@ -17,7 +17,7 @@ from krmfn.kube.admission.headroom import Room
 from krmfn.kube.admission.simulation import GUARDS, Outcome, Simulation
 from krmfn.kube.admission.usage import QuotaUsage
 from krmfn.kube.pods import Amounts, as_strings
-from krmfn.repo.desired_state import DesiredState, load_desired_state, of_units
+from krmfn.repo.desired_state import DesiredState, of_units, on_each_cluster
 from krmfn.report.model import Report
 from krmfn.report.tables import bar, table
 from krmfn.yaml.emitter import scalar
@@ -41,7 +41,7 @@ def run(options: SimulateOptions) -> int:
     context = clusters.chosen(context, listed)
     # Stdin is read once, and a snapshot, a live cluster or --before describes one cluster.
     is_for_one = client or options.snapshot or options.before or len(files) != len(options.paths)
-    states = [] if is_for_one or not files else list(_on_each_cluster(files, context, listed))
+    states = [] if is_for_one or not files else list(_on_distinct_clusters(files, context, listed))
     if not states:
         loaded = of_units(options.paths, context)
         states = [
@@ -54,14 +54,13 @@ def run(options: SimulateOptions) -> int:
     return console.print_report(options, report, strict=options.strict)
 
 
-def _on_each_cluster(
+def _on_distinct_clusters(
     paths: Sequence[str], context: RunContext, listed: Clusters
 ) -> Iterator[tuple[RunContext, DesiredState]]:
     """Passes over a cluster that gets nothing but what an earlier one gets too."""
     seen: dict[object, list[Data]] = {}
-    for cluster in listed.all:
-        here = context._replace(cluster=cluster._replace(is_given=True))
-        loaded = of_units(paths, here) or load_desired_state(paths, (), here, evaluates=False)
+    given = (cluster._replace(is_given=True) for cluster in listed.all)
+    for here, loaded in on_each_cluster(paths, context, given):
         if new := [item for item in loaded.objects if item.data not in seen.get(item.identity, ())]:
             yield here, loaded
         for item in new:

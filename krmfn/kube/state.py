@@ -57,7 +57,7 @@ class ClusterState:
         return [item for name in names for item in self._by_namespace.get(name, ())]
 
     def with_objects(self, objects: Iterable[Resource]) -> "ClusterState":
-        """A review does this for each unit, so only the namespaces of `objects` are gone through."""
+        """A review does this for each unit, so it renews only the namespaces of `objects`."""
         if not (added := {item.identity: item for item in objects}):
             return self
         from copy import copy

@@ -1,12 +1,14 @@
 """What some paths would deploy, whatever their form."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from krmfn.config import schemas
 from krmfn.core import rules
 from krmfn.core.findings import Finding
 from krmfn.discovery.paths import discover_paths, misnamed_files
+from krmfn.engine.cluster import Cluster
 from krmfn.engine.evaluate import render_findings, require_rendered
 from krmfn.engine.validation import deployable
 from krmfn.files.manifests import kustomization_in
@@ -35,6 +37,15 @@ class DesiredState(NamedTuple):
     members: list[str]  # Also those that have no namespace in the chosen cluster.
 
 
+class Builds:
+    """Builds each folder once, for a caller that asks about each cluster in turn."""
+
+    def __init__(self, context: RunContext) -> None:
+        tree, settings, platform = context.tree, context.settings, context.platform
+        self.of_members = cache(lambda path: build(tree, path, settings, platform))
+        self.of_units = cache(lambda path: build_units(path, settings, platform))
+
+
 def load_desired_state(
     paths: Sequence[str],
     piped: Sequence[Resource],
@@ -42,6 +53,7 @@ def load_desired_state(
     *,
     evaluates: bool,
     choose: ChooseCluster | None = None,
+    builds: Builds | None = None,
 ) -> DesiredState:
     """The folders that are built come first, then the files in their order. Raises InputError.
 
@@ -51,7 +63,7 @@ def load_desired_state(
     choose = choose or (lambda _: context.cluster.name)
     for path in paths:
         if is_repo_or_member(tree, path):
-            built = build(tree, path, context.settings, context.platform)
+            built = (builds or Builds(context)).of_members(path)
             require_rendered(built.render_findings)
             result.members.extend(by_member(built.tenants))
             cluster = context.cluster._replace(name=choose(built.repo.platform))
@@ -79,9 +91,11 @@ def load_desired_state(
     return DesiredState(objects, tenants, findings, result.members + rest.members)
 
 
-def of_units(paths: Sequence[str], context: RunContext) -> DesiredState | None:
+def of_units(
+    paths: Sequence[str], context: RunContext, builds: Builds | None = None
+) -> DesiredState | None:
     """Returns what the units of a repo deploy, if the one path is a repo that has no members."""
-    if len(paths) != 1 or not (built := build_units(paths[0], context.settings, context.platform)):
+    if len(paths) != 1 or not (built := (builds or Builds(context)).of_units(paths[0])):
         return None
     built = built.on(Clusters(built.repo, context.cluster))
     findings = tolerant(built).render_findings
@@ -90,6 +104,15 @@ def of_units(paths: Sequence[str], context: RunContext) -> DesiredState | None:
     objects = {item.identity: item for item in built.objects}
     ordered, members = fit.in_apply_order(list(objects.values())), list(by_member(built.tenants))
     return DesiredState(ordered, built.tenants, findings, members)
+
+
+def on_each_cluster(
+    paths: Sequence[str], context: RunContext, clusters: Iterable[Cluster]
+) -> Iterator[tuple[RunContext, DesiredState]]:
+    builds = Builds(context)
+    for here in (context._replace(cluster=cluster) for cluster in clusters):
+        loaded = of_units(paths, here, builds)
+        yield here, loaded or load_desired_state(paths, (), here, evaluates=False, builds=builds)
 
 
 def _of_files(

@@ -62,7 +62,7 @@ class Objects:
     def _meeting(self, condition: Condition) -> list[set[int]]:
         attribute, values = condition
         if attribute not in self._slots:
-            self._slots[attribute] = slots = {}
+            slots = self._slots.setdefault(attribute, {})
             for slot, history in self.histories.items():
                 for value in values_of(attribute, history.current):
                     slots.setdefault(value, set()).add(slot)
