@@ -1,6 +1,7 @@
 """Says which of a Platform's `clusters` a unit goes to, and loads what the Platform names."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError, UsageError
@@ -52,8 +53,12 @@ class Clusters:
         """Returns the listed cluster that a unit's destination is, if any."""
         if destination in self._entries:
             return destination
+        return self._in_cluster if destination == IN_CLUSTER else None
+
+    @cached_property
+    def _in_cluster(self) -> str | None:
         servers = {entry["server"].text.rstrip("/"): name for name, entry in self._entries.items()}
-        return servers.get(IN_CLUSTER_SERVER) if destination == IN_CLUSTER else None
+        return servers.get(IN_CLUSTER_SERVER)
 
     def of(self, destination: str | None) -> list[Cluster]:
         """A unit that names no cluster goes to the chosen one, or else to all."""

@@ -95,11 +95,21 @@ class Build(NamedTuple):
 
             return deduplicate(
                 finding
-                for name, units in (built.on(clusters).clusters or {None: []}).items()
+                for name, units in built._together(clusters).items()
                 for finding in clusters.evaluate(name, partial(on, name, units))
             )
 
         return findings
+
+    def _together(self, clusters: Clusters) -> dict[str | None, list[Rendered]]:
+        """Members with no single cluster join those of each one, whose capacity they share."""
+        groups = self.on(clusters).clusters or {None: []}
+        members = {name for name, units in groups.items() for one in units if one.unit.is_member}
+        if clusters.names and None in members and len(members) > 1:
+            for rendered in groups.pop(None):
+                for name in clusters.names if rendered.unit.is_member else [None]:
+                    groups.setdefault(name, []).append(rendered)
+        return groups
 
     def on(self, clusters: Clusters) -> "Build":
         """Leaves out the units and namespaces of other clusters than the chosen one.

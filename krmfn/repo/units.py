@@ -92,7 +92,10 @@ def build_units(
     if not (lists_units or (found.units and not has_configs)):
         return None
     repo = PlatformRepo(tree, folder, settings, platform)
-    clusters = {found.snapshot.label(unit.path): unit.cluster for unit in found.units}
+    clusters: dict[str, str | None] = {}  # None for a member that goes to several.
+    for unit in found.units:
+        path = found.snapshot.label(unit.path)
+        clusters[path] = unit.cluster if clusters.get(path, unit.cluster) == unit.cluster else None
     own = convention.discover(tree, folder) if found.members else []
     own = [unit._replace(cluster=clusters.get(unit.path)) for unit in own]
     others = [

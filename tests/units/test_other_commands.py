@@ -59,3 +59,14 @@ def test_the_platforms_crds_validate_custom_objects():
         "live/velo/c.yaml", thing("Workbench", api_version="example.com/v1", spec={"nonsense": 1})
     )
     assert "error unknown-field" in krmfn("validate", ".").rules
+
+
+def test_a_member_on_several_clusters_shares_each_with_the_listed_units():
+    clusters = [{"name": "dev", "capacity": {"cpu": "1500m"}}, {"name": "prod"}]
+    units = [{"path": "legacy/*", "cluster": "dev", "member": True}]
+    write("platform.yaml", config("Platform", clusters=clusters, units=units))
+    write("members/velo/member.yaml", config("Member", "velo"))
+    quota = thing("ResourceQuota", namespace="old", spec={"hard": {"requests.cpu": "1"}})
+    write("legacy/old/all.yaml", [thing("Namespace", "old"), quota])
+    assert "error over-capacity" in krmfn("build").rules
+    assert "error over-capacity" not in krmfn("build", "--cluster", "prod").rules
