@@ -1,9 +1,9 @@
-"""Accepts the usual valid config without a JSON Schema library, which is slow to import.
+"""Accepts the usual valid config or schema without a JSON Schema library, which is slow to import.
 
-It knows the few keywords of the catalogue's schemas. It never refuses a value: what it does not
-accept is left to the library.
+It knows the common keywords. It refuses nothing: what it does not accept is left to the library.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -14,12 +14,16 @@ Acceptor = Callable[[Any], bool]
 _TYPES = {"object": dict, "array": list, "string": str, "boolean": bool, "null": type(None)}
 _NUMBERS = {"integer": (int,), "number": (int, float)}
 _ANY_TYPE = [*_TYPES, *_NUMBERS]
-_NOTES = frozenset(("$schema", "$defs", "title", "description"))
+_NOTES = frozenset(("$schema", "$defs", "title", "description", "default", "examples"))
 _KEYWORDS = _NOTES | {
     *("type", "enum", "const", "properties", "additionalProperties", "required", "minProperties"),
     *("items", "minItems", "minLength", "minimum", "maximum", "exclusiveMinimum"),
 }
 _LARGEST = 2**53  # Up to here, all libraries agree on what a number is.
+# Characters, classes and their repetitions, which mean something in every dialect.
+_PLAIN_PATTERN = (
+    r"\^?(?:(?:[\w./:@ -]|\\[dsw.]|\[\^?(?:a-z|A-Z|0-9|[\w./:@*?!{}]|\\[][dsw])+-?\])[*+?]?)*\$?"
+)
 
 
 def acceptor(schema: Data) -> Acceptor:
@@ -27,16 +31,29 @@ def acceptor(schema: Data) -> Acceptor:
     return _compiled(schema, schema.get("$defs", {}))
 
 
+def is_plain_schema(schema: object) -> bool:
+    """Returns True only for a schema that is valid."""
+    if not isinstance(schema, dict):
+        return isinstance(schema, bool)
+    return all(_FORMS.get(keyword, _never)(value) for keyword, value in schema.items())
+
+
+def is_plain_pattern(text: object) -> bool:
+    """Returns True only for a regular expression that is valid."""
+    is_short = isinstance(text, str) and len(text) < 200
+    return is_short and bool(re.fullmatch(_PLAIN_PATTERN, str(text), re.ASCII))
+
+
 def _compiled(schema: Data | bool, definitions: Data) -> Acceptor:
     if isinstance(schema, bool):
         return _always if schema else _never
-    if "$ref" in schema:
-        target = _compiled(definitions[schema["$ref"].removeprefix("#/$defs/")], definitions)
-        rest = {key: value for key, value in schema.items() if key != "$ref"}
-        if rest.keys() <= _NOTES:
-            return target
-        own = _compiled(rest, definitions)
-        return lambda value: target(value) and own(value)
+    if "$ref" in schema or "allOf" in schema:
+        parts = list(schema.get("allOf", ()))
+        parts += [definitions[schema["$ref"].removeprefix("#/$defs/")]] if "$ref" in schema else ()
+        rest = {key: value for key, value in schema.items() if key not in ("$ref", "allOf")}
+        parts += () if rest.keys() <= _NOTES else [rest]
+        each = [_compiled(part, definitions) for part in parts]
+        return each[0] if len(each) == 1 else lambda value: all(part(value) for part in each)
     if not schema.keys() <= _KEYWORDS:
         return _never
     names = schema.get("type", _ANY_TYPE)
@@ -61,7 +78,7 @@ def _of_type(kind: type, schema: Data, definitions: Data) -> Acceptor:
     if kind in (int, float):
         low, high = schema.get("minimum", -_LARGEST), schema.get("maximum", _LARGEST)
         above = schema.get("exclusiveMinimum", -_LARGEST)
-        return lambda value: low <= value <= high and value > above
+        return lambda value: low <= value <= high and value > above and _is_number(value)
     return _always
 
 
@@ -96,3 +113,40 @@ def _always(_: object) -> bool:
 
 def _never(_: object) -> bool:
     return False
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and -_LARGEST < value < _LARGEST
+
+
+def _are_names(value: Any) -> bool:
+    is_list = type(value) is list and all(type(name) is str for name in value)
+    return is_list and len(set(value)) == len(value)
+
+
+def _is_type(value: Any) -> bool:
+    names = [value] if type(value) is str else value
+    return _are_names(names) and bool(names) and set(names) <= set(_ANY_TYPE)
+
+
+def _are_schemas(value: Any) -> bool:
+    return type(value) is dict and all(map(is_plain_schema, value.values()))
+
+
+# What the value of a keyword must be like.
+_FORMS: dict[str, Acceptor] = {
+    **dict.fromkeys(("title", "description"), lambda value: type(value) is str),
+    **dict.fromkeys(("default", "const"), _always),
+    **dict.fromkeys(("items", "additionalProperties"), is_plain_schema),
+    **dict.fromkeys(("minimum", "maximum"), _is_number),
+    **dict.fromkeys(
+        ("minLength", "maxLength", "minItems", "maxItems"),
+        lambda value: type(value) is int and 0 <= value < _LARGEST,
+    ),
+    "type": _is_type,
+    "enum": lambda value: bool(value) and _are_names(value),
+    "examples": lambda value: type(value) is list,
+    "pattern": is_plain_pattern,
+    "properties": _are_schemas,
+    "required": _are_names,
+}

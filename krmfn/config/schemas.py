@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from krmfn.config import extensions
-from krmfn.config.acceptance import Acceptor, acceptor
+from krmfn.config.acceptance import Acceptor, acceptor, is_plain_pattern, is_plain_schema
 from krmfn.config.kinds import API_VERSION, KINDS, SNAPSHOT, TEMPLATE, WITH_SCHEMA
 from krmfn.core import rules
 from krmfn.core.bundled import CATALOG
@@ -100,6 +100,8 @@ def check_spec(config: Resource, spec: Data) -> list[Finding]:
 
 def flaw_in(schema: Data) -> Violation | None:
     """Checks a schema against the metaschema. It follows no reference."""
+    if is_plain_schema(schema):
+        return None
     try:
         _library().meta.validate(schema)
     except _library().ValidationError as error:
@@ -108,6 +110,8 @@ def flaw_in(schema: Data) -> Violation | None:
 
 
 def is_pattern(text: str) -> bool:
+    if is_plain_pattern(text):
+        return True
     try:
         _library().validator_for({"pattern": text})
     except _library().ValidationError:
@@ -117,8 +121,10 @@ def is_pattern(text: str) -> bool:
 
 def violations_of(schema: Any, value: Any) -> list[Violation]:
     """For a valid schema that has no references."""
+    if _acceptor_of(text := json.dumps(schema))(value):
+        return []
     violations = []
-    for error in _with_formats(json.dumps(schema)).iter_errors(value):
+    for error in _with_formats(text).iter_errors(value):
         *above, keyword = _as_path(schema, error.schema_path) or ("",)
         is_plain = dig(schema, *above, keyword) is not False or keyword == "additionalProperties"
         is_plain = is_plain and "propertyNames" not in above
@@ -156,6 +162,11 @@ def _validator(kind: str) -> Any:
 
 
 @lru_cache(maxsize=128)  # All members of a template have one schema.
+def _acceptor_of(schema: str) -> Acceptor:
+    return acceptor(json.loads(schema))
+
+
+@lru_cache(maxsize=128)
 def _with_formats(schema: str) -> Any:
     return _library().validator_for(json.loads(schema), validate_formats=True)
 

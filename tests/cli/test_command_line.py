@@ -1,5 +1,6 @@
 import os
 import pty
+import shutil
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import krmfn as package
 from krmfn.cli.commands import COMMANDS
 from krmfn.config.kinds import KINDS
 from krmfn.core.rules import BY_ID, BY_TOPIC
-from support import config, krmfn, member, run, stream, thing, write
+from support import ROOT, config, krmfn, member, run, stream, thing, write
 
 BAD = stream(member("default"))
 
@@ -140,7 +141,8 @@ def test_explain_walks_the_fields(topic):
 
 
 def test_building_members_imports_nothing_heavy():
-    write("members/velo/member.yaml", member())
+    shutil.copytree(ROOT / "templates/member", "templates/member")
+    write("members/velo/member.yaml", member(template="../../templates/member"))
     done = run(sys.executable, "-X", "importtime", "-m", "krmfn", "build")
     imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
     assert (done.code, "krmfn.tenancy.expand" in imported) == (0, True)

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from krmfn.config import schemas
-from krmfn.config.acceptance import acceptor
+from krmfn.config.acceptance import acceptor, is_plain_pattern, is_plain_schema
 from krmfn.config.kinds import WITH_SCHEMA
 from support import ROOT
 
@@ -59,6 +59,52 @@ def test_the_valid_examples_need_no_library():
     ]
     assert valid
     assert all(acceptor(schema)(config) for schema, config in valid)
+
+
+def random_schema(rng, depth=0):
+    def inner():
+        return random_schema(rng, depth + 1) if depth < 2 else rng.random() < 0.7
+
+    values = {
+        "type": lambda: rng.choice(["object", "string", "array", ["integer", "null"], "text"]),
+        "properties": lambda: {"a": inner(), "b": inner()},
+        "required": lambda: rng.choices("ab", k=rng.randrange(3)),
+        "enum": lambda: rng.choices(["a", "", 1], k=rng.randrange(3)),
+        "allOf": lambda: [inner(), inner()],
+        "pattern": lambda: rng.choice(["^a", "("]),
+        **dict.fromkeys(("items", "additionalProperties"), inner),
+        **dict.fromkeys(("minimum", "maximum", "minLength", "minItems"), lambda: rng.randrange(3)),
+        **dict.fromkeys(("const", "default", "title", "examples"), lambda: "a"),
+    }
+    return {
+        keyword: rng.choice(ANY_VALUE) if rng.random() < 0.1 else values[keyword]()
+        for keyword in rng.sample(list(values), rng.randrange(4))
+    }
+
+
+def test_plain_schemas_are_valid_and_accept_nothing_invalid():
+    rng, plain = random.Random(0), 0
+    values = [*ANY_VALUE, {"a": "a"}, {"a": 1, "b": None}, {"c": []}, ["a", {}]]
+    for schema in (random_schema(rng) for _ in range(2000)):
+        try:
+            jsonschema_rs.meta.validate(schema)
+            library = jsonschema_rs.validator_for(schema, validate_formats=True)
+        except jsonschema_rs.ValidationError:
+            assert not is_plain_schema(schema), schema
+            continue
+        plain += is_plain_schema(schema)
+        assert all(map(library.is_valid, filter(acceptor(schema), values))), schema
+    assert plain > 500
+
+
+def test_plain_patterns_are_valid():
+    pieces = [*"^$[]-*+?(){}|.\\az0_ &~:é", "a-z", "0-9", "[^", "[a", "]", r"\s", r"\[", r"\]"]
+    rng = random.Random(0)
+    texts = {"".join(rng.choices(pieces, k=rng.randint(1, 7))) for _ in range(20000)}
+    plain = list(filter(is_plain_pattern, texts))
+    for text in plain:
+        jsonschema_rs.validator_for({"pattern": text})
+    assert sum("[" in text for text in plain) > 20
 
 
 def test_an_unknown_keyword_is_left_to_the_library():
