@@ -1,11 +1,13 @@
 """Fields that the API server knows, but drops unchecked while their feature gate is off."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from krmfn.core.data import Path, drop, put
+from krmfn.core.data import Path
 from krmfn.kube.api import KubeAPI
-from krmfn.kube.checks.types import Decoder
+from krmfn.kube.checks.types import Decoder, Part
 from krmfn.kube.resource import Field, Resource
+from krmfn.kube.schema import Schema
 
 # For each struct, its gated fields and their gates.
 _GATED = {
@@ -84,17 +86,25 @@ _NOT_IN_TEMPLATES = (
     "core.v1.PersistentVolumeClaimSpec",
     "core.v1.PersistentVolumeSpec",
 )
+_GONE = object()
 
 
-def disabled(parts: Iterable[tuple[str, Field]], api: KubeAPI) -> Iterator[tuple[Field, str]]:
+def switched_off(struct: str, schema: Schema) -> dict[str, str]:
+    """Returns the fields of a struct whose gate is off, each with its gate."""
+    gated = _GATED.get(struct, {}).items()
+    known = schema.structs[struct]
+    return {key: gate for key, gate in gated if key in known and not schema.gates[gate]}
+
+
+def disabled(parts: Iterable[Part], api: KubeAPI) -> Iterator[tuple[Field, str]]:
     """Yields each field of the decoded structs that the server drops, with its gate."""
     for struct, part in parts:
-        for key, gate in _GATED[struct].items() if struct in _GATED else ():
-            is_set = part.value.get(key) is not None
-            if is_set and key in api.schema.structs[struct] and not api.has(gate):
-                is_kept = struct in _NOT_IN_TEMPLATES and part.path != ("spec",)
-                if not is_kept and _is_dropped(part[key], api):
-                    yield part[key], gate
+        if struct not in _GATED or _GATED[struct].keys().isdisjoint(part.value):
+            continue
+        is_kept = struct in _NOT_IN_TEMPLATES and part.path != ("spec",)
+        for key, gate in switched_off(struct, api.schema).items():
+            if part[key].is_set and not is_kept and _is_dropped(part[key], api):
+                yield part[key], gate
 
 
 def _is_dropped(field: Field, api: KubeAPI) -> bool:
@@ -109,27 +119,39 @@ def _is_dropped(field: Field, api: KubeAPI) -> bool:
 
 def without(item: Resource, fields: Iterable[Field]) -> Resource:
     """Returns the object as the server leaves it once it has dropped these fields."""
-    data, paths = item.data, set[Path]()
+    edits: dict[Path, object] = {}
+    volumes: dict[Path, set[str]] = {}  # The names of those that go, by the path of their pod.
     for field in fields:
         parent = item.at(*field.path[:-1])
         if field.key == "procMount":
-            data = put(data, field.path, "Default")
+            edits[field.path] = "Default"
         elif field.key == "image":
-            paths |= {parent.path, *_mounts_of(parent)}
+            edits[parent.path] = _GONE
+            volumes.setdefault(parent.path[:-2], set()).add(parent["name"].text)
         else:
             is_emptied = field.key == "stopSignal" and sum(part.is_set for part in parent) == 1
-            paths.add(parent.path if is_emptied else field.path)
-    for path in sorted(paths, reverse=True):  # From the end, so that indexes stay valid.
-        data = drop(data, path)
-    return item.edited(data)
+            edits[parent.path if is_emptied else field.path] = _GONE
+    for path, names in volumes.items():
+        edits |= dict.fromkeys(_mounts_of(names, item.at(*path)), _GONE)
+    holders = {path[:end] for path in edits for end in range(len(path))}
+    return item.edited(_edited(item.data, (), edits, holders))
 
 
-def _mounts_of(volume: Field) -> Iterator[Path]:
-    pod = volume.resource.at(*volume.path[:-2])
+def _mounts_of(volumes: set[str], pod: Field) -> Iterator[Path]:
     for container in (*pod["containers"], *pod["initContainers"]):
         for mount in container["volumeMounts"]:
-            if mount["name"].text == volume["name"].text:
+            if mount["name"].text in volumes:
                 yield mount.path
+
+
+def _edited(value: Any, path: Path, edits: dict[Path, object], holders: set[Path]) -> Any:
+    """Makes all edits in one pass. `holders` are the paths that have an edit below them."""
+    if path in edits or path not in holders:
+        return edits.get(path, value)
+    entries = value.items() if type(value) is dict else enumerate(value)
+    changed = ((key, _edited(entry, (*path, key), edits, holders)) for key, entry in entries)
+    kept = {key: entry for key, entry in changed if entry is not _GONE}
+    return kept if type(value) is dict else list(kept.values())
 
 
 def without_disabled(item: Resource, api: KubeAPI) -> Resource:

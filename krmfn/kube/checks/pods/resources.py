@@ -1,6 +1,8 @@
 """Checks requests, limits and resource claims, of containers and of the pod as a whole."""
 
-from krmfn.core.data import format_path
+from functools import lru_cache
+
+from krmfn.core.data import Data, format_path
 from krmfn.kube import names, pods, quota
 from krmfn.kube.checks import amounts, wording
 from krmfn.kube.checks.fields import Checks, Context
@@ -12,10 +14,31 @@ _CLAIM_SOURCES = ("resourceClaimName", "resourceClaimTemplateName")
 
 
 def _requirements(field: Field) -> Findings:
-    if field.path[-2] != "spec":  # Those of a pod depend on its containers.
+    # Those of a pod depend on its containers.
+    if field.path[-2] != "spec" and not are_usual(field.value):
         yield from _both_sides(
             field, pods.amounts(field["limits"]), pods.amounts(field["requests"])
         )
+
+
+def are_usual(resources: Data) -> bool:
+    """Whether a container has only likely amounts of CPU, memory and disk, within its limits."""
+    limits, requests = resources.get("limits") or {}, resources.get("requests") or {}
+    for name, value in limits.items():
+        if _usual_nanos(name, value) is None:
+            return False
+    for name, value in requests.items():
+        if (nanos := _usual_nanos(name, value)) is None:
+            return False
+        if name in limits and nanos > (_usual_nanos(name, limits[name]) or 0):
+            return False
+    return True
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _usual_nanos(name: str, value: object) -> int | None:
+    amount = Quantity.parse(value) if name in quota.COMPUTE else None
+    return None if amount is None or amounts.fault(name, value) else amount.stored().nanos
 
 
 def _both_sides(field: Field, limits: pods.Amounts, requests: pods.Amounts) -> Findings:
@@ -96,9 +119,12 @@ def _claim(claim: Field) -> Findings:
         yield invalid(source, f"at most one of {' or '.join(listed)} may be specified", shown)
 
 
-def claims_in_use(claims: Field, pod: Field) -> Findings:
+def declared_claims(pod: Field) -> set[str]:
+    return {claim["name"].text for claim in pod["resourceClaims"] if claim["name"]}
+
+
+def claims_in_use(claims: Field, declared: set[str]) -> Findings:
     """Checks that a container names the pod's claims, and no claim or request twice."""
-    declared = sorted({claim["name"].text for claim in pod["resourceClaims"] if claim["name"]})
     used: dict[str, set[str]] = {}
     for claim in claims:
         name, request = claim["name"].text, claim["request"].text
@@ -115,7 +141,7 @@ def claims_in_use(claims: Field, pod: Field) -> Findings:
             yield from unmet(claim["request"], names.dns_label(request))
         if name not in declared:
             finding = wording.not_found(claim, name)
-            listed = f": {', '.join(declared)}" if declared else " which is empty"
+            listed = f": {', '.join(sorted(declared))}" if declared else " which is empty"
             detail = f"must be one of the names in pod.spec.resourceClaims{listed}"
             yield finding._replace(message=f"{finding.message}: {detail}")
 
