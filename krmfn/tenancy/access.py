@@ -13,8 +13,7 @@ from krmfn.files.tree import DiskTree
 from krmfn.kube import names
 from krmfn.kube.checks import metadata
 from krmfn.kube.entries import with_entries
-from krmfn.kube.namespaces import RBAC
-from krmfn.kube.network.policy import INGRESS, NAMESPACE_NAME, parse_policies
+from krmfn.kube.namespaces import NAMESPACE_NAME, RBAC
 from krmfn.kube.resource import Field, Resource
 from krmfn.tenancy import labels
 
@@ -63,6 +62,8 @@ def with_allowed(objects: list[Resource], allow: Field) -> tuple[list[Resource],
     """Adds `allow` to the template's NetworkPolicy. A new policy would isolate open pods."""
     if not allow:
         return objects, []
+    from krmfn.kube.network.policy import INGRESS, parse_policies
+
     isolating = [policy for policy in parse_policies(objects) if INGRESS in policy.rules]
     if not isolating:
         message = "`allow` has no effect: the template lets every connection in"

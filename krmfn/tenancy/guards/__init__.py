@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterator
 from krmfn.core.findings import Finding
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.resource import Resource
-from krmfn.tenancy.guards import amounts, namespace, network, rbac, scope
+from krmfn.tenancy.guards import amounts, namespace, rbac, scope
 from krmfn.tenancy.guards.comparison import GuardDiff
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.templates.template import MANAGED_KINDS
 from krmfn.tenancy.tenant import Tenant
+
+_NETWORK_POLICY = ("NetworkPolicy", "networking.k8s.io")
 
 
 def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
@@ -18,7 +20,10 @@ def breaches(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:
     yield from rbac.breaches(comparison)
     yield from amounts.quota_breaches(comparison)
     yield from amounts.limit_breaches(comparison)
-    yield from network.breaches(comparison)
+    if not (comparison.has_templates_namespace and comparison.is_untouched(*_NETWORK_POLICY)):
+        from krmfn.tenancy.guards import network
+
+        yield from network.breaches(comparison)
     yield from namespace.breaches(comparison)
 
 

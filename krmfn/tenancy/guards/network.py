@@ -26,8 +26,7 @@ _KIND = "NetworkPolicy"
 
 
 def breaches(objects: GuardDiff) -> Iterator[Finding]:
-    if not objects.has_templates_namespace:
-        yield from _labels_that_grant_access(objects)
+    yield from _labels_that_grant_access(objects)
     if objects.is_untouched(_KIND, GROUP):
         return
     yield from lost_isolation(objects)
