@@ -1,4 +1,4 @@
-"""Writes docs/reference/ and schemas/ from the code. A test fails if they are stale.
+"""Writes docs/reference/, schemas/ and the parsed catalogue. A test fails if they are stale.
 
 python tools/reference.py
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from krmfn.cli import catalogue, commands
-from krmfn.config import schemas
+from krmfn.config import schema_files, schemas
 from krmfn.config.kinds import API_VERSION, KINDS, TEMPLATE
 from krmfn.core import adjustable
 from krmfn.core.data import Data
@@ -26,6 +26,7 @@ def pages() -> dict[str, str]:
     files = {f"docs/reference/{name}.md": "\n".join(text) + "\n" for name, text in lines.items()}
     for kind in ("Member", "Platform"):
         files[f"schemas/{kind.lower()}.schema.json"] = schemas.as_text(schemas.schema_of(kind))
+    files["krmfn/config/schema_files.json"] = schema_files.parsed_anew()
     return files
 
 

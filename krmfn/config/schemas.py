@@ -1,21 +1,18 @@
 """Each kind's JSON Schema. jsonschema-rs decides; the slower jsonschema explains failures."""
 
 import json
-import os
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from krmfn.config import extensions
+from krmfn.config import extensions, schema_files
 from krmfn.config.acceptance import Acceptor, acceptor, is_plain_pattern, is_plain_schema
 from krmfn.config.kinds import API_VERSION, KINDS, SNAPSHOT, TEMPLATE, WITH_SCHEMA
 from krmfn.core import rules
-from krmfn.core.bundled import CATALOG
 from krmfn.core.data import Data, Path, dig, show
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding
 from krmfn.core.suggest import did_you_mean
 from krmfn.kube.resource import Resource
-from krmfn.yaml import reader, source
 
 
 class Violation(NamedTuple):
@@ -29,13 +26,14 @@ class Violation(NamedTuple):
 def schema_of(kind: str) -> Data:
     """Returns the schema of the whole object. The catalogue's file describes only its `spec`."""
     if kind == TEMPLATE:
-        return object_schema(kind, _load("template.schema.yaml"), API_VERSION)
-    return object_schema(kind, _load(KINDS[kind].folder, "schema.yaml"), KINDS[kind].api_version)
+        return object_schema(kind, schema_files.load(schema_files.OF_TEMPLATE), API_VERSION)
+    spec = schema_files.load(schema_files.of_kind(kind))
+    return object_schema(kind, spec, KINDS[kind].api_version)
 
 
 def object_schema(kind: str, spec: Data, api_version: str | None) -> Data:
     """Wraps the schema of a `spec` in the schema of a whole object of that kind."""
-    definitions = _load("definitions.yaml")
+    definitions = schema_files.load(schema_files.DEFINITIONS)
     if spec.get("$ref", "").removeprefix("#/$defs/") in definitions:
         spec = resolve_ref(spec)
     is_named = kind in ("Member", "WebService")
@@ -69,7 +67,7 @@ def resolve_ref(part: Data) -> Data:
     """Returns a part of a schema with its `$ref` replaced by the shared definition."""
     if "$ref" not in part:
         return part
-    shared: Data = _load("definitions.yaml")[part["$ref"].rpartition("/")[2]]
+    shared: Data = schema_files.load(schema_files.DEFINITIONS)[part["$ref"].rpartition("/")[2]]
     return shared | {key: value for key, value in part.items() if key != "$ref"}
 
 
@@ -175,8 +173,3 @@ def _library() -> Any:
     import jsonschema_rs
 
     return jsonschema_rs
-
-
-@cache
-def _load(*path: str) -> Any:
-    return reader.read(source.from_file(os.path.join(CATALOG, *path)))[0].value

@@ -146,7 +146,7 @@ def test_building_members_imports_nothing_heavy():
     done = run(sys.executable, "-X", "importtime", "-m", "krmfn", "build")
     imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
     assert (done.code, "krmfn.tenancy.expand" in imported) == (0, True)
-    assert imported.isdisjoint({"argparse", "jsonschema_rs", "krmfn.discovery.inventory"})
+    assert imported.isdisjoint({"argparse", "jsonschema_rs", "krmfn.discovery.inventory", "yaml"})
 
 
 def test_expanding_a_member_imports_nothing_heavy():

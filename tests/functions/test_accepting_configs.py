@@ -6,10 +6,10 @@ import jsonschema_rs
 import pytest
 import yaml
 
-from krmfn.config import schemas
+from krmfn.config import schema_files, schemas
 from krmfn.config.acceptance import acceptor, is_plain_pattern, is_plain_schema
 from krmfn.config.kinds import WITH_SCHEMA
-from support import ROOT
+from support import ROOT, write
 
 ANY_VALUE = [None, True, 0, 1, -1, 65536, 1.0, 0.5, 2**70, float("nan"), "", "a", [], [1], {}]
 USUAL = {"string": ["a", "a", ""], "integer": [1, 80, 0], "number": [1.5, 2, 0], "null": [None]}
@@ -111,3 +111,10 @@ def test_an_unknown_keyword_is_left_to_the_library():
     accepts = acceptor({"properties": {"name": {"type": "string", "pattern": "^a"}}})
     assert accepts({"other": "b"})
     assert not accepts({"name": "b"})
+
+
+def test_a_schema_that_changed_after_it_was_parsed_is_read_anew(tmp_path, monkeypatch):
+    write(tmp_path / schema_files.DEFINITIONS, "strings: {type: object}\n")
+    monkeypatch.setattr(schema_files, "CATALOG", str(tmp_path))
+    uncached = schema_files.load.__wrapped__
+    assert uncached(schema_files.DEFINITIONS) == {"strings": {"type": "object"}}
