@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from krmfn.cli import console
 from krmfn.cli.options import Options, Output
-from krmfn.core import limits
+from krmfn.core import limits, progress
 from krmfn.core.errors import InputError, KrmfnError, UsageError
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ def run(function: "Run | None" = None) -> NoReturn:
         sys.exit(main(sys.argv[1:], function))
     # A run is short and makes no cycles worth collecting; collecting would double its time.
     gc.disable()
-    os._exit(main(sys.argv[1:]))  # Skips freeing the input, which takes as long as reading it.
+    with progress.shown():
+        code = main(sys.argv[1:])
+    os._exit(code)  # Skips freeing the input, which takes as long as reading it.
 
 
 def main(arguments: Sequence[str], function: "Run | None" = None) -> int:
@@ -84,6 +86,13 @@ def _dispatch(handler: str, values: dict[str, object]) -> int:
 def _parse(arguments: Sequence[str]) -> tuple[str, dict[str, object]]:
     if not arguments and sys.stdin and not sys.stdin.isatty():
         return "function.run", {}  # As kustomize and kpt call it. Importing argparse is slow.
+    # kustomize calls this command. The words after the config's path are not meant for krmfn.
+    if len(arguments) > 1 and arguments[0] == "kustomize-plugin":
+        return "plugin.serve", {"config": arguments[1]}
+    from krmfn.cli import plain_words
+
+    if parsed := plain_words.parse(arguments):
+        return parsed
     from krmfn.cli import parser
 
     return parser.parse(arguments)

@@ -16,6 +16,7 @@ from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.discovery.members import has_members
 from krmfn.engine.cluster import Cluster
 from krmfn.files.snapshot import Store, ancestors
+from krmfn.files.tree import DiskTree
 from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.render.remote import Fetcher
 from krmfn.render.unit import Progress, tenants_of
@@ -46,13 +47,10 @@ def review(
     """The checkout is left as it is."""
     with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch, ExitStack() as stack:
         git = Git(request.folder, scratch)
-        commit = git.commit(request.base)
         try:
-            merged = git.merge(commit)
+            old, new = git.revisions(git.commit(request.base))
         except InputError as conflict:
             return Review(conflict.findings)
-        old = git.files(commit)
-        new = git.changed(old, commit, merged)
         if cache.is_among(chain(old, new), git.top):
             # The request may have planted an entry, or a source.
             stack.enter_context(cache.moved_to(os.path.join(scratch, "cache")))
@@ -107,3 +105,5 @@ def _copy_platform(before: Revision, after: Revision) -> None:
         os.remove(after.tree.on_disk(after.platform_file))
     if (file := before.platform_file) and not before.platform_errors:
         shutil.copyfile(before.tree.on_disk(file), after.tree.on_disk(file))
+    if isinstance(after.tree, DiskTree):
+        after.tree.forget_listings()

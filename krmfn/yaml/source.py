@@ -2,13 +2,19 @@
 
 import json
 import re
+from bisect import bisect_left
+from functools import cached_property
+from itertools import accumulate
 from typing import IO
 
 from krmfn.core import limits, rules
 from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Place
 
+PLACEHOLDER = re.compile(r"\{\{ *\.Namespace *\}\}")
+
 _CHUNK = 1 << 16
+_BLOCK = 1 << 12
 
 
 class Source:
@@ -34,7 +40,7 @@ class Source:
         self.is_embedded = pinned or first_line != 1
         self._first_line = first_line
         self._pinned = pinned
-        self._last_count = (0, 0)
+        self._contained: dict[str, bool] = {}
         if "\ufeff" in text:
             # Joining files with `cat` leaves a byte order mark at the start of each.
             text = re.sub(r"(?m)(\A|^---[ \t]*\r?\n)\ufeff+|^\ufeff(?=---)", r"\1", text)
@@ -48,11 +54,30 @@ class Source:
         """Returns the place of the character at `offset`, in document number `index`."""
         if self._pinned or self._first_line is None:
             return Place(self.name, self._first_line, index)
-        # Places are usually requested in order, so counting resumes from the last one.
-        start, lines = self._last_count if offset >= self._last_count[0] else (0, 0)
-        lines += self.text.count("\n", start, offset)
-        self._last_count = (offset, lines)
+        block = offset // _BLOCK
+        lines = self._lines_before[block] if block else 0
+        lines += self.text.count("\n", block * _BLOCK, offset)
         return Place(self.name, self._first_line + lines, index)
+
+    def line_start(self, offset: int) -> int:
+        """Returns where the line of `offset` starts. Quick also in one long line, as JSON may be."""
+        block = offset // _BLOCK
+        if (start := self.text.rfind("\n", block * _BLOCK, offset) + 1) or not block:
+            return start
+        block = bisect_left(self._lines_before, self._lines_before[block])
+        return self.text.rfind("\n", 0, block * _BLOCK) + 1
+
+    def contains(self, text: str) -> bool:
+        """Searches only once, though each object of a file may ask."""
+        if text not in self._contained:
+            self._contained[text] = text in self.text
+        return self._contained[text]
+
+    @cached_property
+    def _lines_before(self) -> list[int]:
+        """For each block of the text, the number of line ends before it."""
+        starts = range(0, len(self.text) + 1, _BLOCK)
+        return [0, *accumulate(self.text.count("\n", start, start + _BLOCK) for start in starts)]
 
 
 def decode(raw: bytes, errors: str = "strict") -> str:

@@ -8,16 +8,18 @@ from typing import Any
 from krmfn.core import rules
 from krmfn.core.data import same
 from krmfn.core.errors import InputError
-from krmfn.yaml import emitter, jsontext
-from krmfn.yaml.document import Document, Node, NodeRef
+from krmfn.yaml import emitter, jsontext, splicer
+from krmfn.yaml.document import MARKER, Document, NodeRef
 from krmfn.yaml.editor import Editor
-from krmfn.yaml.reader import MARKER, read
+from krmfn.yaml.lazy import BlockDocument
+from krmfn.yaml.reader import read
 from krmfn.yaml.source import Source
 
 # An indicator, a comment with no space before it, or an unusual character.
 _COMPLEX_SYNTAX = re.compile(r"[|>&*!?%<]|#(?<=[^ \n]#)|[^\n -~\u00a1-\u1fff]")
 # kubectl stops at such a line, which YAML allows inside quotes.
-_FALSE_SEPARATOR = r"(?m)^---\S"
+_FALSE_SEPARATOR = re.compile(r"\n---\S")
+_COMMENT_LINE = re.compile(r"( *+)(?:-\s+)?(#.*\n)?")
 _STARTS_DOCUMENT = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n)*---(?:\s|$)")
 
 
@@ -29,16 +31,18 @@ def write(value: Any, spot: NodeRef | None, parts: Mapping[int, NodeRef] | None 
     """
     if spot is None or spot.document.obstacle:
         return emitter.Blocks().document(value)
-    document = spot.document
-    whole = spot.node is document.root
-    original = document.source.text[document.start : document.end]
+    document, whole = spot.document, spot.is_root
+    original = document.text if whole else ""
     if whole and original.endswith("\n") and same(value, document.value):
         text = _finish_document(document, original)
-    elif whole and not parts and (edited := _edit_if_plain(value, document, original)):
+    elif whole and (
+        edited := _splice(value, document, original, parts or {})
+        or (not parts and _edit_if_plain(value, document, original))
+    ):
         text = edited
     else:
         text = _edit_and_verify(value, spot, parts or {})
-    if "---" in text and re.search(_FALSE_SEPARATOR, text):
+    if _FALSE_SEPARATOR.search("\n" + text):
         text = emitter.Blocks().document(value)
     newline = document.source.newline
     return text if newline == "\n" else text.replace("\n", newline)
@@ -64,13 +68,26 @@ def _as_part(text: str) -> str:
     return jsontext.as_yaml(text) if jsontext.is_json(text) or jsontext.has_more(text) else text
 
 
+def _splice(
+    value: Any, document: Document, original: str, parts: Mapping[int, NodeRef]
+) -> str | None:
+    """Edits lines, which needs no nodes. Returns None if this edit is one for the editor."""
+    if not isinstance(document, BlockDocument):
+        return None
+    if (text := splicer.splice(document, original, value, parts)) is None:
+        return None
+    if document.has_long_entries and not same(_read_back(text, False), value):
+        return None
+    return document.comments_before + text + document.comments_after
+
+
 def _edit_if_plain(value: Any, document: Document, original: str) -> str | None:
     """Edits a plain document without parsing it again, which would take most of the time.
 
     A plain document has no block scalars, anchors, tags or explicit keys, so one entry cannot run
     into the next. Returns None for any other.
     """
-    if document.has_brackets_over_lines or document.root.flow or not _is_plain(original):
+    if document.is_flow or document.has_brackets_over_lines or not _is_plain(original):
         return None
     text = _edit(value, document, {}, set())
     return None if "|" in text or "?" in text else text
@@ -100,7 +117,7 @@ def _finish_document(document: Document, text: str) -> str:
     if text.startswith("%"):
         # kubectl passes over a directive only at the end of another document.
         text = text[text.index("\n---") + 1 :]
-    if document.root.flow:
+    if document.is_flow:
         # kubectl rejects `--- {`, and kpt silently drops the document.
         text = re.sub(r"(?m)^---[ \t]+(?=[^\s#])", "---\n", text, count=1)
     return document.comments_before + _with_newline(text) + _with_newline(document.comments_after)
@@ -108,8 +125,11 @@ def _finish_document(document: Document, text: str) -> str:
 
 def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
     """The text of a node at the left margin, without markers or anchors, so it can go anywhere."""
-    document, node = spot.document, spot.node
-    if node.children is None or document.is_json or document.obstacle:
+    document = spot.document
+    if not quoted and (item := splicer.splice_item(spot, value)):
+        body, start, column = item
+        return _comments_above(document.source, start) + _at_margin(body, column)
+    if document.is_json or document.obstacle or (node := spot.node).children is None:
         return emitter.Blocks(quoted=quoted).document(value)
     text, editor = document.source.text, Editor(document, quoted=quoted, detach=True)
     body = editor.root(node, value).lstrip()
@@ -121,22 +141,28 @@ def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
         if not editor.column(node.body):
             return before + body + after
     else:
-        before, after = _comments_above(text, node), ""
-    return before + re.sub(rf"\n {{1,{editor.column(node.body) or 1}}}", "\n", body) + after
+        before, after = _comments_above(document.source, node.start), ""
+    return before + _at_margin(body, editor.column(node.body)) + after
 
 
-def _comments_above(text: str, node: Node) -> str:
+def _at_margin(text: str, column: int) -> str:
+    if text.find("\n") == len(text) - 1:
+        return text  # Items in brackets may each have another column.
+    return re.sub(rf"\n {{1,{column or 1}}}", "\n", text)
+
+
+def _comments_above(source: Source, offset: int) -> str:
     """The comment lines between a list entry and the entry before it."""
     comments = []
-    start = text.rfind("\n", 0, node.start) + 1
-    margin = node.start - start
+    start = source.line_start(offset)
+    margin = offset - start
     while start:
-        start, end = text.rfind("\n", 0, start - 1) + 1, start
+        start, end = source.line_start(start - 1), start
         # One that is indented further could be the last line of a `|` block.
-        match = re.fullmatch(rf" {{0,{margin}}}(?:-\s+)?(#.*\n)?", text[start:end])
-        if not match:
+        match = _COMMENT_LINE.fullmatch(source.text, start, end)
+        if not match or len(match[1]) > margin:
             break
-        comments.append(match[1] or "")
+        comments.append(match[2] or "")
     return "".join(reversed(comments))
 
 
@@ -144,7 +170,7 @@ def _edit_and_verify(value: Any, spot: NodeRef, parts: Mapping[int, NodeRef]) ->
     """A `|` block can swallow the comment below it. Such strings are quoted in a second try."""
 
     def attempt(quoted: set[str]) -> str:
-        if spot.node is spot.document.root:
+        if spot.is_root:
             return _edit(value, spot.document, parts, quoted)
         return _extract(value, spot, quoted)
 
