@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from krmfn.config import kinds
 from krmfn.core import rules
-from krmfn.core.errors import UsageError
+from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import Finding
 from krmfn.engine.validation import validate
 from krmfn.functions import members, registry
@@ -18,7 +18,7 @@ def run_default(resource_list: ResourceList) -> ResourceList:
     """Runs each KCLRun in turn. With none, it does what Platform does, and validates the rest."""
     mode, is_package = resource_list.mode, resource_list.context.route == "kpt"
     if programs := _programs(resource_list):
-        answer = _run_in_turn(resource_list, programs)
+        answer = _run_in_turn(resource_list, [], programs)
         if mode != "validate":
             return answer
         items, before = resource_list.items, resource_list.context.before
@@ -45,7 +45,7 @@ def run_embedded_configs(resource_list: ResourceList) -> ResourceList:
         for item in resource_list.items
         if kinds.is_a(item, "WebService") and not _is_a_members(item, resource_list)
     ]
-    return _run_in_turn(resource_list, services + _programs(resource_list))
+    return _run_in_turn(resource_list, services, _programs(resource_list))
 
 
 def configs_not_run(items: Sequence[Resource], resource_list: ResourceList) -> list[Finding]:
@@ -81,12 +81,39 @@ def _is_a_members(item: Resource, resource_list: ResourceList) -> bool:
     return tree.is_file(item.file) and layout.is_members_file(tree, item.file)
 
 
-def _run_in_turn(resource_list: ResourceList, configs: list[Resource]) -> ResourceList:
+def _run_in_turn(
+    resource_list: ResourceList, services: list[Resource], programs: list[Resource]
+) -> ResourceList:
     """Under kpt the configs stay among the items, or it would delete their files."""
     answer, context, mode = resource_list, resource_list.context, resource_list.mode
-    if context.route != "kpt" and configs:
+    if context.route != "kpt" and (configs := {*services, *programs}):
         answer = answer.answer(item for item in answer.items if item not in configs)
     answer = answer._replace(context=context._replace(is_config_from_input=True))
-    for config in configs:
+    answer = _run_web_services(answer, services)
+    for config in programs:
         answer = registry.call(registry.prepare(answer._replace(config=config, mode=mode)))
     return answer._replace(config=None, mode=mode, context=context)
+
+
+def _run_web_services(resource_list: ResourceList, services: list[Resource]) -> ResourceList:
+    """Each gets only the items of its own name, so that many of them take no longer each."""
+    if not services:
+        return resource_list
+    items, findings = list(resource_list.items), list[Finding]()
+    by_name: dict[str, list[int]] = {}
+    for index, item in enumerate(items):
+        by_name.setdefault(item.name, []).append(index)
+    for config in services:
+        own = by_name.setdefault(config.name, [])
+        given = resource_list._replace(items=[items[at] for at in own], config=config, results=())
+        try:
+            answer = registry.call(registry.prepare(given))
+        except InputError as error:
+            raise InputError(*registry.redacted(error.findings, items)) from None
+        added = answer.items[len(own) :]
+        for index, item in zip(own, answer.items, strict=False):
+            items[index] = item
+        own += range(len(items), len(items) + len(added))
+        items += added
+        findings += answer.results
+    return resource_list.answer(items, registry.redacted(findings, items))

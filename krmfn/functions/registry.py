@@ -89,12 +89,12 @@ def call(prepared: ResourceList, function: Run | None = None) -> ResourceList:
     try:
         answer = _dispatch(prepared, function)
     except InputError as error:
-        raise InputError(*_redacted(error.findings, prepared.items)) from None
-    answer = answer._replace(results=_redacted(answer.results, [*prepared.items, *answer.items]))
+        raise InputError(*redacted(error.findings, prepared.items)) from None
+    answer = answer._replace(results=redacted(answer.results, [*prepared.items, *answer.items]))
     return answer.answer(prepared.items) if prepared.mode == "validate" else answer
 
 
-def _redacted(findings: Sequence[Finding], items: Sequence[Resource]) -> tuple[Finding, ...]:
+def redacted(findings: Sequence[Finding], items: Sequence[Resource]) -> tuple[Finding, ...]:
     """A team's own function may put anything into a message."""
     if not findings:
         return ()

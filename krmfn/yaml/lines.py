@@ -1,6 +1,6 @@
 """Reads block YAML line by line. Most lines recur, so each distinct one is taken apart once.
 
-This knows entries of one line, and `|` blocks. It sets any other entry aside for the parser, and gives up on
+This knows entries of one line, and the usual strings of several. It sets any other entry aside for the parser, and gives up on
 text in which indentation does not show where an entry ends. It never reports an error.
 """
 
@@ -23,11 +23,13 @@ HEAD = re.compile(rf"( *)(- +|-$)?(?:({_KEY}):(?: +|$))?")
 _QUOTED = re.compile(r"""("[^"\\]*"|'[^']*')(?: +#| *$)""")
 _QUOTES = frozenset("\"'")
 _INDICATORS = frozenset("-?:,[]{}#&*!|>'\"%@`")
+_WORD = r"[^ ,\[\]{}:?]*+"
 _IN_BRACKETS = re.compile(
-    r"""-?[\w./$][^ ,\[\]{}:?]*(?::[\w/][^ ,\[\]{}:?]*)*|"[^"\\]*"|'[^']*'|(?<! ): | #.*|[^ ]"""
+    rf"-?[\w./$]{_WORD}(?:(?::[\w/]| +(?=[^ ,\[\]{{}}:?#])){_WORD})*"
+    r"""|"[^"\\]*"|'[^']*'|(?<! ): | #.*|[^ ]"""
 )
 _START = re.compile(r"---(?: +#.*| *)")
-_LITERALS = {"|": "\n", "|-": ""}  # Each with the end of its value.
+_BLOCK_HEADERS = ("|", "|-", ">", ">-")
 
 # What follows a line's head.
 _SCALAR, _NOTHING, _AMBIGUOUS, _BRACKETS, _COMPLEX = range(5)
@@ -151,8 +153,8 @@ class Reader:
         next(islice(unread, end - read, end - read), None)
         step = next(reversed(parent)) if type(parent) is dict else len(parent) - 1
         self.has_long_entries = True
-        if not is_continued and parent[step] in _LITERALS and (text := _literal(lines[read:end])):
-            parent[step] = text + _LITERALS[parent[step]]
+        if string := _long_string(lines[first:end]):
+            parent[step] = string
             return
         text = " " * column + "\n".join(lines[first:end])[column:]
         _require(not (lines[first].lstrip(" ").startswith("#") or has_other_breaks(text)))
@@ -239,11 +241,9 @@ def _taken_apart(line: str) -> _Line:
         raise NotSimpleError
     head: Any = HEAD.match(line)
     indent, dash, key = head.groups("")
-    rest = line[head.end() :]
-    value: Any = rest
-    form = _COMPLEX
+    rest, value, form = line[head.end() :], None, _COMPLEX
     if not rest or rest[0] == "#":
-        value, form = None, _NOTHING if key or not dash else _COMPLEX
+        form = _NOTHING if key or not dash else _COMPLEX
     elif text := scalar_in(rest):
         if text[0] in _QUOTES:
             value, form = text[1:-1], _SCALAR
@@ -252,7 +252,7 @@ def _taken_apart(line: str) -> _Line:
         else:
             value, form = _typed(text)
     elif rest[0] in "[{" and (key or dash):
-        form = _BRACKETS
+        value, form = rest, _BRACKETS
     elif rest[0] in "&*" and (key or dash):
         raise NotSimpleError  # Most likely an anchor or an alias.
     parts = (len(indent), len(dash), _key(key) if key else None, value, form)
@@ -266,14 +266,27 @@ def _taken_apart(line: str) -> _Line:
     return parts
 
 
-def _literal(lines: list[str]) -> str:
-    """The text of a `|` block without its last line ends, or nothing if it is unusual."""
-    if not (lines and (start := lines[0].lstrip(" ")) and "".join(lines).isprintable()):
+def _long_string(lines: list[str]) -> str:
+    """The value of an entry of several lines, if it is a string in a usual form, or nothing."""
+    first, *below = lines
+    while below and not below[-1]:
+        below.pop()
+    if not (below and below[0].strip(" ") and "".join(lines).isprintable()):
         return ""
-    indent = len(lines[0]) - len(start)
-    if "".join([line[:indent] for line in lines]).strip(" "):
+    rest = first[HEAD.match(first).end() :]  # type: ignore[union-attr]
+    if rest in _BLOCK_HEADERS:
+        indent = len(below[0]) - len(below[0].lstrip(" "))
+        if "".join([line[:indent] for line in below]).strip(" "):
+            return ""
+        below = [line[indent:] for line in below]
+        if rest[0] == ">" and any(line[:1] in " " for line in below):
+            return ""
+        text = (" " if rest[0] == ">" else "\n").join(below).rstrip("\n")
+        return text if rest[-1] == "-" else f"{text}\n"
+    words = [line.strip(" ") for line in (rest, *below)]
+    if not all(words) or scalar_in(text := " ".join(words)) != text:
         return ""
-    return "\n".join([line[indent:] for line in lines]).rstrip("\n")
+    return text[1:-1] if text[0] in _QUOTES else str(scalars.remembered(text))
 
 
 def _key(text: str) -> str:
