@@ -116,14 +116,11 @@ def _apps(numbers: range) -> str:
     return "".join(texts).replace("  namespace: shop\n", "")
 
 
-def with_request(root: Path) -> Path:
-    """Commits the repo, and then changes one member."""
+def committed(root: Path) -> Path:
     settings = ("user.name=benchmark", "user.email=benchmark@invalid", "gc.auto=0")
     git = ["git", *(word for setting in settings for word in ("-c", setting))]
     for command in (("init", "-qb", "main"), ("add", "."), ("commit", "-qm", "all")):
         subprocess.run([*git, *command], cwd=root, check=True)
-    with open(root / "members/team-0/member.yaml", "a", encoding="utf-8") as request:
-        request.write('    limits.cpu: "3"\n')
     return root
 
 

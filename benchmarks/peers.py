@@ -1,8 +1,10 @@
 """krmfn and a peer on the same work. Each side's output is checked."""
 
+import itertools
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +35,7 @@ class Row(NamedTuple):
 def run(folder: Path, size: int, rounds: int) -> list[Row]:
     timing.head("work", "krmfn", "peer", "its time", "krmfn is")
     rows = []
-    for part in (_members, _labels, _validation):
+    for part in (_build, _labels, _validation, _one_member, _review):
         for row in part(folder / part.__name__, size, rounds):
             times = (f"{side.seconds:.3f} s" for side in (row.ours, row.theirs))
             timing.row(row.work, next(times), row.peer, next(times), row.verdict)
@@ -41,36 +43,55 @@ def run(folder: Path, size: int, rounds: int) -> list[Row]:
     return rows
 
 
-def _members(folder: Path, size: int, rounds: int) -> Iterator[Row]:
-    requests = inputs.repo(folder / "requests", size)
-    plain = inputs.repo(folder / "plain", size, for_kustomize=True)
-    folders = sorted((plain / "members").iterdir())
+def _build(folder: Path, size: int, rounds: int) -> Iterator[Row]:
+    """`build` keeps nothing between runs, so each is cold."""
+    works = {0: "members", 3: "members, each with three Deployments and three Services"}
+    for apps, work in works.items():
+        requests = inputs.repo(folder / f"requests-{apps}", size, apps=apps)
+        plain = inputs.repo(folder / f"plain-{apps}", size, apps=apps, for_kustomize=True)
+        build = partial(timing.run, "krmfn", "build", requests)
+        sides = in_turns(build, partial(_each_folder, plain), rounds)
+        ours, theirs = map(_specs, sides)
+        require(len(ours) == (4 + 2 * apps) * size and ours == theirs, "build")
+        yield Row(f"build {size:,} {work}", "`kustomize build` for each folder", *sides)
 
-    def each_folder() -> Run:
-        return timing.one_after_another([timing.run("kustomize", "build", one) for one in folders])
 
-    def build() -> Run:
-        return timing.run("krmfn", "build", requests)
+def _each_folder(repo: Path) -> Run:
+    folders = sorted((repo / "members").iterdir())
+    return timing.one_after_another([timing.run("kustomize", "build", one) for one in folders])
 
-    def one_member() -> Run:
-        return timing.run("krmfn", stdin=requests / "members/team-0/member.yaml")
 
-    sides = in_turns(build, each_folder, rounds)
-    require(len(_specs(sides[0])) == 4 * size and _specs(sides[0]) == _specs(sides[1]), "build")
-    yield Row(f"build {size:,} members", "`kustomize build` for each folder", *sides)
+def _one_member(folder: Path, _: int, rounds: int) -> Iterator[Row]:
+    request = inputs.repo(folder / "request", 1) / "members/team-0/member.yaml"
+    plain = inputs.repo(folder / "plain", 1, for_kustomize=True)
+    expand = partial(timing.run, "krmfn", stdin=request)
+    start = in_turns(expand, partial(timing.run, sys.executable, "-c", "import yaml"), rounds * 10)
+    build = in_turns(expand, partial(_each_folder, plain), rounds * 10)
+    require(_specs(start[0]) == _specs(build[0]) == _specs(build[1]), "one member")
+    yield Row("one Member on stdin", '`python -c "import yaml"`', *start)
+    yield Row("one Member on stdin", "`kustomize build`", *build)
 
-    sides = in_turns(
-        one_member, lambda: timing.run(sys.executable, "-c", "import yaml"), rounds * 10
-    )
-    yield Row("one Member on stdin", '`python -c "import yaml"`', *sides)
-    sides = in_turns(one_member, lambda: timing.run("kustomize", "build", folders[0]), rounds * 10)
-    require(_specs(sides[0]) == _specs(sides[1]), "one member")
-    yield Row("one Member on stdin", "`kustomize build`", *sides)
 
-    inputs.with_request(requests)
-    sides = in_turns(lambda: timing.run("krmfn", "review", "--base=main", requests), build, rounds)
-    require("limits.cpu 2 → 3" in sides[0].output, "review")
-    yield Row(f"review one member among {size:,}", "`krmfn build` of them all", *sides)
+def _review(folder: Path, size: int, rounds: int) -> Iterator[Row]:
+    """Another change has filled the cache, and each round reviews one that is new."""
+    counts, numbers = (10 * size, max(size // 10, 1)), itertools.count(3)
+
+    def review(count: int) -> Run:
+        number, repo = next(numbers), folder / str(count)
+        file = repo / f"members/team-{number % count}/member.yaml"
+        text = file.read_text("utf-8")
+        inputs.write(file, f'{text}    limits.cpu: "{number}"\n')
+        done = timing.run("krmfn", "review", "--base=main", repo)
+        inputs.write(file, text)
+        require(f"team-{number % count}: limits.cpu 2 → {number};" in done.output, "review")
+        return done
+
+    for count in counts:
+        inputs.committed(inputs.repo(folder / str(count), count))
+        review(count)
+    sides = in_turns(*(partial(review, count) for count in counts), rounds * 2)
+    work = f"review a new change to one member among {counts[0]:,}, warm cache"
+    yield Row(work, f"the same among {counts[1]:,}", *sides)
 
 
 def _labels(folder: Path, size: int, rounds: int) -> Iterator[Row]:
