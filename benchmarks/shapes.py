@@ -1,7 +1,6 @@
 """Inputs that grow along one dimension each. A shape writes its input, and returns the command."""
 
 import json
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -73,13 +72,6 @@ def _closed(namespace: str) -> list[dict]:
     return [_object("Namespace", namespace), deny]
 
 
-def _commit(folder: Path) -> None:
-    settings = ("user.name=benchmark", "user.email=benchmark@invalid", "gc.auto=0")
-    git = ["git", *(word for setting in settings for word in ("-c", setting))]
-    for command in (("init", "-qb", "main"), ("add", "."), ("commit", "-qm", "all")):
-        subprocess.run([*git, *command], cwd=folder, check=True)
-
-
 def _review(folder: Path, proof: str, code: int = 0) -> Command:
     return Command(["review", "--base=main", folder], proof, code)
 
@@ -146,7 +138,7 @@ def member_convert(folder: Path, count: int) -> Command:
             text = file.read_text(encoding="utf-8").replace("name: member", place)
             write(folder / "namespaces" / name / file.name, text)
     _save(folder / "platform.yaml", [_object("Platform", "main", spec={})])
-    _commit(folder)
+    inputs.committed(folder)
     return Command(
         ["member", "convert", "--all", "--dry-run", "--repo", folder], f"{count} Members"
     )
@@ -308,18 +300,20 @@ def reach_with_workloads(folder: Path, count: int) -> Command:
 
 
 def review_one_member(folder: Path, count: int) -> Command:
-    return _review(inputs.with_request(inputs.repo(folder, count)), "limits.cpu 2 → 3")
+    file = inputs.committed(inputs.repo(folder, count)) / "members/team-0/member.yaml"
+    write(file, file.read_text("utf-8") + '    limits.cpu: "3"\n')
+    return _review(folder, "limits.cpu 2 → 3")
 
 
 def review_a_template(folder: Path, count: int) -> Command:
-    _commit(inputs.repo(folder, count))
+    inputs.committed(inputs.repo(folder, count))
     quota = folder / "templates/member/resourcequota.yaml"
     write(quota, quota.read_text(encoding="utf-8").replace('pods: "10"', 'pods: "20"'))
     return _review(folder, f"{count} to update")
 
 
 def review_new_members(folder: Path, count: int) -> Command:
-    _commit(inputs.repo(folder, 1))
+    inputs.committed(inputs.repo(folder, 1))
     for number in range(1, count + 1):
         request = inputs.REQUEST.format(number=number, cpu=1000 + number % 1000)
         write(folder / f"members/team-{number}/member.yaml", request)
@@ -352,14 +346,14 @@ def _applications(folder: Path, count: int) -> None:
 
 def review_changed_folders(folder: Path, count: int) -> Command:
     _folders(folder, count)
-    _commit(folder)
+    inputs.committed(folder)
     _folders(folder, count, version=2)
     return _review(folder, f"{count} to update")
 
 
 def review_removed_folders(folder: Path, count: int) -> Command:
     _folders(folder, count + 1)
-    _commit(folder)
+    inputs.committed(folder)
     for number in range(count):
         (folder / f"namespaces/team-{number}/all.yaml").unlink()
     return _review(folder, f"{4 * count} to delete", 1)
@@ -367,7 +361,7 @@ def review_removed_folders(folder: Path, count: int) -> Command:
 
 def review_changed_applications(folder: Path, count: int) -> Command:
     _applications(folder, count)
-    _commit(folder)
+    inputs.committed(folder)
     _folders(folder, count, version=2)
     return _review(folder, f"{count} to update")
 
@@ -393,7 +387,7 @@ def review_under_a_project_and_a_policy(folder: Path, count: int) -> Command:
         _object("ValidatingAdmissionPolicyBinding", "all", spec=binding),
     ]
     _save(folder / "apps/rules.yaml", objects)
-    _commit(folder)
+    inputs.committed(folder)
     _folders(folder, count, version=2)
     return _review(folder, f"{count - 1} to update, 1 to fail", 1)
 
@@ -407,21 +401,21 @@ def review_applications_in_one_namespace(folder: Path, count: int) -> Command:
 
     _applications(folder, count)
     save(1)
-    _commit(folder)
+    inputs.committed(folder)
     save(2)
     return _review(folder, f"{count} to update")
 
 
 def review_new_applications(folder: Path, count: int) -> Command:
     _applications(folder, count)
-    _commit(folder)
+    inputs.committed(folder)
     _applications(folder, 2 * count)
     return _review(folder, f"{5 * count} to create")
 
 
 def review_removed_applications(folder: Path, count: int) -> Command:
     _applications(folder, count + 1)
-    _commit(folder)
+    inputs.committed(folder)
     for name in (f"team-{number}" for number in range(count)):
         for path in (f"apps/{name}.yaml", f"namespaces/{name}/all.yaml"):
             (folder / path).unlink()
@@ -432,7 +426,7 @@ def _one_unit(folder: Path, old: Iterable[dict], new: Iterable[dict]) -> None:
     _applications(folder, 1)
     path = folder / "namespaces/team-0/all.yaml"
     _save(path, [*_closed("team-0"), *old])
-    _commit(folder)
+    inputs.committed(folder)
     _save(path, [*_closed("team-0"), *new])
 
 

@@ -14,7 +14,7 @@ from krmfn.engine.cluster import Cluster
 from krmfn.files.tree import DiskTree
 from krmfn.functions.clusters import Clusters, naming_clusters, unchosen
 from krmfn.kube import stream
-from krmfn.repo import losses, screening
+from krmfn.repo import losses, shares
 from krmfn.repo.build import Build, Passed, find
 from krmfn.repo.output import Output
 from krmfn.tenancy.output_layout import cluster_folders
@@ -34,7 +34,7 @@ def run(options: BuildOptions) -> int:
 def _print(options: BuildOptions) -> int:
     cluster = clusters.given(options, [options.dir])
     if options.format == "yaml":
-        built = inputs.build_other(options) or _screened(options, cluster)
+        built = inputs.build_other(options) or _in_shares(options, cluster)
     else:
         built = inputs.build_any(options)
     findings = console.apply_strict(built.evaluate(cluster), options.strict)
@@ -49,13 +49,13 @@ def _print(options: BuildOptions) -> int:
     return console.print_verdict(options, findings)
 
 
-def _screened(options: BuildOptions, cluster: Cluster) -> Build:
+def _in_shares(options: BuildOptions, cluster: Cluster) -> Build:
     settings, config = inputs.settings(offline=options.offline), inputs.platform(options.platform)
     empty, units = find(DiskTree(), options.dir, settings, config)
     is_printed = options.out is None
     names = [cluster.name] if is_printed else cluster_folders(empty.repo.platform, cluster.name)
     each = {name: cluster._replace(name=name) for name in names}
-    return screening.build(empty, units, each, console.progress_bar())
+    return shares.build(empty, units, each, console.progress_bar())
 
 
 def _documents(built: Build, cluster: str) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _as_plugin(finding: Finding, cluster: str) -> Finding:
 
 def _write(options: BuildOptions, folder: str) -> int:
     cluster = clusters.given(options, [options.dir])
-    built = _screened(options, cluster)
+    built = _in_shares(options, cluster)
     output = Output(built, folder, cluster.name)
     by_cluster = {
         name: console.apply_strict(built.evaluate(cluster._replace(name=name)), options.strict)

@@ -66,7 +66,8 @@ def _review(options: ReviewOptions) -> Report:
         from krmfn.review.live import with_live_effects
 
         outcome = with_live_effects(outcome, client)
-    return as_report(outcome)
+    is_for_people = options.format in ("terminal", "text", "markdown")
+    return as_report(outcome, has_outline=is_for_people or options.comment or options.summary)
 
 
 def _log_problems(options: ReviewOptions, report: Report) -> None:

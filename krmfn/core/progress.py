@@ -27,6 +27,8 @@ _PHASES = {
     "repo.output": "writing",
     "repo.cases": "testing",
     "review.git": "reading from Git",
+    "review.survey": "reading members",
+    "repo.shares": "building",
     "render": "rendering",
     "engine": "checking",
     "kcl": "running KCL",

@@ -12,7 +12,7 @@ from krmfn.discovery.deployers import Deployers, Root
 from krmfn.discovery.origin import Origin
 from krmfn.discovery.scope import Scope
 from krmfn.files.manifests import is_manifest
-from krmfn.files.snapshot import Snapshot, ancestors, parent
+from krmfn.files.snapshot import Snapshot, ancestors, parent, with_folders
 from krmfn.files.tree import is_inside
 from krmfn.render.job import Output
 from krmfn.render.jobs import Jobs
@@ -240,7 +240,7 @@ class Inventory:
         """Returns the members that no other source names, and no other unit includes."""
         units = self.units if self.members else []
         files, unnamed = self.reads(units), self.reads(self.unreferenced if self.members else ())
-        taken = {*files, *(folder for path in files for folder in ancestors(path))}
+        taken = with_folders(files)
         taken.update(unit.path for unit in units)
         taken.update(path for unit in units for job in self.jobs.of(unit) for path in job.members)
         taken.update(unit.path for unit in self.committed({*files, *unnamed}).values())

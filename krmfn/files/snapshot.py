@@ -150,5 +150,9 @@ def ancestors(path: str) -> Iterable[str]:
         yield (path := parent(path))
 
 
+def with_folders(paths: Iterable[str]) -> set[str]:
+    return {folder for path in paths for folder in (path, *ancestors(path))}
+
+
 def relative(path: str, folder: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}")

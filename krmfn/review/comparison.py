@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from krmfn.discovery.inventory import Inventory
 from krmfn.files.manifests import is_manifest
+from krmfn.files.snapshot import with_folders
 from krmfn.files.tree import is_inside
 from krmfn.functions.policies import PolicySet
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
@@ -35,6 +36,7 @@ class Comparison:
         progress: Progress | None,
     ) -> None:
         self.absent = absent
+        self._touched = with_folders(changed)
         self.before, self.after, self.changed = before, after, changed
         self.inventories = dict(zip((before, after), inventories, strict=True))
         links = [path for inventory in inventories for path in inventory.snapshot.links]
@@ -61,7 +63,7 @@ class Comparison:
 
     def touches(self, path: str) -> bool:
         real = self.inventories[self.after].snapshot.resolve(path) or path
-        return any(is_inside(changed, path) or is_inside(changed, real) for changed in self.changed)
+        return not self._touched.isdisjoint((path or ".", real))
 
     def _is_shared(self, path: str) -> bool:
         """Whether a file outside the members' folder may be part of a template or a policy."""

@@ -15,7 +15,7 @@ from krmfn.core.settings import Settings
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.discovery.members import has_members
 from krmfn.engine.cluster import Cluster
-from krmfn.files.snapshot import Store, ancestors
+from krmfn.files.snapshot import Store, with_folders
 from krmfn.files.tree import DiskTree
 from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.render.remote import Fetcher
@@ -90,7 +90,7 @@ def _compare(narrowing: Narrowing, top: str, setting: Setting, settings: Setting
     origin, absent = deepcopy(setting.origin), len(narrowing.absent)
     setting = setting._replace(origin=origin, platform=before.platform, absent=absent)
     # The base's untouched members were not written out, and are the same as the merge's.
-    touched = {folder for path in changed for folder in (path, *ancestors(path))}
+    touched = with_folders(changed)
     same = [] if has_links else [unit for unit in after.units if unit.path not in touched]
     members = {(unit.path, unit.name): unit for unit in (*same, *before.units)}
     base = Inventory(old, setting, list(members.values()))

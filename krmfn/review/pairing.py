@@ -13,6 +13,7 @@ from krmfn.render import tracing
 from krmfn.render.deployed import Deployed
 from krmfn.render.unit import Unit
 from krmfn.review.side import Side
+from krmfn.review.word_index import WordIndex
 
 
 class Pair(NamedTuple):
@@ -47,7 +48,9 @@ class Pairing:
         self.unreferenced = self._strays(unread, lambda _: True)
         homes = {parent(unit.path) for unit in new if unit.deployer}
         beside = self._strays(set(changed), lambda unit: parent(unit.path) in homes)
-        self.bystanders = [pair for pair in beside if pair not in self.unreferenced]
+        concerned = {id(pair.unit) for pair in self.unreferenced}
+        self.bystanders = [pair for pair in beside if id(pair.unit) not in concerned]
+        self._bystanders = {id(unit) for pair in self.bystanders for unit in pair}
         for pair in self.unreferenced:
             self.reads |= base.inventory.reads([pair.old or pair.unit])
             self.reads |= merge.inventory.reads([pair.unit])
@@ -60,7 +63,8 @@ class Pairing:
                 self.unchanged.append(pair.new)
             else:
                 self.changed.append(pair)
-        self._by_word: dict[tuple[str | None, str], list[Unit]] = {}
+        self._indexes: dict[str | None, tuple[list[Unit], WordIndex]] = {}
+        self._tracers: dict[int, Callable[[Finding], Finding]] = {}
         self.render(self.changed)
 
     def render(self, pairs: Sequence[Pair]) -> None:
@@ -74,7 +78,10 @@ class Pairing:
         return pair.old and self.base.state(pair.old), pair.new and self.merge.state(pair.new)
 
     def tracer(self, new: Unit) -> Callable[[Finding], Finding]:
-        return tracing.tracer(self.merge.state(new), self.merge.jobs, self._changed)
+        if id(new) not in self._tracers:
+            merge = self.merge
+            self._tracers[id(new)] = tracing.tracer(merge.state(new), merge.jobs, self._changed)
+        return self._tracers[id(new)]
 
     @cached_property
     def earlier(self) -> dict[tuple[str | None, str], list[tuple[Unit, Resource]]]:
@@ -103,10 +110,11 @@ class Pairing:
     def mentioning(self, cluster: str | None, first: str, *more: str) -> list[Deployed]:
         """Returns the unchanged units of a cluster that have all the words in their input."""
         merge = self.merge
-        if (cluster, first) not in self._by_word:
-            nearby = (unit for unit in self.unchanged if unit.cluster == cluster)
-            self._by_word[cluster, first] = [unit for unit in nearby if merge.may_use(unit, first)]
-        candidates = self._by_word[cluster, first]
+        if cluster not in self._indexes:
+            nearby = [unit for unit in self.unchanged if unit.cluster == cluster]
+            self._indexes[cluster] = nearby, WordIndex(list(map(merge.text, nearby)))
+        nearby, index = self._indexes[cluster]
+        candidates = (nearby[at] for at in index.positions(first.encode(errors="replace")))
         units = [unit for unit in candidates if all(merge.may_use(unit, word) for word in more)]
         merge.render(units)
         return list(map(merge.state, units))
@@ -166,33 +174,35 @@ class Pairing:
         """An inferred unit's cluster is a guess from its path, and a path can be renamed."""
         if old.cluster == new.cluster or not self.base.inventory.is_guess(old):
             return old.cluster == new.cluster
-        before, after = (
-            {unit.cluster for unit in side.inventory.units} for side in (self.base, self.merge)
-        )
+        before, after = self._clusters
         is_renamed = old.cluster not in after and new.cluster not in before
         return is_renamed or None in (old.cluster, new.cluster) or new.deployer is not None
 
+    @cached_property
+    def _clusters(self) -> list[set[str | None]]:
+        return [{unit.cluster for unit in side.inventory.units} for side in (self.base, self.merge)]
+
     def is_bystander(self, unit: Unit) -> bool:
         """Whether no deployer names it, and it only shares a changed file with a deployed unit."""
-        return any(unit is other for pair in self.bystanders for other in pair)
+        return id(unit) in self._bystanders
 
 
 def _paired(old: Sequence[Unit], new: Sequence[Unit]) -> list[Pair]:
     later = {key_of(unit): unit for unit in new}
     pairs = [Pair(unit, later.get(key_of(unit))) for unit in old]
     taken = {id(new) for _, new in pairs}
-    added = [unit for unit in new if id(unit) not in taken]
+    added: dict[str, list[Unit]] = {}
+    for other in (unit for unit in new if id(unit) not in taken):
+        added.setdefault(other.path, []).append(other)
     # A deployer may adopt a folder that was applied in some other way.
     for index, (unit, match) in enumerate(pairs):
         if unit and not (match or unit.deployer):
-            adopter = next((other for other in added if _may_adopt(other, unit)), None)
-            added = [other for other in added if other is not adopter]
-            pairs[index] = Pair(
-                unit._replace(cluster=adopter.cluster) if adopter else unit, adopter
-            )
-    return [*pairs, *(Pair(None, unit) for unit in added)]
+            free = (other for other in added.get(unit.path, ()) if id(other) not in taken)
+            if adopter := next((other for other in free if _may_adopt(other, unit)), None):
+                taken.add(id(adopter))
+                pairs[index] = Pair(unit._replace(cluster=adopter.cluster), adopter)
+    return [*pairs, *(Pair(None, unit) for unit in new if id(unit) not in taken)]
 
 
 def _may_adopt(new: Unit, old: Unit) -> bool:
-    is_for_same_cluster = old.built_for == new.built_for or not (old.built_for and new.built_for)
-    return new.path == old.path and is_for_same_cluster
+    return old.built_for == new.built_for or not (old.built_for and new.built_for)

@@ -9,7 +9,7 @@ from krmfn.core.findings import Finding, Place
 from krmfn.core.settings import Settings
 from krmfn.discovery.convention import discover
 from krmfn.files.snapshot import Snapshot
-from krmfn.files.tree import DiskTree, Tree, is_inside
+from krmfn.files.tree import DiskTree, Tree, folders_around, is_inside
 from krmfn.functions.clusters import crds_of
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Unit
@@ -56,21 +56,20 @@ class Revision:
             for path in (*changed, *links)
             if is_inside(path, members)
         }
-        real_paths = list(map(self.tree.real, changed))
+        real_paths = {one for path in changed for one in folders_around(self.tree.real(path))}
         others = [unit for unit in self.units if unit.path not in affected]
         return affected | {
             unit.path for unit in others if self._reads(unit, real_paths, affects_templates)
         }
 
-    def _reads(self, unit: Unit, real_paths: Sequence[str], affects_templates: bool) -> bool:
+    def _reads(self, unit: Unit, real_paths: set[str], affects_templates: bool) -> bool:
         if unit.renderer == "member":
             return affects_templates
         try:
             scan = Scan(self.tree, unit.path, self.root)
         except InputError:
             return True
-        is_input = any(is_inside(path, used) for used in scan.inputs for path in real_paths)
-        return is_input or (scan.calls_krmfn and affects_templates)
+        return not real_paths.isdisjoint(scan.inputs) or (scan.calls_krmfn and affects_templates)
 
 
 def check_out(

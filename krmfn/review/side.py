@@ -78,6 +78,10 @@ class Side:
 
     def may_use(self, unit: Unit, namespace: str) -> bool:
         """Tells without rendering the unit whether it may have objects in the namespace."""
+        return namespace.encode(errors="replace") in self.text(unit)
+
+    def text(self, unit: Unit) -> bytes:
+        """Returns all that the unit's objects are made from."""
         if id(unit) not in self._texts:
             files = self.snapshot
             paths = list(filter(files.is_file, self.inventory.reads([unit])))
@@ -85,4 +89,4 @@ class Side:
             members = [tenant.name for tenant in tenants_of(self.members_in(unit))]
             options = as_text([unit.namespace, members, unit.sources if unit.deployer else ()])
             self._texts[id(unit)] = b"".join([ascii(options).encode(), *map(files.read, paths)])
-        return namespace.encode(errors="replace") in self._texts[id(unit)]
+        return self._texts[id(unit)]

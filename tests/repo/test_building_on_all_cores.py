@@ -15,16 +15,16 @@ SEEDS = int(os.environ.get("KRMFN_TEST_EXAMPLES", "150")) // 25
 SHARED = """if True:
     import os, sys
     from krmfn.cli.main import main
-    from krmfn.repo import screening
+    from krmfn.repo import shares
     os.sched_getaffinity = lambda _: range(3)
-    screening.LEAST, build = 12, screening.build
+    shares.LEAST, build = 12, shares.build
 
     def counted(*arguments):
         built = build(*arguments)
         print(len(built.passed), file=open("passed", "w"), flush=True)
         return built
 
-    screening.build = counted
+    shares.build = counted
     sys.exit(main(sys.argv[1:]))
 """
 

@@ -21,7 +21,7 @@ from krmfn.repo.build import Build, Passed
 from krmfn.tenancy.tenant import on_cluster
 
 LEAST = 100  # Members for one process. With fewer, it takes longer to start than it saves.
-_SAMPLE = 10  # If half of a share's first members have findings, screening would not pay.
+_SAMPLE = 10  # If half of a share's first members have findings, sharing would not pay.
 
 
 def build(
@@ -35,8 +35,8 @@ def build(
     requests = [index for index, unit in enumerate(units) if unit.renderer == "member"]
     passed: dict[int, Passed] = {}
     if processes.count(requests, LEAST) > 1 and footprints.are_enough(repo.platform):
-        screen = _Screen(empty, units, clusters)
-        for share in processes.map_shares(screen.share, requests, LEAST):
+        builder = _Builder(empty, units, clusters)
+        for share in processes.map_shares(builder.share, requests, LEAST):
             passed |= share
 
     def rendered(indexes: Sequence[int]) -> dict[int, Rendered]:
@@ -54,7 +54,7 @@ def build(
     )
 
 
-class _Screen:
+class _Builder:
     def __init__(
         self, empty: Build, units: Sequence[Unit], clusters: Mapping[str, Cluster]
     ) -> None:
