@@ -11,7 +11,7 @@ from krmfn.discovery.context import Context
 from krmfn.discovery.generators import Generators, kind_of
 from krmfn.discovery.templating import Templating
 from krmfn.gotemplate.values import TemplateError, UnsupportedError
-from krmfn.kube.resource import Resource
+from krmfn.kube.resource import Field, Resource
 from krmfn.yaml import lenient
 from krmfn.yaml.source import Source
 
@@ -24,7 +24,7 @@ def applications(item: Resource, place: Place, context: Context) -> list[Resourc
     templating = Templating(spec["goTemplate"].value is True, spec["goTemplateOptions"].texts)
     for generator in spec["generators"]:
         try:
-            found += _generated(item, generator.value, Generators(context, templating), templating)
+            found += _generated(item, generator, context, templating)
         except UnsupportedError as error:
             context.gap(f"the ApplicationSet {item.name}: {error}", place, item.data)
             context.stalled.add(item.identity)
@@ -50,23 +50,32 @@ def _fail(item: Resource, why: str, place: Place, context: Context) -> list[Reso
 
 
 def _generated(
-    item: Resource, generator: Any, generators: Generators, templating: Templating
+    item: Resource, generator: Field, context: Context, templating: Templating
 ) -> Iterator[Resource]:
-    spec = item.at("spec")
-    own = _without_empty(dig_map(generator, kind_of(generator), "template"))
-    template = merged(spec["template"].mapping, own)
-    for parameters in generators.parameters(generator):
-        data = templating.fill(template, parameters)
-        if patch := templating.fill(spec["templatePatch"].text, parameters):
-            data = _patched(data, patch)
-        metadata = dig_map(data, "metadata") | {"namespace": item.namespace}
-        keeps_resources = spec["syncPolicy"]["preserveResourcesOnDeletion"]
-        if not (keeps_resources or metadata.get("finalizers")):
-            metadata["finalizers"] = [FINALIZER]
-        if not dig_text(metadata, "name"):
-            raise TemplateError("an Application has no name")
-        header = {"apiVersion": item.api_version, "kind": "Application"}
-        yield Resource({**header, "metadata": metadata, "spec": dig_map(data, "spec")})
+    """Each is made once, however often the set is followed, and for both revisions."""
+    own = _without_empty(generator[kind_of(generator.value)]["template"].mapping)
+    template = merged(item.at("spec", "template").mapping, own)
+    made = context.snapshot.store.parsed.setdefault((_application, item, generator.path), {})
+    for parameters in Generators(context, templating).parameters(generator.value):
+        if (key := repr(parameters)) not in made:
+            made[key] = _application(item, template, parameters, templating)
+        yield made[key]
+
+
+def _application(
+    item: Resource, template: Data, parameters: Data, templating: Templating
+) -> Resource:
+    spec, data = item.at("spec"), templating.fill(template, parameters)
+    if patch := templating.fill(spec["templatePatch"].text, parameters):
+        data = _patched(data, patch)
+    metadata = dig_map(data, "metadata") | {"namespace": item.namespace}
+    keeps_resources = spec["syncPolicy"]["preserveResourcesOnDeletion"]
+    if not (keeps_resources or metadata.get("finalizers")):
+        metadata["finalizers"] = [FINALIZER]
+    if not dig_text(metadata, "name"):
+        raise TemplateError("an Application has no name")
+    header = {"apiVersion": item.api_version, "kind": "Application"}
+    return Resource({**header, "metadata": metadata, "spec": dig_map(data, "spec")})
 
 
 def _patched(data: Data, patch: str) -> Data:

@@ -64,8 +64,12 @@ class Context:
         files = self.snapshot
         paths = [path for path in files.blobs if is_manifest(path) and files.is_file(path)]
         files.store.preload(files.blobs[path] for path in paths)
-        texts = ((path, files.text(path)) for path in paths)
-        return {path: text.encode() for path, text in texts if not is_snapshot(text)}
+        found = {}
+        for path in paths:
+            if not is_snapshot(text := files.text(path)):
+                raw, encoded = files.read(path), text.encode()
+                found[path] = raw if raw == encoded else encoded  # The store holds `raw` anyway.
+        return found
 
     def mentioning(self, word: str) -> list[str]:
         """Returns the manifests that have the word in them, without parsing any."""

@@ -81,6 +81,7 @@ class Inventory:
         self.roots: list[Root] = self._roots(deployers, sources)
         context.forget_findings()
         followed = [self._as_member(unit) for unit in deployers.follow(self.roots)]
+        self.jobs.forget_empty()  # Such as one for each member's published folder.
         setting.origin.settle()
         self.bootstrap: list[Unit] = [root.unit for root in self.roots if root.unit]
         claimed = self._with_declared(followed)

@@ -44,10 +44,13 @@ class Templating(NamedTuple):
 
 
 def _mapped(value: Any, change: Callable[[str], Any]) -> Any:
+    """A part in which nothing changes is not copied, so all Applications of a set share it."""
     if isinstance(value, dict):
-        return {_mapped(key, change): _mapped(item, change) for key, item in value.items()}
+        mapping = {_mapped(key, change): _mapped(item, change) for key, item in value.items()}
+        return value if mapping == value else mapping
     if isinstance(value, list):
-        return [_mapped(item, change) for item in value]
+        items = [_mapped(item, change) for item in value]
+        return value if items == value else items
     return change(value) if isinstance(value, str) and "{{" in value else value
 
 

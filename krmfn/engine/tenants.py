@@ -55,6 +55,8 @@ def _each(
         of_tenant = list(_validate(tenant, cluster, valid_copies))
         if not has_errors(of_tenant):
             of_tenant += _admit(tenant, cluster.api)
+        if cluster.before:
+            cluster.before.forget_updates()
         own = platform.for_member(tenant.member)
         of_tenant += _reserved(tenant, own)
         if tenant is members[tenant.member][0]:

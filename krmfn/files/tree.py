@@ -12,7 +12,7 @@ from krmfn.yaml.document import NodeRef
 
 Parsed = tuple[Any, NodeRef | None]  # A document's value, and its position in the text.
 
-_HEAD_BYTES = 1 << 16
+HEAD_BYTES = 1 << 16
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
@@ -95,7 +95,7 @@ class DiskTree:
         try:
             descriptor = os.open(self.on_disk(path), os.O_RDONLY | _BINARY)
             try:
-                raw = os.read(descriptor, _HEAD_BYTES)
+                raw = os.read(descriptor, HEAD_BYTES)
             finally:
                 os.close(descriptor)
         except OSError:

@@ -97,6 +97,10 @@ class Before:
         replaced = {now for was, now in earlier if was in self.replaced}
         return Before((now for _, now in earlier), server_side=server_side, replaced=replaced)
 
+    def forget_updates(self) -> None:
+        """Frees the stored objects that `update` has kept. It makes them again if asked."""
+        self._updates.clear()
+
     def removing(self, removed: Sequence[Resource]) -> "Before":
         """Returns it with other objects as the removed ones."""
         from copy import copy

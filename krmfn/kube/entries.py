@@ -30,7 +30,9 @@ def with_entries(
     merged = {**present, **entries}
     if len(merged) == len(present) and same(present, merged):
         return resource
-    return resource.edited(put(resource.data, path, merged), cause)
+    is_one_value = cause and len(entries) == 1 and None not in entries.values()
+    at = (*path, *entries) if is_one_value else path
+    return resource.edited(put(resource.data, path, merged), cause, at)
 
 
 def _not_a_mapping(resource: Resource, path: Path) -> InputError:

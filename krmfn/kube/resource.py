@@ -11,6 +11,7 @@ from krmfn.yaml.document import NodeRef
 
 # A run makes millions of Fields, so the busiest places fill one in without calling `__init__`.
 _new = object.__new__
+_NO_ANNOTATIONS: Data = {}
 
 
 class Cause(NamedTuple):
@@ -20,12 +21,44 @@ class Cause(NamedTuple):
     mirrors: Path | None = None
 
 
+class _Edit:
+    """An edit that has a cause. It keeps only the part of the object that it changed."""
+
+    __slots__ = ("_at", "_cause", "_new", "_old", "earlier")
+
+    def __init__(self, resource: "Resource", data: Data, cause: Cause, at: Path) -> None:
+        self.earlier: _Edit | _Credits | None = resource._last_edit
+        self._cause, self._at = cause, at
+        self._old, self._new = dig(resource.data, *at), dig(data, *at)
+
+    def cause_of(self, path: Path) -> Cause | None:
+        """Returns the cause, if the edit changed the field."""
+        if not _overlap(path, self._at):
+            return None
+        inner = path[len(self._at) :]
+        return None if same(dig(self._old, *inner), dig(self._new, *inner)) else self._cause
+
+
+class _Credits:
+    __slots__ = ("_causes", "_new", "_old", "earlier")
+
+    def __init__(self, resource: "Resource", old: Data, causes: dict[Path, Cause]) -> None:
+        self.earlier: _Edit | _Credits | None = resource._last_edit
+        self._old, self._new, self._causes = old, resource.data, causes
+
+    def cause_of(self, path: Path) -> Cause | None:
+        for own in (own for own in reversed(self._causes) if _overlap(own, path)):
+            inner = max(own, path, key=len)
+            if not same(dig(self._old, *inner), dig(self._new, *inner)):
+                return self._causes[own]
+        return None
+
+
 class Resource:
     """A Kubernetes object. It is immutable: an edit returns a new Resource."""
 
     __slots__ = (
-        "_before",
-        "_cause",
+        "_last_edit",
         "_original",
         "annotations",
         "api_version",
@@ -40,9 +73,8 @@ class Resource:
     def __init__(self, data: Data, spot: NodeRef | None = None) -> None:
         self.data = data
         self.spot = spot
-        self._before: Resource | None = None
         self._original: Resource | None = None
-        self._cause: Cause | None = None
+        self._last_edit: _Edit | _Credits | None = None
         metadata = data.get("metadata")
         metadata = metadata if type(metadata) is dict else {}
         version, kind = data.get("apiVersion"), data.get("kind")
@@ -53,7 +85,7 @@ class Resource:
         self.kind = kind if type(kind) is str else ""
         self.name = name if type(name) is str else ""
         self.namespace = namespace if type(namespace) is str else ""
-        self.annotations: Data = annotations if type(annotations) is dict else {}
+        self.annotations: Data = annotations if type(annotations) is dict else _NO_ANNOTATIONS
 
     def __repr__(self) -> str:
         return f"<{self.ref}>"
@@ -95,9 +127,11 @@ class Resource:
         field.resource, field.path, field.value = self, path, value
         return field
 
-    def edited(self, data: Data, cause: Cause | None = None) -> "Resource":
+    def edited(self, data: Data, cause: Cause | None = None, at: Path = ()) -> "Resource":
+        """If only one value differs in `data`, naming it with `at` saves memory."""
         resource = Resource(data, self.spot)
-        resource._before, resource._original, resource._cause = self, self._original or self, cause
+        resource._original = self._original or self
+        resource._last_edit = _Edit(self, data, cause, at) if cause else self._last_edit
         return resource
 
     def put(self, path: Path, value: Any, cause: Cause | None = None) -> "Resource":
@@ -108,43 +142,28 @@ class Resource:
 
     def locate(self, *path: str | int) -> NodeRef | None:
         """Returns the text that set the field: in a Member, a patch or the object itself."""
-        resource = self
-        while path and (before := resource._before):
-            if (cause := resource._cause_of(path, before)) and (spot := cause.spot):
+        edit = self._last_edit
+        while path and edit:
+            if (cause := edit.cause_of(path)) and (spot := cause.spot):
                 mirrors = cause.mirrors
                 is_mirrored = mirrors is not None and path[: len(mirrors)] == mirrors
                 return spot.at(*path[len(mirrors or ()) :]) if is_mirrored else spot
-            resource = before
+            edit = edit.earlier
         return self.spot.at(*path) if self.spot else None
 
     def place(self, *path: str | int) -> Place | None:
         spot = self.locate(*path)
         return spot.place if spot else None
 
-    def _cause_of(self, path: Path, before: "Resource") -> Cause | None:
-        """Returns the cause of the last edit, if that changed the field."""
-        is_changed = self._cause and not same(dig(before.data, *path), dig(self.data, *path))
-        return self._cause if is_changed else None
-
 
 class Credited(Resource):
     """An object whose changes since `earlier` have a cause for each path. The last one counts."""
 
-    __slots__ = ("_causes", "_earlier")
+    __slots__ = ()
 
     def __init__(self, resource: Resource, earlier: Data, causes: dict[Path, Cause]) -> None:
         super().__init__(resource.data, resource.spot)
-        self._before, self._original = resource, resource.original
-        self._earlier, self._causes = earlier, causes
-
-    def _cause_of(self, path: Path, before: Resource) -> Cause | None:
-        for own in reversed(self._causes):
-            if own[: len(path)] != path[: len(own)]:
-                continue
-            inner = max(own, path, key=len)
-            if not same(dig(self._earlier, *inner), dig(self.data, *inner)):
-                return self._causes[own]
-        return None
+        self._original, self._last_edit = resource.original, _Credits(resource, earlier, causes)
 
 
 class Field:
@@ -234,6 +253,11 @@ class Field:
 def last_changed(first: Field, second: Field) -> Field:
     """Of two conflicting fields, returns the one that a Member or a patch changed."""
     return second if second.is_edited and not first.is_edited else first
+
+
+def _overlap(first: Path, second: Path) -> bool:
+    """Whether one field is inside the other."""
+    return first[: len(second)] == second[: len(first)]
 
 
 @lru_cache(maxsize=16)  # An object may have many findings.

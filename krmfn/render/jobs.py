@@ -55,6 +55,10 @@ class Jobs:
         place = unit.deployer.place if unit.deployer else Place(self.snapshot.label(unit.path))
         return [self.job(source, place) for source in unit.sources]
 
+    def forget_empty(self) -> None:
+        """Frees the jobs that read no file. They are quick to make again."""
+        self._jobs = {key: job for key, job in self._jobs.items() if job.reads}
+
     def reads(self, units: Iterable[Unit]) -> set[str]:
         return {path for unit in units for job in self.of(unit) for path in job.reads}
 

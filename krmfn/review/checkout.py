@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from krmfn.core.errors import InputError
 from krmfn.discovery.members import platform_file
-from krmfn.files.snapshot import Snapshot, join
+from krmfn.files.manifests import is_manifest
+from krmfn.files.snapshot import Snapshot, join, parent, with_folders
 from krmfn.files.tree import is_inside
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
 from krmfn.kube.resource import Resource
@@ -21,8 +22,8 @@ def extract(snapshot: Snapshot, paths: Iterable[str], folder: str, root: str) ->
     os.makedirs(os.path.join(folder, root), exist_ok=True)
     safe = [path for path in paths if path not in snapshot.submodules]
     snapshot.store.preload(snapshot.blobs[path] for path in safe)
-    for parent in sorted({os.path.dirname(path) for path in safe}):
-        os.makedirs(os.path.join(folder, parent), exist_ok=True)
+    for inner in sorted({os.path.dirname(path) for path in safe}):
+        os.makedirs(os.path.join(folder, inner), exist_ok=True)
     links = [path for path in safe if path in snapshot.links]
     for path in filter(snapshot.is_file, safe):
         with open(os.path.join(folder, path), "wb") as file:
@@ -35,6 +36,36 @@ def extract(snapshot: Snapshot, paths: Iterable[str], folder: str, root: str) ->
     for path in leaving:
         os.remove(os.path.join(folder, path))
     return leaving
+
+
+def plain_folders(snapshot: Snapshot, paths: Sequence[str], root: str) -> set[str]:
+    """Returns the members' folders that hold only manifests, with their subfolders."""
+    members = layout.members_path(root)
+    files: dict[str, list[str]] = {}
+    for path in paths:
+        if path.startswith(f"{members}/") and parent(path) != members:
+            files.setdefault(path[: path.index("/", len(members) + 1)], []).append(path)
+    plain = (
+        path
+        for own in files.values()
+        if all(is_manifest(path) and snapshot.is_file(path) for path in own)
+        for path in own
+    )
+    return with_folders(map(parent, plain)) - with_folders([members])
+
+
+def needed_on_disk(
+    snapshot: Snapshot, paths: Sequence[str], plain: Collection[str], root: str
+) -> Sequence[str]:
+    """Leaves out the `plain` folders, unless kustomize, KCL or a link may lead to them."""
+    members = layout.members_path(root) + "/"
+    if snapshot.links or any(
+        path.endswith(PROGRAM_FILES)
+        or (path.startswith(members) and path.endswith(KUSTOMIZATION_FILES))
+        for path in paths
+    ):
+        return paths
+    return [path for path in paths if parent(path) not in plain]
 
 
 def needed_for_members(snapshot: Snapshot, root: str, has_members: bool) -> list[str]:

@@ -6,16 +6,18 @@ from krmfn.discovery.inventory import Inventory
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import with_folders
 from krmfn.files.tree import is_inside
+from krmfn.files.watched import WatchedTree
 from krmfn.functions.policies import PolicySet
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
-from krmfn.render.renderers import render_all, render_neighbours
-from krmfn.render.unit import Progress
+from krmfn.render.renderers import render, render_all, render_neighbours
+from krmfn.render.unit import Progress, Rendered, Unit
 from krmfn.review.checkout import PROGRAM_FILES
 from krmfn.review.member_files import owner_of
 from krmfn.review.revision import Revision
 from krmfn.tenancy import layout
 from krmfn.tenancy.budget import Totals
 from krmfn.tenancy.platform import Platform
+from krmfn.tenancy.platform_repo import PlatformRepo
 
 _NAME_SOURCES = ("templates", "policies")
 
@@ -57,13 +59,33 @@ class Comparison:
         new = [unit for unit in after.units if unit.path not in skipped]
         others = [unit for unit in after.units if unit.path in skipped]
         self.merged_repo = after.under(self.member_platform)
-        self.old = render_all(old, before.repo, progress)
-        self.new = render_all(new, self.merged_repo, progress)
+        done, is_same = self._render_untouched(new, has_links=bool(links))
+        # A copy, because to `Side` the very same object is a member that the change cannot affect.
+        copies = {path: one._replace() for path, one in done.items()} if is_same else {}
+        self.old = _render_rest(old, copies, before.repo, progress)
+        self.new = _render_rest(new, done, self.merged_repo, progress)
+        self.renders_alike = len(copies) == len(old) == len(new)
         self.unaffected = render_neighbours(others, self.merged_repo, progress)
 
     def touches(self, path: str) -> bool:
         real = self.inventories[self.after].snapshot.resolve(path) or path
         return not self._touched.isdisjoint((path or ".", real))
+
+    def _render_untouched(
+        self, units: Sequence[Unit], *, has_links: bool
+    ) -> tuple[dict[str, Rendered], bool]:
+        """Renders the Members whose own files stay, and says if the base would give the same."""
+        if has_links or self.member_platform is not self.platform:
+            return {}, False
+        after, snapshots = self.after, (one.snapshot for one in self.inventories.values())
+        tree = WatchedTree(after.tree, self.changed, *snapshots)
+        repo = PlatformRepo(tree, after.root, after.repo.settings, self.platform)
+        done = {
+            unit.path: render(unit, repo)
+            for unit in units
+            if unit.renderer == "member" and not unit.member and unit.path not in self._touched
+        }
+        return done, not tree.saw_a_change
 
     def _is_shared(self, path: str) -> bool:
         """Whether a file outside the members' folder may be part of a template or a policy."""
@@ -73,6 +95,16 @@ class Comparison:
         is_own = any(one.scope.is_own(path) or one.snapshot.links for one in inventories)
         is_likely = not owner_of(path, root) and (is_own or may_affect_members(path))
         return is_likely or any(path in one.member_inputs for one in inventories)
+
+
+def _render_rest(
+    units: Sequence[Unit],
+    done: Mapping[str, Rendered],
+    repo: PlatformRepo,
+    progress: Progress | None,
+) -> list[Rendered]:
+    rest = iter(render_all([unit for unit in units if unit.path not in done], repo, progress))
+    return [done.get(unit.path) or next(rest) for unit in units]
 
 
 def may_affect_members(path: str) -> bool:

@@ -74,16 +74,13 @@ class _OnCluster:
         self._comparison, self._destinations = comparison, destinations
         self._name, self._destination = name, destination
         self._steps = [step for step in steps if step.unit.built_for in ("", name)]
-        earlier = [item for rendered in comparison.old for item in rendered.deployed(name)]
-        self._unchanged, self._applied = Before(earlier), applying.before(self._steps, earlier)
-        self._merged, self._built = self._evaluate(comparison.after, comparison.member_platform)
+        self._found = self._evaluate(comparison.after, comparison.member_platform)
+        self._merged, self._built = self._baseline(self._found, comparison.after), set(self._found)
 
     def findings(self, changed_members: Collection[str]) -> list[Finding]:
         """Returns the findings after the merge. Those that the base has too are information."""
         comparison = self._comparison
-        new = set(
-            self._merged.new_since(self._evaluate(comparison.before, comparison.member_platform)[0])
-        )
+        new = set(self._merged.new_since(self._in_the_base()))
         concerned = {"", *(rendered.unit.name for rendered in comparison.new)}
         concerned.update(tenant.member for tenant in tenants_of(comparison.new))
         findings, old_errors = [], []
@@ -102,8 +99,20 @@ class _OnCluster:
 
     def platform_effects(self) -> tuple[list[Finding], list[Finding]]:
         after = self._comparison.after
-        later, _ = self._evaluate(after, after.platform, self._destinations.under(after.repo))
+        destinations = self._destinations.under(after.repo)
+        found = self._evaluate(after, after.platform, destinations)
+        later = self._baseline(found, after, destinations)
         return later.new_since(self._merged), self._merged.new_since(later)
+
+    def _in_the_base(self) -> FindingBaseline:
+        comparison, base = self._comparison, self._comparison.before
+        is_same = (
+            comparison.renders_alike
+            and not self._steps
+            and base.repo_findings == comparison.after.repo_findings
+        )
+        found = self._found if is_same else self._evaluate(base, comparison.member_platform)
+        return self._baseline(found, base)
 
     def _snapshot_errors(self) -> list[Finding]:
         """The merge's snapshots are not used yet, but must be readable."""
@@ -116,20 +125,32 @@ class _OnCluster:
 
     def _evaluate(
         self, revision: Revision, platform: Platform, destinations: Destinations | None = None
-    ) -> tuple[FindingBaseline, set[Finding]]:
-        """Returns all findings, and those of them that `build` gives too."""
+    ) -> list[Finding]:
+        """Returns the findings that `build` gives too."""
         comparison, is_base = self._comparison, revision is self._comparison.before
-        units, others = comparison.old if is_base else comparison.new, comparison.unaffected
-        policies, everyone = (OptionalRules(platform), comparison.policies), [*others, *units]
-        before, neighbours = self._unchanged if is_base else self._applied, tenants_of(others)
-        destinations, name = destinations or self._destinations, self._name
+        units, name = comparison.old if is_base else comparison.new, self._name
+        policies = (OptionalRules(platform), comparison.policies)
+        earlier = [item for rendered in comparison.old for item in rendered.deployed(name)]
+        before = Before(earlier) if is_base else applying.before(self._steps, earlier)
+        neighbours = tenants_of(comparison.unaffected)
 
         def on(cluster: Cluster) -> list[Finding]:
             cluster = cluster._replace(name=name or cluster.name, tenants=neighbours, before=before)
             return evaluate(units, platform, policies, cluster, revision.repo_findings)
 
-        found = destinations.evaluate(self._destination, (), on, name)
-        built = applying.all_weighed(found, self._steps)
+        found = (destinations or self._destinations).evaluate(self._destination, (), on, name)
+        return applying.all_weighed(found, self._steps)
+
+    def _baseline(
+        self, built: list[Finding], revision: Revision, destinations: Destinations | None = None
+    ) -> FindingBaseline:
+        """Adds what only a review finds in the revision."""
+        comparison, name = self._comparison, self._name
+        units = comparison.old if revision is comparison.before else comparison.new
+        everyone, destinations = (
+            [*comparison.unaffected, *units],
+            destinations or self._destinations,
+        )
         strict = (
             finding._replace(severity="error") if finding.rule in _ERRORS_IN_A_REVIEW else finding
             for finding in built
@@ -139,7 +160,7 @@ class _OnCluster:
             *strict,
             *undeployable(everyone, comparison.inventories[revision], destinations.name_of),
         ]
-        return FindingBaseline(findings, on_cluster(tenants_of(everyone), name)), set(built)
+        return FindingBaseline(findings, on_cluster(tenants_of(everyone), name))
 
     def _hides_the_change(self, finding: Finding) -> bool:
         """An old error counts as new if it keeps krmfn from examining what has changed."""

@@ -15,6 +15,7 @@ from krmfn.core.settings import Settings
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.discovery.members import has_members
 from krmfn.engine.cluster import Cluster
+from krmfn.files.partial_checkout import Documents
 from krmfn.files.snapshot import Store, with_folders
 from krmfn.files.tree import DiskTree
 from krmfn.functions.clusters import Clusters, crds_of
@@ -83,8 +84,9 @@ def _compare(narrowing: Narrowing, top: str, setting: Setting, settings: Setting
     old_paths, new_paths = (needed_for_members(one, root, is_platform_repo) for one in (old, new))
     if not (has_links := bool(old.links or new.links)):
         old_paths = needed_of_base(old_paths, new_paths, changed, root)
-    before = check_out(old, old_paths, os.path.join(top, "base"), root, settings)
-    after = check_out(new, new_paths, os.path.join(top, "merge"), root, settings)
+    documents: Documents = {}
+    before = check_out(old, old_paths, os.path.join(top, "base"), root, settings, documents)
+    after = check_out(new, new_paths, os.path.join(top, "merge"), root, settings, documents)
     _copy_platform(before, after)
 
     origin, absent = deepcopy(setting.origin), len(narrowing.absent)

@@ -1,19 +1,20 @@
 """The Platform, the templates and the members, before or after the merge."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from krmfn.core import rules
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Finding, Place
 from krmfn.core.settings import Settings
 from krmfn.discovery.convention import discover
+from krmfn.files.partial_checkout import Documents, PartialCheckout
 from krmfn.files.snapshot import Snapshot
-from krmfn.files.tree import DiskTree, Tree, folders_around, is_inside
+from krmfn.files.tree import Tree, folders_around, is_inside
 from krmfn.functions.clusters import crds_of
 from krmfn.render.kustomize_scan import Scan
 from krmfn.render.unit import Unit
-from krmfn.review.checkout import extract
+from krmfn.review.checkout import extract, needed_on_disk, plain_folders
 from krmfn.tenancy import layout, omissions
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.platform_repo import PlatformRepo
@@ -73,13 +74,24 @@ class Revision:
 
 
 def check_out(
-    snapshot: Snapshot, paths: Iterable[str], top: str, root: str, settings: Settings
+    snapshot: Snapshot,
+    paths: Sequence[str],
+    top: str,
+    root: str,
+    settings: Settings,
+    documents: Documents | None = None,
 ) -> Revision:
+    """Revisions with the same `documents` share the members' files that are the same in both."""
+    plain = plain_folders(snapshot, paths, root)
+    snapshot.store.preload(snapshot.blobs[path] for path in paths if snapshot.is_file(path))
     own = (layout.MEMBERS, layout.TEMPLATES, *layout.PLATFORM_FILES)
     folders = [os.path.normpath(os.path.join(root, name)) for name in own]
     errors = [
         rules.OUTSIDE_REPO.found("this link leads out of the repo, or nowhere", Place(link))
-        for link in extract(snapshot, paths, top, root)
+        for link in extract(snapshot, needed_on_disk(snapshot, paths, plain, root), top, root)
         if any(is_inside(link, folder) for folder in folders)
     ]
-    return Revision(DiskTree(top), root, settings, errors)
+    if plain:
+        os.makedirs(os.path.join(top, layout.members_path(root)), exist_ok=True)
+    tree = PartialCheckout(top, snapshot, plain, {} if documents is None else documents)
+    return Revision(tree, root, settings, errors)

@@ -90,8 +90,7 @@ def render_baseline(
     objects = access.with_owners(objects, spec["owners"], name.text)
     objects, findings = access.with_allowed(objects, spec["allow"])
     findings += template.warnings(spec["tier"].text, spec["addons"].texts)
-    marked = [labels.with_member_labels(item, request, template.name) for item in objects + outside]
-    return marked, findings
+    return labels.with_member_labels(objects + outside, request, template.name), findings
 
 
 def with_quota(objects: list[Resource], setting: Field) -> list[Resource]:

@@ -1,10 +1,11 @@
 """The labels and annotations that krmfn puts on what it generates."""
 
 import json
+from collections.abc import Iterable
 from functools import lru_cache
 
 from krmfn.config.kinds import API_VERSION
-from krmfn.core.data import Data, dig_text
+from krmfn.core.data import Data, dig_text, put
 from krmfn.core.errors import InputError
 from krmfn.core.limits import CopyBudget
 from krmfn.kube.entries import ANNOTATIONS, LABELS, with_entries
@@ -28,11 +29,27 @@ DELETION_GUARDS = ("Prune", "Delete")
 _IN_JSON = {"allow": ALLOW, "params": PARAMS, "addons": ADDONS}
 
 
-def with_member_labels(resource: Resource, request: NamespaceRequest, template: str) -> Resource:
-    """Labels a generated object. A Namespace also records the Member's choices."""
-    resource = with_entries(resource, LABELS, {MANAGED_BY: "krmfn", MEMBER: request.member.name})
-    if not resource.is_a("Namespace"):
-        return resource
+def with_member_labels(
+    objects: Iterable[Resource], request: NamespaceRequest, template: str
+) -> list[Resource]:
+    """Labels generated objects. A Namespace also records the Member's choices."""
+    own = {MANAGED_BY: "krmfn", MEMBER: request.member.name}
+    labelled = (_with_labels(item, own) for item in objects)
+    return [
+        _with_choices(item, request, template) if item.is_a("Namespace") else item
+        for item in labelled
+    ]
+
+
+def _with_labels(item: Resource, labels: Data) -> Resource:
+    """Objects that have no other labels share one mapping."""
+    metadata = item.data.get("metadata")
+    if type(metadata) is dict and "labels" not in metadata:
+        return item.edited(put(item.data, LABELS, labels))
+    return with_entries(item, LABELS, labels)
+
+
+def _with_choices(resource: Resource, request: NamespaceRequest, template: str) -> Resource:
     spec = request.spec.mapping
     # The guards depend on these, so with them the objects can be checked without the Member.
     recorded = {
