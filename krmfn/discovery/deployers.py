@@ -36,6 +36,7 @@ class Root(NamedTuple):
 class Deployers:
     def __init__(self, context: Context, jobs: Jobs) -> None:
         self._context, self._jobs = context, jobs
+        self._last: tuple[object, list[Unit]] | None = None
         self._fetches = jobs.options.fetcher is not None
         files = context.snapshot
         argo = context.mentioning(f"{ARGO_GROUP}/v1alpha1")
@@ -67,7 +68,18 @@ class Deployers:
         return _named(self._without_unlisted(roots, reached), reached, known)
 
     def follow(self, roots: Sequence[Root]) -> list[Unit]:
-        """Returns the units of the roots' deployers, and of all that those deploy in turn."""
+        """Returns the units of the roots' deployers, and of all that those deploy in turn.
+
+        The context then has the findings of this call alone. Most repos have one root, which
+        `roots` has just followed.
+        """
+        question = (list(roots), len(self._context.origin.assumed))
+        if self._last is None or self._last[0] != question:
+            self._context.forget_findings()
+            self._last = question, self._follow(roots)
+        return self._last[1]
+
+    def _follow(self, roots: Sequence[Root]) -> list[Unit]:
         found: dict[object, Unit] = {}
         level = [
             unit
@@ -197,7 +209,7 @@ def _named(
         elif not is_flux:
             name = None
         cluster = known[root.file].cluster if root.file in known else name or IN_CLUSTER
-        named.append(
-            root._replace(cluster=cluster, unit=root.unit and root.unit._replace(cluster=cluster))
-        )
+        unit = root.unit and root.unit._replace(cluster=cluster)
+        # The units that were followed have the root's own as their parent.
+        named.append(root if cluster == root.cluster else root._replace(cluster=cluster, unit=unit))
     return named

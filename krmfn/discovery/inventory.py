@@ -79,7 +79,6 @@ class Inventory:
         self._inference = inference.Inference(context, self.scope)
         sources, deployers = self._inference.sources(), Deployers(context, self.jobs)
         self.roots: list[Root] = self._roots(deployers, sources)
-        context.forget_findings()
         followed = [self._as_member(unit) for unit in deployers.follow(self.roots)]
         self.jobs.forget_empty()  # Such as one for each member's published folder.
         setting.origin.settle()

@@ -1,5 +1,6 @@
 """Sets entries of a string map such as labels, annotations or a quota's `hard`."""
 
+from functools import lru_cache
 from typing import Any
 
 from krmfn.core import rules
@@ -31,8 +32,13 @@ def with_entries(
     if len(merged) == len(present) and same(present, merged):
         return resource
     is_one_value = cause and len(entries) == 1 and None not in entries.values()
-    at = (*path, *entries) if is_one_value else path
+    at = _inside(path, *entries) if is_one_value else path
     return resource.edited(put(resource.data, path, merged), cause, at)
+
+
+@lru_cache(maxsize=64)  # So the edits of all objects that move share one path.
+def _inside(path: Path, key: str) -> Path:
+    return (*path, key)
 
 
 def _not_a_mapping(resource: Resource, path: Path) -> InputError:

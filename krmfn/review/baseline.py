@@ -34,11 +34,13 @@ class FindingBaseline:
     def __init__(self, findings: Sequence[Finding], tenants: Iterable[Tenant]) -> None:
         self.findings = findings
         names = {finding.member for finding in findings}
+        named = {finding.resource for finding in findings}
         self._objects: dict[object, Resource] = {
             (tenant.member, item.ref): item
             for tenant in tenants
             if tenant.member in names
             for item in tenant.objects
+            if item.ref in named
         }
 
     def new_since(self, base: "FindingBaseline") -> list[Finding]:

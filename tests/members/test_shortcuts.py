@@ -1,11 +1,14 @@
 """What saves work on a member gives the result of the long way."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
 from krmfn.core.data import dig, put
+from krmfn.core.errors import InputError
 from krmfn.kube import stream
+from krmfn.kube.entries import with_entries
 from krmfn.kube.resource import Cause, Credited, Resource
 from krmfn.tenancy.guards import amounts, namespace, network, rbac
 from krmfn.tenancy.guards.comparison import GuardDiff
@@ -43,6 +46,20 @@ def test_causes_of_one_edit_locate_as_an_edit_for_each_would():
             stepwise = stepwise.edited(put(data, path, dig(earlier, *path))).edited(data, cause)
         for path in (*paths_in(data), *paths_in(earlier)):
             assert Credited(edited, earlier, causes).locate(*path) == stepwise.locate(*path)
+
+
+def test_an_edit_that_keeps_only_its_own_part_locates_as_a_whole_one_would():
+    rng, (source,) = random.Random(0), stream.loads("a: {p: 1}\nb: {q: 2}\nc: 3\nd: 4\n")
+    for _ in range(500):
+        partial = whole = first = Resource(random_value(rng), source.spot.at("d"))
+        for _ in range(3):
+            path, entries = tuple(rng.choices("pq", k=rng.randrange(3))), random_value(rng)
+            cause = rng.choice([None, Cause(source.spot.at(rng.choice("abc")), path)])
+            with suppress(InputError):
+                partial = with_entries(partial, path, entries, cause)
+                whole = whole.edited(partial.data, cause)
+        for path in (*paths_in(partial.data), *paths_in(first.data)):
+            assert partial.locate(*path) == whole.locate(*path)
 
 
 def random_guard(rng):
