@@ -46,6 +46,12 @@ class Node:
         children = self.children or ()
         return list(children.values() if isinstance(children, dict) else children)
 
+    def descendant(self, path: Path) -> "Node":
+        node = self
+        for step in path:
+            node = node.children[step]
+        return node
+
 
 class Document:
     """One document of a source. Its span runs from its `---`, if any, to the next one."""
@@ -79,10 +85,7 @@ class Document:
 
     def node_at(self, path: Path) -> Node:
         """Returns the node of a value that exists, and that no alias supplies."""
-        node = self.root
-        for step in path:
-            node = node.children[step]
-        return node
+        return self.root.descendant(path)
 
     def offset_at(self, path: Path) -> int:
         """Returns an offset in the line where that value's entry starts."""

@@ -31,7 +31,7 @@ class Editor:
         self,
         document: Document,
         *,
-        origins: Mapping[int, Node] | None = None,
+        origins: Mapping[int, Node | None] | None = None,
         rendered: dict[int, str] | None = None,
         quoted: Container[str] = (),
         detach: bool = False,
@@ -215,7 +215,7 @@ class Editor:
             yield from ((key, item, None) for key, item in value.items() if key not in written)
 
     def _list_entries(self, node: Node, value: list[Any]) -> Iterator[_Entry]:
-        free = {child: index for index, child in enumerate(node.children)}
+        free: dict[Node | None, int] = {child: index for index, child in enumerate(node.children)}
         known = {
             index: free.pop(self._origins[id(item)], None)
             for index, item in enumerate(value)

@@ -97,6 +97,23 @@ def _refuse(constant: str) -> NoReturn:
     raise ValueError(constant)
 
 
+def item_spans(text: str, start: int, key: str) -> list[tuple[int, int]]:
+    """Returns where each item of the list under `key` is, in the first object from `start` on."""
+    decoder, gap = json.JSONDecoder(), re.compile(r"[\s,:]*")
+
+    def after_gap(offset: int) -> int:
+        return gap.match(text, offset).end()  # type: ignore[union-attr]
+
+    end = text.index("{", start) + 1
+    while (name := decoder.raw_decode(text, after_gap(end)))[0] != key:
+        end = decoder.raw_decode(text, after_gap(name[1]))[1]
+    spans, end = [], after_gap(name[1]) + 1
+    while text[start := after_gap(end)] != "]":
+        end = decoder.raw_decode(text, start)[1]
+        spans.append((start, end))
+    return spans
+
+
 def masked(text: str) -> str:
     """Replaces what libyaml would reject with `MASK`, and keeps the length of the text.
 

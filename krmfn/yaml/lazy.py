@@ -11,6 +11,7 @@ from krmfn.yaml.document import Document, Node, NodeRef, without_empty
 from krmfn.yaml.outline import Outline
 from krmfn.yaml.source import Source
 
+_ITEMS = "items"
 _SEPARATOR = re.compile(r"\n(?=---)")
 _UNCLEAR_BOUNDS = re.compile(r"\n(?:%|\.\.\.|---[^ \n])")
 
@@ -24,16 +25,47 @@ class LazyDocument(Document):
     def root(self) -> Node:  # type: ignore[override]
         if self.value is None:
             return Node(None, self.end, self.end)
+        return self._parsed(self.text, self.start, self.value)
+
+    def node_at(self, path: Path) -> Node:
+        """A List may be long, so each of its items is parsed alone, until `root` is needed."""
+        index = path[1] if path[:1] == (_ITEMS,) and len(path) > 1 else None
+        if "root" in vars(self) or not isinstance(index, int):
+            return super().node_at(path)
+        if index not in self._items:
+            value = self.value[_ITEMS][index]
+            if not (type(value) is dict and (item := self._item_text(index))):
+                return super().node_at(path)
+            self._items[index] = self._parsed(*item, value)
+        return self._items[index].descendant(path[2:])
+
+    @cached_property
+    def _items(self) -> dict[int, Node]:
+        return {}
+
+    def _item_text(self, index: int) -> tuple[str, int] | None:
+        """Returns a text that is that item alone, and its offset."""
+        raise NotImplementedError
+
+    def _parsed(self, text: str, offset: int, value: Any) -> Node:
         from krmfn.yaml import parser
 
-        (parsed,) = parser.parse(Source(self.text, self.source.name), is_json=self.is_json)
-        _move(parsed.root, self.start)
-        _adopt(parsed.root, self.value)
+        (parsed,) = parser.parse(Source(text, self.source.name), is_json=self.is_json)
+        _move(parsed.root, offset)
+        _adopt(parsed.root, value)
         return parsed.root
 
 
 class JSONDocument(LazyDocument):
     is_flow = is_json = True
+
+    def _item_text(self, index: int) -> tuple[str, int]:
+        start, end = self._item_spans[index]
+        return self.source.text[start:end], start
+
+    @cached_property
+    def _item_spans(self) -> list[tuple[int, int]]:
+        return jsontext.item_spans(self.source.text, self.start, _ITEMS)
 
 
 class BlockDocument(LazyDocument):
@@ -41,13 +73,18 @@ class BlockDocument(LazyDocument):
 
     has_long_entries = False  # Such as a `|` block, whose lines mean nothing by themselves.
 
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline("\n" + self.text[:-1], self.start - 1, self.value)
+
     def offset_at(self, path: Path) -> int:
         offset = self.outline.offset_at(path)
         return super().offset_at(path) if offset is None else offset
 
-    @cached_property
-    def outline(self) -> Outline:
-        return Outline("\n" + self.text, self.start - 1, self.value)
+    def _item_text(self, index: int) -> tuple[str, int] | None:
+        if not ((entry := self.outline.at((_ITEMS, index))) and entry.starts_with_key):
+            return None
+        return entry.text.replace("-", " ", 1) + "\n", entry.offset
 
 
 def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | None:

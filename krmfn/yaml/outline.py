@@ -48,6 +48,10 @@ class Outline:
         is_bare = entry._is_item and not any(_head(entry.text.partition("\n")[0])[1:])
         return None if is_bare else entry.offset
 
+    @property
+    def starts_with_key(self) -> bool:
+        return _head(self.text.partition("\n")[0])[1]
+
     def at(self, path: Path) -> "Outline | None":
         """Returns None if the way leads into anything but a block collection."""
         entry = self

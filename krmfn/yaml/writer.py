@@ -104,9 +104,9 @@ def _edit(value: Any, document: Document, parts: Mapping[int, NodeRef], quoted: 
     entries = (entry for field in fields if isinstance(field, list) for entry in field)
     moved = (entry for entry in entries if id(entry) in foreign)
     rendered = {id(entry): _extract(entry, foreign[id(entry)], quoted) for entry in moved}
-    origins = {key: spot.node for key, spot in parts.items()}
+    text, root = document.source.text, document.root  # First, so that the origins are its nodes.
+    origins = {key: None if key in foreign else spot.node for key, spot in parts.items()}
     editor = Editor(document, origins=origins, rendered=rendered, quoted=quoted)
-    text, root = document.source.text, document.root
     before, after = text[document.start : root.start], text[editor.line_end(root) : document.end]
     return _finish_document(document, before + editor.root(root, value) + after)
 
@@ -133,7 +133,7 @@ def _extract(value: Any, spot: NodeRef, quoted: Container[str]) -> str:
         return emitter.Blocks(quoted=quoted).document(value)
     text, editor = document.source.text, Editor(document, quoted=quoted, detach=True)
     body = editor.root(node, value).lstrip()
-    if node is document.root:
+    if spot.is_root:
         before = document.comments_before + MARKER.sub("", text[document.start : node.start])
         before = before.lstrip()
         after = MARKER.sub("", text[editor.line_end(node) : document.end]).rstrip()

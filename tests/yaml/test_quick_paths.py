@@ -154,6 +154,8 @@ def yaml_text(rng):
     text = rng.choice(["", "", "---\n", "# c\n", "\n# c\n--- # c\n", "---\n---\n"]) + block(
         rng, 0, 3
     )
+    if rng.random() < 0.3:
+        text += "items:\n" + block(rng, rng.choice([0, 2]), 2, is_list=True)
     while rng.random() < 0.3:
         text += rng.choice(["---\n", "---  \n", "---\n# c\n---\n"]) + block(rng, 0, 1)
     if rng.random() < 0.2:
@@ -179,7 +181,9 @@ def json_text(rng):
         return mapping(depth - 1)
 
     def mapping(depth):
-        keys = rng.choices([*"abcdefghijk", "<<", "1", "", "é" * 140, "k" * 1100], k=2)
+        keys = rng.choices(
+            [*"abcdefghijk", *["items"] * 4, "<<", "1", "", "é" * 140, "k" * 1100], k=2
+        )
         pairs = (f"{json.dumps(key)}{colon}{value(depth)}" for key in keys)
         return f"{{{gap}{f',{gap}'.join(pairs)}{gap}}}"
 
@@ -222,12 +226,16 @@ def facts(document):
         "obstacle",
     ]
     names += ["is_json", "is_flow" if document.is_flow else "has_brackets_over_lines"]
-    spots = [document.spot.at(*path, "missing") for path in [(), *paths(document.value)]]
+    # Items come first, since they are parsed alone only until the whole is.
+    inside = sorted(paths(document.value), key=lambda path: path[0] != "items" or len(path) < 2)
+    spots = [document.spot.at(*path, "missing") for path in [*inside, ()]]
     return (
         repr(document.value),
         [getattr(document, name) for name in names],
-        [spot.place for spot in spots],
-        [(spot.text, spot.node.key_end, spot.node.body, repr(spot.node.value)) for spot in spots],
+        [
+            (spot.place, spot.text, spot.node.key_end, spot.node.body, repr(spot.node.value))
+            for spot in spots
+        ],
     )
 
 
@@ -319,3 +327,21 @@ def test_the_lines_that_are_remembered_are_bounded(monkeypatch):
     assert len(reader.read(Source(text, ""))[0].value) == 99
     assert 0 < len(lines._KNOWN_LINES) <= 10
     assert max(map(len, lines._KNOWN_LINES)) < 500
+
+
+@pytest.mark.parametrize("dump", [json.dumps, lambda value: writer.write(value, None)])
+def test_a_value_in_a_list_is_found_by_parsing_only_its_item(dump):
+    items = [{"kind": "A", "spec": {"size": size}} for size in range(3)]
+    last = stream.loads(dump({"kind": "List", "items": items}))[-1]
+    assert last.locate("spec", "size").text == "2"
+    assert "root" not in vars(last.spot.document)
+
+
+@pytest.mark.parametrize("longest", [10, 20_000])
+def test_lines_are_found_in_any_order_and_of_any_length(longest):
+    rng = random.Random(longest)
+    text = "\n".join("a" * rng.randrange(longest) for _ in range(100_000 // longest))
+    source = Source(text, "test.yaml")
+    for offset in [*rng.sample(range(len(text)), 200), 0, 4096, len(text)]:
+        assert source.line_start(offset) == text.rfind("\n", 0, offset) + 1
+        assert source.place(offset).line == text.count("\n", 0, offset) + 1
