@@ -64,6 +64,14 @@ def split_values(text: str) -> Stream | None:
     return stream and stream._replace(values=None)
 
 
+def document_value(text: str) -> Any:
+    """Returns the value of `---` and a JSON object, or None unless the parser is sure to agree."""
+    if not (start := re.match(r"---[ \n]+(?=\{)", text)) or "\\/" in text or re.search(_RAW, text):
+        return None
+    stream = split_values(text[start.end() :])
+    return stream.values[0] if stream and stream.values and len(stream.values) == 1 else None
+
+
 def _split(text: str, decoder: json.JSONDecoder) -> Stream | None:
     blanks = re.compile(r"[ \t\r\n]*")
     parts: list[str] = []

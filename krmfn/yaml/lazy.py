@@ -89,9 +89,7 @@ class BlockDocument(LazyDocument):
 
 def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | None:
     """Returns None if the parser might read the text otherwise, or refuse it."""
-    if not (stream.values and all(type(value) is dict for value in stream.values)):
-        return None
-    if lines.is_deeper(stream.values, limits.DEPTH.value() + 1):
+    if not (stream.values and _are_objects(stream.values)):
         return None
     documents = []
     ends = [*stream.starts[1:], len(source.text)]
@@ -102,7 +100,7 @@ def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | 
 
 
 def block_documents(source: Source) -> list[Document] | None:
-    """Returns None unless most documents can be BlockDocuments, and the parser reads the rest."""
+    """Returns None unless most documents need no nodes, and the parser can read the rest apart."""
     if not source.text.endswith("\n"):
         return None
     reader = lines.Reader(limits.DEPTH.value())
@@ -115,11 +113,14 @@ def block_documents(source: Source) -> list[Document] | None:
         try:
             value = reader.read(text)
         except lines.NotSimpleError:
-            size_of_others += len(text)
-            if size_of_others > len(source.text) // 4:
+            if (data := jsontext.document_value(text)) and _are_objects([data]):
+                documents.append(JSONDocument(source, start, end))
+                documents[-1].value = data
+            elif (size_of_others := size_of_others + len(text)) > len(source.text) // 4:
                 return None
-            others.append(Document(source, start, end))
-            documents.append(others[-1])
+            else:
+                others.append(Document(source, start, end))
+                documents.append(others[-1])
         else:
             if not (value or start or text.startswith("---")):
                 continue  # Comments above the first `---` belong to its document.
@@ -133,6 +134,11 @@ def block_documents(source: Source) -> list[Document] | None:
     if (entries and not _read_entries(entries)) or (others and not _read_others(others)):
         return None
     return without_empty(documents)
+
+
+def _are_objects(values: list[Any]) -> bool:
+    are_mappings = all(type(value) is dict for value in values)
+    return are_mappings and not lines.is_deeper(values, limits.DEPTH.value() + 1)
 
 
 def _read_entries(entries: list[tuple[Document, lines.ComplexEntry]]) -> bool:

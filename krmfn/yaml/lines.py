@@ -1,7 +1,7 @@
 """Reads block YAML line by line. Most lines recur, so each distinct one is taken apart once.
 
-This knows entries of one line, and the usual strings of several. It sets any other entry aside for the parser, and gives up on
-text in which indentation does not show where an entry ends. It never reports an error.
+This knows entries of one line, and the usual strings of several. It sets any other entry aside for
+the parser, and gives up where indentation does not show an entry's end. It reports no error.
 """
 
 import re

@@ -60,7 +60,7 @@ class Source:
         return Place(self.name, self._first_line + lines, index)
 
     def line_start(self, offset: int) -> int:
-        """Returns where the line of `offset` starts. Quick also in one long line, as JSON may be."""
+        """Returns where the line of `offset` starts. It is quick in a long line too."""
         block = offset // _BLOCK
         if (start := self.text.rfind("\n", block * _BLOCK, offset) + 1) or not block:
             return start

@@ -187,10 +187,9 @@ def json_text(rng):
         pairs = (f"{json.dumps(key)}{colon}{value(depth)}" for key in keys)
         return f"{{{gap}{f',{gap}'.join(pairs)}{gap}}}"
 
-    between = rng.choice(["", " ", "\n", "\n\n "])
-    return between.join(mapping(2) for _ in range(rng.choice([1, 1, 3]))) + rng.choice(
-        ["", "\n", " \n"]
-    )
+    between = rng.choice(["", " ", "\n", "\n\n ", "\n---\n", "\n--- "])
+    text = between.join(mapping(2) for _ in range(rng.choice([1, 1, 3])))
+    return f"{between[1:] if '-' in between else ''}{text}" + rng.choice(["", "\n", " \n"])
 
 
 def mistyped(rng, text):
