@@ -47,9 +47,12 @@ class Node:
         return list(children.values() if isinstance(children, dict) else children)
 
     def descendant(self, path: Path) -> "Node":
+        """Returns the node at `path`, or its nearest ancestor that is in the text."""
         node = self
         for step in path:
-            node = node.children[step]
+            if (child := _child(node, step)) is None:
+                break
+            node = child
         return node
 
 
@@ -84,7 +87,6 @@ class Document:
         return self.source.text[self.start : self.end]
 
     def node_at(self, path: Path) -> Node:
-        """Returns the node of a value that exists, and that no alias supplies."""
         return self.root.descendant(path)
 
     def offset_at(self, path: Path) -> int:
@@ -108,10 +110,7 @@ class NodeRef(NamedTuple):
         if isinstance(address, tuple):
             address += _existing(dig(self.document.value, *address), path)
         else:
-            for step in path:
-                if (child := _child(address, step)) is None:
-                    break
-                address = child
+            address = address.descendant(path)
         return NodeRef(self.document, address, self.file)
 
     @property

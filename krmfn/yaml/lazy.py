@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from krmfn.core import limits
-from krmfn.core.data import Path
+from krmfn.core.data import Path, dig
 from krmfn.yaml import jsontext, lines
 from krmfn.yaml.document import Document, Node, NodeRef, without_empty
 from krmfn.yaml.outline import Outline
@@ -33,7 +33,7 @@ class LazyDocument(Document):
         if "root" in vars(self) or not isinstance(index, int):
             return super().node_at(path)
         if index not in self._items:
-            value = self.value[_ITEMS][index]
+            value = dig(self.value, _ITEMS, index)
             if not (type(value) is dict and (item := self._item_text(index))):
                 return super().node_at(path)
             self._items[index] = self._parsed(*item, value)
@@ -103,7 +103,7 @@ def block_documents(source: Source) -> list[Document] | None:
     """Returns None unless most documents need no nodes, and the parser can read the rest apart."""
     if not source.text.endswith("\n"):
         return None
-    reader = lines.Reader(limits.DEPTH.value())
+    reader = lines.Reader(_max_depth())
     documents: list[Document] = []
     entries: list[tuple[Document, lines.ComplexEntry]] = []
     others: list[Document] = []
@@ -113,7 +113,7 @@ def block_documents(source: Source) -> list[Document] | None:
         try:
             value = reader.read(text)
         except lines.NotSimpleError:
-            if (data := jsontext.document_value(text)) and _are_objects([data]):
+            if (data := jsontext.document_value(source.text[start:end])) and _are_objects([data]):
                 documents.append(JSONDocument(source, start, end))
                 documents[-1].value = data
             elif (size_of_others := size_of_others + len(text)) > len(source.text) // 4:
@@ -136,9 +136,14 @@ def block_documents(source: Source) -> list[Document] | None:
     return without_empty(documents)
 
 
+def _max_depth() -> int:
+    """Anything deeper is left to the parser, since libyaml has a limit of its own."""
+    return min(limits.DEPTH.value(), limits.DEPTH.default)
+
+
 def _are_objects(values: list[Any]) -> bool:
     are_mappings = all(type(value) is dict for value in values)
-    return are_mappings and not lines.is_deeper(values, limits.DEPTH.value() + 1)
+    return are_mappings and not lines.is_deeper(values, _max_depth() + 1)
 
 
 def _read_entries(entries: list[tuple[Document, lines.ComplexEntry]]) -> bool:
@@ -186,7 +191,11 @@ def _move(root: Node, offset: int) -> None:
 
 def _adopt(node: Node, value: Any) -> None:
     """Gives nodes the data that is in use, since the editor knows values by their identity."""
-    node.value, children = value, node.children
+    parsed, node.value, children = node.value, value, node.children
+    if type(value) is not type(parsed) or len(value) != len(parsed):
+        return  # A team's own code has changed it in place.
+    if type(value) is dict and value.keys() != parsed.keys():
+        return
     for step, child in children.items() if type(children) is dict else enumerate(children):
         if child.children is None:
             child.value = value[step]

@@ -29,7 +29,10 @@ def split(entry: str, value: Any, *, is_item: bool) -> tuple[list[str], int] | N
         return None
     elif end:
         column = len(content[1])
-    return _boundary(column, type(value) is list).split(entry), column
+    parts = _boundary(column, type(value) is list).split(entry)
+    # A team's own code may have changed the data in place.
+    is_as_read = type(value) in (dict, list) and len(parts) == len(value) + (not is_item)
+    return (parts, column) if is_as_read else None
 
 
 class Outline:
@@ -41,7 +44,8 @@ class Outline:
     def offset_at(self, path: Path) -> int | None:
         """Returns an offset in the first line of the entry at `path`, or None if unclear."""
         if not path:
-            return self.offset + _boundary(0, False).search(self.text).end()  # type: ignore[union-attr]
+            first_key = _boundary(0, False).search(self.text)
+            return first_key and self.offset + first_key.end()
         if (entry := self.at(path)) is None:
             return None
         # A dash may stand alone, above its value.
@@ -67,7 +71,7 @@ class Outline:
         if not (found := split(self.text, value, is_item=self._is_item)):
             return {}
         offsets = accumulate((len(part) + 1 for part in found[0]), initial=self.offset)
-        parts = list(zip(found[0], offsets, strict=False))[not self._is_item :]
+        parts = list(zip(found[0], offsets, strict=False))[0 if self._is_item else 1 :]
         steps = value.items() if type(value) is dict else enumerate(value)
         return {
             step: Outline(text, offset, item, is_item=type(value) is list)

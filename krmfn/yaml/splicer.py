@@ -39,9 +39,8 @@ def splice_item(spot: NodeRef, value: Any) -> tuple[str, int, int] | None:
         return None
     splicer = _Splicer(document, {})
     try:
-        text = splicer.collection(
-            entry.text[: splicer.end_of(entry.text)], entry.value, value, path
-        )
+        own = entry.text[: splicer.end_of(entry.text)]
+        text = splicer.collection(own, entry.value, value, path)
     except NotSimpleError:
         return None
     column = lines.HEAD.match(text).end(2)  # type: ignore[union-attr]
@@ -62,9 +61,8 @@ class _Splicer:
         is_mapping = type(old) is dict
         if not (old.keys() <= new.keys() if is_mapping else self._is_in_place(old, new, path)):
             raise NotSimpleError
-        for at, (step, was) in enumerate(
-            old.items() if is_mapping else enumerate(old), not is_item
-        ):
+        steps = old.items() if is_mapping else enumerate(old)
+        for at, (step, was) in enumerate(steps, 0 if is_item else 1):
             if (now := new[step]) is was or same(was, now):
                 continue
             if type(was) is dict or type(was) is list:

@@ -189,7 +189,8 @@ def json_text(rng):
 
     between = rng.choice(["", " ", "\n", "\n\n ", "\n---\n", "\n--- "])
     text = between.join(mapping(2) for _ in range(rng.choice([1, 1, 3])))
-    return f"{between[1:] if '-' in between else ''}{text}" + rng.choice(["", "\n", " \n"])
+    start = rng.choice(["", "# {\n"]) + between[1:] if "-" in between else ""
+    return start + text + rng.choice(["", "\n", " \n"])
 
 
 def mistyped(rng, text):
@@ -344,3 +345,11 @@ def test_lines_are_found_in_any_order_and_of_any_length(longest):
     for offset in [*rng.sample(range(len(text)), 200), 0, 4096, len(text)]:
         assert source.line_start(offset) == text.rfind("\n", 0, offset) + 1
         assert source.place(offset).line == text.count("\n", 0, offset) + 1
+
+
+def test_a_field_keeps_its_line_when_a_caller_changes_the_data_in_place():
+    (item,) = stream.loads("kind: A\nspec:\n  a: 1\n  b:\n    c: 2\n")
+    del item.data["spec"]["a"]
+    item.data["spec"]["b"]["d"] = 3
+    assert [item.place("spec", "b", key).line for key in "cd"] == [5, 4]
+    assert stream.dumps([item.put(("spec", "e"), 4)]).endswith("  e: 4\n")
