@@ -24,8 +24,9 @@ def read_before(options: BeforeOptions, context: RunContext, *, builds: bool) ->
         flag = "--server-side" if options.server_side else "--prune"
         raise UsageError(f"{flag} needs --before PATH")
     tree, objects = DiskTree(), []
+    build = partial(build_units, cluster=lambda: context.cluster._replace(name=""))
     for path in options.before:
-        if built := build_units(path, context.settings, context.platform):
+        if built := build(path, context.settings, context.platform):
             cluster = context.cluster._replace(name=_cluster_in(built.repo.platform, context))
             objects += built.on(Clusters(built.repo, cluster)).objects
         elif not builds and tree.is_folder(path) and kustomization_in(tree, path):

@@ -34,9 +34,9 @@ def run(options: BuildOptions) -> int:
 def _print(options: BuildOptions) -> int:
     cluster = clusters.given(options, [options.dir])
     if options.format == "yaml":
-        built = inputs.build_other(options) or _in_shares(options, cluster)
+        built = inputs.build_other(options, cluster) or _in_shares(options, cluster)
     else:
-        built = inputs.build_any(options)
+        built = inputs.build_any(options, cluster)
     findings = console.apply_strict(built.evaluate(cluster), options.strict)
     findings += () if cluster.name else unchosen(built.tenants)
     if "ARGOCD_APP_NAME" in os.environ:

@@ -33,8 +33,8 @@ class CapacityOptions(RepoOptions, LiveOptions, ModelOptions):
 
 
 def run(options: CapacityOptions) -> int:
-    built, client = units.tolerant(inputs.build_any(options)), inputs.connect_if_live(options)
-    given = clusters.given(options, (), client)
+    given = clusters.given(options, (), client := inputs.connect_if_live(options))
+    built = units.tolerant(inputs.build_any(options, given))
     listed = Clusters(built.repo, given)
     findings = list(clusters.assumptions(listed)) if given.api.state else []
     if findings:  # The flags describe one cluster.

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from functools import cache
 from typing import get_args
 
 from krmfn.cli import clusters, console, inputs
@@ -14,6 +15,7 @@ from krmfn.core.errors import InputError, UsageError
 from krmfn.core.findings import STDIN, Finding, Place, has_errors
 from krmfn.core.text import printable
 from krmfn.core.words import format_list, pluralize
+from krmfn.engine.cluster import Cluster
 from krmfn.files.tree import DiskTree
 from krmfn.functions import registry
 from krmfn.functions.context import RunContext
@@ -71,10 +73,12 @@ def _validate_units(folder: str, options: FunctionOptions) -> int | None:
     from krmfn.repo.units import build_units
 
     settings, platform = inputs.settings(offline=options.offline), inputs.platform(options.platform)
-    if not (built := build_units(folder, settings, platform, console.progress_bar())):
+    given = cache(lambda: _given(options))
+    built = build_units(folder, settings, platform, console.progress_bar(), cluster=given)
+    if not built:
         return None
     context = RunContext(settings=settings, platform=platform)
-    context = _with_cluster(context, built.objects, options)
+    context = _with_cluster(context, given(), built.objects, options)
     findings = console.apply_strict(built.evaluate(context.cluster), options.strict)
     if not findings and options.format == "yaml":
         _note_checked(pluralize(len(built.units), "unit"), context, options)
@@ -136,15 +140,19 @@ def _note_checked(what: str, context: RunContext, options: FunctionOptions) -> N
     console.note(printable(f"{what} checked for {target}, no findings"))
 
 
+def _given(options: FunctionOptions) -> Cluster:
+    # What a config does to objects must not depend on the rest of the repo.
+    nearby = options.files if options.mode == "validate" or not options.config else ()
+    return clusters.given(options, nearby, inputs.connect_if_live(options))
+
+
 def _with_cluster(
     context: RunContext,
+    cluster: Cluster,
     items: Sequence[Resource],
     options: FunctionOptions,
     config: Resource | None = None,
 ) -> RunContext:
-    # What a config does to objects must not depend on the rest of the repo.
-    nearby = options.files if options.mode == "validate" or not options.config else ()
-    cluster = clusters.given(options, nearby, inputs.connect_if_live(options))
     context = context._replace(cluster=cluster)
     if options.cluster or (cluster.name and context.route == "pipe" and not options.config):
         try:
@@ -173,7 +181,9 @@ def call(
         platform=inputs.platform(options.platform),
         settings=inputs.settings(offline=options.offline, trust_kcl=options.trust_kcl),
     )
-    context = _with_cluster(context, items, options, config := next(iter(configs), None))
+    context = _with_cluster(
+        context, _given(options), items, options, config := next(iter(configs), None)
+    )
     asked = ResourceList(items, config, options.mode, (), context, configs[1:])
     answer = registry.run(asked, options.function)
     return answer._replace(results=tuple(console.apply_strict(answer.results, options.strict)))

@@ -19,6 +19,7 @@ from krmfn.yaml import reader, source
 from krmfn.yaml.document import Document
 
 if TYPE_CHECKING:
+    from krmfn.engine.cluster import Cluster
     from krmfn.live.client import Client
     from krmfn.repo.build import Build
     from krmfn.repo.desired_state import ChooseCluster, DesiredState
@@ -54,18 +55,20 @@ def build(options: RepoOptions) -> "Build":
     return build(DiskTree(), options.dir, run_settings, config, console.progress_bar())
 
 
-def build_any(options: RepoOptions) -> "Build":
+def build_any(options: RepoOptions, cluster: "Cluster") -> "Build":
     """As `build`, and for any other repo, renders its units."""
-    return build_other(options) or build(options)
+    return build_other(options, cluster) or build(options)
 
 
-def build_other(options: RepoOptions) -> "Build | None":
+def build_other(options: RepoOptions, cluster: "Cluster") -> "Build | None":
     """Renders the units of a repo that has more than members."""
     from krmfn.repo.units import build_units
 
     run_settings, config = settings(offline=options.offline), platform(options.platform)
     progress = console.progress_bar()
-    return build_units(options.dir, run_settings, config, progress, takes_any_folder=True)
+    return build_units(
+        options.dir, run_settings, config, progress, cluster=lambda: cluster, takes_any_folder=True
+    )
 
 
 def connect(options: ClusterOptions, retry_seconds: int | None = None) -> "Client":

@@ -60,7 +60,7 @@ def _on_distinct_clusters(
     """Passes over a cluster that gets nothing but what an earlier one gets too."""
     seen: dict[object, list[Data]] = {}
     given = (cluster._replace(is_given=True) for cluster in listed.all)
-    for here, loaded in on_each_cluster(paths, context, given):
+    for here, loaded in on_each_cluster(paths, context._replace(cluster=listed.given), given):
         if new := [item for item in loaded.objects if item.data not in seen.get(item.identity, ())]:
             yield here, loaded
         for item in new:

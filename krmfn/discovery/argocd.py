@@ -16,12 +16,14 @@ from krmfn.render import kustomization
 from krmfn.render.helm import CHART_FILE
 from krmfn.render.remote import is_remote
 from krmfn.render.source import (
+    Capabilities,
     Chart,
     Directory,
     Elsewhere,
     Helm,
     Kustomize,
     Source,
+    Unread,
     ValueFile,
     renderer_of,
 )
@@ -34,6 +36,15 @@ OVERRIDES = ".argocd-source"
 
 _FIXED = ("repoURL", "path", "chart", "targetRevision")
 _HELM_SWITCHES = {"skipTests": "--skip-tests", "skipSchemaValidation": "--skip-schema-validation"}
+_UNREAD = {
+    "kustomize": (
+        "version",
+        "commonAnnotationsEnvsubst",
+        "forceCommonLabels",
+        "forceCommonAnnotations",
+    ),
+    "directory": ("jsonnet",),
+}
 
 
 def unit(deployer: Deployer, context: Context) -> Unit:
@@ -53,6 +64,7 @@ def unit(deployer: Deployer, context: Context) -> Unit:
         namespace=destination["namespace"].text,
         deployer=deployer,
         plugins=tuple(application.plugins),
+        unread=application.unread,
     )
 
 
@@ -88,12 +100,14 @@ class _Application:
         self._written = written_sources(resource)
         self._references = {source["ref"].text: source for source in self._written}
         self.plugins: list[Data] = []
+        self.unread: list[Unread] = []
 
     def sources(self) -> Iterator[Source]:
         for written in self._written:
             url, path = written["repoURL"].text, join(written["path"].text)
             revision = written["targetRevision"].text
             if written["chart"] or url.startswith("oci://"):
+                self._leave_unread(written, "path", "kustomize", "directory", "plugin")
                 yield self._helm(written, "", Chart(url, written["chart"].text, revision))
             elif written["path"] or not written["ref"]:
                 what = self._elsewhere(written, path, self._context.has_folder(path))
@@ -119,14 +133,23 @@ class _Application:
             plugin = source["plugin"]["name"].text or "of the Application " + self._name
             self._context.assumptions[f"the Argo CD plugin {plugin} changes nothing"] = None
             self.plugins.append(source["plugin"].mapping)
+        for key, names in _UNREAD.items():
+            self._leave_unread(source[key], *names)
         if chosen == ["kustomize"] or (not chosen and kustomization.file_in(files, folder)):
             options = source["kustomize"]
-            return Kustomize(path, _edits(options), bool(options["ignoreMissingComponents"]))
+            is_lenient = bool(options["ignoreMissingComponents"])
+            return Kustomize(path, _edits(options), is_lenient, capabilities=_capabilities(options))
         if chosen == ["helm"] or (not chosen and join(folder, CHART_FILE) in files.blobs):
             return self._helm(source, path, None)
         options = source["directory"]
         include, exclude = options["include"].text, options["exclude"].text
         return Directory(path, bool(options["recurse"]), include, exclude)
+
+    def _leave_unread(self, options: Field, *keys: str) -> None:
+        what = f"of the Application {self._name}"
+        self.unread += (
+            Unread(f"`{key}` {what}", options[key].value) for key in keys if options[key]
+        )
 
     def _overridden(self, source: Field, path: str) -> Field:
         """Files in the source's folder override the Application's options."""
@@ -149,14 +172,15 @@ class _Application:
         for name in options["valueFiles"].texts:
             file = self._file(name, source, path)
             if file is None or (chart and not name.startswith("$") and not is_remote(name)):
-                return Elsewhere(f"the values file {name}", source.mapping)
+                return self._with_file_elsewhere(name, source)
             values.append(ValueFile(file, bool(options["ignoreMissingValueFiles"])))
         if inline := options["valuesObject"].mapping or self._parsed(options["values"].text):
             values.append(inline)
-        parameters = [
-            (entry["name"].text, self._file(entry["path"].text, source, path) or "")
-            for entry in options["fileParameters"]
-        ]
+        parameters = []
+        for entry in options["fileParameters"]:
+            if (file := self._file(entry["path"].text, source, path)) is None:
+                return self._with_file_elsewhere(entry["path"].text, source)
+            parameters.append((entry["name"].text, file))
         return Helm(
             path,
             options["releaseName"].text or self._name,
@@ -165,7 +189,12 @@ class _Application:
             list(self._helm_flags(source)),
             parameters,
             chart,
+            _capabilities(options),
         )
+
+    def _with_file_elsewhere(self, name: str, source: Field) -> Elsewhere:
+        references = [other.mapping for other in self._written if other["ref"]]
+        return Elsewhere(f"the values file {name}", source.mapping | {"references": references})
 
     def _parsed(self, text: str) -> Data:
         try:
@@ -191,9 +220,6 @@ class _Application:
                 value = re.sub(r"(?<!\\),", r"\\,", value)
             yield f"--set{'-string' if entry['forceString'] else ''}={entry['name'].text}={value}"
         yield from (flag for key, flag in _HELM_SWITCHES.items() if options[key])
-        yield from (f"--api-versions={version}" for version in options["apiVersions"].texts)
-        if version := options["kubeVersion"].text:
-            yield f"--kube-version={version}"
         if not options["skipCrds"]:
             yield "--include-crds"
 
@@ -208,6 +234,10 @@ class _Application:
         }
         pattern = r"\$\{ARGOCD_APP_(\w+)\}|\$ARGOCD_APP_(\w+)"
         return re.sub(pattern, lambda match: known.get(match[1] or match[2], match[0]), text)
+
+
+def _capabilities(options: Field) -> Capabilities:
+    return Capabilities(options["kubeVersion"].text, tuple(options["apiVersions"].texts))
 
 
 def _edits(options: Field) -> Data:

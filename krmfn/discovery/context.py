@@ -1,7 +1,7 @@
 """What following one revision's deployers needs to know, and what it finds out on the way."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from krmfn.config.kinds import is_snapshot
@@ -17,6 +17,8 @@ from krmfn.render.job import Omission, as_text
 from krmfn.render.unit import Unit
 from krmfn.tenancy import layout
 from krmfn.tenancy.platform import Platform
+
+_CRD = "CustomResourceDefinition"
 
 
 class Context:
@@ -82,16 +84,27 @@ class Context:
             self._objects[word] = [(path, item) for path, (items, _) in parsed for item in items]
         return [(path, item) for path, item in self._objects[word] if item.kind == kind]
 
-    def nearest(self, kind: str, name: str, place: Place) -> tuple[str, Resource] | None:
-        """Returns the object with that name whose file is closest to `place`."""
-        named = [(path, item) for path, item in self.written(kind, name) if item.name == name]
+    def crds(self, group: str, is_left_out: Callable[[str], bool]) -> list[Resource]:
+        """Returns the CRDs of an API group as the files have them, whoever deploys those."""
+        raw = group.encode()
+        paths = (path for path in self.mentioning(_CRD) if raw in self.manifests[path])
+        parsed = (
+            self.snapshot.parse(path, read_objects) for path in paths if not is_left_out(path)
+        )
+        crds = (item for items, _ in parsed for item in items if item.kind == _CRD)
+        return [item for item in crds if item.at("spec", "group").text == group]
+
+    def nearest(
+        self, candidates: Sequence[tuple[str, Resource]], place: Place
+    ) -> tuple[str, Resource] | None:
+        """Returns the object whose file is closest to `place`."""
         label, cluster = self.snapshot.label, set(re.split("[/.]", place.file))
 
         def closeness(found: tuple[str, Resource]) -> tuple[int, int]:
             shared = sum(is_inside(place.file, label(folder)) for folder in ancestors(found[0]))
             return len(cluster & set(re.split("[/.]", found[0]))), shared
 
-        return max(named, key=closeness, default=None)
+        return max(candidates, key=closeness, default=None)
 
     @cached_property
     def published(self) -> dict[str, Unit]:

@@ -22,6 +22,19 @@ class _Copy(NamedTuple):
     target: str  # The folder in the artifact.
 
 
+def definitions(
+    name: str, siblings: Sequence[Resource], context: Context
+) -> list[tuple[str, Field, Field]]:
+    """Returns each generator of the artifact: its file, its sources, and the artifact's entry."""
+    beside = [("", item) for item in siblings if item.kind == _KIND]
+    return [
+        (file, item.at("spec", "sources"), artifact)
+        for file, item in beside or context.written(_KIND, _KIND)
+        for artifact in item.at("spec", "artifacts")
+        if artifact["name"].text == name
+    ]
+
+
 def original(
     name: str, path: str, siblings: Sequence[Resource], context: Context
 ) -> tuple[Field, str] | None:
@@ -29,16 +42,9 @@ def original(
 
     That is known if the copies are whole folders of one source, laid out as they were there.
     """
-    beside = [("", item) for item in siblings if item.kind == _KIND]
-    found = [
-        (file, item.at("spec"), artifact)
-        for file, item in beside or context.written(_KIND, _KIND)
-        for artifact in item.at("spec", "artifacts")
-        if artifact["name"].text == name
-    ]
-    if len(found) != 1:
+    if len(found := definitions(name, siblings, context)) != 1:
         return None
-    file, spec, artifact = found[0]
+    file, sources, artifact = found[0]
     context.reads.update(filter(None, [file]))
     copies = [_whole_folder(entry) for entry in artifact["copy"]]
     tops = {(copy.alias, copy.top) for copy in copies if copy}
@@ -46,8 +52,8 @@ def original(
     if not (all(copies) and len(tops) == 1 and is_copied):
         return None
     alias, top = tops.pop()
-    sources = (source for source in spec["sources"] if source["alias"].text == alias)
-    return next(((source, join(top, path)) for source in sources), None)
+    named = (source for source in sources if source["alias"].text == alias)
+    return next(((source, join(top, path)) for source in named), None)
 
 
 def _whole_folder(entry: Field) -> _Copy | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from krmfn.core import globs
 from krmfn.core.data import Data, dig, dig_list, dig_map, dig_text, merged
+from krmfn.core.findings import Place
 from krmfn.discovery.context import Context
 from krmfn.discovery.templating import Templating, flattened
 from krmfn.files.snapshot import ancestors, join, parent
@@ -21,6 +22,7 @@ from krmfn.yaml import lenient
 from krmfn.yaml.source import Source
 
 _SECRET_TYPE = "argocd.argoproj.io/secret-type"
+_MAKERS = ("SealedSecret", "ExternalSecret", "SopsSecret")
 
 
 def kind_of(generator: Any) -> str:
@@ -30,6 +32,12 @@ def kind_of(generator: Any) -> str:
 def cluster_secrets(context: Context) -> list[tuple[str, Resource]]:
     found = context.written("Secret", _SECRET_TYPE)
     return [(path, item) for path, item in found if item.labels.get(_SECRET_TYPE) == "cluster"]
+
+
+def _secret_makers(context: Context) -> list[tuple[str, Resource]]:
+    """Returns the objects of which an operator makes the Secret of a cluster."""
+    found = (one for kind in _MAKERS for one in context.written(kind, _SECRET_TYPE))
+    return [one for one in found if f'"{_SECRET_TYPE}": "cluster"' in as_text(one[1].data)]
 
 
 class Generators:
@@ -135,6 +143,9 @@ class Generators:
         """Argo CD finds its clusters in Secrets, and not all of those need be in the repo."""
         context, selector = self._context, _selector(spec.get("selector"))
         known = cluster_secrets(context)
+        for path, item in _secret_makers(context):
+            place = item.place() or Place(context.snapshot.label(path))
+            context.gap(f"the cluster in the {item.kind} {item.name}", place, item.data)
         if selector.requirements and not known:
             raise UnsupportedError(
                 "its clusters generator selects clusters that are not in the repo"

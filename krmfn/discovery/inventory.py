@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from krmfn.core.cache import NO_RESULTS, Results
@@ -14,6 +14,8 @@ from krmfn.discovery.scope import Scope
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, ancestors, parent, with_folders
 from krmfn.files.tree import is_inside
+from krmfn.kube.api import BUNDLED_API
+from krmfn.render.capabilities import APIFinder, Served
 from krmfn.render.job import Output
 from krmfn.render.jobs import Jobs
 from krmfn.render.remote import Fetcher
@@ -38,6 +40,7 @@ class Setting(NamedTuple):
     cluster: str = ""  # Members that no deployer names go to this one alone.
     cache: Results = NO_RESULTS
     absent: int = 0  # So many members are left out of the revisions.
+    api_of: APIFinder = lambda _: BUNDLED_API  # Charts are rendered for this.
 
 
 class Inventory:
@@ -73,7 +76,9 @@ class Inventory:
         if base and fetcher:
             fetcher = fetcher.restricted(base.repositories)
         is_unrestricted = any(context.mentioning("LoadRestrictionsNone"))
-        options = Options(fetcher, self._needs_krmfn, is_unrestricted)
+        crds = partial(context.crds, is_left_out=self.scope.is_never_deployed)
+        served = base.jobs.options.served if base else Served(setting.api_of, crds)
+        options = Options(fetcher, self._needs_krmfn, is_unrestricted, served)
         self.jobs: Jobs = Jobs(snapshot, options, setting.outputs, setting.cache, setting.progress)
 
         self._inference = inference.Inference(context, self.scope)

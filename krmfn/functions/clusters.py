@@ -68,6 +68,10 @@ class Clusters:
         names = self._entries if destination is None or is_only_one else ()
         return list(map(self._cluster, names)) or [self.given]
 
+    def api_of(self, destination: str | None) -> KubeAPI:
+        """Returns the API to render a unit's charts for. Of several clusters, the oldest's."""
+        return min((cluster.api for cluster in self.of(destination)), key=lambda api: api.minor)
+
     def is_chosen(self, destination: str | None) -> bool:
         """Returns False for a unit that goes to another cluster than the chosen one."""
         return self.given.name in ("", self.name_of(destination) or self.given.name)

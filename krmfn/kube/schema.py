@@ -30,7 +30,12 @@ class Schema:
     @property
     def version(self) -> str:
         """The major and minor version, such as "1.34"."""
-        return versions.parse(self._snapshot["version"])
+        return versions.parse(self.release)
+
+    @property
+    def release(self) -> str:
+        """The version as the server gives it, such as "1.34.3"."""
+        return str(self._snapshot["version"])
 
     @cached_property
     def structs(self) -> dict[str, dict[str, str]]:

@@ -34,12 +34,15 @@ def stage(job: Job, source: Helm, place: Place, fetcher: Fetcher | None) -> None
             else:
                 job.files[name] = as_text(content).encode()
             arguments.append(f"--values={name}")
+    inline: list[object] = [entry for entry in source.values if not isinstance(entry, ValueFile)]
     for index, (key, path) in enumerate(source.file_parameters):
         if (real := job.find(".", path, place, job.snapshot)) and job.snapshot.is_file(real):
             job.files[f"files/{index}"] = job.take(real, job.snapshot)
+            inline.append([key, job.snapshot.blobs[real].id])
             arguments.append(f"--set-file={re.sub('[,=]', '', key)}=files/{index}")
-    inline = [entry for entry in source.values if not isinstance(entry, ValueFile)]
-    charts = Charts(job, fetcher, paths, [*inline, *source.flags])
+    for part in source.unread:
+        job.omit(part.what, place, [part.file], part.settings)
+    charts = Charts(job, fetcher, paths, [inline, source._replace(path="", values=())])
     if source.chart:
         is_staged = charts.stage_remote(
             source.chart, "chart", place, [], [source, charts.all_values]
@@ -48,6 +51,8 @@ def stage(job: Job, source: Helm, place: Place, fetcher: Fetcher | None) -> None
         folder = job.find(".", source.path, place, job.snapshot)
         is_staged = folder is not None and charts.stage(job.snapshot, folder, "chart")
     if is_staged:
+        if not source.has_defaults:
+            job.files["chart/values.yaml"] = b""
         flags = [f"--namespace={source.namespace or 'default'}", *arguments, *source.flags]
         job.arguments = ["template", *flags, "--", source.release, "chart"]
 
@@ -67,8 +72,9 @@ def _value_files(job: Job, entry: ValueFile, place: Place) -> Iterator[str]:
             yield from [real] if real and files.is_file(real) else ()
 
 
-def run(job: Job, place: Place) -> bytes:
-    return programs.run("helm", [programs.helm(place.file), *job.arguments], job, place)
+def run(job: Job, flags: Sequence[str], place: Place) -> bytes:
+    verb, *rest = job.arguments
+    return programs.run("helm", [programs.helm(place.file), verb, *flags, *rest], job, place)
 
 
 class Charts:

@@ -45,6 +45,7 @@ class Job:
         self.source, self.place, self.snapshot = source, place, snapshot
         self.files: dict[str, Blob | bytes] = {}  # By their path in the scratch folder.
         self.arguments: list[str] = []
+        self.cluster: str | None = None  # Its charts are rendered for this one.
         self.reads: set[str] = set()  # The repo's files and links that it depends on.
         self.members: list[str] = []  # Folders that it includes, and that krmfn must expand.
         self.omissions: list[Omission] = []

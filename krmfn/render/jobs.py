@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Hashable, Iterable
+from copy import copy
 from typing import Any
 
 from krmfn.core import rules
@@ -12,7 +13,16 @@ from krmfn.core.findings import Finding, Place
 from krmfn.files.snapshot import Snapshot, join
 from krmfn.kube import secrets, stream
 from krmfn.kube.resource import Resource
-from krmfn.render import directory, flux_kustomization, helm, kustomization, programs, staging
+from krmfn.render import (
+    directory,
+    flux_kustomization,
+    helm,
+    kustomization,
+    post_renderers,
+    programs,
+    staging,
+)
+from krmfn.render.capabilities import Served
 from krmfn.render.job import Job, Omission, Output, as_text
 from krmfn.render.kustomize_charts import ENABLE_HELM
 from krmfn.render.kustomize_errors import secret_words, without_bytes
@@ -26,6 +36,7 @@ _LACKS_A_PART = re.compile(
     r"cannot be mapped to a field|no template \S+ associated|nil pointer evaluating|"
     r"index of untyped nil|does not exist; cannot merge"
 )
+_LACKS_A_VALUE = re.compile("execution error at|don't meet the specifications of the schema")
 
 
 class Jobs:
@@ -42,6 +53,7 @@ class Jobs:
         self.snapshot, self.options, self._outputs = snapshot, options, outputs
         self._cache, self._progress = cache, progress
         self._jobs: dict[tuple[str, Place], Job] = {}
+        self._copies: dict[tuple[Job, str], Job] = {}
 
     def job(self, source: Source, place: Place) -> Job:
         """`place` is where the source is named. Nothing is fetched or run yet."""
@@ -53,7 +65,8 @@ class Jobs:
 
     def of(self, unit: Unit) -> list[Job]:
         place = unit.deployer.place if unit.deployer else Place(self.snapshot.label(unit.path))
-        return [self.job(source, place) for source in unit.sources]
+        cluster = unit.built_for or unit.cluster
+        return [self._for_cluster(self.job(source, place), cluster) for source in unit.sources]
 
     def reads(self, units: Iterable[Unit]) -> set[str]:
         return {path for unit in units for job in self.of(unit) for path in job.reads}
@@ -69,16 +82,17 @@ class Jobs:
         return _main_file(source, self.snapshot)
 
     def output(self, job: Job) -> Output:
-        if job.key not in self._outputs:
+        if (key := self._key(job)) not in self._outputs:
             fetched = job
-            if self.options.fetcher and any(part.repository for part in job.omissions):
+            if self._fetches(job):
                 fetched = _staged(job.source, job.place, self.snapshot, self.options)
-            self._outputs[job.key] = _run(fetched, self._cache)
-        return self._outputs[job.key]
+                fetched.cluster = job.cluster
+            self._outputs[key] = _run(fetched, self.options.served, self._cache)
+        return self._outputs[key]
 
     def run_all(self, jobs: Iterable[Job]) -> None:
         """Runs the jobs that need a program side by side, the largest first."""
-        waiting = {job.key: job for job in jobs if job.key not in self._outputs}
+        waiting = {key: job for job in jobs if (key := self._key(job)) not in self._outputs}
         slow = [job for job in waiting.values() if isinstance(job.source, Kustomize | Helm)]
         if slow:
             from krmfn.core import parallel
@@ -88,6 +102,25 @@ class Jobs:
             for done, _ in enumerate(results, 1):
                 if self._progress:
                     self._progress(done, len(slow))
+
+    def _fetches(self, job: Job) -> bool:
+        return bool(self.options.fetcher) and any(part.repository for part in job.omissions)
+
+    def _may_run_helm(self, job: Job) -> bool:
+        return isinstance(job.source, Helm) or ENABLE_HELM in job.arguments or self._fetches(job)
+
+    def _for_cluster(self, job: Job, cluster: str | None) -> Job:
+        if cluster is None or not self._may_run_helm(job):
+            return job
+        if (job, cluster) not in self._copies:
+            self._copies[job, cluster] = own = copy(job)
+            own.cluster = cluster
+        return self._copies[job, cluster]
+
+    def _key(self, job: Job) -> Hashable:
+        """A cluster's snapshot is read only now, and clusters that are alike share the output."""
+        is_chart = self._may_run_helm(job)
+        return (job.key, self.options.served.on(job.cluster)) if is_chart else job.key
 
 
 def _staged(source: Source, place: Place, snapshot: Snapshot, options: staging.Options) -> Job:
@@ -103,7 +136,7 @@ def _staged(source: Source, place: Place, snapshot: Snapshot, options: staging.O
     return job
 
 
-def _run(job: Job, cache: Results) -> Output:
+def _run(job: Job, served: Served, cache: Results) -> Output:
     source = job.source
     if isinstance(source, Directory):
         return directory.run(job, source)
@@ -115,12 +148,15 @@ def _run(job: Job, cache: Results) -> Output:
     )
     try:
         if isinstance(source, Helm):
-            objects = _objects(helm.run(job, place), place)
+            objects = _helm(job, source, place, served, cache)
         else:
-            objects = _kustomize(job, source, place, cache)
+            objects = _kustomize(job, source, place, served, cache)
     except InputError as error:
         errors = _without_secrets(error.findings, job)
-        if job.omissions and _LACKS_A_PART.search(errors[0].message):
+        lacks_values = isinstance(source, Helm) and source.unread
+        if (job.omissions and _LACKS_A_PART.search(errors[0].message)) or (
+            lacks_values and _LACKS_A_VALUE.search(errors[0].message)
+        ):
             what = f"all of {source.path}, which needs {job.omissions[0].what}"
             whole = Omission(what, place, job.reads, str(hash(job.key)))
             return Output((), job.findings, [*job.omissions, whole])
@@ -135,9 +171,19 @@ def _main_file(source: Source, snapshot: Snapshot) -> str:
     return kustomization.file_in(snapshot, source.path) or source.path
 
 
-def _kustomize(job: Job, source: Kustomize, place: Place, cache: Results) -> list[Resource]:
+def _helm(job: Job, source: Helm, place: Place, served: Served, cache: Results) -> list[Resource]:
+    raw = helm.run(job, served.flags(job, source), place)
+    if source.post_renderers:
+        return post_renderers.apply(source.post_renderers, raw, job, place, _objects, cache)
+    return _objects(raw, place)
+
+
+def _kustomize(
+    job: Job, source: Kustomize, place: Place, served: Served, cache: Results
+) -> list[Resource]:
     command = [*programs.kustomize(place.file), *job.arguments]
     if ENABLE_HELM in command:  # A chart can read the clock, so its output is never kept.
+        command += served.flags(job, source)
         raw = programs.run("kustomize", command, job, place, programs.helm(place.file))
     else:
         raw = programs.run_once("kustomize", command, job, place, cache)

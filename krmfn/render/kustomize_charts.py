@@ -46,7 +46,7 @@ def _stage_chart(
         return False
     named = (one.path for one in kustomization.references(written.data) if one.field[:2] == field)
     values = list(filter(None, map(folder.resolve, named))) if files is job.snapshot else []
-    charts, target = Charts(job, fetcher, values, []), join(folder.staged, _HOME, str(index))
+    charts, target = Charts(job, fetcher, values, [entry]), join(folder.staged, _HOME, str(index))
     home = dig_text(written.data, "helmGlobals", "chartHome") or "charts"
     homes = (f"{home}/{name}-{version}/{name}", f"{home}/{name}")
     found = next((path for path in homes if folder.resolve(f"{path}/{CHART_FILE}")), None)
@@ -54,8 +54,8 @@ def _stage_chart(
         path = folder.find(found or homes[1], place)
         is_staged = path is not None and charts.stage(files, path, target)
     else:
-        chart, settings = Chart(url, name, version), [entry, charts.all_values]
-        is_staged = charts.stage_remote(chart, target, place, [written.file], settings)
+        chart = Chart(url, name, version)
+        is_staged = charts.stage_remote(chart, target, place, [written.file], charts.all_values)
     if is_staged:
         job.files.setdefault(f"{target}/values.yaml", b"")
     return is_staged

@@ -19,11 +19,14 @@ _HARMLESS = r"(?:apiVersion|kind|name|namespace|op|path): [-./\w]+$|\w+:$"
 _MAX_SECRET_BYTES = 1 << 20
 # The kubectl of gcloud logs its error, with the time and in Go's quotes.
 _LOGGED = rb'(?ms)^E\d{4} [^\]]*\] "command failed" err=(?:"(.*)"|<(.*)>)'
+# After helm's error, kustomize quotes the whole command, with each API of the cluster.
+_HELM_COMMAND = rb"\s*: unable to run: '.*' with env=.*"
 
 
 def reason(stderr: bytes) -> str:
     """Returns the error on one line, worded the same by kustomize and by each kubectl."""
     plain = re.sub(_LOGGED, lambda line: line[2] or _unquote(line[1]), stderr)
+    plain = re.sub(_HELM_COMMAND, b"", plain)
     return re.sub("^[Ee]rror: ", "", " ".join(plain.decode(errors="replace").split()))
 
 

@@ -6,6 +6,21 @@ from typing import Literal, NamedTuple
 from krmfn.core.data import Data
 
 
+class Capabilities(NamedTuple):
+    """What a chart is told about its cluster. In a source, what is empty is the cluster's."""
+
+    version: str = ""
+    apis: tuple[str, ...] = ()
+
+
+class Unread(NamedTuple):
+    """An input that krmfn does not follow. If `settings` change, so may the objects."""
+
+    what: str
+    settings: object
+    file: str = ""  # Where it is written, if that is not with the deployer.
+
+
 class Directory(NamedTuple):
     """Plain manifests."""
 
@@ -24,6 +39,7 @@ class Kustomize(NamedTuple):
     variables: dict[str, str] = {}  # Replace `${name}` in the output.  # noqa: RUF012
     lacks_variables: bool = False  # Some come from the cluster, so an unknown one is left as it is.
     metadata: Data = {}  # Labels and annotations, added after the build.  # noqa: RUF012
+    capabilities: Capabilities = Capabilities()
 
 
 class Chart(NamedTuple):
@@ -39,6 +55,14 @@ class ValueFile(NamedTuple):
     is_optional: bool = False
 
 
+class PostRenderers(NamedTuple):
+    """What Flux does to helm's output."""
+
+    kustomizations: Sequence[Data]  # Each is built on the output of the one before.
+    metadata: Data  # Labels and annotations, added last.
+    takes_hooks: bool
+
+
 class Helm(NamedTuple):
     path: str  # Empty for a remote chart.
     release: str
@@ -47,6 +71,10 @@ class Helm(NamedTuple):
     flags: Sequence[str] = ()  # Each is one word, such as `--set=a=b`.
     file_parameters: Sequence[tuple[str, str]] = ()  # A value's name, and the file that holds it.
     chart: Chart | None = None
+    capabilities: Capabilities = Capabilities()
+    has_defaults: bool = True  # Whether the chart's own values.yaml counts.
+    unread: Sequence[Unread] = ()  # Values that are left out.
+    post_renderers: PostRenderers | None = None
 
 
 class Elsewhere(NamedTuple):

@@ -17,6 +17,7 @@ from krmfn.render import (
     omitted_parts,
     remote,
 )
+from krmfn.render.capabilities import Served
 from krmfn.render.job import ADDED, Job, as_text
 from krmfn.render.kustomization import Kustomization, Reference
 from krmfn.render.remote import Fetcher
@@ -32,6 +33,7 @@ class Options(NamedTuple):
     fetcher: Fetcher | None
     needs_krmfn: Callable[[str], bool]  # Whether a folder is a member that krmfn must expand.
     may_leave_folder: bool  # Argo CD runs kustomize with no load restrictions.
+    served: Served
 
 
 def stage(job: Job, source: Kustomize, place: Place, options: Options) -> None:
@@ -51,6 +53,11 @@ def stage(job: Job, source: Kustomize, place: Place, options: Options) -> None:
         staging = _Staging(job, options)
         staging.visit(folder, top._replace(data=kustomization.edited(top.data, edits)))
         omitted_parts.adapt(job, staging.kustomizations, staging.above_remote)
+        later = as_text([source.variables, source.metadata, source.capabilities])
+        job.omissions[:] = [
+            part._replace(settings=part.settings + later) if part.repository else part
+            for part in job.omissions
+        ]
         for staged, written in staging.kustomizations.items():
             job.files[join(staged, "kustomization.yaml")] = as_text(written.data).encode()
         job.arguments.insert(0, f"./{path}")

@@ -1,12 +1,12 @@
 """What is deployed as one, before and after rendering."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from krmfn.core.data import Data
 from krmfn.core.findings import Finding, Place
 from krmfn.kube.resource import Resource
-from krmfn.render.source import Source
+from krmfn.render.source import Source, Unread
 from krmfn.tenancy.tenant import Tenant, on_cluster
 
 # The cluster in which the deployer itself runs.
@@ -62,6 +62,9 @@ class Unit(NamedTuple):
     assumptions: Sequence[str] = ()  # What had to be assumed to render it.
     on_removal: str | None = None  # keep or delete, if the Platform lists the unit.
     plugins: tuple[Data, ...] = ()  # Settings of Argo CD plugins, which `sources` stand in for.
+    unread: Sequence[Unread] = ()
+    # What Flux looks up for it, by kind, namespace and name, as the repo's files seem to have it.
+    consulted: Mapping[tuple[str, str, str], object] = {}
 
     @property
     def cluster_name(self) -> str | None:

@@ -43,7 +43,9 @@ class Builds:
     def __init__(self, context: RunContext) -> None:
         tree, settings, platform = context.tree, context.settings, context.platform
         self.of_members = cache(lambda path: build(tree, path, settings, platform))
-        self.of_units = cache(lambda path: build_units(path, settings, platform))
+        self.of_units = cache(
+            lambda path: build_units(path, settings, platform, cluster=lambda: context.cluster)
+        )
 
 
 def load_desired_state(

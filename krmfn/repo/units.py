@@ -2,16 +2,18 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from krmfn.core.errors import UsageError
 from krmfn.core.findings import Finding
 from krmfn.core.settings import Settings
 from krmfn.discovery import convention
+from krmfn.engine.cluster import ANY_CLUSTER, Cluster
 from krmfn.files.manifests import kustomization_in
 from krmfn.files.tree import DiskTree, is_inside
-from krmfn.functions.clusters import Clusters
+from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.kube.api import KubeAPI
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
@@ -33,8 +35,12 @@ def inventory(
     platform: Platform | None = None,
     fetches: Settings | None = None,
     progress: Progress | None = None,
+    cluster: Callable[[], Cluster] = lambda: ANY_CLUSTER,
 ) -> "Inventory":
-    """With no `platform`, the folder's own is read. `fetches` allows remote bases and charts."""
+    """With no `platform`, the folder's own is read. `fetches` allows remote bases and charts.
+
+    `cluster` gives the one that the caller chose. It is asked only if a chart is rendered.
+    """
     from krmfn.discovery import members
     from krmfn.discovery.inventory import Inventory, Setting
     from krmfn.files.snapshot import join
@@ -54,9 +60,14 @@ def inventory(
         file = layout.platform_file(tree, folder) if is_own else None
         platform = Platform(read_platform(tree, file) if file else None)
     fetcher = Fetcher(fetches) if fetches else None
-    return Inventory(
-        snapshot, Setting(root, origin_of(folder), platform, {}, fetcher, progress), own
-    )
+    setting = Setting(root, origin_of(folder), platform, {}, fetcher, progress)
+
+    @cache
+    def clusters() -> Clusters:
+        repo = PlatformRepo(tree, folder, Settings(), platform)
+        return Clusters(repo, cluster(), crds_of(repo)[0])
+
+    return Inventory(snapshot, setting._replace(api_of=lambda name: clusters().api_of(name)), own)
 
 
 def build_units(
@@ -65,6 +76,7 @@ def build_units(
     config: Resource | None = None,
     progress: Progress | None = None,
     *,
+    cluster: Callable[[], Cluster] = lambda: ANY_CLUSTER,
     takes_any_folder: bool = False,
 ) -> Build | None:
     """Returns None for what is read in other ways: members, Members, and plain folders of files.
@@ -84,7 +96,7 @@ def build_units(
     from krmfn.discovery.definitions import Definitions
 
     platform = Platform(config)
-    found = inventory(folder, platform, None, progress)
+    found = inventory(folder, platform, None, progress, cluster)
     configs = set(found.context.mentioning("krmfn.dev/v1alpha1"))
     has_configs = any(
         found.snapshot.label(path) != file for path in configs if is_inside(path, found.root)

@@ -7,6 +7,7 @@ from krmfn.files.snapshot import Snapshot
 from krmfn.render.deployed import Deployed, is_encrypted
 from krmfn.render.job import Omission
 from krmfn.render.unit import Unit
+from krmfn.review import unread_inputs
 from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 
@@ -17,6 +18,7 @@ def blind_spots(pairing: Pairing, steps: Sequence[Step], changed: set[str]) -> d
     """Returns each such file with the reason."""
     finder = _Finder(pairing, changed)
     spots = (
+        *finder.of_unread_inputs(steps),
         *finder.of_units(),
         *finder.of_plugins(),
         *finder.of_generators(),
@@ -53,6 +55,9 @@ class _Finder:
                 yield paths, f"{new.unit.name} cannot be rendered without its Argo CD plugin"
             elif old and old.has_failed:
                 yield self._unrendered(new), f"{new.unit.name} cannot be rendered"
+
+    def of_unread_inputs(self, steps: Sequence[Step]) -> Iterator[Spot]:
+        return unread_inputs.spots(self._pairing, steps, self._changed, self._deployer_files)
 
     def of_plugins(self) -> Iterator[Spot]:
         for old, new in self._pairing.pairs:

@@ -61,22 +61,20 @@ def review(
         fetcher = Fetcher(settings) if request.fetches else None
         setting = Setting(root, origin, Platform(), {}, fetcher, progress, cluster.name, results)
         narrowing = Narrowing(old, new, Store(git.contents), root)
-        narrowing.leave_out(setting, settings)
+        narrowing.leave_out(setting, cluster, settings)
         while True:
             top = tempfile.mkdtemp(dir=scratch)
-            comparison = _compare(narrowing, top, setting, settings)
-            before, after = comparison.before, comparison.after
-            # The base's snapshots count, so that no change can loosen its own check.
-            crds = crds_of(after.under(before.platform))[0]
-            clusters = Clusters(before.repo, cluster._replace(absent=comparison.absent), crds)
+            comparison, clusters = _compare(narrowing, top, setting, cluster, settings)
             destinations = Destinations(clusters, *comparison.inventories.values())
             result = outcome(comparison, destinations, request.may_delete, git.untracked)
             if not narrowing.take_in(comparison):
                 everyone = tenants_of([*comparison.old, *comparison.new, *comparison.unaffected])
-                return weighed(result, before.platform, everyone)
+                return weighed(result, clusters.platform, everyone)
 
 
-def _compare(narrowing: Narrowing, top: str, setting: Setting, settings: Settings) -> Comparison:
+def _compare(
+    narrowing: Narrowing, top: str, setting: Setting, cluster: Cluster, settings: Settings
+) -> tuple[Comparison, Clusters]:
     """Writes the two revisions below `top`, finds their units, and renders their members."""
     (old, new), changed, root = narrowing.revisions(), narrowing.changed, setting.root
     is_platform_repo = has_members(old, root) or has_members(new, root)
@@ -86,9 +84,14 @@ def _compare(narrowing: Narrowing, top: str, setting: Setting, settings: Setting
     before = check_out(old, old_paths, os.path.join(top, "base"), root, settings)
     after = check_out(new, new_paths, os.path.join(top, "merge"), root, settings)
     _copy_platform(before, after)
+    # The base's snapshots count, so that no change can loosen its own check.
+    crds, totals = crds_of(after.under(before.platform))[0], narrowing.totals
+    clusters = Clusters(before.repo, cluster._replace(absent=totals), crds)
 
     origin, absent = deepcopy(setting.origin), len(narrowing.absent)
-    setting = setting._replace(origin=origin, platform=before.platform, absent=absent)
+    setting = setting._replace(
+        origin=origin, platform=before.platform, absent=absent, api_of=clusters.api_of
+    )
     # The base's untouched members were not written out, and are the same as the merge's.
     touched = with_folders(changed)
     same = [] if has_links else [unit for unit in after.units if unit.path not in touched]
@@ -96,7 +99,7 @@ def _compare(narrowing: Narrowing, top: str, setting: Setting, settings: Setting
     base = Inventory(old, setting, list(members.values()))
     own = None if after.platform_errors else after.platform
     merge = Inventory(new, setting, after.units, base, own)
-    return Comparison(before, after, changed, (base, merge), narrowing.totals, setting.progress)
+    return Comparison(before, after, changed, (base, merge), totals, setting.progress), clusters
 
 
 def _copy_platform(before: Revision, after: Revision) -> None:

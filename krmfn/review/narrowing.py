@@ -13,6 +13,7 @@ from krmfn.core.errors import InputError
 from krmfn.core.settings import Settings
 from krmfn.discovery.inventory import Setting
 from krmfn.engine import footprints
+from krmfn.engine.cluster import Cluster
 from krmfn.engine.footprints import Footprint, Measure
 from krmfn.files.snapshot import Blobs, Snapshot, Store, join
 from krmfn.kube import stream
@@ -42,7 +43,7 @@ class Narrowing:
     def totals(self) -> dict[str, Totals]:
         return footprints.totals(entry.footprint for entry in self.absent.values())
 
-    def leave_out(self, setting: Setting, settings: Settings) -> None:
+    def leave_out(self, setting: Setting, cluster: Cluster, settings: Settings) -> None:
         """Keeps one member of each shape, and those that have a fault or a rival."""
         is_small = len(self._old.members.keys() - self._touched) >= max(LEAST, len(self._touched))
         if not is_small or any(map(may_affect_members, self._outside)):
@@ -51,7 +52,7 @@ class Narrowing:
         platform = _platform(shared, self._root)
         if platform is None or not self._is_separable(shared, platform):
             return
-        entries = survey.entries(self._old, setting._replace(platform=platform), settings)
+        entries = survey.entries(self._old, setting._replace(platform=platform), cluster, settings)
         if not entries or any(entry.is_tied for entry in entries.values()):
             return
         same = {name: entry for name, entry in entries.items() if name not in self._touched}

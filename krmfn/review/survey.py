@@ -14,11 +14,13 @@ from krmfn.core.settings import Settings
 from krmfn.discovery.deployers import key_of
 from krmfn.discovery.inventory import Inventory, Setting
 from krmfn.engine import footprints
+from krmfn.engine.cluster import Cluster
 from krmfn.engine.footprints import Footprint, Measure
 from krmfn.files.manifests import is_manifest
 from krmfn.files.snapshot import Snapshot, join, parent
+from krmfn.functions.clusters import Clusters, crds_of
 from krmfn.kube.krm_annotations import KUSTOMIZATION_FILES
-from krmfn.render import kustomization, programs
+from krmfn.render import capabilities, kustomization, programs
 from krmfn.render.helm import CHART_FILE
 from krmfn.render.renderers import render, render_neighbours
 from krmfn.render.unit import Rendered, Unit
@@ -44,15 +46,19 @@ class Entry(NamedTuple):
     is_tied: bool  # It may read another member's files, so no entry can be relied on.
 
 
-def entries(files: MemberFiles, setting: Setting, settings: Settings) -> dict[str, Entry] | None:
+def entries(
+    files: MemberFiles, setting: Setting, cluster: Cluster, settings: Settings
+) -> dict[str, Entry] | None:
     """Returns one for each member, or None if the deployers fail."""
-    key = _key(files, setting) if setting.cache else None
+    key = _key(files, setting, cluster) if setting.cache else None
     results = setting.cache if key else cache.NO_RESULTS
     stored = json.loads(results.get(key) or "{}")
     ids = {name: files.digest(name) for name in files.members}
     if missing := [name for name, known in ids.items() if known not in stored]:
         shares = processes.map_shares(
-            lambda names: _survey(names, files, setting, settings), missing, _LEAST_FOR_A_PROCESS
+            lambda names: _survey(names, files, setting, cluster, settings),
+            missing,
+            _LEAST_FOR_A_PROCESS,
         )
         if None in shares:
             return None
@@ -62,7 +68,7 @@ def entries(files: MemberFiles, setting: Setting, settings: Settings) -> dict[st
     return {name: Entry(Footprint(*row[0]), *row[1:]) for name, row in rows}
 
 
-def _key(files: MemberFiles, setting: Setting) -> object:
+def _key(files: MemberFiles, setting: Setting, cluster: Cluster) -> object:
     """Returns None if an entry may depend on what a server has today."""
     if setting.fetcher or not all(map(_is_fixed, setting.platform.templates)):
         return None
@@ -74,6 +80,7 @@ def _key(files: MemberFiles, setting: Setting) -> object:
         ["members", setting.root, setting.cluster, list(outside.blobs.items())],
         setting.origin.as_far_as_named(_texts(outside, outside.blobs)),
         [versions, programs.versions("helm") if CHART_FILE in names else ()],
+        [cluster.is_given, bool(cluster.api.state), capabilities.of_api(cluster.api)],
     ]
 
 
@@ -84,7 +91,7 @@ def _is_fixed(template: str) -> bool:
 
 
 def _survey(
-    names: Sequence[str], files: MemberFiles, setting: Setting, settings: Settings
+    names: Sequence[str], files: MemberFiles, setting: Setting, cluster: Cluster, settings: Settings
 ) -> dict[str, Entry] | None:
     found: dict[str, Entry] = {}
     for start in range(0, len(names), _BATCH):
@@ -92,7 +99,8 @@ def _survey(
         with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
             paths = needed_for_members(snapshot, setting.root, has_members=True)
             revision = check_out(snapshot, paths, scratch, setting.root, settings)
-            own = setting._replace(origin=deepcopy(setting.origin), progress=None)
+            api_of = Clusters(revision.repo, cluster, crds_of(revision.repo)[0]).api_of
+            own = setting._replace(origin=deepcopy(setting.origin), progress=None, api_of=api_of)
             inventory = Inventory(snapshot, own, revision.units)
             if inventory.context.findings:  # One member may make an ApplicationSet fail for all.
                 return None
