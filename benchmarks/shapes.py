@@ -406,6 +406,7 @@ def review_applications_in_one_namespace(folder: Path, count: int) -> Command:
             _save(folder / f"namespaces/team-{number}/all.yaml", [workload, service])
 
     _applications(folder, count)
+    _save(folder / "apps/shop.yaml", _closed("shop"))
     save(1)
     _commit(folder)
     save(2)

@@ -57,7 +57,7 @@ class Application:
         """Returns the objects of its sets that this application applied."""
         without_id = (live for live in applied if not (_id_of(live) or _belongs_to_member(live)))
         # A set that also fills other namespaces than the input's is shared with someone.
-        is_alone = all(live.namespace in ("", *self.namespaces) for live in without_id)
+        is_alone = {live.namespace for live in without_id} <= {"", *self.namespaces}
         is_upgraded = any(known.startswith(_UPGRADED) for known in self._ids)
         ids = self._ids | ({_NO_ID} if self._is_named or (is_upgraded and is_alone) else set())
         return [live for live in applied if _belongs_to_member(live) or _id_of(live) in ids]

@@ -42,11 +42,11 @@ def around(client: Client, incoming: Sequence[Resource], default_namespace: str)
             for owner in owners
         )
 
-    templates = [
+    templates = {
         f"{claim['metadata']['name'].text}-{item.name}-"
         for item in incoming
         for claim in item.at("spec", "volumeClaimTemplates")
-    ]
+    }
     return [
         item
         for item in existing

@@ -23,8 +23,12 @@ def findings(run: Run) -> Iterator[Finding]:
     """What would not fit in an empty namespace either is left to the rule `not-admitted`."""
     awaited = {task.item: task for task in reversed(run.schedule.tasks) if _may_stop(task, run)}
     names = dict.fromkeys(item.namespace for item in awaited) if run.present else ()
-    others = [item for name in names for _, item in run.around.beside(run.unit, name)]
     own = [task.item for task in run.schedule.tasks]
+    inside: dict[str, list[Resource]] = {}
+    for item in (*own, *run.present.values()) if names else ():
+        inside.setdefault(item.namespace, []).append(item)
+    beside = (run.around.bearing_on(run.unit, name, inside[name]) for name in names)
+    others = [item for owned in beside for _, item in owned]
     if not names or not any(item.kind in GUARDS for item in (*others, *run.present.values())):
         return
     own, others, present = map(_valid, (dict.fromkeys(own), others, run.present.values()))

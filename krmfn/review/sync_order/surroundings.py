@@ -1,11 +1,12 @@
 """What the rest of the repo says about a unit's cluster. It is rendered only when asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from krmfn.discovery.deployers import key_of
 from krmfn.kube.admission import charges
+from krmfn.kube.admission.simulation import GUARDS
 from krmfn.kube.namespaces import namespace_of
 from krmfn.kube.resource import Resource
 from krmfn.render.deployed import Deployed
@@ -24,20 +25,43 @@ class Surroundings:
     def __init__(self, pairing: Pairing) -> None:
         self._pairing, self._context = pairing, pairing.merge.inventory.context
         self._unchanged: dict[tuple[str | None, str], list[Owned]] = {}
+        self._ranked: dict[object, dict[object, dict[int, Owned]]] = {}
 
     def beside(self, unit: Unit, namespace: str, *, earlier: bool = False) -> list[Owned]:
         """Returns what other deployers have in a namespace, or with "" outside of all.
 
         No order holds between deployers, so this is after the merge. `earlier` adds the base.
         """
+        where = self._searched(unit, namespace)
+        found = [*self._unchanged.get(where, ()), *self._changed.get(where, ())]
+        found += self._pairing.earlier.get(where, ()) if earlier else ()
+        return _of_others(found, unit)
+
+    def bearing_on(self, unit: Unit, namespace: str, own: Collection[Resource]) -> list[Owned]:
+        """Returns what of `beside` decides whether the pods of `own` are admitted.
+
+        That is all of it under a quota. Otherwise it is the guards, and their copies of `own`.
+        """
+        where = self._searched(unit, namespace)
+        if (key := (*where, where in self._unchanged)) not in self._ranked:
+            index = self._ranked[key] = {}
+            found = (*self._unchanged.get(where, ()), *self._changed.get(where, ()))
+            for rank, (owner, item) in enumerate(found):
+                entry = None if item.kind in GUARDS else item.identity
+                index.setdefault(entry, {})[rank] = owner, item
+        ranked: dict[int, Owned] = {}
+        for entry in (None, *(item.identity for item in own)):
+            ranked |= self._ranked[key].get(entry, {})
+        few = _of_others([ranked[rank] for rank in sorted(ranked)], unit)
+        has_quota = any(item.kind == "ResourceQuota" for item in (*own, *(one for _, one in few)))
+        return self.beside(unit, namespace) if has_quota or not namespace else few
+
+    def _searched(self, unit: Unit, namespace: str) -> tuple[str | None, str]:
         where = (unit.cluster, namespace)
         # A member's namespace is its own, and there may be thousands of members to search.
         if where not in self._unchanged and not (unit.is_member and namespace):
             self._unchanged[where] = self._pairing.neighbours(*where, ())
-        found = [*self._unchanged.get(where, ()), *self._changed.get(where, ())]
-        found += self._pairing.earlier.get(where, ()) if earlier else ()
-        own = key_of(unit)
-        return [(other, item) for other, item in found if other.deployer and key_of(other) != own]
+        return where
 
     @cached_property
     def _changed(self) -> dict[tuple[str | None, str], list[Owned]]:
@@ -95,3 +119,8 @@ class Surroundings:
             if item.is_a("StorageClass", "storage.k8s.io")
             and item.at("volumeBindingMode").text == _LATE_BINDING
         ]
+
+
+def _of_others(found: Iterable[Owned], unit: Unit) -> list[Owned]:
+    own = key_of(unit)
+    return [(other, item) for other, item in found if other.deployer and key_of(other) != own]
