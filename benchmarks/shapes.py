@@ -99,7 +99,8 @@ def build_for_clusters(folder: Path, count: int) -> Command:
 
 
 def reach_on_clusters(folder: Path, count: int) -> Command:
-    return Command(["reach", "--repo", _with_clusters(folder, count)], f"{count - 5} more")
+    words = ["reach", "--format=json", "--repo", _with_clusters(folder, count)]
+    return Command(words, f'"cluster-{count - 1}"')
 
 
 def simulate_on_clusters(folder: Path, count: int) -> Command:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from krmfn.cli.main import main
+from krmfn.repo import desired_state
 from support import config, krmfn, member, stream, workload, write
 
 NAMESPACES = [
@@ -32,6 +34,15 @@ def admitted(*arguments):
 def test_each_cluster_is_simulated_with_its_own_namespaces():
     assert admitted("members/velo") == {"dev": 2, "prod": 1}
     assert "(on prod) [not-admitted]" in krmfn("simulate", ".").err
+
+
+@pytest.mark.parametrize("command", [["simulate", "."], ["reach"]])
+def test_the_repo_is_built_once_for_all_clusters(command, monkeypatch, capfd):
+    calls, build = [], desired_state.build
+    monkeypatch.setattr(desired_state, "build", lambda *given: calls.append(1) or build(*given))
+    main(command)
+    assert "on prod" in capfd.readouterr().out
+    assert len(calls) == 1
 
 
 def test_one_cluster_can_be_simulated():

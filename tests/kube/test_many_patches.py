@@ -7,8 +7,11 @@ import tracemalloc
 import pytest
 
 from krmfn.kube.patches import engine, history, objects, strategic
+from krmfn.kube.resource import Resource
+from krmfn.kube.schema import BUNDLED
 from krmfn.kube.stream import read
 from krmfn.kube.target import Target
+from krmfn.kube.updates import ownership, three_way
 from krmfn.yaml.source import Source
 from support import config, stream, thing
 from support.random_patches import paths_in, some_objects, some_patch
@@ -81,3 +84,23 @@ def test_an_object_is_not_kept_once_for_each_of_its_patches():
 
     kept_bytes(1)  # It pays for the imports.
     assert kept_bytes(1000) < 1.5 * kept_bytes(100)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_update_orders_a_long_list_as_a_search_through_it_would(seed):
+    chance, shape = random.Random(seed), ownership.Shape(BUNDLED, "[]string", [])
+    for _ in range(50):
+        last, live, new = (chance.sample("abcdef", chance.randrange(1, 6)) for _ in range(3))
+        kept = [entry for entry in live if entry in new or entry not in last]
+        order, rest = [], kept
+        for entry in new:
+            while rest and rest[0] not in new:
+                order, rest = [*order, rest[0]], rest[1:]
+            order, rest = [*order, entry], [other for other in rest if other != entry]
+        assert ownership.merge(last, live, new, shape) == order + rest
+
+        entries = kept + [entry for entry in new if entry not in kept]
+        expected = strategic.in_kubectl_order(entries, [*map(entries.index, new)], len(kept))
+        pods = (thing("Pod", metadata={"finalizers": side}) for side in (last, live, new))
+        merged = three_way.merge(*pods, BUNDLED.type_of(Resource(thing("Pod"))), BUNDLED)
+        assert merged["metadata"]["finalizers"] == expected

@@ -40,6 +40,11 @@ def committed(change, base=BASE):
     return answer()
 
 
+def test_the_schemas_for_an_editor_hold_no_objects():
+    report = committed({".krmfn/member.schema.json": krmfn("schema", "Member").out})
+    assert statuses(report) == {".krmfn/member.schema.json": "unrelated"}
+
+
 def test_docs_terraform_and_pipelines_give_a_quiet_accept():
     names = ("README.md", "shop/main.tf", "renovate.json", ".github/workflows/a.yaml")
     report = committed(dict.fromkeys(names, "a: b") | {"docs/example.yaml": settings()})
