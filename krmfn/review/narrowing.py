@@ -16,6 +16,7 @@ from krmfn.engine import footprints
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.footprints import Footprint, Measure
 from krmfn.files.snapshot import Blobs, Snapshot, Store, join
+from krmfn.files.tree import is_inside
 from krmfn.kube import stream
 from krmfn.review import survey
 from krmfn.review.comparison import Comparison, may_affect_members
@@ -92,13 +93,15 @@ class Narrowing:
             yield from _mentioning(self.absent, text)
 
     def _is_separable(self, shared: Snapshot, platform: Platform) -> bool:
-        """Whether nothing leads to a member's files: no link, kustomization or template."""
+        """Whether nothing leads to a member's files: no link, no kustomization, no Platform."""
         links = [path for path, blob in self._old.blobs.items() if blob.kind == "link"]
         tops = (pattern.removeprefix("./").split("/")[0] for pattern in platform.templates)
-        named = survey.references(shared, shared.blobs)
+        read = [join(self._root, path) for path in platform.paths]
+        named = [*read, *survey.references(shared, shared.blobs)]
         return footprints.are_enough(platform) and not (
             any(not shared.is_file(shared.resolve(link) or "") for link in links)
             or any(owner_at(path, self._root) for path in named)
+            or any(is_inside(layout.members_path(self._root), path) for path in read)
             or any(fnmatchcase(layout.MEMBERS, top) for top in tops)
         )
 

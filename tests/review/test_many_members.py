@@ -208,6 +208,24 @@ def test_a_file_of_any_name_counts_if_a_template_reads_it(agreed, review):
     assert {step["namespace"] for step in review()[0]["plan"]} == set(NAMES)
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [
+        {"crds": ["members/team-8/crds"]},
+        {"units": [{"path": f"members/team-{n}", "cluster": "eu", "member": True} for n in (7, 8)]},
+        {"overrides": [{"members": ["team-8"], "ceilings": {"requests.cpu": "1"}}]},
+        {"retire": ["team-8"]},
+    ],
+    ids=lambda spec: next(iter(spec)),
+)
+def test_a_platform_may_name_any_member(agreed, spec):
+    write("members/team-8/crds/none.yaml", "# No CRD yet.\n")
+    write("platform.yaml", config("Platform", **spec))
+    start()
+    team("team-3", quota={"pods": "11"})
+    assert agreed()[0] <= {"member-not-deployed"}
+
+
 def test_a_change_to_a_template_on_the_base_renews_every_entry(agreed, review):
     write("platform.yaml", config("Platform", capacity={"cpu": "25"}))
     start()
