@@ -13,8 +13,10 @@ from krmfn.core.errors import InputError
 from krmfn.core.settings import Settings
 from krmfn.discovery.inventory import Setting
 from krmfn.engine import footprints
+from krmfn.engine.cluster import Cluster
 from krmfn.engine.footprints import Footprint, Measure
 from krmfn.files.snapshot import Blobs, Snapshot, Store, join
+from krmfn.files.tree import is_inside
 from krmfn.kube import stream
 from krmfn.review import survey
 from krmfn.review.comparison import Comparison, may_affect_members
@@ -42,7 +44,7 @@ class Narrowing:
     def totals(self) -> dict[str, Totals]:
         return footprints.totals(entry.footprint for entry in self.absent.values())
 
-    def leave_out(self, setting: Setting, settings: Settings) -> None:
+    def leave_out(self, setting: Setting, cluster: Cluster, settings: Settings) -> None:
         """Keeps one member of each shape, and those that have a fault or a rival."""
         is_small = len(self._old.members.keys() - self._touched) >= max(LEAST, len(self._touched))
         if not is_small or any(map(may_affect_members, self._outside)):
@@ -51,7 +53,7 @@ class Narrowing:
         platform = _platform(shared, self._root)
         if platform is None or not self._is_separable(shared, platform):
             return
-        entries = survey.entries(self._old, setting._replace(platform=platform), settings)
+        entries = survey.entries(self._old, setting._replace(platform=platform), cluster, settings)
         if not entries or any(entry.is_tied for entry in entries.values()):
             return
         same = {name: entry for name, entry in entries.items() if name not in self._touched}
@@ -91,13 +93,15 @@ class Narrowing:
             yield from _mentioning(self.absent, text)
 
     def _is_separable(self, shared: Snapshot, platform: Platform) -> bool:
-        """Whether nothing leads to a member's files: no link, kustomization or template."""
+        """Whether nothing leads to a member's files: no link, no kustomization, no Platform."""
         links = [path for path, blob in self._old.blobs.items() if blob.kind == "link"]
         tops = (pattern.removeprefix("./").split("/")[0] for pattern in platform.templates)
-        named = survey.references(shared, shared.blobs)
+        read = [join(self._root, path) for path in platform.paths]
+        named = [*read, *survey.references(shared, shared.blobs)]
         return footprints.are_enough(platform) and not (
             any(not shared.is_file(shared.resolve(link) or "") for link in links)
             or any(owner_at(path, self._root) for path in named)
+            or any(is_inside(layout.members_path(self._root), path) for path in read)
             or any(fnmatchcase(layout.MEMBERS, top) for top in tops)
         )
 

@@ -46,6 +46,15 @@ class Node:
         children = self.children or ()
         return list(children.values() if isinstance(children, dict) else children)
 
+    def descendant(self, path: Path) -> "Node":
+        """Returns the node at `path`, or its nearest ancestor that is in the text."""
+        node = self
+        for step in path:
+            if (child := _child(node, step)) is None:
+                break
+            node = child
+        return node
+
 
 class Document:
     """One document of a source. Its span runs from its `---`, if any, to the next one."""
@@ -78,11 +87,7 @@ class Document:
         return self.source.text[self.start : self.end]
 
     def node_at(self, path: Path) -> Node:
-        """Returns the node of a value that exists, and that no alias supplies."""
-        node = self.root
-        for step in path:
-            node = node.children[step]
-        return node
+        return self.root.descendant(path)
 
     def offset_at(self, path: Path) -> int:
         """Returns an offset in the line where that value's entry starts."""
@@ -105,10 +110,7 @@ class NodeRef(NamedTuple):
         if isinstance(address, tuple):
             address += _existing(dig(self.document.value, *address), path)
         else:
-            for step in path:
-                if (child := _child(address, step)) is None:
-                    break
-                address = child
+            address = address.descendant(path)
         return NodeRef(self.document, address, self.file)
 
     @property

@@ -64,6 +64,14 @@ def split_values(text: str) -> Stream | None:
     return stream and stream._replace(values=None)
 
 
+def document_value(text: str) -> Any:
+    """Returns the value of `---` and a JSON object, or None unless the parser is sure to agree."""
+    if not (start := re.match(r"---[ \n]+(?=\{)", text)) or "\\/" in text or re.search(_RAW, text):
+        return None
+    stream = split_values(text[start.end() :])
+    return stream.values[0] if stream and stream.values and len(stream.values) == 1 else None
+
+
 def _split(text: str, decoder: json.JSONDecoder) -> Stream | None:
     blanks = re.compile(r"[ \t\r\n]*")
     parts: list[str] = []
@@ -95,6 +103,23 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _refuse(constant: str) -> NoReturn:
     raise ValueError(constant)
+
+
+def item_spans(text: str, start: int, key: str) -> list[tuple[int, int]]:
+    """Returns where each item of the list under `key` is, in the first object from `start` on."""
+    decoder, gap = json.JSONDecoder(), re.compile(r"[\s,:]*")
+
+    def after_gap(offset: int) -> int:
+        return gap.match(text, offset).end()  # type: ignore[union-attr]
+
+    end = text.index("{", start) + 1
+    while (name := decoder.raw_decode(text, after_gap(end)))[0] != key:
+        end = decoder.raw_decode(text, after_gap(name[1]))[1]
+    spans, end = [], after_gap(name[1]) + 1
+    while text[start := after_gap(end)] != "]":
+        end = decoder.raw_decode(text, start)[1]
+        spans.append((start, end))
+    return spans
 
 
 def masked(text: str) -> str:

@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Any
 
 from krmfn.core import limits
-from krmfn.core.data import Path
+from krmfn.core.data import Path, dig
 from krmfn.yaml import jsontext, lines
 from krmfn.yaml.document import Document, Node, NodeRef, without_empty
 from krmfn.yaml.outline import Outline
 from krmfn.yaml.source import Source
 
+_ITEMS = "items"
 _SEPARATOR = re.compile(r"\n(?=---)")
 _UNCLEAR_BOUNDS = re.compile(r"\n(?:%|\.\.\.|---[^ \n])")
 
@@ -24,16 +25,47 @@ class LazyDocument(Document):
     def root(self) -> Node:  # type: ignore[override]
         if self.value is None:
             return Node(None, self.end, self.end)
+        return self._parsed(self.text, self.start, self.value)
+
+    def node_at(self, path: Path) -> Node:
+        """A List may be long, so each of its items is parsed alone, until `root` is needed."""
+        index = path[1] if path[:1] == (_ITEMS,) and len(path) > 1 else None
+        if "root" in vars(self) or not isinstance(index, int):
+            return super().node_at(path)
+        if index not in self._items:
+            value = dig(self.value, _ITEMS, index)
+            if not (type(value) is dict and (item := self._item_text(index))):
+                return super().node_at(path)
+            self._items[index] = self._parsed(*item, value)
+        return self._items[index].descendant(path[2:])
+
+    @cached_property
+    def _items(self) -> dict[int, Node]:
+        return {}
+
+    def _item_text(self, index: int) -> tuple[str, int] | None:
+        """Returns a text that is that item alone, and its offset."""
+        raise NotImplementedError
+
+    def _parsed(self, text: str, offset: int, value: Any) -> Node:
         from krmfn.yaml import parser
 
-        (parsed,) = parser.parse(Source(self.text, self.source.name), is_json=self.is_json)
-        _move(parsed.root, self.start)
-        _adopt(parsed.root, self.value)
+        (parsed,) = parser.parse(Source(text, self.source.name), is_json=self.is_json)
+        _move(parsed.root, offset)
+        _adopt(parsed.root, value)
         return parsed.root
 
 
 class JSONDocument(LazyDocument):
     is_flow = is_json = True
+
+    def _item_text(self, index: int) -> tuple[str, int]:
+        start, end = self._item_spans[index]
+        return self.source.text[start:end], start
+
+    @cached_property
+    def _item_spans(self) -> list[tuple[int, int]]:
+        return jsontext.item_spans(self.source.text, self.start, _ITEMS)
 
 
 class BlockDocument(LazyDocument):
@@ -41,20 +73,23 @@ class BlockDocument(LazyDocument):
 
     has_long_entries = False  # Such as a `|` block, whose lines mean nothing by themselves.
 
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline("\n" + self.text[:-1], self.start - 1, self.value)
+
     def offset_at(self, path: Path) -> int:
         offset = self.outline.offset_at(path)
         return super().offset_at(path) if offset is None else offset
 
-    @cached_property
-    def outline(self) -> Outline:
-        return Outline("\n" + self.text, self.start - 1, self.value)
+    def _item_text(self, index: int) -> tuple[str, int] | None:
+        if not ((entry := self.outline.at((_ITEMS, index))) and entry.starts_with_key):
+            return None
+        return entry.text.replace("-", " ", 1) + "\n", entry.offset
 
 
 def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | None:
     """Returns None if the parser might read the text otherwise, or refuse it."""
-    if not (stream.values and all(type(value) is dict for value in stream.values)):
-        return None
-    if lines.is_deeper(stream.values, limits.DEPTH.value() + 1):
+    if not (stream.values and _are_objects(stream.values)):
         return None
     documents = []
     ends = [*stream.starts[1:], len(source.text)]
@@ -65,10 +100,10 @@ def json_documents(source: Source, stream: jsontext.Stream) -> list[Document] | 
 
 
 def block_documents(source: Source) -> list[Document] | None:
-    """Returns None unless most documents can be BlockDocuments, and the parser reads the rest."""
+    """Returns None unless most documents need no nodes, and the parser can read the rest apart."""
     if not source.text.endswith("\n"):
         return None
-    reader = lines.Reader(limits.DEPTH.value())
+    reader = lines.Reader(_max_depth())
     documents: list[Document] = []
     entries: list[tuple[Document, lines.ComplexEntry]] = []
     others: list[Document] = []
@@ -78,11 +113,14 @@ def block_documents(source: Source) -> list[Document] | None:
         try:
             value = reader.read(text)
         except lines.NotSimpleError:
-            size_of_others += len(text)
-            if size_of_others > len(source.text) // 4:
+            if (data := jsontext.document_value(source.text[start:end])) and _are_objects([data]):
+                documents.append(JSONDocument(source, start, end))
+                documents[-1].value = data
+            elif (size_of_others := size_of_others + len(text)) > len(source.text) // 4:
                 return None
-            others.append(Document(source, start, end))
-            documents.append(others[-1])
+            else:
+                others.append(Document(source, start, end))
+                documents.append(others[-1])
         else:
             if not (value or start or text.startswith("---")):
                 continue  # Comments above the first `---` belong to its document.
@@ -96,6 +134,16 @@ def block_documents(source: Source) -> list[Document] | None:
     if (entries and not _read_entries(entries)) or (others and not _read_others(others)):
         return None
     return without_empty(documents)
+
+
+def _max_depth() -> int:
+    """Anything deeper is left to the parser, since libyaml has a limit of its own."""
+    return min(limits.DEPTH.value(), limits.DEPTH.default)
+
+
+def _are_objects(values: list[Any]) -> bool:
+    are_mappings = all(type(value) is dict for value in values)
+    return are_mappings and not lines.is_deeper(values, _max_depth() + 1)
 
 
 def _read_entries(entries: list[tuple[Document, lines.ComplexEntry]]) -> bool:
@@ -143,7 +191,11 @@ def _move(root: Node, offset: int) -> None:
 
 def _adopt(node: Node, value: Any) -> None:
     """Gives nodes the data that is in use, since the editor knows values by their identity."""
-    node.value, children = value, node.children
+    parsed, node.value, children = node.value, value, node.children
+    if type(value) is not type(parsed) or len(value) != len(parsed):
+        return  # A team's own code has changed it in place.
+    if type(value) is dict and value.keys() != parsed.keys():
+        return
     for step, child in children.items() if type(children) is dict else enumerate(children):
         if child.children is None:
             child.value = value[step]
