@@ -1,6 +1,7 @@
 """Evaluates the affected members before and after the merge, and says what is new."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 
 from krmfn.core import rules
@@ -169,12 +170,18 @@ class _OnCluster:
             finding.rule in (rules.POLICY_NOT_EVALUATED, rules.INVALID_SNAPSHOT)
             and finding.severity == "error"
         )
-        return finding in self._comparison.after.platform_errors or any(
-            self._comparison.touches(unit.path)
-            for unit, tenants, *_ in self._comparison.new
-            if (not tenants and finding.member == unit.name)
-            or (is_broken and finding.member in ("", unit.name))
+        touched, unrendered = self._touched
+        return (
+            finding in self._comparison.after.platform_errors
+            or finding.member in unrendered
+            or (is_broken and bool(touched) and (not finding.member or finding.member in touched))
         )
+
+    @cached_property
+    def _touched(self) -> tuple[set[str], set[str]]:
+        """The members whose own files change, and those of them that have no objects."""
+        own = [one for one in self._comparison.new if self._comparison.touches(one.unit.path)]
+        return {one.unit.name for one in own}, {one.unit.name for one in own if not one.tenants}
 
 
 def _not_built(old_errors: Sequence[Finding], members: Collection[str]) -> Iterator[Finding]:
