@@ -58,7 +58,7 @@ def _workload(number: int, namespace: str, version: int = 1, **container: object
     ]
 
 
-def _policy(name: str, namespace: str, pods: dict, peers: list[dict], *ports: int) -> dict:
+def _policy(name: str, namespace: str, pods: dict, peers: list[dict], *ports: int | str) -> dict:
     rule = {"from": peers, "ports": [{"port": port} for port in ports]}
     return _object("NetworkPolicy", name, namespace, spec={"podSelector": pods, "ingress": [rule]})
 
@@ -263,7 +263,7 @@ def reach_a_pair(folder: Path, count: int) -> Command:
 
 def reach_with_policies(folder: Path, count: int) -> Command:
     policies = (
-        _policy(f"app-{n}", "shop", _app(n), [{"podSelector": _app(n + 1)}], 1024 + 2 * n)
+        _policy(f"app-{n}", "shop", _app(n), [{"podSelector": _app(n + 1)}], 1024 + 2 * n, f"p{n}")
         for n in range(count)
     )
     _save(folder / "all.yaml", [*_closed("shop"), *policies])

@@ -22,6 +22,7 @@ LABELS = [
     for app, tier in product(("", "x", "y", "z", "other"), ("", "web", "db", "other"))
 ]
 NUMBERS = [("TCP", 1), ("TCP", 80), ("TCP", 81), ("TCP", 82), ("UDP", 1), ("UDP", 53), ("SCTP", 1)]
+CLOSED = {"podSelector": {}, "policyTypes": ["Ingress", "Egress"]}
 ADDRESSES = [
     Address(ip_address(text))
     for text in ("1.1.1.1", "10.0.0.1", "10.1.0.1", "10.1.2.3", "fd00::1", "2001:db8::1")
@@ -58,6 +59,24 @@ def test_a_port_is_open_if_one_pair_of_pods_connects_on_it(seed):
         attempt = traffic.simplest()
         assert attempt.succeeds == bool(traffic.open_ports())
         assert (attempt.succeeds and not attempt.port.names) == is_open
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_name_is_listed_if_it_opens_a_port_that_is_closed_by_its_number(seed):
+    chance = random.Random(seed)
+    policies = [some_policy(chance, name) for name in "aabb"]
+    network = network_of([*policies, *(policy | {"spec": CLOSED} for policy in policies[1:3])])
+    pairs = list(product(pods_in(network, "a"), pods_in(network, "b")))
+
+    def is_open(number, *names):
+        return any(
+            connects(network, *pair, Port("TCP", number, frozenset(names))) for pair in pairs
+        )
+
+    closed = [number for number in (1, 80, 81, 82) if not is_open(number)]
+    names = [f"{name}/TCP" for name in ("admin", "http") if any(is_open(n, name) for n in closed)]
+    ports = Reach(network).traffic("a", "b").open_ports()
+    assert [port for port in ports if port[0] in "ah" and port != "all"] == names
 
 
 @pytest.mark.parametrize("seed", range(25))

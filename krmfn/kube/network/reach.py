@@ -6,7 +6,7 @@ from krmfn.kube.network import samples
 from krmfn.kube.network.isolation import EVERY_POD, Grant, Isolation
 from krmfn.kube.network.policy import EGRESS, INGRESS, Address, Direction, Pod
 from krmfn.kube.network.topology import Network
-from krmfn.kube.network.traffic import Side, Traffic
+from krmfn.kube.network.traffic import Side, Traffic, has_unknown_ports
 
 # A namespace's name stands for any pod in it.
 End = str | Pod | Address
@@ -39,7 +39,8 @@ class Reach:
             for first, last in ranges
             if protocol in (None, first.protocol) and port in (None, first.number, *first.names)
         ]
-        return Traffic(client, server, ranges)
+        may_name = has_unknown_ports(server) and not isinstance(port, str)
+        return Traffic(client, server, ranges, samples.port_names(rules) if may_name else ())
 
     def open_ports(self, source: str, target: str) -> list[str]:
         """For two namespaces. It passes over the policies that only explain a denial."""
@@ -93,4 +94,4 @@ class Reach:
 
 def _open_ports(client: Side, server: Side) -> list[str]:
     rules = {grant.rule for grant in (*client.grants, *server.grants)}
-    return Traffic(client, server, samples.ports(rules, server.samples[0])).open_ports()
+    return Traffic(client, server, samples.ports(rules), samples.port_names(rules)).open_ports()

@@ -84,28 +84,32 @@ def _fewest_labels(selector: Selector) -> Data:
 def ports(
     rules: Iterable[TrafficRule], target: Pod | Address | None = None, also: Iterable[int] = ()
 ) -> list[tuple[Port, int]]:
-    """Returns the first port and the last number of each range that the rules treat alike."""
+    """Returns the first port and the last number of each range that the rules treat alike.
+
+    A port has names only where the target is known to give it some.
+    """
     entries = [entry for rule in rules for entry in rule.ports]
-    known = {} if isinstance(target, Address) else target.named_ports if target else None
-    single = [*(known or {}).values(), *also]
-    names_of: dict[tuple[str, int], list[str]] = {}
-    for (protocol, name), number in (known or {}).items():
-        names_of.setdefault((protocol, number), []).append(name)
+    known = (isinstance(target, Pod) and target.named_ports) or {}
+    single = [*known.values(), *also]
+    names: dict[tuple[str, int], list[str]] = {}
+    for (protocol, name), number in known.items():
+        names.setdefault((protocol, number), []).append(name)
     ranges = []
     for protocol in PROTOCOLS:
-        of_protocol = [(first, last) for kind, first, last in entries if kind == protocol]
+        of_protocol = ((first, last) for kind, first, last in entries if kind == protocol)
         spans = [(first, last or first) for first, last in of_protocol if type(first) is int]
         spans += ((number, number) for number in single)
         cuts = {cut for first, last in spans for cut in (first, last + 1) if 1 <= cut <= LAST_PORT}
-        mentioned = sorted({name for name, _ in of_protocol if type(name) is str})
-        for first, next_first in pairwise(sorted({1, *cuts, LAST_PORT + 1})):
-            if known is None:
-                namings = [[], *([name] for name in mentioned)]
-            else:
-                namings = [names_of.get((protocol, first), [])]
-            last = next_first - 1
-            ranges += [(Port(protocol, first, frozenset(names)), last) for names in namings]
+        for first, following in pairwise(sorted({1, *cuts, LAST_PORT + 1})):
+            port = Port(protocol, first, frozenset(names.get((protocol, first), ())))
+            ranges.append((port, following - 1))
     return ranges
+
+
+def port_names(rules: Iterable[TrafficRule]) -> list[tuple[str, str]]:
+    """Returns the protocol and the name of each port that the rules open by name."""
+    entries = {entry[:2] for rule in rules for entry in rule.ports if type(entry[1]) is str}
+    return [entry for protocol in PROTOCOLS for entry in sorted(entries) if entry[0] == protocol]
 
 
 def addresses(peers: Iterable[Peer]) -> list[Address]:

@@ -1,13 +1,23 @@
 """All connections between two endpoints, judged a rule at a time and not one by one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from krmfn.kube.network import bits, boxes, samples
 from krmfn.kube.network import policy as netpol
 from krmfn.kube.network.isolation import EVERY_POD, Grant
-from krmfn.kube.network.policy import EGRESS, INGRESS, Address, Decision, Pod, Port
-from krmfn.kube.network.port_samples import PortSamples
+from krmfn.kube.network.policy import (
+    EGRESS,
+    INGRESS,
+    PROTOCOLS,
+    Address,
+    Decision,
+    Direction,
+    Pod,
+    Port,
+    TrafficRule,
+)
+from krmfn.kube.network.port_samples import NameSamples, PortSamples
 from krmfn.kube.network.selector_index import SelectorIndex
 from krmfn.kube.selectors import Selector
 
@@ -35,60 +45,118 @@ class Side(NamedTuple):
     grants: Sequence[Grant]
 
 
-class Traffic:
-    """`ranges` has the first port and the last number of each sample, by protocol and number."""
+class _Allowed(NamedTuple):
+    leaving: Sequence[boxes.Box]
+    entering: boxes.Region
+    everything: boxes.Box
 
-    def __init__(self, source: Side, target: Side, ranges: Sequence[tuple[Port, int]]) -> None:
-        self._source, self._target, self.ranges = source, target, ranges
-        self._ports = PortSamples(ranges)
-        self._all = (
-            bits.first(len(source.samples)),
-            bits.first(len(target.samples)),
-            bits.first(len(ranges)),
+
+_Opened = Callable[[TrafficRule | None, Direction], int]  # None is for a pod that is not isolated.
+
+
+class Traffic:
+    """`ranges` has the first port and the last number of each sample, by protocol and number.
+
+    A target with unknown ports may also give any of them one of the `names`.
+    """
+
+    def __init__(
+        self,
+        source: Side,
+        target: Side,
+        ranges: Sequence[tuple[Port, int]],
+        names: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        self._source, self._target, self.ranges, self._names = source, target, ranges, names
+        self._ports, self._every_port = PortSamples(ranges), bits.first(len(ranges))
+        self._sources, self._targets = _selected(source, target), _selected(target, source)
+        self._is_unknown = has_unknown_ports(target)
+        self._by_number = self._allowed(
+            lambda rule, _: self._ports.opened_by([rule]) if rule else self._every_port,
+            self._every_port,
         )
-        # The ports that assume a name, which a pod with unknown ports may or may not give them.
-        is_unknown = isinstance(server := target.samples[0], Pod) and server.named_ports is None
-        self._by_name = self._ports.named if is_unknown else 0
-        sources, targets = _selected(source, target), _selected(target, source)
-        self._leaving = self._allowed(source, sources, targets)
-        entering = self._allowed(target, targets, sources)
-        self._entering = boxes.region((other, own, ports) for own, other, ports in entering)
 
     def open_ports(self) -> list[str]:
         """Returns texts such as `80/TCP`, `8000-9000/TCP` and `metrics/TCP`, or `all`."""
-        passed = boxes.extent(self._leaving, self._entering, self._all, boxes.PORTS)
-        numbered = [self.ranges[position] for position in bits.members(passed & ~self._by_name)]
-        by_name = [self.ranges[position][0] for position in bits.members(passed & self._by_name)]
-        return _in_words(numbered, by_name)
+        passed = boxes.extent(*self._by_number, boxes.PORTS)
+        assumed = self._ports.named if self._is_unknown else 0
+        numbered = [self.ranges[position] for position in bits.members(passed & ~assumed)]
+        by_name = (self.ranges[position][0] for position in bits.members(passed & assumed))
+        named = {(port.protocol, min(port.names)) for port in by_name}
+        if self._names:
+            names = NameSamples(self._names, self._ports, ~passed)
+            allowed = self._allowed(names.opened_by, names.all)
+            named |= names.names_in(boxes.extent(*allowed, boxes.PORTS))
+        return _in_words(numbered, named)
 
     def simplest(self) -> Attempt:
         """Returns the first of the attempts that get furthest, if possible with no assumed name."""
-        everything, numbered = self._all, (*self._all[:2], self._all[2] & ~self._by_name)
-        anywhere = boxes.region([everything])
-        stages = (
-            (self._leaving, self._entering),
-            (self._leaving, anywhere),
-            ([everything], anywhere),
-        )
-        firsts = (boxes.first(*stage, box) for stage in stages for box in (numbered, everything))
-        source, target, position = next(filter(None, firsts))
+        names = NameSamples(self._names, self._ports, ~0)
+        by_number, by_name = self._by_number, self._allowed(names.opened_by, names.all)
+        for numbers, named in ((by_number, by_name), map(_egress_alone, (by_number, by_name))):
+            if found := boxes.first(*numbers):
+                return self._attempt(*found)
+            if found := boxes.first(*named):
+                return self._with_each_name(*found[:2]).simplest()
+        return self._attempt(0, 0, 0)
+
+    def _attempt(self, source: int, target: int, position: int) -> Attempt:
         client, server = self._source.samples[source], self._target.samples[target]
         port = self.ranges[position][0]
         egress = netpol.decide(self._source.policies, EGRESS, client, server, port)
         ingress = netpol.decide(self._target.policies, INGRESS, server, client, port)
         return Attempt(client, server, port, egress, ingress)
 
-    def _allowed(
-        self, side: Side, own: dict[Selector, int], others: dict[Selector, int]
-    ) -> list[boxes.Box]:
-        """Returns boxes whose first axis is the side's own."""
-        free = own[EVERY_POD]
-        for selector in side.isolated:
-            free &= ~own[selector]
-        rules = {grant.rule for grant in side.grants}
-        ports = {rule: self._ports.opened_by([rule]) for rule in rules}
-        granted = {(own[one.pods], others[one.peer_pods], ports[one.rule]) for one in side.grants}
-        return [(free, others[EVERY_POD], self._all[boxes.PORTS]), *granted]
+    def _with_each_name(self, source: int, target: int) -> "Traffic":
+        """Returns that of two samples, with each name on the first port that each side opens."""
+        pair, (leaving, entering, _) = (1 << source, 1 << target, self._every_port), self._by_number
+        opened = (
+            self._every_port,
+            boxes.extent(leaving, boxes.region([pair]), pair, boxes.PORTS),
+            boxes.extent([pair], entering, pair, boxes.PORTS),
+        )
+        shares = (ports & self._ports.of_protocol(one) for ports in opened for one in PROTOCOLS)
+        firsts = (self.ranges[first] for first in sorted({*map(bits.lowest, filter(None, shares))}))
+        ranges = [
+            (port._replace(names=frozenset([name])), last)
+            for port, last in firsts
+            for protocol, name in self._names
+            if protocol == port.protocol
+        ]
+        client = self._source._replace(samples=[self._source.samples[source]])
+        return Traffic(
+            client, self._target._replace(samples=[self._target.samples[target]]), ranges
+        )
+
+    def _allowed(self, opened_by: _Opened, every_port: int) -> _Allowed:
+        sources, targets = self._sources, self._targets
+        leaving = _boxes(self._source, sources, targets, lambda rule: opened_by(rule, EGRESS))
+        entering = _boxes(self._target, targets, sources, lambda rule: opened_by(rule, INGRESS))
+        region = boxes.region((other, own, ports) for own, other, ports in entering)
+        return _Allowed(leaving, region, (sources[EVERY_POD], targets[EVERY_POD], every_port))
+
+
+def has_unknown_ports(target: Side) -> bool:
+    return isinstance(server := target.samples[0], Pod) and server.named_ports is None
+
+
+def _egress_alone(allowed: _Allowed) -> _Allowed:
+    return allowed._replace(entering=boxes.region([allowed.everything]))
+
+
+def _boxes(
+    side: Side,
+    own: dict[Selector, int],
+    others: dict[Selector, int],
+    opened_by: Callable[[TrafficRule | None], int],
+) -> list[boxes.Box]:
+    """Returns what the side allows. The first axis is its own."""
+    free = own[EVERY_POD]
+    for selector in side.isolated:
+        free &= ~own[selector]
+    ports = {rule: opened_by(rule) for rule in {grant.rule for grant in side.grants}}
+    granted = {(own[one.pods], others[one.peer_pods], ports[one.rule]) for one in side.grants}
+    return [(free, others[EVERY_POD], opened_by(None)), *granted]
 
 
 def _selected(side: Side, other: Side) -> dict[Selector, int]:
@@ -104,16 +172,14 @@ def _selected(side: Side, other: Side) -> dict[Selector, int]:
     return found
 
 
-def _in_words(numbered: Sequence[tuple[Port, int]], by_name: Iterable[Port]) -> list[str]:
+def _in_words(numbered: Sequence[tuple[Port, int]], named: Iterable[tuple[str, str]]) -> list[str]:
     spans: list[tuple[str, int, int]] = []
     for protocol, first, last in sorted((*port[:2], last) for port, last in numbered):
         joins = spans and spans[-1][0] == protocol and spans[-1][2] + 1 == first
         spans.append((protocol, spans.pop()[1] if joins else first, last))
-    if sum(span[1:] == (1, samples.LAST_PORT) for span in spans) == len(netpol.PROTOCOLS):
+    if sum(span[1:] == (1, samples.LAST_PORT) for span in spans) == len(PROTOCOLS):
         return ["all"]
-    is_open = {port[:2] for port, _ in numbered}
-    named = {f"{min(port.names)}/{port.protocol}" for port in by_name if port[:2] not in is_open}
     return [
         f"{first}-{last}/{protocol}" if last > first else f"{first}/{protocol}"
         for protocol, first, last in spans
-    ] + sorted(named)
+    ] + sorted(f"{name}/{protocol}" for protocol, name in named)

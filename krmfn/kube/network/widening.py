@@ -1,6 +1,6 @@
 """Whether a rule allows traffic that other policies deny."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from krmfn.kube.network import bits, samples
 from krmfn.kube.network import policy as netpol
@@ -62,10 +62,18 @@ class Guards:
         for labels in filter(grant.pods.selects, label_sets):
             if guarded.selecting(labels):
                 rules = {granted[position].rule for position in index.selecting(labels)}
-                ports = PortSamples(samples.ports([grant.rule, *rules]))
-                if ports.opened_by([grant.rule]) & ~ports.opened_by(rules):
+                if _opens_more(grant.rule, rules):
                     return True
         return False
+
+
+def _opens_more(rule: TrafficRule, others: Collection[TrafficRule]) -> bool:
+    """A name may stand for any number, so only that name or all of its protocol covers it."""
+    ports = PortSamples(samples.ports([rule, *others]))
+    closed = ~ports.opened_by(others)
+    names = set(samples.port_names([rule])).difference(samples.port_names(others))
+    opened = (ports.opened_by([rule]), *(ports.of_protocol(protocol) for protocol, _ in names))
+    return any(own & closed for own in opened)
 
 
 def _terms(grant: Grant) -> object:

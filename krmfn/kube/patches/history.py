@@ -1,7 +1,7 @@
 """An object that is patched many times. It keeps what each edit changed, and not each version."""
 
 from collections.abc import Iterable
-from itertools import compress, count
+from itertools import chain, compress, count, islice
 from operator import is_not
 from typing import Any, NamedTuple
 
@@ -40,7 +40,8 @@ def _differences(old: Any, new: Any, written: Any) -> tuple[Any, Any]:
             return old, new
     elif type(old) is list and type(new) is list:
         shorter, longer = sorted((len(old), len(new)))
-        keys = [*compress(count(), map(is_not, old, new)), *range(shorter, longer)]
+        changed = chain(compress(count(), map(is_not, old, new)), range(shorter, longer))
+        keys = list(islice(changed, _FEW + 1))
         if len(keys) > _FEW:
             return old, new
         is_known = False
