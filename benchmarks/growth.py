@@ -1,6 +1,11 @@
-"""Ten times the work, for each offline command and each dimension of its input."""
+"""Ten times the work, for each offline command and each dimension of its input.
+
+The time is CPU time, that of child processes included, so that more cores hide no growth. The
+memory is the peak of the largest process.
+"""
 
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,6 +13,14 @@ import shapes
 import timing
 
 _FEWEST = 6
+
+# A process inherits the peak memory of the one that starts it, so a small one must do that.
+_LAUNCHER = """
+import os, sys
+_, status, used = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", used.ru_utime + used.ru_stime, used.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 # The command, what grows, its shape, and the smaller count where the benchmark's size is 1,000.
 ROWS = (
@@ -57,7 +70,16 @@ ROWS = (
 
 
 def run(folder: Path, size: int, rounds: int) -> None:
-    titles = ("command", "what grows", "count", "time", "memory", "time at 10x", "memory", "ratio")
+    titles = (
+        "command",
+        "what grows",
+        "count",
+        "CPU time",
+        "memory",
+        "at ten times",
+        "memory",
+        "ratio",
+    )
     timing.head(*titles)
     for name, what, shape, usual in ROWS:
         count = max(usual * size // 1000, _FEWEST)
@@ -79,9 +101,10 @@ def _job(shape: Callable[[Path, int], shapes.Command], folder: Path, count: int)
     def job() -> timing.Run:
         for written in filter(None, (cache, command.writes)):
             shutil.rmtree(written, ignore_errors=True)
-        words = ("env", f"KRMFN_CACHE_DIR={cache}", "krmfn", *command.words)
-        done = timing.run(*words, code=command.code)
+        launcher = ("env", f"KRMFN_CACHE_DIR={cache}", sys.executable, "-S", "-c", _LAUNCHER)
+        done = timing.run(*launcher, "krmfn", *command.words, code=command.code)
         timing.require(command.proof in done.output, f"{shape.__name__} lacks {command.proof!r}")
-        return done._replace(output="")
+        seconds, kilobytes = map(float, done.output.rsplit(maxsplit=2)[1:])
+        return timing.Run(seconds, kilobytes / 1024, "")
 
     return job
