@@ -5,7 +5,6 @@ memory is the peak of the largest process.
 """
 
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,13 +13,6 @@ import timing
 
 _FEWEST = 6
 
-# A process inherits the peak memory of the one that starts it, so a small one must do that.
-_LAUNCHER = """
-import os, sys
-_, status, used = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
-print("", used.ru_utime + used.ru_stime, used.ru_maxrss)
-sys.exit(os.waitstatus_to_exitcode(status))
-"""
 
 # The command, what grows, its shape, and the smaller count where the benchmark's size is 1,000.
 ROWS = (
@@ -101,10 +93,9 @@ def _job(shape: Callable[[Path, int], shapes.Command], folder: Path, count: int)
     def job() -> timing.Run:
         for written in filter(None, (cache, command.writes)):
             shutil.rmtree(written, ignore_errors=True)
-        launcher = ("env", f"KRMFN_CACHE_DIR={cache}", sys.executable, "-S", "-c", _LAUNCHER)
-        done = timing.run(*launcher, "krmfn", *command.words, code=command.code)
+        words = ("env", f"KRMFN_CACHE_DIR={cache}", "krmfn", *command.words)
+        done = timing.usage(*words, code=command.code)
         timing.require(command.proof in done.output, f"{shape.__name__} lacks {command.proof!r}")
-        seconds, kilobytes = map(float, done.output.rsplit(maxsplit=2)[1:])
-        return timing.Run(seconds, kilobytes / 1024, "")
+        return done._replace(output="")
 
     return job

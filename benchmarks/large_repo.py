@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -92,10 +92,9 @@ def run(checkouts: Sequence[Path], folder: Path, rounds: int) -> None:
         timing.require(warm.output == cold.output, "the cache changes the report")
         done, units = peer.output.split()[-2:]
         timing.require(done != "0", "the peer renders nothing")
+        memory = _review(checkout, is_cold=True, run=timing.usage).megabytes
         times = (f"{side.seconds:.2f} s" for side in (peer, cold, warm))
-        timing.row(
-            checkout.name, f"{int(done):,} of {int(units):,}", *times, f"{cold.megabytes:.0f} MB"
-        )
+        timing.row(checkout.name, f"{int(done):,} of {int(units):,}", *times, f"{memory:.0f} MB")
 
 
 def _side(checkout: Path, ref: str, folder: Path) -> Path:
@@ -114,7 +113,7 @@ def _render(listings: Sequence[Path]) -> Run:
     return timing.one_after_another(runs)
 
 
-def _review(checkout: Path, *, is_cold: bool) -> Run:
+def _review(checkout: Path, *, is_cold: bool, run: Callable[..., Run] = timing.run) -> Run:
     if is_cold:
         shutil.rmtree(os.environ["KRMFN_CACHE_DIR"], ignore_errors=True)
-    return timing.run("krmfn", "review", checkout, "--base=HEAD^", "--format=json")
+    return run("krmfn", "review", checkout, "--base=HEAD^", "--format=json")

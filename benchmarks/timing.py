@@ -3,17 +3,26 @@
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+# A process inherits the peak memory of the one that starts it, so a small one must do that.
+_LAUNCHER = """
+import os, sys
+_, status, used = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", used.ru_utime + used.ru_stime, used.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
 
 class Run(NamedTuple):
     seconds: float
-    megabytes: float
     output: str  # Both streams.
+    megabytes: float = 0  # Only `usage` measures it.
 
 
 Job = Callable[[], Run]
@@ -23,18 +32,23 @@ def run(*command: str | Path, stdin: Path | None = None, code: int = 0) -> Run:
     with tempfile.TemporaryFile() as output, open(stdin or os.devnull, "rb") as given:
         started, folder = time.perf_counter(), stdin and stdin.parent
         process = subprocess.Popen(command, cwd=folder, stdin=given, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
+        process.wait()
         seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         text = output.read().decode()
     require(process.returncode == code, f"{command} ended with {process.returncode}: {text[-500:]}")
-    return Run(seconds, usage.ru_maxrss / 1024, text)
+    return Run(seconds, text)
+
+
+def usage(*command: str | Path, code: int = 0) -> Run:
+    """Gives the CPU time, children included, and the peak memory of the largest process."""
+    done = run(sys.executable, "-S", "-c", _LAUNCHER, *command, code=code)
+    output, seconds, kilobytes = done.output.rsplit(maxsplit=2)
+    return Run(float(seconds), f"{output}\n", float(kilobytes) / 1024)
 
 
 def one_after_another(runs: Sequence[Run]) -> Run:
-    seconds, megabytes, outputs = zip(*runs, strict=True)
-    return Run(sum(seconds), max(megabytes), "---\n".join(outputs))
+    return Run(sum(one.seconds for one in runs), "---\n".join(one.output for one in runs))
 
 
 def in_turns(first: Job, second: Job, rounds: int) -> tuple[Run, Run]:

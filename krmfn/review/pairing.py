@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from krmfn.core.findings import Finding
@@ -14,6 +15,9 @@ from krmfn.render.deployed import Deployed
 from krmfn.render.unit import Unit
 from krmfn.review.side import Side
 from krmfn.review.word_index import WordIndex
+
+_Groups = dict[object, list[Resource]]
+_identity = attrgetter("identity")
 
 
 class Pair(NamedTuple):
@@ -64,6 +68,7 @@ class Pairing:
             else:
                 self.changed.append(pair)
         self._indexes: dict[str | None, tuple[list[Unit], WordIndex]] = {}
+        self._groups: dict[object, _Groups] = {}
         self._tracers: dict[int, Callable[[Finding], Finding]] = {}
         self.render(self.changed)
 
@@ -102,9 +107,8 @@ class Pairing:
         return [
             (state.unit, item)
             for state in self.mentioning(cluster, namespace)
-            if state.unit.deployer or all(item.identity not in own for item in state.objects)
-            for item in state.objects
-            if namespace_of(item) == namespace
+            if state.unit.deployer or self._by(_identity, state).keys().isdisjoint(own)
+            for item in self._by(namespace_of, state).get(namespace, ())
         ]
 
     def mentioning(self, cluster: str | None, first: str, *more: str) -> list[Deployed]:
@@ -125,10 +129,17 @@ class Pairing:
         found = [
             (state.unit, other)
             for state in states
-            for other in state.objects
-            if other.identity == item.identity
+            for other in self._by(_identity, state).get(item.identity, ())
         ]
         return [*self._kept_by_changed.get((cluster, item.identity), ()), *found]
+
+    def _by(self, key: Callable[[Resource], object], state: Deployed) -> _Groups:
+        """An app of apps names every namespace, so its objects are asked for again and again."""
+        if (key, id(state)) not in self._groups:
+            groups = self._groups[key, id(state)] = {}
+            for item in state.objects:
+                groups.setdefault(key(item), []).append(item)
+        return self._groups[key, id(state)]
 
     @cached_property
     def _kept_by_changed(self) -> dict[object, list[tuple[Unit, Resource]]]:
