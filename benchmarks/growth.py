@@ -1,4 +1,8 @@
-"""Ten times the work, for each offline command and each dimension of its input."""
+"""Ten times the work, for each offline command and each dimension of its input.
+
+The time is CPU time, that of child processes included, so that more cores hide no growth. The
+memory is the peak of the largest process.
+"""
 
 import shutil
 from collections.abc import Callable
@@ -8,6 +12,7 @@ import shapes
 import timing
 
 _FEWEST = 6
+
 
 # The command, what grows, its shape, and the smaller count where the benchmark's size is 1,000.
 ROWS = (
@@ -57,7 +62,16 @@ ROWS = (
 
 
 def run(folder: Path, size: int, rounds: int) -> None:
-    titles = ("command", "what grows", "count", "time", "memory", "time at 10x", "memory", "ratio")
+    titles = (
+        "command",
+        "what grows",
+        "count",
+        "CPU time",
+        "memory",
+        "at ten times",
+        "memory",
+        "ratio",
+    )
     timing.head(*titles)
     for name, what, shape, usual in ROWS:
         count = max(usual * size // 1000, _FEWEST)
@@ -80,7 +94,7 @@ def _job(shape: Callable[[Path, int], shapes.Command], folder: Path, count: int)
         for written in filter(None, (cache, command.writes)):
             shutil.rmtree(written, ignore_errors=True)
         words = ("env", f"KRMFN_CACHE_DIR={cache}", "krmfn", *command.words)
-        done = timing.run(*words, code=command.code)
+        done = timing.usage(*words, code=command.code)
         timing.require(command.proof in done.output, f"{shape.__name__} lacks {command.proof!r}")
         return done._replace(output="")
 
