@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 Data = dict[str, Any]
@@ -92,6 +93,7 @@ def merged(base: Any, override: Any, *, null_removes: bool = False) -> Any:
     return result
 
 
+@lru_cache(maxsize=256)  # Many findings are about the same field.
 def format_path(path: Path) -> str:
     """Formats a field as Kubernetes does: `spec.hard[requests.cpu]`, `spec.limits[0].max`."""
     steps = (

@@ -220,11 +220,11 @@ class Field:
 
     def breaks(self, rule: Rule, message: str, fix: str = "") -> Finding:
         """Returns a finding at this field, with the values of Secrets redacted."""
-        written = f"{self.key} {self.text}" if self.path and len(self.text) < 100 else ""
-        fix = stray_character(written) or fix
-        finding = rule.found(message, self.resource.place(*self.path), fix)
-        finding = finding._replace(resource=self.resource.ref, field=self.path)
-        if not (values := _secret_values(self.resource)):
+        resource, path, text = self.resource, self.path, self.text
+        written = f"{path[-1]} {text}" if path and len(text) < 100 else ""
+        fix, place = stray_character(written) or fix or rule.fix, resource.place(*path)
+        finding = Finding(rule, rule.severity, message, fix, place, resource.ref, path)
+        if not (values := _secret_values(resource)):
             return finding
         from krmfn.kube.secrets import without
 

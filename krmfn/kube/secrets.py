@@ -80,6 +80,8 @@ def hider(values: Set[str]) -> Callable[[str], str]:
 
 def without(findings: Iterable[Finding], values: Set[str]) -> list[Finding]:
     """Returns the findings with these values removed, in any encoding or quoting."""
+    if not values:
+        return list(findings)
     clean = hider(values)
 
     def is_harmless(step: str | int) -> bool:

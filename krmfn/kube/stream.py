@@ -1,18 +1,22 @@
 """Reads and writes resources as YAML streams."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from krmfn.core import rules
 from krmfn.core.data import type_name
 from krmfn.core.errors import InputError
 from krmfn.core.findings import Place
+from krmfn.core.processes import map_shares
 from krmfn.kube import krm_annotations, skip_marker
 from krmfn.kube.resource import Resource
 from krmfn.kube.schema import BUNDLED
 from krmfn.yaml import reader, writer
 from krmfn.yaml.document import NodeRef
 from krmfn.yaml.source import Source
+
+_SHARE = 2000  # Objects. Fewer are written in less time than it takes to fork.
 
 
 def read(source: Source) -> list[Resource]:
@@ -94,13 +98,17 @@ def write(resources: Iterable[Resource]) -> str:
 def documents(resources: Iterable[Resource], *, are_all: bool = True) -> list[str]:
     """Argo CD's skip marker hides a whole file, and is kept only if it hid every object before."""
     items, marker = list(resources), skip_marker.MARKER
-    texts = [writer.write(item.data, item.spot) for item in items]
+    texts = list(chain.from_iterable(map_shares(_written, items, _SHARE)))
     if any(marker in text for text in texts) and not (are_all and all(map(_was_skipped, items))):
         texts = [
             skip_marker.removed(text, item.data) if marker in text else text
             for item, text in zip(items, texts, strict=True)
         ]
     return texts
+
+
+def _written(items: Iterable[Resource]) -> list[str]:
+    return [writer.write(item.data, item.spot) for item in items]
 
 
 def _was_skipped(item: Resource) -> bool:

@@ -86,7 +86,11 @@ def group_duplicates(findings: Sequence[Finding]) -> list[list[Finding]]:
 
 def count_by_severity(findings: Sequence[Finding]) -> str:
     """Returns text such as `1 error, 2 warnings`, counting duplicates once."""
-    severities = [group[0].severity for group in group_duplicates(findings)]
+    return count_groups(group_duplicates(findings))
+
+
+def count_groups(groups: Sequence[Sequence[Finding]]) -> str:
+    severities = [group[0].severity for group in groups]
     names = (name for name in ("error", "warning") if name in severities)
     return ", ".join(pluralize(severities.count(name), name) for name in names)
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from krmfn.core import processes
 from krmfn.core.findings import Finding
 from krmfn.core.text import escape_ci_commands, printable
-from krmfn.report.model import Diff, Report, count_by_severity, group_duplicates, subject
+from krmfn.report.model import Diff, Report, count_groups, group_duplicates, subject
 
 _SEVERITY_STYLES = {"error": "1;31", "warning": "1;33", "info": "1;36"}
 _VERDICT_STYLES = {"reject": "1;31", "attention": "1;33", "accept": "1;32"}
 _TEXT_STYLES = {"bold": "1", "dim": "2", "added": "32", "removed": "31", "changed": "33"}
 _STYLES = _SEVERITY_STYLES | _VERDICT_STYLES | _TEXT_STYLES
 _DIFF_STYLES = {"+": "added", "-": "removed", "@": "dim"}
+_SHARE = 10_000  # Findings. Fewer are worded in less time than it takes to fork.
 
 
 def render(report: Report, colour: bool = False) -> str:
@@ -37,10 +39,12 @@ def diff_lines(diff: Diff, colour: bool) -> Iterator[str]:
 def render_findings(findings: Sequence[Finding], colour: bool = False) -> str:
     """Returns the text for stderr: each finding once, and a count if there are several."""
     groups = group_duplicates(findings)
-    lines = [line for group in groups for line in _finding_lines(group, colour)]
-    if len(groups) > 1 and (counts := count_by_severity(findings)):
-        lines.append(counts)
-    return joined(lines)
+    texts = processes.map_shares(
+        lambda share: joined(_finding_text(group, colour) for group in share), groups, _SHARE
+    )
+    if len(groups) > 1 and (counts := count_groups(groups)):
+        texts.append(f"{counts}\n")
+    return "".join(texts)
 
 
 def styled(text: str, style: str, colour: bool) -> str:
@@ -51,13 +55,14 @@ def joined(lines: Iterable[str]) -> str:
     return escape_ci_commands("".join(f"{line}\n" for line in lines))
 
 
-def _finding_lines(group: Sequence[Finding], colour: bool) -> Iterator[str]:
+def _finding_text(group: Sequence[Finding], colour: bool) -> str:
     finding = group[0]
     place = styled(printable(f"{finding.place}: "), "bold", colour) if finding.place else ""
     severity = styled(finding.severity, finding.severity, colour)
     rule = styled(f"[{finding.rule.id}]", "dim", colour)
-    yield f"{place}{severity}: {printable(finding.message)} {rule}"
+    text = f"{place}{severity}: {printable(finding.message)} {rule}"
     if finding.resource:
-        yield styled(printable(f"  in {subject(group)}"), "dim", colour)
+        text += "\n" + styled(printable(f"  in {subject(group)}"), "dim", colour)
     if finding.fix:
-        yield printable(f"  fix: {finding.fix}")
+        text += "\n" + printable(f"  fix: {finding.fix}")
+    return text

@@ -11,6 +11,7 @@ from krmfn.yaml.document import Document, Node
 
 _BLANKS = re.compile(r"(?:\s+|#.*)*", re.ASCII)
 _ANCHOR = re.compile(r"^((?:!\S*\s+)?)&[^\s,\[\]{}]+[ \t]*")
+_ANCHOR_OR_ALIAS = re.compile(r"[&*]|<<")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 _LINE_END = re.compile(r"(?m)(?<=\n)|[^\S\n]*(?:#|$)")
 _MISSING: Any = object()
@@ -45,7 +46,8 @@ class Editor:
         self._intact: dict[str, Node] = {}
         # A line break added behind a final `|` block would change its value.
         open_ended = not self._text.endswith("\n") and document.end == len(self._text)
-        self._look_inside = document.has_anchors or bool(quoted) or open_ended
+        self._may_copy = not (quoted or open_ended)
+        self._has_anchors = document.has_anchors
 
     def root(self, node: Node, value: Any) -> str:
         """Returns the text that replaces the span from the start of `node` to `line_end(node)`."""
@@ -77,7 +79,7 @@ class Editor:
                 parts += (" " * column, self._blocks.entry(key, item, column))
                 continue
             gap_start, start, end = spans[old]
-            is_kept = not self._look_inside and (item is old.value or same(old.value, item))
+            is_kept = (item is old.value or same(old.value, item)) and self._can_copy(start, end)
             entry = text[start:end] if is_kept else self._block_entry(old, item, start, column)
             parts += (text[gap_start:start] or " " * column, entry)
         parts[0] = parts[0].lstrip()
@@ -136,7 +138,8 @@ class Editor:
     def _inline(self, node: Node, value: Any, *, in_flow: bool = True) -> str:
         """A scalar, an alias or a collection in brackets."""
         unchanged = same(node.value, value)
-        if unchanged and self._is_intact(node) and not (node.flow and self._look_inside):
+        is_whole = unchanged and (not node.flow or self._can_copy(node.start, node.end))
+        if is_whole and self._is_intact(node):
             return self._kept(node)
         if node.flow and self._text[node.body] in "[{":
             if _is_editable(node, value):
@@ -223,6 +226,12 @@ class Editor:
         }
         for item, index in zip(value, align(node.value, value, known), strict=True):
             yield (None, item, None if index is None else node.children[index])
+
+    def _can_copy(self, start: int, end: int) -> bool:
+        """Whether unchanged text can be copied with no look at the anchors and strings inside."""
+        return self._may_copy and not (
+            self._has_anchors and _ANCHOR_OR_ALIAS.search(self._text, start, end)
+        )
 
     def _is_intact(self, node: Node) -> bool:
         """False for an alias whose anchor has changed or gone."""

@@ -72,6 +72,7 @@ class BlockDocument(LazyDocument):
     """A block mapping at the left margin, in which indentation alone shows each entry's lines."""
 
     has_long_entries = False  # Such as a `|` block, whose lines mean nothing by themselves.
+    has_complex_entries = False  # Long ones that may be anything but a string.
 
     @cached_property
     def outline(self) -> Outline:
@@ -129,6 +130,7 @@ def block_documents(source: Source) -> list[Document] | None:
             document.has_ambiguous_scalars = reader.has_ambiguous_scalars
             document.has_long_entries = reader.has_long_entries
             if reader.complex:
+                document.has_complex_entries = True
                 entries += ((document, entry) for entry in reader.complex)
         start = end
     if (entries and not _read_entries(entries)) or (others and not _read_others(others)):

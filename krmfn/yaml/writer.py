@@ -76,7 +76,7 @@ def _splice(
         return None
     if (text := splicer.splice(document, original, value, parts)) is None:
         return None
-    if document.has_long_entries and not same(_read_back(text, False), value):
+    if document.has_complex_entries and not same(_read_back(text, False), value):
         return None
     return document.comments_before + text + document.comments_after
 
