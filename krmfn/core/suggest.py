@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _CUTOFF = 0.7
-_MOST_KEPT = 200  # Names, and characters in one.
+_LARGEST_KEPT = 5000  # Characters.
 
 # Spaces, invisible marks, dashes and curly quotes.
 _LOOK_ALIKES = "[\u00a0\u00ad\u2002-\u200f\u2010-\u2015\u2018-\u201f\u202f\u2060\u2212\u3000\ufeff]"
@@ -15,7 +15,7 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     """Returns the known name that is most like `word`, ignoring case, or None if none is close."""
     names = tuple(known)
     # A long stream may make one mistake in each object. Nothing large is kept.
-    is_small = len(names) <= _MOST_KEPT and max(map(len, (word, *names))) <= _MOST_KEPT
+    is_small = len(word) + len("".join(names)) <= _LARGEST_KEPT
     return (_kept_closest if is_small else _closest)(word.lower(), names)
 
 

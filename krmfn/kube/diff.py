@@ -6,12 +6,15 @@ from itertools import takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Data, Path, dig_text, same
+from krmfn.core.processes import map_shares
 from krmfn.core.text import printable
 from krmfn.kube.resource import Resource
 from krmfn.kube.secrets import redacted
 from krmfn.yaml import writer
 
 Pair = tuple[Resource | None, Resource | None]
+
+_SHARE = 1000  # Pairs. Fewer are compared in less time than it takes to fork.
 
 
 class Difference(NamedTuple):
@@ -31,6 +34,10 @@ def changed_pairs(before: Sequence[Resource], after: Sequence[Resource]) -> list
 
 def text(pairs: Sequence[Pair]) -> str:
     """Returns a unified diff of the pairs, with the values of Secrets redacted."""
+    return "\n".join(map_shares(_text, pairs, _SHARE))
+
+
+def _text(pairs: Sequence[Pair]) -> str:
     lines = []
     for old, new in pairs:
         hunks = list(difflib.unified_diff(_lines(old, None), _lines(new, old), lineterm="", n=2))

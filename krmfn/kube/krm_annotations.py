@@ -57,9 +57,13 @@ def is_krmfn_kind(resource: Resource) -> bool:
 def is_kustomization(resource: Resource) -> bool:
     if not resource.api_version:
         # What kustomize prints has its kustomization for a file too.
-        is_named_so = os.path.basename(resource.file) in KUSTOMIZATION_FILES
-        return is_named_so and resource.kind in ("", "Kustomization", "Component")
+        return _is_named_so(resource.file) and resource.kind in ("", "Kustomization", "Component")
     return resource.group == _KUSTOMIZE_GROUP
+
+
+@lru_cache(maxsize=16)
+def _is_named_so(file: str) -> bool:
+    return os.path.basename(file) in KUSTOMIZATION_FILES
 
 
 def is_local(resource: Resource) -> bool:

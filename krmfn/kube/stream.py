@@ -16,7 +16,7 @@ from krmfn.yaml import reader, writer
 from krmfn.yaml.document import NodeRef
 from krmfn.yaml.source import Source
 
-_SHARE = 2000  # Objects. Fewer are written in less time than it takes to fork.
+_SHARE = 1000  # Objects. Fewer are written in less time than it takes to fork.
 
 
 def read(source: Source) -> list[Resource]:

@@ -110,7 +110,7 @@ class Refusals:
     """The findings that say that a step is refused."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
-        self._found: dict[object, list[Finding]] = {}
+        self._found: dict[object, dict[object, Finding]] = {}
         self.add(findings, "")
 
     def add(self, findings: Iterable[Finding], where: Unit | str) -> None:
@@ -118,15 +118,17 @@ class Refusals:
         scope = where if isinstance(where, str) else id(where)
         for finding in findings:
             if finding.rule in _REFUSING and finding.severity == finding.rule.severity == "error":
-                self._found.setdefault((scope, finding.resource), []).append(finding)
+                # Many objects may have one name. Of findings that act alike, the first decides.
+                found = self._found.setdefault((scope, finding.resource), {})
+                found.setdefault((finding.rule.id, finding.cause == headroom.NOT_STORED), finding)
 
     def applied_to(self, step: Step) -> Step:
         """A step that its deployer has refused is never sent."""
         if step.cause and step.cause.severity == "error":
             return step.failing(step.cause)
         keys = ((scope, step.item.ref) for scope in (id(step.unit), step.unit.built_for, ""))
-        found = next(filter(None, map(self._found.get, keys)), [])
-        found = [finding for finding in found if _is_about_the_step(finding, step)]
+        nearest = next(filter(None, map(self._found.get, keys)), {})
+        found = [finding for finding in nearest.values() if _is_about_the_step(finding, step)]
         if refusals := [finding for finding in found if not _is_dropped(finding, step)]:
             return step.failing(refusals[0])
         step = step._replace(cause=None)

@@ -1,7 +1,7 @@
 """The position of each value in the text, which the reader keeps beside the data."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from krmfn.core.data import Path, dig
@@ -143,19 +143,10 @@ class NodeRef(NamedTuple):
         text, placeholders = self.node.value, self.document.source.placeholders
         return Source(text, place.file, line, pinned=not literal, placeholders=placeholders)
 
-    def leaves(self, path: Path = ()) -> list[tuple[Path, "NodeRef"]]:
-        """Returns every scalar below this value, with its path."""
-        children = self.node.children
-        if children is None:
-            return [(path, self)]
-        steps = children.items() if isinstance(children, dict) else enumerate(children)
-        return [
-            leaf
-            for step, child in steps
-            for leaf in NodeRef(self.document, child, self.file).leaves(
-                path if step is None else (*path, step)
-            )
-        ]
+    def leaves(self) -> Iterator[tuple[Path, "NodeRef"]]:
+        """Yields every scalar below this value, with its path."""
+        for path, node in _leaves(self.node, ()):
+            yield path, NodeRef(self.document, node, self.file)
 
 
 def without_empty(documents: Iterable[Document]) -> list[Document]:
@@ -173,6 +164,14 @@ def without_empty(documents: Iterable[Document]) -> list[Document]:
     if kept:
         kept[-1].comments_after = comments
     return kept
+
+
+def _leaves(node: Node, path: Path) -> Iterator[tuple[Path, Node]]:
+    if (children := node.children) is None:
+        yield path, node
+        return
+    for step, child in children.items() if type(children) is dict else enumerate(children):
+        yield from _leaves(child, path if step is None else (*path, step))
 
 
 def _existing(value: Any, path: Path) -> Path:

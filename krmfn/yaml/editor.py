@@ -11,8 +11,8 @@ from krmfn.yaml.document import Document, Node
 
 _BLANKS = re.compile(r"(?:\s+|#.*)*", re.ASCII)
 _ANCHOR = re.compile(r"^((?:!\S*\s+)?)&[^\s,\[\]{}]+[ \t]*")
-_ANCHOR_OR_ALIAS = re.compile(r"[&*]|<<")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
+_NOT_PLAIN = re.compile(r"[&*<?!\[{]")
 _LINE_END = re.compile(r"(?m)(?<=\n)|[^\S\n]*(?:#|$)")
 _MISSING: Any = object()
 
@@ -46,8 +46,8 @@ class Editor:
         self._intact: dict[str, Node] = {}
         # A line break added behind a final `|` block would change its value.
         open_ended = not self._text.endswith("\n") and document.end == len(self._text)
-        self._may_copy = not (quoted or open_ended)
-        self._has_anchors = document.has_anchors
+        self._look_everywhere = bool(quoted) or open_ended
+        self._look_inside = document.has_anchors or self._look_everywhere
 
     def root(self, node: Node, value: Any) -> str:
         """Returns the text that replaces the span from the start of `node` to `line_end(node)`."""
@@ -84,6 +84,12 @@ class Editor:
             parts += (text[gap_start:start] or " " * column, entry)
         parts[0] = parts[0].lstrip()
         return "".join(parts)
+
+    def _can_copy(self, start: int, end: int) -> bool:
+        """Anchors elsewhere in the document do not concern an entry in plain block form."""
+        if not self._look_inside:
+            return True
+        return not (self._look_everywhere or _NOT_PLAIN.search(self._text, start, end))
 
     def _entry_spans(self, node: Node) -> dict[Node, tuple[int, int, int]]:
         spans, position = {}, node.body
@@ -138,8 +144,7 @@ class Editor:
     def _inline(self, node: Node, value: Any, *, in_flow: bool = True) -> str:
         """A scalar, an alias or a collection in brackets."""
         unchanged = same(node.value, value)
-        is_whole = unchanged and (not node.flow or self._can_copy(node.start, node.end))
-        if is_whole and self._is_intact(node):
+        if unchanged and self._is_intact(node) and not (node.flow and self._look_inside):
             return self._kept(node)
         if node.flow and self._text[node.body] in "[{":
             if _is_editable(node, value):
@@ -226,12 +231,6 @@ class Editor:
         }
         for item, index in zip(value, align(node.value, value, known), strict=True):
             yield (None, item, None if index is None else node.children[index])
-
-    def _can_copy(self, start: int, end: int) -> bool:
-        """Whether unchanged text can be copied with no look at the anchors and strings inside."""
-        return self._may_copy and not (
-            self._has_anchors and _ANCHOR_OR_ALIAS.search(self._text, start, end)
-        )
 
     def _is_intact(self, node: Node) -> bool:
         """False for an alias whose anchor has changed or gone."""

@@ -15,6 +15,7 @@ from krmfn.yaml.lazy import BlockDocument
 from krmfn.yaml.lines import NotSimpleError
 
 _BLOCKS = emitter.Blocks()
+_UP_TO_COMMENTS = re.compile(r"(?s:.*\n)? *+[^ #\n].*")
 
 
 def splice(
@@ -97,9 +98,7 @@ class _Splicer:
 
     def end_of(self, entry: str) -> int:
         """Returns where the comments and blank lines below an entry start."""
-        end = len(entry)
-        while entry[(start := entry.rfind("\n", 0, end)) + 1 : end].lstrip(" ")[:1] in "#":
-            end = start
+        end = _UP_TO_COMMENTS.match(entry).end()  # type: ignore[union-attr]
         if end < len(entry) and self._document.has_long_entries and re.search("[|>'\"]", entry):
             raise NotSimpleError  # What looks like a comment may be a line of a string.
         return end
