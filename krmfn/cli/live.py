@@ -120,7 +120,7 @@ def diff(options: PlanFlags) -> int:
     text = differences.text(changed)
     data = _data(destination, plan.steps) | {"diff": text}
     summary = f"{pluralize(len(changed), 'object')} would change"
-    diffs = [Diff(text.removesuffix("\n"))] if text else []
+    diffs = [Diff(lambda: text.removesuffix("\n"))] if text else []
     report = Report(findings, data, summary=summary, has_failed=bool(changed), diffs=diffs)
     return _print(options, report)
 

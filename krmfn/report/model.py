@@ -1,6 +1,7 @@
 """The result of any command, as every format takes it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from krmfn.core import rules
@@ -17,9 +18,15 @@ else:  # Other commands start sooner without it.
 ReviewVerdict = Literal["accept", "attention", "reject"]
 
 
-class Diff(NamedTuple):
-    text: str
-    title: str = ""
+class Diff:
+    """Its text is made on demand, since a format may leave out one of many thousand objects."""
+
+    def __init__(self, make: Callable[[], str], title: str = "", objects: int = 1) -> None:
+        self._make, self.title, self.objects = make, title, objects
+
+    @cached_property
+    def text(self) -> str:
+        return self._make()
 
 
 class CaseResult(NamedTuple):

@@ -141,7 +141,10 @@ def _ending(outline: Outline, view: View, used: int) -> Iterator[str]:
     """The diffs and the notes, or one line that says how to see them."""
     diffs = [*outline.diffs, *outline.removals]
     wanted = diffs if view.is_full else outline.diffs
-    if used + sum(diff.text.count("\n") + 3 for diff in wanted) > view.most(_SCREEN):
+    room = view.most(_SCREEN) - used
+    # Each object takes a line at least, so the text of too many is never made.
+    has_too_many = sum(diff.objects for diff in wanted) > room
+    if has_too_many or sum(diff.text.count("\n") + 3 for diff in wanted) > room:
         wanted = []
     lines = [line for diff in wanted for line in text.diff_lines(diff, view.colour)]
     has_notes = len(outline.notes) <= view.most(1)

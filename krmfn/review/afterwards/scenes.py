@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
+from krmfn.core.processes import map_shares
 from krmfn.render.unit import Unit
 from krmfn.review.afterwards import scope
 from krmfn.review.afterwards.scene import Scene
@@ -12,6 +13,7 @@ from krmfn.review.pairing import Pairing
 from krmfn.review.plan import Step
 
 _Clusters = dict[str | None, list[Share]]
+_LEAST_STEPS = 2000  # For a process. Fewer take less time than it does to fork.
 
 
 def shares(steps: Sequence[Step], pairing: Pairing) -> list[Share]:
@@ -33,10 +35,7 @@ def scenes(every: Sequence[Share], pairing: Pairing) -> Iterator[Scene]:
     by_cluster: _Clusters = {None: []}
     for share in every:
         by_cluster.setdefault(share.unit.cluster, []).append(share)
-    areas = {
-        cluster: {area for share in own for step in share.steps for area in scope.areas(step)}
-        for cluster, own in by_cluster.items()
-    }
+    areas = {cluster: _areas(own) for cluster, own in by_cluster.items()}
     for cluster, own in by_cluster.items():
         if not (wanted := areas[cluster] | areas[None]):
             continue
@@ -52,6 +51,14 @@ def scenes(every: Sequence[Share], pairing: Pairing) -> Iterator[Scene]:
         for layer in _layers(found, cluster):
             if any(share.steps for share in layer):
                 yield Scene(cluster, layer, {area.namespace for area in wanted if not area.name})
+
+
+def _areas(own: Sequence[Share]) -> set[Area]:
+    def of(steps: Sequence[Step]) -> set[Area]:
+        return {area for step in steps for area in scope.areas(step)}
+
+    steps = [step for share in own for step in share.steps]
+    return set().union(*map_shares(of, steps, _LEAST_STEPS))
 
 
 def _key(unit: Unit) -> object:

@@ -66,7 +66,7 @@ def _alike(
         first, *others = set(map(masked, group))
         return id(group) if others else first
 
-    equal = grouped(items, exact)
+    equal = grouped(items, exact if items[1:] else id)
     for groups in grouped(equal, shared if equal[1:] else id):
         first = groups[0][0]
         yield (masked if groups[1:] else exact)(first), [one for group in groups for one in group]

@@ -14,9 +14,10 @@ from krmfn.review.plan import Step
 def of(steps: Iterable[Step], title: str, names: Names, fields: Fields) -> list[Diff]:
     units = by_unit(step for step in steps if _needs_diff(step, fields))
     diffs = []
-    for first, *others in grouped(units, partial(_essence, fields)):
+    for first, *others in grouped(units, partial(_essence, fields) if units[1:] else id):
         alike = f", and {len(others)} alike" if others else ""
-        diffs.append(Diff(_text(fields, first), f"{title} {names.units(first)}{alike}"))
+        heading = f"{title} {names.units(first)}{alike}"
+        diffs.append(Diff(partial(_text, fields, first), heading, len(first)))
     return diffs
 
 
