@@ -22,9 +22,7 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 def _closest(word: str, names: tuple[str, ...]) -> str | None:
     letters = set(word)
     candidates = {
-        lower: name
-        for name in names
-        if _may_be_close(lower := name.lower(), len(word), letters)
+        lower: name for name in names if _may_be_close(lower := name.lower(), len(word), letters)
     }
     if not candidates:
         return None

@@ -21,7 +21,7 @@ def dump(data: Data) -> str:
 
 
 def _indented(value: Any, margin: str) -> str:
-    """The text of `json.dumps`, which indents in slow Python, and holds each token until the end."""
+    """The text of `json.dumps`, which indents in slow Python, and holds every token."""
     if type(value) is str:
         return _quoted(value)
     if type(value) is int:

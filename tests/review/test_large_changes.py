@@ -4,8 +4,12 @@ import random
 
 import pytest
 
+from krmfn.core import rules
 from krmfn.kube.resource import Resource
 from krmfn.kube.state import ClusterState
+from krmfn.render.unit import Unit
+from krmfn.review import applying
+from krmfn.review.plan import Step
 from support import admission_policy, binding, thing, workload
 from support.gitops import application, namespace, plan, reviewed, settings
 
@@ -65,3 +69,16 @@ def test_a_state_with_more_objects_is_the_state_of_all_of_them(seed):
         assert extended.around(names) == whole.around(names)
         assert state.around(names) == ClusterState(stored).around(names)
     assert not any(map(extended.is_stored, more))
+
+
+def test_a_step_does_not_go_through_the_refusals_of_all_its_namesakes(monkeypatch):
+    calls, is_about = [], applying._is_about_the_step
+    monkeypatch.setattr(
+        applying, "_is_about_the_step", lambda *given: calls.append(given) or is_about(*given)
+    )
+    item = Resource(settings())
+    findings = [item.at().breaks(rules.NOT_ADMITTED, "its pods are refused")]
+    findings += (item.at().breaks(rules.UNKNOWN_FIELD, name) for name in NAMES)
+    step = Step(Unit("shop", "shop", "directory", False), item, "create", "")
+    assert applying.Refusals(findings).applied_to(step).cause is findings[1]
+    assert len(calls) == 2

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 import krmfn
 from krmfn.core import rules
 from krmfn.core.findings import Place
+from krmfn.kube import diff
 from krmfn.kube.resource import Resource
 from krmfn.render.unit import Deployer, Unit
 from krmfn.report import markdown
@@ -301,3 +302,13 @@ def test_any_text_stays_text_in_a_comment_that_fits(seed):
     prose = unescape(re.sub("(?s)<code.*?</code>", "", html))
     assert not re.search("@team|http://|\x1b", prose)
     assert all(line.isprintable() for line in lines(plan, findings=notes, effects=effects))
+
+
+def test_a_diff_of_more_objects_than_fit_on_the_screen_is_made_only_when_asked_for(monkeypatch):
+    calls, original = [], diff.text
+    monkeypatch.setattr(diff, "text", lambda pairs: calls.append(pairs) or original(pairs))
+    where, objects = unit(), [thing("ConfigMap", f"c{number}", "shop") for number in range(60)]
+    plan = [Step(where, one, "create", "") for one in krmfn.loads(stream(objects))]
+    assert "1 diff" in lines(plan)[-1]
+    assert not calls
+    assert "  @@ ConfigMap shop/c59 @@" in lines(plan, is_full=True)

@@ -11,7 +11,7 @@ import pytest
 from krmfn.core.data import dig, drop, put
 from krmfn.core.errors import InputError
 from krmfn.kube import stream
-from krmfn.yaml import lazy, lines, parser, reader, writer
+from krmfn.yaml import editor, lazy, lines, parser, reader, writer
 from krmfn.yaml.source import Source
 from support.damage import paths
 
@@ -304,6 +304,21 @@ def test_any_edit_is_written_as_by_the_editor(make, monkeypatch):
                 needs_nodes["root" in vars(one)] += 1
                 assert extracted(one, seed) == extracted(other, seed), (text, seed)
     assert needs_nodes[make is json_text] > needs_nodes.total() / 4
+
+
+def test_entries_beside_anchors_are_copied_as_the_editor_would_write_them(monkeypatch):
+    rng, count = random.Random(2), 0
+    for seed in range(TEXTS // 2):
+        text = "r: &r {k: 1}\n" + block(rng, 0, 2).replace(" true", " *r").replace("64Mi", "&r a")
+        documents = outcome(reader.read, Source(mistyped(rng, text), "test.yaml"))
+        if not (isinstance(documents, list) and documents and type(documents[0].value) is dict):
+            continue
+        count += documents[0].has_anchors
+        quick = edited(documents[0], seed), extracted(documents[0], seed)
+        with monkeypatch.context() as patch:
+            patch.setattr(editor, "_NOT_PLAIN", re.compile(""))
+            assert (edited(documents[0], seed), extracted(documents[0], seed)) == quick, text
+    assert count > TEXTS // 6
 
 
 def test_the_usual_manifest_is_read_placed_and_labelled_without_the_parser(monkeypatch):
