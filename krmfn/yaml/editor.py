@@ -12,6 +12,7 @@ from krmfn.yaml.document import Document, Node
 _BLANKS = re.compile(r"(?:\s+|#.*)*", re.ASCII)
 _ANCHOR = re.compile(r"^((?:!\S*\s+)?)&[^\s,\[\]{}]+[ \t]*")
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
+_NOT_PLAIN = re.compile(r"[&*<?!\[{]")
 _LINE_END = re.compile(r"(?m)(?<=\n)|[^\S\n]*(?:#|$)")
 _MISSING: Any = object()
 
@@ -45,7 +46,8 @@ class Editor:
         self._intact: dict[str, Node] = {}
         # A line break added behind a final `|` block would change its value.
         open_ended = not self._text.endswith("\n") and document.end == len(self._text)
-        self._look_inside = document.has_anchors or bool(quoted) or open_ended
+        self._look_everywhere = bool(quoted) or open_ended
+        self._look_inside = document.has_anchors or self._look_everywhere
 
     def root(self, node: Node, value: Any) -> str:
         """Returns the text that replaces the span from the start of `node` to `line_end(node)`."""
@@ -77,11 +79,17 @@ class Editor:
                 parts += (" " * column, self._blocks.entry(key, item, column))
                 continue
             gap_start, start, end = spans[old]
-            is_kept = not self._look_inside and (item is old.value or same(old.value, item))
+            is_kept = (item is old.value or same(old.value, item)) and self._can_copy(start, end)
             entry = text[start:end] if is_kept else self._block_entry(old, item, start, column)
             parts += (text[gap_start:start] or " " * column, entry)
         parts[0] = parts[0].lstrip()
         return "".join(parts)
+
+    def _can_copy(self, start: int, end: int) -> bool:
+        """Anchors elsewhere in the document do not concern an entry in plain block form."""
+        if not self._look_inside:
+            return True
+        return not (self._look_everywhere or _NOT_PLAIN.search(self._text, start, end))
 
     def _entry_spans(self, node: Node) -> dict[Node, tuple[int, int, int]]:
         spans, position = {}, node.body
