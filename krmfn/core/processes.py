@@ -77,17 +77,21 @@ class _Child:
             import pickle
 
             pickler = pickle.Pickler(pipe, pickle.HIGHEST_PROTOCOL)
-            pickler.dispatch_table = {Rule: lambda rule: (_registered, tuple(rule))}
+            pickler.dispatch_table = {Rule: _by_id}
             pickler.dump(self._work(self._share))
             pipe.flush()
         finally:
             os._exit(0)
 
 
-def _registered(*fields: Any) -> Rule:
-    """Rules are compared by identity, so a copy will not do."""
-    rule = Rule(*fields)
-    return known if (known := rules.BY_ID.get(rule.id)) == rule else rule
+def _by_id(rule: Rule) -> Any:
+    """Rules are compared by identity, so a copy of a registered one will not do."""
+    is_registered = rules.BY_ID.get(rule.id) is rule
+    return (_registered, (rule.id,)) if is_registered else rule.__reduce_ex__(2)
+
+
+def _registered(name: str) -> Rule:
+    return rules.BY_ID[name]
 
 
 def _cores() -> int:

@@ -11,7 +11,6 @@ from krmfn.yaml.document import NodeRef
 
 # A run makes millions of Fields, so the busiest places fill one in without calling `__init__`.
 _new = object.__new__
-_NO_ANNOTATIONS: Data = {}
 
 
 class Cause(NamedTuple):
@@ -58,9 +57,9 @@ class Resource:
     """A Kubernetes object. It is immutable: an edit returns a new Resource."""
 
     __slots__ = (
+        "_annotations",
         "_last_edit",
         "_original",
-        "annotations",
         "api_version",
         "data",
         "group",
@@ -85,7 +84,7 @@ class Resource:
         self.kind = kind if type(kind) is str else ""
         self.name = name if type(name) is str else ""
         self.namespace = namespace if type(namespace) is str else ""
-        self.annotations: Data = annotations if type(annotations) is dict else _NO_ANNOTATIONS
+        self._annotations: Data | None = annotations if type(annotations) is dict else None
 
     def __repr__(self) -> str:
         return f"<{self.ref}>"
@@ -98,6 +97,10 @@ class Resource:
     def identity(self) -> tuple[str, str, str, str]:
         """The group, kind, namespace and name, which identify an object in a cluster."""
         return (self.group, self.kind, self.namespace, self.name)
+
+    @property
+    def annotations(self) -> Data:
+        return {} if self._annotations is None else self._annotations
 
     @property
     def labels(self) -> Data:

@@ -58,8 +58,8 @@ def test_it_is_refused_within_two_gibibytes(text, says):
 
 
 def test_too_little_memory():
-    text = HEAD + "a: [" + "[1]," * 1_000_000 + "]"
-    done = krmfn(stdin=text, preexec_fn=capped(resource.RLIMIT_AS, 200 * 2**20))
+    text = HEAD + "a: [" + "[1]," * 1_400_000 + "]"
+    done = krmfn(stdin=text, preexec_fn=capped(resource.RLIMIT_AS, 120 * 2**20))
     assert (done.code, done.out, "out of memory" in done.err) == (2, "", True), done.err
 
 

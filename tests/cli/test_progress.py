@@ -32,14 +32,17 @@ class Terminal:
 
     def read_until(self, pattern):
         while not re.search(pattern, self.sent.decode(errors="ignore")):
-            assert len(self.sent) < 3000, self.sent
-            assert select.select([self._end], [], [], 60)[0], self.sent
-            self.sent += os.read(self._end, 4096)
+            self.sent += self._read()
+
+    def _read(self):
+        assert len(self.sent) < 3000, self.sent
+        assert select.select([self._end], [], [], 60)[0], self.sent
+        return os.read(self._end, 4096)
 
     def screen(self):
         """Returns the lines that are left when the program has ended."""
         with suppress(OSError):
-            while more := os.read(self._end, 4096):
+            while more := self._read():
                 self.sent += more
         lines = []
         for row in self.sent.decode().split("\n"):
@@ -95,6 +98,8 @@ def test_a_long_run_shows_its_phase_and_clears_it_before_the_result(content, cod
 
 
 def test_ctrl_c_leaves_an_empty_line():
+    # A shell starts a background job with Ctrl-C ignored, which krmfn would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     command = ("-m", "krmfn", "validate", "--config", slow_file("config.yaml"), "config.yaml")
     with on_a_terminal(*command) as (process, terminal):
         terminal.read_until(r"\rreading \d+ s")

@@ -60,3 +60,5 @@ def test_an_error_in_a_child_is_raised_in_the_parent():
 def test_a_rule_comes_back_as_itself():
     shares = "map_shares(lambda _: rules.NO_MATCH, range(2), 1)"
     assert result(f"[rule is rules.NO_MATCH for rule in {shares}]") == [True, True]
+    shares = "map_shares(lambda _: rules.of_policy('few'), range(2), 1)"
+    assert result(f"[rule.id for rule in {shares}]") == ["policy/few"] * 2

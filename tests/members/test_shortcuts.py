@@ -147,3 +147,9 @@ def test_members_of_one_template_get_what_each_gets_alone():
     together = krmfn("build").objects
     assert together[3:] == krmfn("build", "members/velo").objects
     assert together[-1]["subjects"][0]["namespace"] == "velo"
+
+
+def test_objects_without_annotations_share_none():
+    first, second = (Resource({"metadata": {"name": name}}) for name in "ab")
+    first.annotations["a"] = "b"
+    assert second.annotations == {}
