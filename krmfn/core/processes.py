@@ -7,7 +7,7 @@ would take longer to import than a run on a few hundred members.
 import os
 import sys
 from collections.abc import Callable, Sequence, Sized
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from contextvars import ContextVar
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
@@ -17,34 +17,54 @@ from krmfn.core.findings import Rule
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_SHARES_FOR_A_PROCESS = 8  # A core that is slowed down then takes fewer.
+_MOST_SHARES = 256  # Each is named by one byte.
 _IS_SPLIT = ContextVar("is_split", default=False)
 
 
 def map_shares(
     work: Callable[[Sequence[Item]], Result], items: Sequence[Item], least: int
 ) -> list[Result]:
-    """Splits `items` in order into shares of at least `least`, and returns `work` of each share.
+    """Splits `items` in order, and returns `work` of each share. A process gets `least` or more.
 
     There is always one share. `work` must have no effect that matters, and a result that can be
-    pickled. The share of a child that fails is done again here, so errors are raised as usual.
+    pickled. A share that fails is done again here, in its turn, so errors are raised as usual.
     """
-    size, shares = len(items), count(items, least)
-    first, *rest = (items[size * at // shares : size * (at + 1) // shares] for at in range(shares))
+    if (processes := count(items, least)) == 1:
+        return [work(items)]
+    size = len(items)
+    total = min(size, processes * _SHARES_FOR_A_PROCESS, _MOST_SHARES)
+    shares = [items[size * at // total : size * (at + 1) // total] for at in range(total)]
+    reader, writer = os.pipe()
+    with open(writer, "wb") as queue:
+        queue.write(bytes(range(total)))
+
+    def take_shares() -> dict[int, Result]:
+        done = {}
+        with suppress(Exception):
+            while taken := os.read(reader, 1):
+                done[taken[0]] = work(shares[taken[0]])
+        return done
+
     with ExitStack() as stack:
-        if rest:  # The cores are all taken, so `work` does not split its share again.
-            stack.callback(_IS_SPLIT.reset, _IS_SPLIT.set(True))
-        children = [stack.enter_context(closing(_Child(work, share))) for share in rest]
-        return [work(first), *(child.result() for child in children)]
+        stack.callback(os.close, reader)
+        stack.callback(_IS_SPLIT.reset, _IS_SPLIT.set(True))  # No core is left for `work` to use.
+        children = [stack.enter_context(closing(_Child(take_shares))) for _ in range(processes - 1)]
+        done = take_shares()
+        for child in children:
+            done |= child.result()
+        return [done[at] if at in done else work(share) for at, share in enumerate(shares)]
 
 
 def count(items: Sized, least: int) -> int:
-    """Returns how many shares `map_shares` makes."""
-    return max(1, min(_cores(), len(items) // least)) if _can_fork() else 1
+    """Returns how many processes `map_shares` uses."""
+    if len(items) < 2 * least or not _can_fork():
+        return 1
+    return max(1, min(len(items) // least, limits.PROCESSES.value(), len(os.sched_getaffinity(0))))
 
 
 class _Child:
-    def __init__(self, work: Callable[[Any], Any], share: Sequence[object]) -> None:
-        self._work, self._share = work, share
+    def __init__(self, work: Callable[[], object]) -> None:
         reader, writer = os.pipe()
         self._pipe = open(reader, "rb")  # noqa: SIM115
         with open(writer, "wb") as pipe:
@@ -54,34 +74,37 @@ class _Child:
                 self._id = -1
             if self._id == 0:
                 self._pipe.close()
-                self._serve(pipe)
+                _serve(work, pipe)
 
     def result(self) -> Any:
+        """Returns an empty mapping if the child has died."""
         import pickle
 
         try:
             return pickle.load(self._pipe)
         except (EOFError, pickle.UnpicklingError):
-            return self._work(self._share)
+            return {}
 
     def close(self) -> None:
         import signal
 
         self._pipe.close()
         if self._id > 0:
-            os.kill(self._id, signal.SIGKILL)
-            os.waitpid(self._id, 0)
+            with suppress(OSError):  # If the caller ignores SIGCHLD, the child may be gone.
+                os.kill(self._id, signal.SIGKILL)
+                os.waitpid(self._id, 0)
 
-    def _serve(self, pipe: BinaryIO) -> NoReturn:
-        try:
-            import pickle
 
-            pickler = pickle.Pickler(pipe, pickle.HIGHEST_PROTOCOL)
-            pickler.dispatch_table = {Rule: _by_id}
-            pickler.dump(self._work(self._share))
-            pipe.flush()
-        finally:
-            os._exit(0)
+def _serve(work: Callable[[], object], pipe: BinaryIO) -> NoReturn:
+    try:
+        import pickle
+
+        pickler = pickle.Pickler(pipe, pickle.HIGHEST_PROTOCOL)
+        pickler.dispatch_table = {Rule: _by_id}
+        pickler.dump(work())
+        pipe.flush()
+    finally:
+        os._exit(0)
 
 
 def _by_id(rule: Rule) -> Any:
@@ -92,10 +115,6 @@ def _by_id(rule: Rule) -> Any:
 
 def _registered(name: str) -> Rule:
     return rules.BY_ID[name]
-
-
-def _cores() -> int:
-    return min(limits.PROCESSES.value(), len(os.sched_getaffinity(0)))
 
 
 def _can_fork() -> bool:

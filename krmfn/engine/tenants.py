@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 from krmfn.core import processes, rules
@@ -50,7 +50,7 @@ def _each(
     """Checks each namespace by itself, and with a member's first one, the member's budget."""
     findings: list[Finding] = []
     valid_copies: dict[Resource, Resource] = {}
-    namespaces = {member: {tenant.name for tenant in own} for member, own in members.items()}
+    names_of = cache(lambda member: {tenant.name for tenant in members[member]})
     for tenant in tenants:
         of_tenant = list(_validate(tenant, cluster, valid_copies))
         if not has_errors(of_tenant):
@@ -62,7 +62,7 @@ def _each(
         if tenant is members[tenant.member][0]:
             of_tenant += budget.ceilings(members[tenant.member], own)
         of_tenant += (*budget.locked_keys(tenant, own), *guards.breaches(tenant, cluster.api))
-        of_tenant += guards.overreach(tenant, own, cluster.api, namespaces[tenant.member])
+        of_tenant += guards.overreach(tenant, own, cluster.api, names_of(tenant.member))
         findings += (finding._replace(member=tenant.member) for finding in of_tenant)
     return findings
 

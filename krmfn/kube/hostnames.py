@@ -49,6 +49,8 @@ class Claim(NamedTuple):
 
 
 def claims(item: Resource) -> list[Claim]:
+    if "." not in item.group and not item.annotations:  # Such as most Services and workloads.
+        return []
     written = [(field, field.text, True) for field in _fields(item, _SERVED)]
     written += ((field, field.text, False) for field in _certified(item))
     written += ((field, host, True) for field, host in _spelt_otherwise(item))

@@ -21,7 +21,7 @@ from krmfn.repo.build import Build, Passed
 from krmfn.tenancy.tenant import on_cluster
 
 LEAST = 100  # Members for one process. With fewer, it takes longer to start than it saves.
-_SAMPLE = 10  # If half of a share's first members have findings, sharing would not pay.
+_PATIENCE = 20
 
 
 def build(
@@ -63,10 +63,15 @@ class _Builder:
             name: empty.evaluator(cluster) for name, cluster in clusters.items()
         }
         self._without_members = self._findings(empty)
+        self._lead = 0  # How many more members have passed in this process than have not.
 
     def share(self, indexes: Sequence[int]) -> dict[int, Passed]:
-        sample = self._passed(indexes[:_SAMPLE])
-        return sample | self._passed(indexes[_SAMPLE:]) if len(sample) > _SAMPLE // 2 else {}
+        """Gives up once most members have findings, since each of those is built twice."""
+        if self._lead < -_PATIENCE:
+            return {}
+        passed = self._passed(indexes)
+        self._lead += 2 * len(passed) - len(indexes)
+        return passed
 
     def _passed(self, indexes: Sequence[int]) -> dict[int, Passed]:
         members = [render(self._units[index], self._empty.repo) for index in indexes]

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from itertools import chain
 from typing import NamedTuple
 
 from krmfn.core import cache, processes, rules
@@ -32,7 +33,6 @@ from krmfn.sources.failure import SourceError
 from krmfn.tenancy import layout
 
 _BATCH = 500  # So many members are in memory at once.
-_LEAST_FOR_A_PROCESS = 100
 _UNKNOWN_TEMPLATE = (rules.TEMPLATE_NOT_FOUND, rules.TEMPLATE_NOT_ALLOWED)
 
 
@@ -55,14 +55,9 @@ def entries(
     stored = json.loads(results.get(key) or "{}")
     ids = {name: files.digest(name) for name in files.members}
     if missing := [name for name, known in ids.items() if known not in stored]:
-        shares = processes.map_shares(
-            lambda names: _survey(names, files, setting, cluster, settings),
-            missing,
-            _LEAST_FOR_A_PROCESS,
-        )
-        if None in shares:
+        if (found := _survey_all(missing, files, setting, cluster, settings)) is None:
             return None
-        stored |= {ids[name]: entry for share in shares if share for name, entry in share.items()}
+        stored |= {ids[name]: entry for name, entry in found.items()}
         results.put(key, json.dumps({one: stored[one] for one in ids.values()}).encode())
     rows = ((name, stored[known]) for name, known in ids.items())
     return {name: Entry(Footprint(*row[0]), *row[1:]) for name, row in rows}
@@ -90,27 +85,38 @@ def _is_fixed(template: str) -> bool:
     return False
 
 
-def _survey(
+def _survey_all(
     names: Sequence[str], files: MemberFiles, setting: Setting, cluster: Cluster, settings: Settings
 ) -> dict[str, Entry] | None:
-    found: dict[str, Entry] = {}
-    for start in range(0, len(names), _BATCH):
+    progress = setting.progress or (lambda *_: None)
+
+    def batch(start: int) -> dict[str, Entry] | None:
+        progress(start, len(names))
         snapshot = files.only(names[start : start + _BATCH], is_brief=True)
-        with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
-            paths = needed_for_members(snapshot, setting.root, has_members=True)
-            revision = check_out(snapshot, paths, scratch, setting.root, settings)
-            api_of = Clusters(revision.repo, cluster, crds_of(revision.repo)[0]).api_of
-            own = setting._replace(origin=deepcopy(setting.origin), progress=None, api_of=api_of)
-            inventory = Inventory(snapshot, own, revision.units)
-            if inventory.context.findings:  # One member may make an ApplicationSet fail for all.
-                return None
-            rendered = [render(one, revision.repo) for one in revision.units if _is_request(one)]
-            others = [unit for unit in revision.units if not _is_request(unit)]
-            rendered += render_neighbours(others, revision.repo)
-            found |= describe(rendered, inventory, Measure(setting.platform))
-        if setting.progress:
-            setting.progress(min(start + _BATCH, len(names)), len(names))
-    return found
+        return _survey(snapshot, setting, cluster, settings)
+
+    starts = range(0, len(names), _BATCH)
+    batches = list(chain(*processes.map_shares(lambda some: list(map(batch, some)), starts, 1)))
+    progress(len(names), len(names))
+    entries = (entry for found in batches if found for entry in found.items())
+    return None if None in batches else dict(entries)
+
+
+def _survey(
+    snapshot: Snapshot, setting: Setting, cluster: Cluster, settings: Settings
+) -> dict[str, Entry] | None:
+    with tempfile.TemporaryDirectory(prefix="krmfn-") as scratch:
+        paths = needed_for_members(snapshot, setting.root, has_members=True)
+        revision = check_out(snapshot, paths, scratch, setting.root, settings)
+        api_of = Clusters(revision.repo, cluster, crds_of(revision.repo)[0]).api_of
+        own = setting._replace(origin=deepcopy(setting.origin), progress=None, api_of=api_of)
+        inventory = Inventory(snapshot, own, revision.units)
+        if inventory.context.findings:  # One member may make an ApplicationSet fail for all.
+            return None
+        rendered = [render(one, revision.repo) for one in revision.units if _is_request(one)]
+        others = [unit for unit in revision.units if not _is_request(unit)]
+        rendered += render_neighbours(others, revision.repo)
+        return describe(rendered, inventory, Measure(setting.platform))
 
 
 def _is_request(unit: Unit) -> bool:
