@@ -13,7 +13,7 @@ metadata:
 spec:
   template: ../../templates/member
   quota:
-    requests.cpu: {cpu}m
+    requests.memory: {memory}Ki
 """
 KUSTOMIZATION = """\
 namespace: team-{number}
@@ -21,7 +21,7 @@ components: [../../templates/member]
 patches:
   - target: {{kind: ResourceQuota}}
     patch: |
-      - {{op: replace, path: /spec/hard/requests.cpu, value: {cpu}m}}
+      - {{op: replace, path: /spec/hard/requests.memory, value: {memory}Ki}}
 """
 DEPLOYMENT = """\
 ---
@@ -98,7 +98,7 @@ def repo(root: Path, count: int, *, apps: int = 0, for_kustomize: bool = False) 
     for number in range(count):
         folder = root / f"members/team-{number}"
         text = (KUSTOMIZATION if for_kustomize else REQUEST).format(
-            number=number, cpu=1000 + number
+            number=number, memory=2**20 + number
         )
         if apps:
             write(folder / "apps.yaml", _apps(range(number * apps, (number + 1) * apps)))

@@ -316,7 +316,7 @@ def review_a_template(folder: Path, count: int) -> Command:
 def review_new_members(folder: Path, count: int) -> Command:
     inputs.committed(inputs.repo(folder, 1))
     for number in range(1, count + 1):
-        request = inputs.REQUEST.format(number=number, cpu=1000 + number % 1000)
+        request = inputs.REQUEST.format(number=number, memory=2**20 + number)
         write(folder / f"members/team-{number}/member.yaml", request)
     return _review(folder, f"{4 * count} to create")
 
