@@ -17,7 +17,7 @@ from krmfn.core.findings import Rule
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_SHARES_FOR_A_PROCESS = 8  # A core that is slowed down then takes fewer.
+_SHARES_FOR_A_PROCESS = 16  # A core that is slowed down then takes fewer.
 _MOST_SHARES = 256  # Each is named by one byte.
 _IS_SPLIT = ContextVar("is_split", default=False)
 
@@ -32,6 +32,8 @@ def map_shares(
     """
     if (processes := count(items, least)) == 1:
         return [work(items)]
+    import pickle
+
     size = len(items)
     total = min(size, processes * _SHARES_FOR_A_PROCESS, _MOST_SHARES)
     shares = [items[size * at // total : size * (at + 1) // total] for at in range(total)]
@@ -52,7 +54,8 @@ def map_shares(
         children = [stack.enter_context(closing(_Child(take_shares))) for _ in range(processes - 1)]
         done = take_shares()
         for child in children:
-            done |= child.result()
+            with suppress(EOFError, pickle.UnpicklingError):  # The child has died.
+                done |= pickle.load(child.results)
         return [done[at] if at in done else work(share) for at, share in enumerate(shares)]
 
 
@@ -66,29 +69,20 @@ def count(items: Sized, least: int) -> int:
 class _Child:
     def __init__(self, work: Callable[[], object]) -> None:
         reader, writer = os.pipe()
-        self._pipe = open(reader, "rb")  # noqa: SIM115
+        self.results = open(reader, "rb")  # noqa: SIM115
         with open(writer, "wb") as pipe:
             try:
                 self._id = os.fork()
             except OSError:
                 self._id = -1
             if self._id == 0:
-                self._pipe.close()
+                self.results.close()
                 _serve(work, pipe)
-
-    def result(self) -> Any:
-        """Returns an empty mapping if the child has died."""
-        import pickle
-
-        try:
-            return pickle.load(self._pipe)
-        except (EOFError, pickle.UnpicklingError):
-            return {}
 
     def close(self) -> None:
         import signal
 
-        self._pipe.close()
+        self.results.close()
         if self._id > 0:
             with suppress(OSError):  # If the caller ignores SIGCHLD, the child may be gone.
                 os.kill(self._id, signal.SIGKILL)

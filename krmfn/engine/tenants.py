@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import chain
 
 from krmfn.core import processes, rules
+from krmfn.core.data import same
 from krmfn.core.findings import Finding, has_errors
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.validation import admitted
@@ -14,7 +15,7 @@ from krmfn.kube.api import KubeAPI
 from krmfn.kube.checks import metadata, objects
 from krmfn.kube.namespaces import is_kept
 from krmfn.kube.resource import Resource
-from krmfn.tenancy import budget, guards
+from krmfn.tenancy import budget, guards, labels
 from krmfn.tenancy.platform import Platform
 from krmfn.tenancy.tenant import Tenant, by_member
 
@@ -76,8 +77,10 @@ def _validate(
     api, before, checked = cluster.api, cluster.before, {}
     for item in tenant.deployed:
         original = item.original
-        findings = objects.check(item, api, valid_copies.get(original))
-        if not findings and item.data.get("spec") is original.data.get("spec"):
+        valid = valid_copies.get(original)
+        is_known = valid and not bad_name and _differs_only_in_namespace(item, valid, tenant.name)
+        findings = [] if is_known else objects.check(item, api, valid)
+        if not (findings or is_known) and item.data.get("spec") is original.data.get("spec"):
             valid_copies[original] = item
         # A member must be valid from scratch too, or it could not be built.
         if before and before.of(item, api) and not before.is_unchanged(item, api):
@@ -90,6 +93,16 @@ def _validate(
             elif not bad_name or (item.at(*finding.field).value or "") != tenant.name:
                 yield finding
     yield from admitted(checked, api, before, with_pods=False)
+
+
+def _differs_only_in_namespace(item: Resource, other: Resource, namespace: str) -> bool:
+    """For a guard, whose validity does not depend on its namespace. The label counts with it."""
+    data, others = item.data, other.data
+    if not (guards.is_managed(item) and other.namespace and data.get("spec") is others.get("spec")):
+        return False
+    labelled = {**other.labels, labels.MEMBER: namespace}
+    metadata = {**others["metadata"], "namespace": namespace, "labels": labelled}
+    return labels.MEMBER in other.labels and same(data, {**others, "metadata": metadata})
 
 
 def _admit(tenant: Tenant, api: KubeAPI) -> Iterator[Finding]:

@@ -122,6 +122,10 @@ class DiskTree:
         """For whoever adds or removes a file."""
         self._entries, self._listed = {}, {}
 
+    def forget_documents(self) -> None:
+        """Memory that is used again is quicker than new memory."""
+        self._documents = {}
+
     def _list(self, folder: str) -> list[str]:
         names, prefix = [], os.path.join(folder, "")
         with os.scandir(self.on_disk(folder) or ".") as entries:

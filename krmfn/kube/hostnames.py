@@ -49,7 +49,8 @@ class Claim(NamedTuple):
 
 
 def claims(item: Resource) -> list[Claim]:
-    if "." not in item.group and not item.annotations:  # Such as most Services and workloads.
+    has_no_field = "." not in item.group or item.is_a("NetworkPolicy", "networking.k8s.io")
+    if has_no_field and item.annotations.keys().isdisjoint(_ANNOTATIONS):  # As most objects.
         return []
     written = [(field, field.text, True) for field in _fields(item, _SERVED)]
     written += ((field, field.text, False) for field in _certified(item))

@@ -80,7 +80,9 @@ def _check_folder(rendered: Rendered, repo: PlatformRepo) -> list[Finding]:
     unit, name = rendered.unit, rendered.member
     if not (unit.path and repo.tree.is_folder(unit.path)):
         return []
-    findings = omissions.in_member(repo.tree, unit.path)
+    files = {item.file for tenant in rendered.tenants for item in tenant.workloads}
+    files.update(tenant.request.member.file for tenant in rendered.tenants if tenant.request)
+    findings = omissions.in_member(repo.tree, unit.path, files if unit.renderer == "member" else ())
     if name != unit.name and layout.is_member_folder(repo.tree, unit.path):
         first = rendered.tenants[0]
         what = "Member" if first.is_listed else "namespace"

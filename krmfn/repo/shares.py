@@ -14,6 +14,7 @@ from krmfn.core.findings import Finding
 from krmfn.engine import footprints
 from krmfn.engine.cluster import Cluster
 from krmfn.engine.footprints import Measure
+from krmfn.files.tree import DiskTree
 from krmfn.kube import skip_marker, stream
 from krmfn.render.renderers import render, render_all
 from krmfn.render.unit import Progress, Rendered, Unit
@@ -70,6 +71,8 @@ class _Builder:
         if self._lead < -_PATIENCE:
             return {}
         passed = self._passed(indexes)
+        if isinstance(tree := self._empty.repo.tree, DiskTree):
+            tree.forget_documents()
         self._lead += 2 * len(passed) - len(indexes)
         return passed
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 
 from krmfn.config.kinds import TEMPLATE
@@ -66,7 +66,8 @@ def only_omissions(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.rule in kept]
 
 
-def in_member(tree: Tree, folder: str) -> list[Finding]:
+def in_member(tree: Tree, folder: str, with_objects: Container[str] = ()) -> list[Finding]:
+    """The files in `with_objects` are known not to be empty."""
     paths = list(unread.walk(tree, folder, deep=True))
     indexes = {path for path in paths if path.endswith(krm_annotations.KUSTOMIZATION_FILES)}
     is_kustomized = indexes and kustomization_in(tree, folder)
@@ -74,11 +75,11 @@ def in_member(tree: Tree, folder: str) -> list[Finding]:
     if is_kustomized:
         findings += unread.unlisted(tree, folder, ("Member",))
     for path in paths:
-        is_manifest = path.lower().endswith(MANIFEST_ENDINGS)
+        may_be_empty = path not in with_objects and path.lower().endswith(MANIFEST_ENDINGS)
         if path in indexes and os.path.basename(path) in krm_annotations.KUSTOMIZATION_FILES:
             findings += () if is_kustomized else _unbuilt_kustomization(tree, path)
         # A member may comment a manifest out on purpose, so only a blank file is reported.
-        elif is_manifest and unread.is_empty(tree, path) and "#" not in tree.head(path):
+        elif may_be_empty and unread.is_empty(tree, path) and "#" not in tree.head(path):
             message = "this file is empty, so nothing is deployed from it"
             findings.append(rules.EMPTY_FILE.found(message, Place(path)))
     return findings

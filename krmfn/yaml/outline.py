@@ -1,6 +1,7 @@
 """Finds the entries of a block collection by their indentation, in text that `lines` has read."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any
@@ -10,6 +11,7 @@ from krmfn.yaml.lines import HEAD
 
 # The start of a line that is neither blank nor a comment.
 CONTENT = re.compile(r"\n( *)[^ #\n]")
+_SHORT = 2000
 _KEY_START = r"[^ #\n-]"
 
 
@@ -20,19 +22,27 @@ def split(entry: str, value: Any, *, is_item: bool) -> tuple[list[str], int] | N
     entry. A whole document counts as an entry whose first line is empty. Returns None unless the
     value is a block collection.
     """
+    cut = _cut_again if len(entry) < _SHORT else _cut
+    parts, column = cut(entry, type(value) is list, is_item)
+    # A team's own code may have changed the data in place.
+    is_as_read = type(value) in (dict, list) and len(parts) == len(value) + (not is_item)
+    return (list(parts), column) if parts and is_as_read else None
+
+
+def _cut(entry: str, is_list: bool, is_item: bool) -> tuple[Sequence[str], int]:
     end = entry.find("\n")
     column, has_key, has_value = _head(entry[:end] if end >= 0 else entry)
     if is_item:
         if not has_key:
-            return None
+            return (), 0
     elif has_value or not (content := CONTENT.search(entry)):
-        return None
+        return (), 0
     elif end:
         column = len(content[1])
-    parts = _boundary(column, type(value) is list).split(entry)
-    # A team's own code may have changed the data in place.
-    is_as_read = type(value) in (dict, list) and len(parts) == len(value) + (not is_item)
-    return (parts, column) if is_as_read else None
+    return _boundary(column, is_list).split(entry), column
+
+
+_cut_again = lru_cache(maxsize=256)(_cut)  # A template's text is cut for each member.
 
 
 class Outline:

@@ -5,6 +5,7 @@ The text is that which the editor would give. Any other edit is left to the edit
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from krmfn.core.data import Path, same
@@ -73,7 +74,7 @@ class _Splicer:
         if len(new) > len(old):
             margin = " " * column
             if is_mapping:
-                added = [_BLOCKS.entry(key, new[key], column) for key in new if key not in old]
+                added = [_entry(key, new[key], column) for key in new if key not in old]
             else:
                 added = [_BLOCKS.entry(None, item, column) for item in new[len(old) :]]
             entries[-1] = self._followed(entries[-1], margin + margin.join(added))
@@ -102,6 +103,18 @@ class _Splicer:
         if end < len(entry) and self._document.has_long_entries and re.search("[|>'\"]", entry):
             raise NotSimpleError  # What looks like a comment may be a line of a string.
         return end
+
+
+def _entry(key: str, value: Any, column: int) -> str:
+    """Many objects in a row get the same labels."""
+    if type(value) is dict and {str}.issuperset(map(type, value.values())):
+        return _strings_entry(key, tuple(value.items()), column)
+    return _BLOCKS.entry(key, value, column)
+
+
+@lru_cache(maxsize=16)
+def _strings_entry(key: str, entries: tuple[tuple[str, str], ...], column: int) -> str:
+    return _BLOCKS.entry(key, dict(entries), column)
 
 
 def _is_item(path: Path) -> bool:

@@ -55,8 +55,11 @@ def join(documents: Iterable[str]) -> str:
     starts_as_json = bool(texts) and (
         texts[0].lstrip().startswith("{") if len(texts) > 1 else jsontext.has_more(texts[0])
     )
-    parts = []
+    parts: list[str] = []
     for index, text in enumerate(texts):
+        if index and text.startswith("apiVersion") and not text.endswith("\r\n"):  # As most do.
+            parts += ("---\n", text)
+            continue
         if (index or starts_as_json) and not _STARTS_DOCUMENT.match(text):
             parts.append("---\r\n" if text.endswith("\r\n") else "---\n")
         parts.append(_as_part(text) if len(texts) > 1 or starts_as_json else text)
