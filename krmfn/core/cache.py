@@ -73,7 +73,7 @@ class Results:
         name = _name(key)
         try:
             with open(path := os.path.join(self.folder, name), "rb", opener=_open_plain) as file:
-                stored = file.read(self._most) or b""
+                stored = file.read(min(self._most, os.fstat(file.fileno()).st_size)) or b""
         except OSError:
             return None
         checksum, _, content = stored.partition(b"\n")

@@ -22,7 +22,7 @@ from krmfn.repo.build import Build, Passed
 from krmfn.tenancy.tenant import on_cluster
 
 LEAST = 100  # Members for one process. With fewer, it takes longer to start than it saves.
-_PATIENCE = 20
+_PATIENCE = 20  # So many more members may have findings than have none.
 
 
 def build(

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Collection
 from contextlib import ExitStack
 from copy import deepcopy
-from itertools import chain
 from typing import NamedTuple
 
 from krmfn.core import cache
@@ -52,7 +51,7 @@ def review(
             old, new = git.revisions(git.commit(request.base))
         except InputError as conflict:
             return Review(conflict.findings)
-        if cache.is_among(chain(old, new), git.top):
+        if cache.is_among((old.keys() | new.keys()) - git.untracked, git.top):
             # The request may have planted an entry, or a source.
             stack.enter_context(cache.moved_to(os.path.join(scratch, "cache")))
         results = cache.Results(is_on=request.uses_cache)

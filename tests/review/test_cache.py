@@ -154,6 +154,13 @@ def test_in_the_checkout_it_is_no_part_of_the_change(builds, monkeypatch):
     assert git("status", "--short").split() == ["M", "app/settings.yaml"]
 
 
+def test_files_in_it_that_git_does_not_track_are_the_users_own(builds, monkeypatch):
+    monkeypatch.setenv("KRMFN_CACHE_DIR", ".cache")
+    write(".cache/names/source", "fetched before")
+    review(), review()
+    assert builds() == 2
+
+
 @pytest.mark.parametrize("way", ["files", "link", "another case"])
 def test_a_request_cannot_plant_an_entry(builds, monkeypatch, way):
     monkeypatch.setenv("KRMFN_CACHE_DIR", ".cache/krmfn")
