@@ -116,9 +116,13 @@ def objects_of(documents: Sequence[Document]) -> list[Resource]:
 def stdin(*, placeholders: bool = False) -> list[Document]:
     if is_terminal():
         raise UsageError("there is no input; name files or folders, or pipe objects in")
+    return reader.read(stdin_source(placeholders=placeholders))
+
+
+def stdin_source(*, placeholders: bool = False) -> source.Source:
+    """No progress is shown while it waits."""
     with progress.paused():
-        given = source.from_stream(sys.stdin.buffer, STDIN, placeholders=placeholders)
-    return reader.read(given)
+        return source.from_stream(sys.stdin.buffer, STDIN, placeholders=placeholders)
 
 
 def is_terminal() -> bool:

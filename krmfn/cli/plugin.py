@@ -10,12 +10,10 @@ from krmfn.cli.options import Options
 from krmfn.config import plugin
 from krmfn.core import atomic, progress
 from krmfn.core.errors import InputError, KrmfnError
-from krmfn.core.findings import STDIN
 from krmfn.core.text import printable
 from krmfn.files.tree import DiskTree
 from krmfn.functions.context import RunContext
 from krmfn.kube import stream
-from krmfn.yaml import source
 
 
 class InstallOptions(Options):
@@ -40,9 +38,7 @@ def install(options: InstallOptions) -> int:
 def serve(options: function.FunctionOptions) -> int:
     """Runs as kustomize's exec plugin: the config is a file, and the objects are plain YAML."""
     configs = inputs.configs(options.config or "", "<config>")
-    with progress.paused():
-        given = source.from_stream(sys.stdin.buffer, STDIN)
-    items = stream.read(given)
+    items = stream.read(inputs.stdin_source())
     answer = function.call(items, RunContext("kustomize", DiskTree()), configs, options)
     return console.print_objects(options, answer.results, answer.items)
 

@@ -128,10 +128,7 @@ def describe(
 ) -> dict[str, Entry]:
     """Returns an entry for each member that has files in the inventory's revision."""
     snapshot, root = inventory.snapshot, inventory.root
-    paths: dict[str, list[str]] = {}
-    for path in snapshot.blobs:
-        paths.setdefault(owner_of(path, root), []).append(path)
-    paths.pop("", None)
+    paths = MemberFiles(snapshot.blobs, snapshot.store, root).members
     deployed: dict[str, list[Unit]] = {}
     for unit in inventory.units:
         deployed.setdefault(unit.path, []).append(unit)
